@@ -1,0 +1,60 @@
+"""Whether a call's arguments fit a function's parameters."""
+
+from collections.abc import Sequence
+
+from codecairn.model.facts import (
+    KEYWORD_ONLY,
+    OPTIONAL,
+    POSITIONAL_ONLY,
+    REST,
+    REST_KEYWORDS,
+    Parameter,
+)
+
+_NOT_POSITIONAL = KEYWORD_ONLY | REST_KEYWORDS
+_NOT_REQUIRED = OPTIONAL | REST | REST_KEYWORDS
+_NOT_NAMED = POSITIONAL_ONLY | REST | REST_KEYWORDS
+
+
+def misfit(parameters: Sequence[Parameter], count: int, keywords: Sequence[str]) -> str:
+    """Why `count` arguments cannot fit, or "" if they can. Leave a bound receiver out.
+
+    `keywords` is as in a CALL term. A spread argument is taken to supply whatever is missing.
+    """
+    positional = [p for p in parameters if not p.flags & _NOT_POSITIONAL]
+    given = keywords.count("") if keywords else count
+    if given > len(positional) and not any(p.flags & REST for p in positional):
+        return f"passes {given} positional arguments where at most {len(positional)} fit"
+    filled = {id(p) for p in positional[:given]}
+    for keyword in keywords:
+        if keyword in ("", "*", "**"):
+            continue
+        named = next((p for p in parameters if p.name == keyword), None)
+        if named is None or named.flags & _NOT_NAMED:
+            if not any(p.flags & REST_KEYWORDS for p in parameters):
+                return f"passes the unknown argument `{keyword}`"
+        elif id(named) in filled:
+            return f"passes `{keyword}` twice"
+        else:
+            filled.add(id(named))
+    for parameter in parameters:
+        spread = ("*" in keywords and not parameter.flags & KEYWORD_ONLY) or "**" in keywords
+        if not (spread or parameter.flags & _NOT_REQUIRED or id(parameter) in filled):
+            return f"lacks the required argument `{parameter.name}`"
+    return ""
+
+
+def parameter_for(
+    parameters: Sequence[Parameter], position: int, keywords: Sequence[str]
+) -> Parameter | None:
+    """The parameter that receives the argument at `position`, where that is certain."""
+    if keywords and keywords[position]:
+        return next((p for p in parameters if p.name == keywords[position]), None)
+    if "*" in keywords[:position]:
+        return None
+    for at, parameter in enumerate(parameters):
+        if parameter.flags & _NOT_POSITIONAL:
+            break
+        if at == position or parameter.flags & REST:
+            return parameter
+    return None

@@ -1,0 +1,18 @@
+"""The per-user folder, which holds indexes, downloaded knowledge, the socket and logs."""
+
+import os
+from pathlib import Path
+
+
+def user_folder(*parts: str) -> Path:
+    """A folder under the per-user one, created for its owner alone.
+
+    XDG variables are not read: some clients strip the environment, and all must agree.
+    """
+    named = os.environ.get("CODECAIRN_HOME")
+    folder = Path(named).expanduser().absolute() if named else Path.home() / ".codecairn"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for part in parts:
+        folder /= part
+        folder.mkdir(mode=0o700, exist_ok=True)
+    return folder

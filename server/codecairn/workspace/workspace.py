@@ -1,0 +1,56 @@
+"""One open project: its index, and the features that have been used on it."""
+
+import logging
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Literal, TypeVar, cast
+
+from codecairn.index.live import Index
+
+T = TypeVar("T")
+Event = Literal["index", "memory", "clients"]
+
+log = logging.getLogger(__name__)
+
+
+class Workspace:
+    """Shared by every connection to one root. Opening it is instant and starts no indexing."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.index = Index(root)
+        self.index.subscribe(lambda: self.announce("index"))
+        self._parts: dict[Callable[[Workspace], Any], Any] = {}
+        self._listeners: list[Callable[[Event], None]] = []
+        self._lock = threading.RLock()
+
+    def part(self, make: "Callable[[Workspace], T]") -> T:
+        """The one result of `make` for this workspace. Its `close`, if any, is called at the end.
+
+        `make` must not wait for the index: a question that holds the index may be waiting here.
+        """
+        with self._lock:
+            if make not in self._parts:
+                self._parts[make] = make(self)
+            return cast(T, self._parts[make])
+
+    def subscribe(self, listener: Callable[[Event], None]) -> Callable[[], None]:
+        """Hear of changes, on any thread; listeners must return at once. Returns the undo."""
+        self._listeners.append(listener)
+        return lambda: self._listeners.remove(listener)
+
+    def announce(self, event: Event) -> None:
+        for listener in list(self._listeners):
+            try:
+                listener(event)
+            except Exception:
+                log.exception("a listener failed on %r", event)
+
+    def close(self) -> None:
+        with self._lock:
+            parts, self._parts = list(self._parts.values()), {}
+        for part in reversed(parts):
+            if hasattr(part, "close"):
+                part.close()
+        self.index.close()
