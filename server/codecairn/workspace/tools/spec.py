@@ -1,6 +1,6 @@
 """How a tool is declared: once, as data, for MCP, the command line and the reference alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
@@ -11,6 +11,11 @@ from codecairn.model.results import Result
 from codecairn.workspace.session import Session
 
 Toolset = Literal["project", "code", "memory", "knowledge", "persona"]
+
+#: As `Meta(extra=...)` on a number: 0 or less means the default, and is not clamped.
+ZERO_IS_DEFAULT = {"zero_is_default": True}
+#: The characters that a toolset's `instructions(session)` may add to the server's instructions.
+INSTRUCTIONS_ROOM = 500
 
 
 class Arguments(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -43,3 +48,22 @@ class Tool(Generic[A, R]):
     idempotent: bool = True
     open_world: bool = False
     listed: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class PromptArgument:
+    name: str
+    description: str
+    required: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prompt:
+    """A text that the user can ask for by name. A toolset's `prompts(session)` lists them."""
+
+    name: str
+    description: str
+    #: Given the arguments that the client sent, the required ones among them.
+    render: Callable[[Mapping[str, str]], str]
+    title: str = ""
+    arguments: tuple[PromptArgument, ...] = ()
