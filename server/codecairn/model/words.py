@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-# Scripts that are written without spaces, or that join particles to a word: Thai, kana, Han, Hangul.
+# Thai, kana, Han and Hangul: written without spaces, or with particles joined to a word.
 _UNSPACED = (
     "\u0e01-\u0e4e\u3005\u3007\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u4dbf\u4e00-\u9fff"
     "\uac00-\ud7a3\uf900-\ufaff\U00020000-\U000323af"

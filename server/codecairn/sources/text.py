@@ -118,7 +118,7 @@ def write_document(path: Path, text: str, like: Document | None = None) -> None:
 
 
 def read_regular(path: Path | str, limit: int) -> bytes:
-    """A file's bytes. Raises OSError, without blocking, for a pipe, a device or too large a file."""
+    """Raises OSError, without blocking, for a pipe, a device or a file over `limit` bytes."""
     flags = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
     descriptor = os.open(path, flags)
     try:
