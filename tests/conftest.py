@@ -47,6 +47,8 @@ def home(monkeypatch: pytest.MonkeyPatch) -> Iterator[Path]:
         "USERPROFILE": folder,
         "APPDATA": folder / "AppData" / "Roaming",
         "CODECAIRN_HOME": folder / ".codecairn",
+        # A server that a test forgets to stop ends soon.
+        "CODECAIRN_IDLE_SECONDS": "10",
         "GIT_CONFIG_NOSYSTEM": "1",
         # Nothing listens on the discard port, so a stray request fails at once.
         "GITHUB_API_URL": "http://127.0.0.1:9",

@@ -44,6 +44,7 @@ _OPTIONS = {
     "status": (_NO_SUBMODULES,),
 }
 _FILTERING = frozenset({"blame", "diff", "diff-files", "diff-index", "hash-object", "status"})
+_COMPARING = frozenset({"-m", "--modified"})  # these make `ls-files` read files too
 
 
 class Repository(NamedTuple):
@@ -100,7 +101,8 @@ def git(
     arguments = [command, *_OPTIONS.get(command, ()), *options, *revisions]
     if paths or (revisions and command in _OPTIONS):
         arguments += ["--", *paths]
-    overrides = _CONFIGURATION | (_without_filters(root) if command in _FILTERING else {})
+    filters = command in _FILTERING or not _COMPARING.isdisjoint(options)
+    overrides = _CONFIGURATION | (_without_filters(root) if filters else {})
     done = _run(root, arguments, overrides, feed, timeout)
     if done.returncode:
         cause = decode(done.stderr).strip().partition("\n")[0].removeprefix("fatal: ")

@@ -48,6 +48,7 @@ class Listing:
         self._max_files = max_files
         self.overfull = False
         self._walk([("", Rules())])
+        self._use_room()
 
     def recheck(self, paths: Iterable[str]) -> None:
         """Look again at these files, and at everything in these folders."""
@@ -60,8 +61,7 @@ class Listing:
             if above[-1] in self._folders and done.isdisjoint(above):
                 done.add(path)
                 self._recheck(above[-1], path)
-        if self.overfull and len(self.files) < self._max_files:
-            self.rebuild(self._filter, self._max_files)
+        self._use_room()
 
     def explain(self, path: str) -> str:
         if path in self.files:
@@ -86,6 +86,11 @@ class Listing:
         if not os.path.lexists(self._base + path):
             return "there is no such file"
         return self._limit() if self.overfull else "it is not listed under this spelling"
+
+    def _use_room(self) -> None:
+        """Files that have gone make room for ones that were turned away."""
+        if self.overfull and len(self.files) < self._max_files:
+            self.rebuild(self._filter, self._max_files)
 
     def _affected(self, path: str) -> str:
         """The path to look at when something happened to this one."""

@@ -43,7 +43,7 @@ def load_settings(root: Path) -> Settings:
         return Settings()
     try:
         table = tomllib.loads(document.text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise _invalid(f"it is not valid TOML: {error}") from error
     try:
         settings = msgspec.convert(_tidy(table), Settings, strict=False)
