@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-import json
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from codecairn.cli.terminal import note, progress_line, say_json
+from codecairn.daemon import shell
 from codecairn.daemon.hello import Hello
 
 if TYPE_CHECKING:
+    from codecairn.model.status import Progress
     from codecairn.workspace.session import Session
 
 #: A tool's result as JSON values. Fields that have their default are absent.
@@ -47,17 +49,15 @@ def present(args: Namespace, result: Answer, show: Callable[[Answer], object]) -
 def asking(args: Namespace) -> Iterator[Ask]:
     """For several questions on one connection. Only under `--json` are results cut to size."""
     with ExitStack() as stack:
-        session = stack.enter_context(local_session(args))
+        if link := shell.connect(Hello.here("cli", args.root)):
+            stack.callback(link.close)
+            call = partial(shell.call_tool, link)
+        else:
+            call = partial(_call_here, stack.enter_context(local_session(args)))
 
         def ask(tool: str, arguments: Mapping[str, Any]) -> Answer:
-            from msgspec.json import encode
-
-            from codecairn.workspace.tools.calling import call_tool
-
             with progress_line() as progress:
-                result = call_tool(session, tool, arguments, progress, whole=not args.json)
-            found: Answer = json.loads(encode(result))
-            return found
+                return call(tool, arguments, progress, whole=not args.json)
 
         yield ask
 
@@ -76,3 +76,13 @@ def local_session(args: Namespace) -> Iterator[Session]:
         stack.callback(session.close)
         stack.enter_context(session.calling(stack.enter_context(progress_line())))
         yield session
+
+
+def _call_here(
+    session: Session, tool: str, arguments: Mapping[str, Any], progress: Progress, *, whole: bool
+) -> Answer:
+    from msgspec.json import decode, encode
+
+    from codecairn.workspace.tools.calling import call_tool
+
+    return decode(encode(call_tool(session, tool, arguments, progress, whole=whole)), type=Answer)

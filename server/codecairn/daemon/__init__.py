@@ -1,5 +1,5 @@
 """One server for each user, and the relays that connect editors and agents to it.
 
-Only `server`, `connections` and `alone` may import more than the standard library and
-`model.errors` and `model.home`: every launch of a relay pays for the rest.
+`server`, `connections` and `alone` run the product. The other modules import only the standard
+library, `model.errors` and `model.home`, because every launch of a relay pays for them.
 """

@@ -50,7 +50,7 @@ class Session:
         self._name = name
         self._named = root
         # The server's own working directory must never stand in for a client's.
-        self._cwd = Path(cwd or Path.home().anchor)
+        self.cwd = Path(cwd or Path.home().anchor)
         self._root: Path | None = None
         self._attachment: Attachment | None = None
         self._closed = False
@@ -62,7 +62,7 @@ class Session:
         with self._lock:
             if self._closed:
                 raise NoProject("The connection has closed", "Connect again.")
-            self._root = self._root or find_root(self._named, self.environment, self._cwd)
+            self._root = self._root or find_root(self._named, self.environment, self.cwd)
             root = self._root or self._editor_root()
             if not root.is_dir():
                 raise NoProject(f"The project's folder {root} is gone", _HOW_TO_NAME)
@@ -126,7 +126,7 @@ class Session:
             previous.close()
 
     def _project_at(self, folder: str) -> Path:
-        root = find_root(folder, {}, self._cwd)
+        root = find_root(folder, {}, self.cwd)
         if root is None:
             what = f"{folder} is a home directory or a drive root, which is never indexed"
             raise NoProject(what, "Give the absolute path of the project's folder.")

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import inspect
 
 from codecairn.model.errors import InvalidArgument
-from codecairn.workspace.tools.fitting import clean_text
+from codecairn.sources.text import well_formed
 from codecairn.workspace.tools.schemas import SEQUENCES, metadata, plain_type, struct_type
 from codecairn.workspace.tools.spec import A
 
@@ -95,7 +95,7 @@ def _text(kind: inspect.StrType, raw: Any, name: str) -> str:
         raise InvalidArgument(what, "Shorten it.")
     if "\0" in text:
         raise InvalidArgument(f"`{name}` contains a NUL character", "Remove it.")
-    return clean_text(text)
+    return well_formed(text)
 
 
 def _clamped(

@@ -1,31 +1,26 @@
 """Makes a result safe to send: valid UTF-8, and small enough that no client cuts it blindly."""
 
-import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from msgspec.json import encode
 from msgspec.structs import replace
 
+from codecairn.sources.text import well_formed
 from codecairn.workspace.tools.spec import Arguments, R, Tool
 
 MAX_RESULT_BYTES = 10_000
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _TEXT_LENGTHS = (8000, 6000, 4000, 3000, 2000, 1000, 500, 250, 120)
 
 
-def clean_text(text: str) -> str:
-    """A lone surrogate, as from a file name that is not UTF-8, would end the connection."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
-
-
 def cleaned(result: R) -> R:
+    """A lone surrogate, as from a file name that is not UTF-8, would end the connection."""
     try:
         encode(result)
     except UnicodeEncodeError:
-        return _with_texts(result, clean_text)
+        return cast(R, _with_texts(result, well_formed))
     return result
 
 
@@ -84,7 +79,7 @@ def _keeping(result: R, kept: dict[str, int], paged: str, arguments: Arguments) 
 
 
 def _shortened(result: R, length: int) -> R:
-    short = _with_texts(result, lambda text: text if len(text) <= length else f"{text[:length]}…")
+    short: R = _with_texts(result, lambda t: t if len(t) <= length else f"{t[:length]}…")
     if short == result:
         return result
     note = f"Texts over {length} characters were shortened to fit, and end in …"

@@ -1,0 +1,117 @@
+"""Serves one connection in the protocol that its hello names, loading that protocol on demand."""
+
+import asyncio
+import json
+import logging
+from asyncio import StreamReader, StreamWriter
+from contextlib import closing, suppress
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from codecairn.daemon.hello import Hello, json_line
+from codecairn.model.errors import CodecairnError
+from codecairn.sources.root import find_root
+from codecairn.workspace.host import ClientKind, Host
+from codecairn.workspace.session import Session
+from codecairn.workspace.tools.calling import call_tool
+
+log = logging.getLogger(__name__)
+
+
+async def serve(host: Host, hello: Hello, reader: StreamReader, writer: StreamWriter) -> None:
+    """Until the client leaves. Whatever goes wrong ends this connection and no other."""
+    try:
+        match hello.kind:
+            case "mcp":
+                await _serve_agent(host, hello, reader, writer)
+            case "lsp":
+                await _serve_editor(host, hello, reader, writer)
+            case "cli":
+                await _serve_shell(host, hello, reader, writer)
+            case _:
+                log.warning("a client asked for the unknown protocol %r", hello.kind[:40])
+    except* (ConnectionError, asyncio.IncompleteReadError):
+        log.info("a %s client went away", hello.kind)
+    except* Exception:
+        log.exception("a %s connection failed", hello.kind)
+
+
+async def _serve_agent(
+    host: Host, hello: Hello, reader: StreamReader, writer: StreamWriter
+) -> None:
+    with closing(_session(host, hello, "agent")) as session:
+        # The index loads while the SDK is imported, which takes about as long.
+        await asyncio.to_thread(_start_index, session)
+        await _load("codecairn.mcp.connection")
+        from codecairn.mcp import connection
+
+        await connection.serve(session, reader, writer, hello.toolsets)
+
+
+async def _serve_editor(
+    host: Host, hello: Hello, reader: StreamReader, writer: StreamWriter
+) -> None:
+    await _load("codecairn.lsp.connection")
+    from codecairn.lsp import connection
+
+    root = None
+    with suppress(CodecairnError):
+        root = find_root(hello.root, hello.environment, Path(hello.cwd or Path.home().anchor))
+    await connection.serve(host, reader, writer, root, hello.environment)
+
+
+async def _serve_shell(
+    host: Host, hello: Hello, reader: StreamReader, writer: StreamWriter
+) -> None:
+    loop = asyncio.get_running_loop()
+
+    def send(line: bytes) -> None:
+        if not writer.is_closing():
+            writer.write(line)
+
+    def progress(done: int, total: int, message: str) -> None:
+        loop.call_soon_threadsafe(send, json_line({"progress": [done, total, message]}))
+
+    def answer(question: _Question) -> bytes:
+        try:
+            result = call_tool(
+                session, question.tool, question.arguments, progress, whole=question.whole
+            )
+        except CodecairnError as error:
+            fields = {"code": error.code, "what": error.what, "next_step": error.next_step}
+            return json_line({"error": fields})
+        return msgspec.json.encode({"result": result}) + b"\n"
+
+    with closing(_session(host, hello, "shell")) as session:
+        while line := await reader.readline():
+            # Only the standard parser accepts the surrogates of a name that is not UTF-8.
+            question = msgspec.convert(json.loads(line), _Question)
+            send(await asyncio.to_thread(answer, question))
+            await writer.drain()
+
+
+class _Question(msgspec.Struct):
+    tool: str
+    arguments: dict[str, Any]
+    whole: bool = False
+
+
+def _session(host: Host, hello: Hello, kind: ClientKind) -> Session:
+    return Session(host, hello.root, hello.environment, cwd=hello.cwd, kind=kind)
+
+
+def _start_index(session: Session) -> None:
+    try:
+        session.workspace().index.start()
+    except CodecairnError as error:
+        log.info("an agent has no index yet: %s", error)
+    except Exception:
+        log.exception("the index could not be started")
+
+
+async def _load(module: str) -> None:
+    """Import on a thread, so that other connections are answered meanwhile."""
+    await asyncio.to_thread(import_module, module)
