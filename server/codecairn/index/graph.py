@@ -7,6 +7,7 @@ from codecairn.model.edges import Edge, Resolution
 from codecairn.model.facts import HIDDEN, INHERITS, OVERRIDES, Symbol
 from codecairn.model.files import File
 from codecairn.resolve.inspection import Inspection
+from codecairn.resolve.linker import Batch
 from codecairn.resolve.tables import Tables
 
 _REMEMBERED_CHANGES = 20_000
@@ -25,6 +26,7 @@ class Graph:
         self._named: dict[str, list[Symbol]] = {}
         self._incoming: dict[int, list[Edge]] = {}
         self._unresolved: dict[str, dict[str, list[int]]] = {}
+        self._batch: Batch | None = None
 
     def symbol(self, symbol_id: int) -> Symbol:
         """The symbol at either end of an edge. It may be hidden: a file's top level, say."""
@@ -54,7 +56,7 @@ class Graph:
 
     def members(self, symbol: Symbol) -> list[Symbol]:
         """A type's own visible members, wherever they are written: parts and `impl` blocks too."""
-        return Inspection(self.tables, self.files[symbol.file]).members(symbol)
+        return self.inspect(symbol.file).members(symbol)
 
     def incoming(self, symbol: Symbol) -> Sequence[Edge]:
         """The edges of every kind that end at a symbol, in no particular order."""
@@ -93,11 +95,17 @@ class Graph:
 
     def full_name(self, symbol: Symbol) -> str:
         """The dotted path with its module or package: `django.utils.text.slugify`."""
-        return self.tables.full_name(symbol)
+        module = self.module_name(symbol.file)
+        return ".".join(filter(None, (module, symbol.qualified if symbol.index else "")))
+
+    def module_name(self, path: str) -> str:
+        file = self.files[path]
+        resolver = self._questions().resolver(file)
+        return resolver.rules.module_name(resolver.lookup, path, file.package)
 
     def inspect(self, path: str) -> Inspection:
         """A way to ask what any expression of a file means. Do not keep it past the question."""
-        return Inspection(self.tables, self.files[path])
+        return Inspection(self._questions(), self.files[path])
 
     def changed_since(self, version: int) -> set[str] | None:
         """The paths whose symbols or edges changed, or None if that is too long ago to tell."""
@@ -136,7 +144,21 @@ class Graph:
         self._link(file)
         self._note(file.path)
 
+    def put_manifest(self, path: str, text: str | None) -> None:
+        self.tables.put_manifest(path, text)
+        self._batch = None
+
+    def forget_questions(self) -> None:
+        """Free what `inspect` has worked out."""
+        self._batch = None
+
+    def _questions(self) -> Batch:
+        if self._batch is None:
+            self._batch = Batch(self.tables)
+        return self._batch
+
     def _note(self, path: str) -> None:
+        self._batch = None
         self.version += 1
         self._changes.append(path)
 

@@ -17,14 +17,14 @@ UNKNOWN: Final[Expr] = 0
 
 # Operators. Operands are expressions unless the comment says otherwise.
 NOTHING: Final = 0
-NAME: Final = 1  # text, index of the enclosing symbol or -1: a name that no local binds
+NAME: Final = 1  # text, index of the enclosing symbol: a name that no local binds
 ATTR: Final = 2  # object, text
 CALL: Final = 3  # callee, arguments, their keywords ("" positional, "*" and "**" spread) or ()
 NEW: Final = 4  # as CALL, where the callee must be a type
 STRING: Final = 5  # text
 LIBRARY: Final = 6  # type's name, type arguments: an instance of a type that the language supplies
 SYMBOL: Final = 7  # index of a symbol of this file
-MODULE: Final = 8  # specifier as written, index of the enclosing symbol or -1
+MODULE: Final = 8  # specifier (text): what an import names
 SELF: Final = 9  # index of the class or extension: the receiver, also the type `Self`
 SUPER: Final = 10  # index of the class
 TYPED: Final = 11  # expression that names a type, type arguments: an instance of that type
@@ -56,7 +56,7 @@ OPERANDS: Final = {
     STRING: ".",
     LIBRARY: ".E",
     SYMBOL: "s",
-    MODULE: ".s",
+    MODULE: ".",
     SELF: "s",
     SUPER: "s",
     TYPED: "eE",

@@ -25,7 +25,7 @@ ABSTRACT: Final = 32  # a method that implementations must supply
 DECLARATION: Final = 64  # a prototype or overload signature, with its body elsewhere
 ASSIGNED: Final = 128  # a field known only from assignments to it
 CLASS_RECEIVER: Final = 256  # the receiver is the class, as with `@classmethod`
-EXPORTED_ONLY: Final = 512  # a re-export, which the file's own code cannot name
+MIXIN: Final = 512  # a module that is also a type, as in Ruby
 
 # Flags of a parameter.
 OPTIONAL: Final = 1
@@ -56,8 +56,6 @@ class Symbol(Struct, array_like=True, omit_defaults=True, gc=False, eq=False):
     flags: int = 0
     signature: str = ""
     doc: str = ""  # the opening paragraphs, cut short
-    container: str = ""  # dotted path of the class or namespace that it is a member of
-    extends: str = ""  # last name of the type that an extension adds to
     key: int = 0  # from qualified name, kind and a tie-breaker: unique in the file
     shape: int = 0  # digest of what it declares, without positions
     value: int = 0  # digest of what is inferred from its body or initialiser
@@ -65,6 +63,7 @@ class Symbol(Struct, array_like=True, omit_defaults=True, gc=False, eq=False):
     # The rest depends on where the file is, and is set when the index takes it in.
     file: str = ""
     index: int = 0
+    space: str = ""  # the scope that it is a member of
     id: int = 0  # from path and key, so unchanged while the symbol only moves within its file
 
 
@@ -116,3 +115,7 @@ class Body(Struct, array_like=True, gc=False):
 class Facts(Struct, gc=False):
     head: Head
     body: Body
+
+
+def is_type(symbol: Symbol) -> bool:
+    return symbol.kind in TYPE_KINDS or bool(symbol.flags & MIXIN)

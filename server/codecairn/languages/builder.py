@@ -1,0 +1,249 @@
+"""Collects a file's symbols and sites. Packs call it while they walk the syntax."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from tree_sitter import Node
+
+from codecairn.languages import prose
+from codecairn.languages.digests import seal
+from codecairn.languages.rules import Rules
+from codecairn.languages.scopes import Scopes
+from codecairn.model import expressions as op
+from codecairn.model.expressions import UNKNOWN, Expr
+from codecairn.model.facts import (
+    CALLABLE_KINDS,
+    CALLS,
+    DECLARATION,
+    HIDDEN,
+    IMPORTS,
+    INHERITS,
+    LOCAL,
+    REFERS,
+    Body,
+    Detail,
+    Facts,
+    Head,
+    Site,
+    Symbol,
+    is_type,
+)
+
+_WHITE_SPACE = b" \t\n\f"
+_CONTENT_BYTES = 20_000
+_LONGEST_NAME = 200
+_NAMING = (op.NAME, op.ATTR, op.SYMBOL, op.SAME, op.MODULE)
+
+
+class Builder(Scopes):
+    def __init__(self, source: bytes, rules: Rules) -> None:
+        super().__init__()
+        self.source = source
+        self.rules = rules
+        self.package = ""
+        self.problem = ""
+        top = Symbol("", "file", "", 1, 0, 1, source.count(b"\n") + 1, -1, HIDDEN)
+        self.symbols = [top]
+        self.details = [Detail()]
+        self.sites: list[Site] = []
+        #: The symbol that sites belong to, and the one that new symbols are members of.
+        self.owner = self.parent = top
+        #: The innermost class or extension.
+        self.type: Symbol | None = None
+        #: What the innermost function or lambda returns.
+        self.returns: list[Expr] = []
+
+    @property
+    def is_local(self) -> bool:
+        """Whether a name bound here is a local variable rather than a symbol."""
+        return self.scope is not None and self.scope.is_local
+
+    def text(self, node: Node) -> str:
+        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+
+    def detail(self, symbol: Symbol) -> Detail:
+        return self.details[symbol.index]
+
+    def header(self, node: Node, body: Node | None = None) -> str:
+        """A signature: the text of a node up to its body."""
+        end = min(body.start_byte if body else node.end_byte, node.start_byte + 1000)
+        return prose.signature(self.source[node.start_byte : end].decode(errors="ignore"))
+
+    def comment_above(self, node: Node) -> str:
+        return prose.comment_above(node, self.source)
+
+    def define(
+        self,
+        kind: str,
+        name_node: Node,
+        node: Node,
+        *,
+        name: str = "",
+        flags: int = 0,
+        signature: str = "",
+        doc: str = "",
+        parent: Symbol | None = None,
+    ) -> Symbol:
+        """Add a symbol that spans `node`. In a function it also becomes a local name."""
+        name = (name or self.text(name_node))[:_LONGEST_NAME]
+        local = parent is None and self.is_local
+        parent = parent or self.parent
+        if flags & DECLARATION or kind == "extension" or not name:
+            flags |= HIDDEN
+        row, column = name_node.start_point
+        end_row, end_column = node.end_point
+        after = name_node.end_byte
+        content = self.source[after : min(node.end_byte, after + _CONTENT_BYTES)]
+        symbol = Symbol(
+            name,
+            kind,
+            f"{parent.qualified}.{name}" if parent.qualified else name,
+            row + 1,
+            column,
+            min(row, node.start_point[0]) + 1,
+            max(row + 1, end_row + bool(end_column)),
+            parent.index,
+            flags | (LOCAL if local else parent.flags & LOCAL),
+            signature,
+            doc,
+            content=zlib.crc32(content.translate(None, _WHITE_SPACE)),
+            index=len(self.symbols),
+        )
+        self.symbols.append(symbol)
+        self.details.append(Detail())
+        if local and self.scope is not None and kind != "extension":
+            self.scope.hoisted[name] = self.term(op.SYMBOL, symbol.index)
+            self.bind(name, self.scope.hoisted[name])
+        return symbol
+
+    def alias(self, name: str, value: Expr, node: Node, *, flags: int = 0) -> None:
+        """An import or a re-export: `name`, which may be WILDCARD, stands for `value`."""
+        if self.is_local and self.scope is not None and name != "*":
+            self.scope.hoisted[name] = value
+            self.bind(name, value)
+            return
+        around = self.symbols[self.context] if self.is_local else self.parent
+        line = node.start_point[0] + 1
+        symbol = Symbol(name, "import", "", line, 0, line, line, around.index, flags | HIDDEN)
+        symbol.index = len(self.symbols)
+        self.symbols.append(symbol)
+        self.details.append(Detail(type=value))
+
+    def module(self, specifier: str) -> Expr:
+        """What an import names. The pack's `Rules.locate` is given the specifier."""
+        return self.term(op.MODULE, specifier)
+
+    def this(self) -> Expr:
+        return self.term(op.SELF, self.type.index) if self.type else UNKNOWN
+
+    def super(self) -> Expr:
+        return self.term(op.SUPER, self.type.index) if self.type else UNKNOWN
+
+    def generic(self, name: str, bound: Expr = UNKNOWN) -> Expr:
+        """Bind a type parameter in the innermost scope."""
+        variable = self.term(op.TYPE_VARIABLE, name, bound)
+        self.bind(name, variable)
+        return variable
+
+    @contextmanager
+    def inside(self, symbol: Symbol) -> Iterator[None]:
+        """Walk the inside of a function, type, extension or namespace."""
+        saved = self.owner, self.parent, self.type, self.context, self.returns
+        is_function = symbol.kind in CALLABLE_KINDS or symbol.kind == "property"
+        self.parent = symbol
+        if not symbol.flags & HIDDEN:
+            self.owner = symbol
+        if is_function:
+            self.returns = []
+            while not self.rules.implicit_members and _has_members(self.symbols[self.context]):
+                self.context = self.symbols[self.context].parent
+                while self.symbols[self.context].kind in CALLABLE_KINDS:
+                    self.context = self.symbols[self.context].parent
+        else:
+            self.context = symbol.index
+            self.type = symbol if _has_members(symbol) else None
+        with self.block(is_function=is_function, is_local=is_function):
+            yield
+        self.owner, self.parent, self.type, self.context, self.returns = saved
+
+    @contextmanager
+    def anonymous(self) -> Iterator[list[Expr]]:
+        """Walk the inside of a lambda. Yields the list that collects what it returns."""
+        saved, self.returns = self.returns, []
+        with self.block(is_function=True):
+            yield self.returns
+        self.returns = saved
+
+    @contextmanager
+    def owning(self, symbol: Symbol) -> Iterator[None]:
+        """Walk an initialiser, whose sites belong to the variable or field."""
+        saved, self.owner = self.owner, symbol
+        yield
+        self.owner = saved
+
+    def site(self, kind: int, expr: Expr, name_node: Node, name: str = "") -> Expr:
+        row, column = name_node.start_point
+        name = name or self.text(name_node)
+        self.sites.append(Site(kind, expr, name, row + 1, column, self.owner.index))
+        return expr
+
+    def variable(self, node: Node) -> Expr:
+        """A bare name, read as a value."""
+        name = self.source[node.start_byte : node.end_byte].decode(errors="replace")
+        expr = self.lookup(name)
+        term = self.terms[expr]
+        if term[0] in _NAMING and (term[0] != op.ATTR or self._is_imported(expr)):
+            self.site(REFERS, expr, node, name)
+        return expr
+
+    def member(self, owner: Expr, name_node: Node) -> Expr:
+        """`owner.name`, read as a value."""
+        name = self.source[name_node.start_byte : name_node.end_byte].decode(errors="replace")
+        expr = self.term(op.ATTR, owner, name)
+        return self.site(REFERS, expr, name_node, name) if owner else expr
+
+    def call(
+        self,
+        callee: Expr,
+        name_node: Node | None,
+        arguments: Sequence[Expr] = (),
+        keywords: Sequence[str] = (),
+        *,
+        new: bool = False,
+    ) -> Expr:
+        """A call, after its arguments were walked. It has a site if its callee has a name.
+
+        Make `callee` with `lookup` and `attr`, which leave no site of their own.
+        """
+        keywords = tuple(keywords) if any(keywords) else ()
+        expr = self.term(op.NEW if new else op.CALL, callee, tuple(arguments), keywords)
+        return expr if name_node is None else self.site(CALLS, expr, name_node)
+
+    def imports(self, value: Expr, name_node: Node) -> Expr:
+        return self.site(IMPORTS, value, name_node)
+
+    def inherit(self, symbol: Symbol, base: Expr, name_node: Node) -> None:
+        """Add a base, given as an instance of it, to a type or an extension."""
+        self.detail(symbol).bases += (base,)
+        name = self.text(name_node)
+        row, column = name_node.start_point
+        if self.sites and (self.sites[-1].line, self.sites[-1].column) == (row + 1, column):
+            self.sites.pop()
+        self.sites.append(Site(INHERITS, base, name, row + 1, column, symbol.index))
+
+    def finish(self) -> Facts:
+        seal(self.symbols, self.details, self.terms)
+        for symbol in self.symbols:
+            symbol.index = 0  # a default takes no room when packed
+        head = Head(self.symbols, self.package, problem=self.problem)
+        return Facts(head, Body(self.terms, self.details, self.sites))
+
+    def _is_imported(self, expr: Expr) -> bool:
+        while self.terms[expr][0] == op.ATTR:
+            expr = self.terms[expr][1]
+        return bool(self.terms[expr][0] == op.MODULE)
+
+
+def _has_members(symbol: Symbol) -> bool:
+    return is_type(symbol) or symbol.kind == "extension"

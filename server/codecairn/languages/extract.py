@@ -1,0 +1,30 @@
+"""The extractor: a file's text in, its facts out."""
+
+from tree_sitter import Tree
+
+from codecairn.languages.pack import Pack
+from codecairn.languages.parsing import errors_in, parse, recover
+from codecairn.languages.registry import packs
+from codecairn.model.facts import Facts
+
+
+def extract(language: str, source: bytes) -> Facts:
+    """`source` is UTF-8 with `\\n` line ends."""
+    pack = packs()[language]
+    grammar, source, tree = parse_as(pack, source)
+    errors = errors_in(tree)
+    if errors and pack.recover:
+        source, tree = recover(grammar, source, tree)
+    facts = pack.walker(grammar, source, pack.rules).walk(tree.root_node)
+    if errors:
+        facts.head.errors = len(errors)
+        facts.head.problem = f"syntax error near line {errors[0].start_point[0] + 1}"
+    return facts
+
+
+def parse_as(pack: Pack, source: bytes) -> tuple[str, bytes, Tree]:
+    """The grammar used, the source as it was parsed, and the tree."""
+    grammar = pack.choose_grammar(source) if pack.choose_grammar else pack.grammar or pack.name
+    if pack.prepare is not None:
+        source = pack.prepare(source)
+    return grammar, source, parse(grammar, source)

@@ -1,0 +1,31 @@
+"""The description of one language."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from codecairn.languages.rules import Rules
+from codecairn.languages.walker import Walker
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Pack:
+    name: str
+    #: 1: typed and measured against a compiler. 2: typed. 3: by scope. 4: definitions only.
+    level: Literal[1, 2, 3, 4]
+    #: Lower-case extensions with their dot, or whole file names.
+    extensions: tuple[str, ...]
+    walker: type[Walker]
+    rules: Rules
+    #: The grammar's name in tree-sitter-language-pack, if it is not the pack's.
+    grammar: str = ""
+    #: Patterns for the base names of the files that `Project.manifest` can read.
+    manifests: tuple[str, ...] = ()
+    #: Rewrites the source before parsing, keeping every byte offset and line end: to blank out
+    #: what upsets the grammar, or all but the scripts of a component file.
+    prepare: Callable[[bytes], bytes] | None = None
+    #: Names the grammar for one source, where an extension serves several.
+    choose_grammar: Callable[[bytes], str] | None = None
+    #: Whether to try leaving out lines that do not parse. It costs further parses, so it does
+    #: not suit a language in which sound files often have errors.
+    recover: bool = True

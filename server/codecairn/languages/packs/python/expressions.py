@@ -1,0 +1,272 @@
+"""Python's expressions."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from tree_sitter import Node
+
+from codecairn.languages.packs.python.annotations import Annotations
+from codecairn.languages.scopes import Fork
+from codecairn.languages.walker import parts
+from codecairn.model import expressions as op
+from codecairn.model.expressions import UNKNOWN, Expr
+
+_SAMPLED_ELEMENTS = 4
+_SPREADS = {"list_splat": "*", "dictionary_splat": "**"}
+_SEQUENCES = frozenset(
+    ["pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"]
+)
+
+
+class Expressions(Annotations):
+    late_binding = True
+    contextual = frozenset({"lambda"})
+    leaves: ClassVar[dict[str, str]] = {
+        "comment": "",
+        "ellipsis": "",
+        "integer": "int",
+        "float": "float",
+        "true": "bool",
+        "false": "bool",
+    }
+
+    on_identifier = Annotations.variable
+    on_parenthesized_expression = Annotations.last
+
+    def on_none(self, node: Node) -> Expr:
+        return self.null()
+
+    def on_attribute(self, node: Node) -> Expr:
+        children = node.children
+        owner = self.visit(children[0])
+        expr = self.member(owner, children[-1])
+        return self.class_of(owner) if self.terms[expr][2] == "__class__" else expr
+
+    def on_string(self, node: Node) -> Expr:
+        raw = self.source[node.start_byte : node.end_byte]
+        if raw[:1] not in b"\"'":
+            prefix = raw[:2].lower()
+            if b"f" in prefix or b"t" in prefix:
+                for child in node.named_children:
+                    if child.type == "interpolation":
+                        self.children(child)
+                return self.library("str")
+            raw = raw.lstrip(b"rRbBuU")
+        quotes = 3 if raw[:3] in (b'"""', b"'''") else 1
+        return self.string(raw[quotes:-quotes][:400].decode(errors="ignore"))
+
+    def on_concatenated_string(self, node: Node) -> Expr:
+        terms = [self.terms[self.visit(child)] for child in parts(node)]
+        if all(term[0] == op.STRING for term in terms):
+            return self.string("".join(term[1] for term in terms))
+        return self.library("str")
+
+    def on_call(self, node: Node) -> Expr:
+        function, *_, written = node.children
+        callee, name = self.callee(function)
+        nodes, keywords = [], []
+        for child in written.named_children if written.type == "argument_list" else [written]:
+            kind = child.type
+            if kind == "keyword_argument":
+                children = child.children
+                keywords.append(self.text(children[0]))
+                nodes.append(children[-1])
+            elif kind != "comment" and kind != "line_continuation":
+                keywords.append(_SPREADS.get(kind, ""))
+                nodes.append(child)
+        term = self.terms[callee]
+        word = term[1] if term[0] == op.NAME else term[2] if term[0] == op.ATTR else ""
+        if term[0] == op.SAME and name is not None:
+            word = self.text(name)
+        if word == "super" and self.type is not None:
+            return self.super()
+        if word == "cast" and len(nodes) == 2 and not any(keywords):
+            declared = self.annotation(nodes[0])
+            self.call(callee, name, [UNKNOWN, self.visit(nodes[1])])
+            return declared
+        if word == "TypeVar" and nodes and nodes[0].type == "string":
+            bound = self.annotation(nodes[keywords.index("bound")]) if "bound" in keywords else 0
+            return self.term(op.TYPE_VARIABLE, self.text(nodes[0]).strip("\"'"), bound)
+        values = self.arguments(callee, nodes, keywords)
+        if word == "type" and len(values) == 1 and term[0] != op.ATTR:
+            return self.class_of(values[0])
+        return self.call(callee, name, values, keywords)
+
+    def callee(self, node: Node) -> tuple[Expr, Node | None]:
+        kind = node.type
+        if kind == "attribute":
+            children = node.children
+            owner, name = self.visit(children[0]), self.text(children[-1])
+            callee = self.class_of(owner) if name == "__class__" else self.attr(owner, name)
+            return callee, children[-1]
+        if kind == "identifier":
+            return self.lookup(self.text(node)), node
+        if kind == "list_splat" and (inner := parts(node)):
+            # The grammar reads `*f(x)` inside brackets as a call of `*f`.
+            return self.callee(inner[0])
+        return self.visit(node), None
+
+    def on_subscript(self, node: Node) -> Expr:
+        owner, *keys = parts(node)
+        container = self.visit(owner)
+        for key in keys:
+            self.visit(key)
+        if keys and keys[0].type == "slice":
+            return container
+        if keys and keys[0].type == "integer" and (digits := self.text(keys[0])[:9]).isdecimal():
+            return self.part(container, int(digits))
+        return self.index(container)
+
+    def on_list(self, node: Node) -> Expr:
+        return self.library("list", self._common(parts(node)))
+
+    def on_set(self, node: Node) -> Expr:
+        return self.library("set", self._common(parts(node)))
+
+    def on_tuple(self, node: Node) -> Expr:
+        items = parts(node)
+        if len(items) > 2 * _SAMPLED_ELEMENTS or any(i.type == "list_splat" for i in items):
+            return self.library("Sequence", self._common(items))
+        return self.library("tuple", *[self.visit(item) for item in items])
+
+    on_expression_list = on_tuple
+
+    def on_list_splat(self, node: Node) -> Expr:
+        return self.element(self.last(node))
+
+    def on_dictionary(self, node: Node) -> Expr:
+        values = [self.last(child) for child in parts(node)]
+        return self.library("dict", UNKNOWN, self._sample(values))
+
+    on_pair = Annotations.last
+
+    def _common(self, nodes: list[Node]) -> Expr:
+        return self._sample([self.visit(node) for node in nodes])
+
+    def _sample(self, values: list[Expr]) -> Expr:
+        """One type for a literal's elements. All strings are one, as their text is of no use."""
+        if not values:
+            return UNKNOWN
+        terms = self.terms
+        kinds = [self.library("str") if terms[v][0] == op.STRING else v for v in values]
+        return self.union(kinds)
+
+    def on_list_comprehension(self, node: Node) -> Expr:
+        return self.library("list", self._comprehension(node))
+
+    def on_set_comprehension(self, node: Node) -> Expr:
+        return self.library("set", self._comprehension(node))
+
+    def on_generator_expression(self, node: Node) -> Expr:
+        return self.library("Generator", self._comprehension(node))
+
+    def on_dictionary_comprehension(self, node: Node) -> Expr:
+        return self.library("dict", UNKNOWN, self._comprehension(node))
+
+    def _comprehension(self, node: Node) -> Expr:
+        body, *clauses = parts(node) or [node]
+        with self.block():
+            for clause in clauses:
+                if clause.type == "for_in_clause":
+                    items = self.field(clause, "right")
+                    self.unpack(clause.child_by_field_name("left"), self.element(items))
+                else:
+                    self.children(clause)
+                    self.narrow(next(iter(parts(clause)), None), None)
+            return self.visit(body)
+
+    def on_lambda(self, node: Node) -> Expr:
+        wanted = self.expected(node)
+        with self.anonymous():
+            for position, parameter in enumerate(parts(node.child_by_field_name("parameters"))):
+                default = self.field(parameter, "value")
+                name = parameter.child_by_field_name("name") or parameter
+                value = self.first(self.parameter_of(wanted, position), default)
+                self.bind(self.text(name).lstrip("*"), value)
+            return self.function((), self.field(node, "body"))
+
+    def on_conditional_expression(self, node: Node) -> Expr:
+        items = parts(node)
+        if len(items) != 3:
+            return self.children(node)
+        self.visit(items[1])
+        fork = self.fork()
+        self.narrow(items[1], fork)
+        chosen = self.visit(items[0])
+        fork.end()
+        fork.join()
+        return self.union([chosen, self.visit(items[2])])
+
+    def on_boolean_operator(self, node: Node) -> Expr:
+        left = node.child_by_field_name("left")
+        first = self.visit(left)
+        fork = self.fork()
+        either = any(child.type == "or" for child in node.children)
+        self.narrow(left, fork, holds=not either)
+        second = self.field(node, "right")
+        fork.end()
+        fork.join()
+        return self.union([first, second]) if either else second
+
+    def on_binary_operator(self, node: Node) -> Expr:
+        children = node.children
+        left = self.visit(children[0])
+        self.visit(children[-1])
+        term = self.terms[left]
+        if term[0] == op.STRING:
+            return self.library("str")
+        return left if term[0] == op.LIBRARY else UNKNOWN
+
+    def on_await(self, node: Node) -> Expr:
+        return self.unwrap(self.last(node), "Awaitable")
+
+    def on_named_expression(self, node: Node) -> Expr:
+        value = self.field(node, "value")
+        self.unpack(node.child_by_field_name("name"), value)
+        return value
+
+    def unpack(self, target: Node | None, value: Expr) -> None:
+        """Give a value to the target of an assignment, a loop or an `as`."""
+        stack = [] if target is None else [(target, value)]
+        while stack:
+            target, value = stack.pop()
+            kind = target.type
+            if kind in _SEQUENCES:
+                items = list(enumerate(parts(target)))
+                stack.extend((item, self.part(value, at)) for at, item in reversed(items))
+            elif kind in ("as_pattern_target", "parenthesized_expression"):
+                stack.extend((item, value) for item in parts(target))
+            elif kind in ("list_splat_pattern", "list_splat"):
+                stack.extend((item, self.library("list")) for item in parts(target))
+            else:
+                self.store(target, value)
+
+    def store(self, target: Node, value: Expr) -> None:
+        raise NotImplementedError
+
+    def narrow(self, test: Node | None, fork: Fork | None, *, holds: bool = True) -> None:
+        """Apply what `isinstance` shows when a test holds, or when it fails."""
+        for name, classes in self._instance_tests(test, holds):
+            options = parts(classes) if classes.type == "tuple" else [classes]
+            value = self.union(self._written(self.text(option)) for option in options)
+            if fork is not None:
+                fork.narrow(name, value)
+            elif value and self.holder(name):
+                self.bind(name, value)
+
+    def _instance_tests(self, test: Node | None, holds: bool) -> Iterator[tuple[str, Node]]:
+        if test is None or self.source.find(b"isinstance", test.start_byte, test.end_byte) < 0:
+            return
+        stack = [(test, holds)]
+        while stack:
+            node, holds = stack.pop()
+            inner = parts(node)
+            if node.type in ("not_operator", "parenthesized_expression"):
+                stack.extend((child, holds ^ (node.type == "not_operator")) for child in inner)
+            elif node.type == "boolean_operator":
+                if any(child.type == ("and" if holds else "or") for child in node.children):
+                    stack.extend((child, holds) for child in inner)
+            elif holds and node.type == "call" and self.text(inner[0]) == "isinstance":
+                given = parts(inner[-1])
+                if len(given) == 2 and given[0].type == "identifier":
+                    yield self.text(given[0]), given[1]

@@ -1,0 +1,46 @@
+"""Signatures and documentation, made short and free of comment marks."""
+
+import re
+
+from tree_sitter import Node
+
+_LONGEST_SIGNATURE = 240
+_LONGEST_DOC = 400
+_OPENING = re.compile(r"^\s*(?:/\*[*!]*|//[/!]*|#+'?|--+ ?\|?|\(\*+|\{-\|?|\*(?!/)|;+)\s?")
+_CLOSING = re.compile(r"\s*(?:\*+/|\*+\)|-\})\s*$")
+_BETWEEN = ("attribute_item", "decorator", "annotation")
+
+
+def signature(text: str) -> str:
+    text = " ".join(text[: 4 * _LONGEST_SIGNATURE].split())
+    text = text.replace("( ", "(").replace(", )", ")").replace(" )", ")").rstrip(" :{;=")
+    return _cut(text, _LONGEST_SIGNATURE)
+
+
+def doc(text: str) -> str:
+    """Paragraphs stay apart, one a line."""
+    paragraphs = re.split(r"\n\s*\n", text[: 4 * _LONGEST_DOC].strip())
+    return _cut("\n".join(" ".join(p.split()) for p in paragraphs), _LONGEST_DOC)
+
+
+def comment_above(node: Node, source: bytes) -> str:
+    """The comments that end on the line above a node, with no code before them on their line."""
+    comments: list[str] = []
+    row = node.start_point[0]
+    before = node.prev_sibling
+    while before is not None and before.end_point[0] >= row - 1:
+        if "comment" in before.type:
+            start = before.start_byte
+            if source[start - before.start_point[1] : start].strip():
+                break
+            comments.append(source[start : before.end_byte].decode(errors="replace").rstrip())
+        elif before.type not in _BETWEEN:
+            break
+        row = before.start_point[0]
+        before = before.prev_sibling
+    lines = "\n".join(reversed(comments)).split("\n")
+    return doc("\n".join(_OPENING.sub("", _CLOSING.sub("", line)) for line in lines))
+
+
+def _cut(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"

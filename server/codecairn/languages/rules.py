@@ -1,0 +1,160 @@
+"""What a pack tells the resolver: its language's traits, and how imports find files."""
+
+from collections.abc import Callable, Hashable, Sequence
+from pathlib import Path
+from typing import NamedTuple, Protocol, TypeVar
+
+from codecairn.model.spaces import file_space, namespace
+
+T = TypeVar("T")
+
+
+class Project(Protocol):
+    """The other files. Every question is recorded, so a different answer re-resolves the asker.
+
+    Paths are root-relative, and the root folder is "".
+    """
+
+    def exists(self, path: str) -> bool:
+        """Whether this is an indexed source file or a manifest."""
+
+    def has_folder(self, path: str) -> bool:
+        """Whether any such file lies at or below this folder."""
+
+    def files_named(self, name: str) -> Sequence[str]:
+        """The sorted paths of the source files and manifests with this base name."""
+
+    def folders_named(self, name: str) -> Sequence[str]: ...
+
+    def manifest(self, path: str) -> str | None:
+        """The text of a file that `Pack.manifests` matches."""
+
+    def remember(self, key: Hashable, compute: Callable[..., T], *arguments: object) -> T | None:
+        """`compute(*arguments)`, worked out once for a batch. None if it needs its own result."""
+
+
+class Located(NamedTuple):
+    """Where an import leads: a space, then the names to look up from there."""
+
+    space: str
+    names: tuple[str, ...] = ()
+    sure: bool = True
+
+
+class Rules:
+    """The defaults suit a language in which each file is a module."""
+
+    #: Languages of one family can call each other, and share one `Rules` object.
+    family = ""
+    #: Declarations of the standard library's generic types, written in the language itself.
+    #: They give types to expressions and are never the target of an edge.
+    prelude: Path | None = None
+    #: The pack whose extractor reads the prelude, if not the one named as the family.
+    prelude_language = ""
+
+    #: A bare name in a method can mean a member of the class.
+    implicit_members = False
+    #: A call picks among functions of one name by its arguments, also across base classes.
+    overloads = False
+    #: A field and a method may share a name, so a call looks past the field.
+    separate_names = False
+    #: Members are added to a type from outside it, by symbols of the kind "extension".
+    extensions = False
+    #: A type implements an interface by having its methods.
+    structural = False
+    #: An interface with one abstract method is a function type.
+    functional_interfaces = False
+    #: Scope is followed well enough that a name found nowhere must be a library's.
+    complete_scopes = True
+    #: The namespaces around the file's own are in scope too.
+    nested_namespaces = False
+
+    string_type = "string"
+    #: Methods that act as constructors, besides symbols of the kind "constructor".
+    constructors: tuple[str, ...] = ()
+    #: The member that a module or an instance stands for when it is called.
+    call_member = ""
+    index_method = ""
+    #: Chains of methods that lead from a container to its element; the first that works is used.
+    #: Otherwise the element is the first type argument of a library's type.
+    iteration: tuple[tuple[str, ...], ...] = ()
+    #: The method whose result answers for members that a type lacks, as Rust's `deref` does.
+    delegate_method = ""
+
+    def space(self, path: str, package: str) -> str:
+        """Where a file's top-level symbols go, unless they are private."""
+        return file_space(path)
+
+    def ambient(self, project: Project, path: str, package: str) -> Sequence[str]:
+        """Further spaces in scope with no import, after wildcard imports and before the prelude."""
+        return ()
+
+    def locate(self, project: Project, path: str, specifier: str) -> Located | None:
+        """What the specifier in a MODULE term names. None means a library."""
+        return None
+
+    def submodule(self, project: Project, space: str, name: str) -> str | None:
+        """The module that `name` reaches from another, when that has no such member."""
+        return None
+
+    def exports(self, name: str) -> bool:
+        """Whether a wildcard import brings this name along."""
+        return True
+
+    def prelude_name(self, library_name: str) -> str | None:
+        """The prelude's name for something imported from the standard library."""
+        return None
+
+    def converts(self, given: str, wanted: str) -> bool | None:
+        """Whether one library type is accepted for another of a different name. None: unknown."""
+        return None
+
+    def module_name(self, project: Project, path: str, package: str) -> str:
+        """What comes before a symbol's qualified name in its full dotted path."""
+        return package or path.rpartition(".")[0].replace("/", ".")
+
+
+class NamespaceRules(Rules):
+    """For a language whose files add to named packages, and whose imports name those."""
+
+    def space(self, path: str, package: str) -> str:
+        return namespace(self.family, package)
+
+    def ambient(self, project: Project, path: str, package: str) -> Sequence[str]:
+        parts = package.split(".") if self.nested_namespaces else []
+        outer = (".".join(parts[:length]) for length in range(len(parts) - 1, 0, -1))
+        return [namespace(self.family, dotted) for dotted in (*outer, "")] if package else ()
+
+    def locate(self, project: Project, path: str, specifier: str) -> Located | None:
+        """The specifier is a dotted path from the global namespace."""
+        return Located(namespace(self.family), tuple(filter(None, specifier.split("."))))
+
+    def module_name(self, project: Project, path: str, package: str) -> str:
+        return package
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def join(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder else name
+
+
+def folders_above(path: str) -> list[str]:
+    """From the folder that holds `path` up to the root."""
+    folders = []
+    while path:
+        path = folder_of(path)
+        folders.append(path)
+    return folders
+
+
+def shared_depth(path: str, other: str) -> int:
+    """How many leading parts two paths have in common: the greater, the nearer they are."""
+    depth = 0
+    for mine, theirs in zip(path.split("/"), other.split("/"), strict=False):
+        if mine != theirs:
+            break
+        depth += 1
+    return depth

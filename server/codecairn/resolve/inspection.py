@@ -1,0 +1,135 @@
+"""Asks what a file's expressions mean, for analyses that need more than its edges."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from codecairn.model import expressions as op
+from codecairn.model.expressions import Expr
+from codecairn.model.facts import HIDDEN, VALUE_KINDS, Symbol, is_type
+from codecairn.model.files import File
+from codecairn.model.spaces import path_of
+from codecairn.resolve.linker import Batch
+from codecairn.resolve.lookup import TooDeep
+from codecairn.resolve.members import Ancestor, full_type_name
+from codecairn.resolve.tables import extension_space, inner_space, is_library
+from codecairn.resolve.values import (
+    AS_CALLEE,
+    AS_VALUE,
+    Class,
+    Instance,
+    Library,
+    Named,
+    Space,
+    Value,
+    alternatives,
+    concrete,
+)
+
+T = TypeVar("T")
+
+_LONGEST_CHAIN = 12
+
+
+class Inspection:
+    """Each `expr` is an index into the file's `body.terms`."""
+
+    def __init__(self, batch: Batch, file: File) -> None:
+        self._batch = batch
+        self._file = file
+        self._resolver = batch.resolver(file)
+        self._evaluator = self._resolver.evaluator(file)
+        self._tables = self._resolver.lookup.tables
+
+    def symbols(self, expr: Expr) -> list[Symbol]:
+        """The functions or types that the value is, or is an instance of, or a module's file."""
+        found = []
+        for value in self._options(expr):
+            if type(value) is Named:
+                found += [s for s in value.symbols if not s.flags & HIDDEN][:1]
+            elif type(value) is Instance:
+                found.append(value.type)
+            elif type(value) is Space and (
+                file := self._tables.files.get(path_of(value.key) or "")
+            ):
+                found.append(file.symbols[0])
+        return [symbol for symbol in found if not is_library(symbol)]
+
+    def definition(self, expr: Expr) -> Symbol | None:
+        """The variable, field, function or type that a name or attribute names."""
+        for value in alternatives(_bounded(lambda: self._evaluator.find(expr, AS_VALUE))):
+            if type(value) is Named and not is_library(value.symbols[0]):
+                return next((s for s in value.symbols if not s.flags & HIDDEN), None)
+        return None
+
+    def library_name(self, expr: Expr) -> str:
+        """Where a library's value came from: `os.remove`, or `flask.Flask().route`. Else ""."""
+        found = _bounded(lambda: self._evaluator.find(expr, AS_CALLEE))
+        for value in (*alternatives(found), *self._options(expr)):
+            if type(value) is Named and is_library(value.symbols[0]):
+                return value.symbols[0].qualified
+            if type(value) is Library or (type(value) is Instance and is_library(value.type)):
+                return full_type_name(value)
+        return ""
+
+    def text(self, expr: Expr, room: int = _LONGEST_CHAIN) -> str | None:
+        """A string literal, directly or through constants."""
+        term = self._evaluator.terms[expr]
+        if term[0] == op.STRING:
+            return str(term[1])
+        if term[0] == op.SAME and room:
+            return self.text(term[1], room - 1)
+        symbol = self.definition(expr) if room else None
+        if symbol is None or symbol.kind not in VALUE_KINDS:
+            return None
+        file = self._tables.files[symbol.file]
+        return Inspection(self._batch, file).text(file.body.details[symbol.index].value, room - 1)
+
+    def spelling(self, expr: Expr, room: int = _LONGEST_CHAIN) -> str:
+        """Roughly as written, with locals replaced by their values and arguments left out."""
+        term = self._evaluator.terms[expr]
+        kind = term[0] if room else op.NOTHING
+        if kind in (op.NAME, op.MODULE, op.LIBRARY):
+            return str(term[1])
+        if kind in (op.ATTR, op.IMPLICIT):
+            return f"{self.spelling(term[1], room - 1)}.{term[2]}"
+        if kind in (op.CALL, op.NEW):
+            return self.spelling(term[1], room - 1) + "()"
+        if kind in (op.SAME, op.TYPED, op.GUESS, op.CLASS_OF):
+            return self.spelling(term[1], room - 1)
+        if kind == op.SYMBOL:
+            return self._file.symbols[term[1]].name
+        return str(term[2]) if kind == op.PARAMETER else {op.SELF: "self"}.get(kind, "?")
+
+    def ancestry(self, symbol: Symbol) -> list[Symbol | str]:
+        """A type's ancestors in the order of search; a library's are given by their names."""
+        lineage = _bounded(lambda: self._resolver.members.lineage(symbol)) or ()
+        return [_named(ancestor) for ancestor in lineage[1:]]
+
+    def members(self, symbol: Symbol) -> list[Symbol]:
+        """A type's own visible members, with those of its other parts and its extensions."""
+        names = list(self._tables.members.get(inner_space(symbol), ()))
+        if is_type(symbol):
+            family = self._resolver.rules.family
+            names += self._tables.members.get(extension_space(family, symbol.name), ())
+        own = _bounded(
+            lambda: {m for n in names for m in self._resolver.members.own(Instance(symbol), n)}
+        )
+        visible = (member for member in own or () if not member.flags & HIDDEN)
+        return sorted(visible, key=lambda m: (m.file != symbol.file, m.file, m.line))
+
+    def _options(self, expr: Expr) -> list[Value]:
+        values = alternatives(concrete(_bounded(lambda: self._evaluator.value(expr))))
+        return [concrete(v.instance if type(v) is Class else v) for v in values]
+
+
+def _named(ancestor: Ancestor) -> Symbol | str:
+    if isinstance(ancestor, Instance) and not is_library(ancestor.type):
+        return ancestor.type
+    return full_type_name(ancestor)
+
+
+def _bounded(question: Callable[[], T]) -> T | None:
+    try:
+        return question()
+    except (TooDeep, RecursionError):
+        return None

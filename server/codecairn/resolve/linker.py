@@ -1,0 +1,196 @@
+"""Turns one file's sites into edges."""
+
+import logging
+
+from codecairn.model.edges import (
+    DECLARED,
+    EXACT,
+    FRAMEWORK,
+    INFERRED,
+    LIKELY,
+    STORED,
+    Edge,
+    Resolution,
+)
+from codecairn.model.facts import (
+    CALLABLE_KINDS,
+    CALLS,
+    HIDDEN,
+    IMPORTS,
+    INHERITS,
+    OVERRIDES,
+    REFERS,
+    VALUE_KINDS,
+    Site,
+    Symbol,
+)
+from codecairn.model.files import File
+from codecairn.model.spaces import path_of
+from codecairn.resolve.calls import Arguments
+from codecairn.resolve.lookup import Lookup, TooDeep
+from codecairn.resolve.overrides import overridden
+from codecairn.resolve.resolver import Resolver
+from codecairn.resolve.tables import Tables, is_library, rules_of
+from codecairn.resolve.values import (
+    AS_VALUE,
+    Class,
+    Instance,
+    Library,
+    Named,
+    Several,
+    Signature,
+    Space,
+    Value,
+    Variable,
+    alternatives,
+    concrete,
+)
+
+log = logging.getLogger(__name__)
+
+
+class Batch:
+    """Resolves files against tables that do not change meanwhile, sharing what it works out."""
+
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+        self._resolvers: dict[str, Resolver] = {}
+
+    def resolver(self, file: File) -> Resolver:
+        rules = rules_of(file)
+        if rules.family not in self._resolvers:
+            self._resolvers[rules.family] = Resolver(Lookup(self._tables), rules)
+        return self._resolvers[rules.family]
+
+    def resolve(self, file: File) -> Resolution:
+        return _Linker(self.resolver(file), file).link()
+
+
+class _Linker:
+    def __init__(self, resolver: Resolver, file: File) -> None:
+        self._resolver = resolver
+        self._file = file
+        self._evaluator = resolver.evaluator(file)
+        self._edges: list[Edge] = []
+        self._site: Site
+        self._number = 0
+
+    def link(self) -> Resolution:
+        unresolved: dict[str, list[int]] = {}
+        for self._number, site in enumerate(self._resolver.lookup.body(self._file).sites):
+            self._site = site
+            try:
+                settled = self._call(site) if site.kind == CALLS else self._use(site)
+            except (TooDeep, RecursionError):
+                settled = site.kind != CALLS
+            except Exception:
+                log.exception("could not resolve %s:%d", self._file.path, site.line)
+                settled = site.kind != CALLS
+            if not settled:
+                unresolved.setdefault(site.name, []).append(self._number)
+        for symbol in self._file.symbols:
+            if symbol.kind in CALLABLE_KINDS or symbol.kind == "property":
+                try:
+                    self._implied(symbol)
+                except (TooDeep, RecursionError):
+                    continue
+        return Resolution(self._edges, unresolved, self._resolver.lookup.take_reads())
+
+    def _use(self, site: Site) -> bool:
+        if site.kind == INHERITS:
+            found = self._evaluator.value(site.expr)
+        else:
+            found = self._evaluator.find(site.expr, AS_VALUE)
+        if found is None or type(found) is Library:
+            return True
+        via = found.via if type(found) is Several else DECLARED
+        for item in alternatives(found):
+            if type(item) is Named:
+                visible = (s for s in item.symbols if not s.flags & HIDDEN)
+                self._add(site.kind, next(visible, None), via)
+            elif type(item) is Instance and site.kind == INHERITS:
+                self._add(INHERITS, item.type, via)
+            elif type(item) is Space and site.kind == IMPORTS:
+                module = self._resolver.lookup.tables.files.get(path_of(item.key) or "")
+                self._add(IMPORTS, module and module.symbols[0], via)
+        return True
+
+    def _call(self, site: Site) -> bool:
+        term = self._evaluator.terms[site.expr]
+        callee = self._evaluator.callee(term)
+        if callee is None:
+            return False
+        if type(callee) is Library:
+            return not callee.opaque
+        return self._reach(callee, self._evaluator.arguments(term), DECLARED, 0)
+
+    def _reach(self, callee: Value, given: Arguments, via: int, depth: int) -> bool:
+        """Add the edges for one callee. False if its target is not known."""
+        calls = self._resolver.calls
+        if callee is None or depth > 4:
+            return False
+        if type(callee) is Several:
+            named = [item for item in callee.items if type(item) in (Named, Class)]
+            via = max(via, callee.via, INFERRED if len(named) > 1 else DECLARED)
+            return any([self._reach(item, given, via, depth + 1) for item in callee.items])
+        if type(callee) is Named:
+            if callee.symbols[0].kind in CALLABLE_KINDS:
+                return self._function(callee, given, via)
+            return self._held(callee, given, via, depth)
+        if type(callee) is Class:
+            made = concrete(callee.instance)
+            if type(made) is Instance:
+                self._add(CALLS, made.type, via)
+                if (constructor := self._resolver.members.constructor(made)) is not None:
+                    self._function(constructor, given, via)
+            return made is not None
+        if type(callee) is Library:
+            return not callee.opaque
+        if type(callee) in (Signature, Variable) and type(concrete(callee)) is not Instance:
+            # A call of a parameter or a lambda names no symbol, whatever it is called.
+            return True
+        return self._reach(calls.stand_in(callee), given, via, depth + 1)
+
+    def _held(self, named: Named, given: Arguments, via: int, depth: int) -> bool:
+        symbol = named.symbols[0]
+        held = self._resolver.read(named)
+        if symbol.kind not in VALUE_KINDS:
+            return self._reach(held, given, via, depth + 1)
+        self._add(REFERS, symbol, via)
+        self._reach(held, given, max(via, STORED), depth + 1)
+        return True
+
+    def _function(self, function: Named, given: Arguments, via: int) -> bool:
+        calls = self._resolver.calls
+        chosen, certain = calls.choose(function, given)
+        target = calls.implementation(function, chosen)
+        self._add(
+            CALLS,
+            target,
+            via or (DECLARED if certain else INFERRED),
+            calls.is_bound(function, chosen),
+        )
+        return True
+
+    def _implied(self, symbol: Symbol) -> None:
+        """The edges that no site shows."""
+        if symbol.flags & HIDDEN:
+            return
+        found = [(OVERRIDES, s, DECLARED) for s in overridden(self._resolver, symbol)]
+        for framework in self._resolver.frameworks:
+            found += [(REFERS, s, FRAMEWORK) for s in framework.needs(symbol)]
+        for kind, target, via in found:
+            if not is_library(target):
+                sure = LIKELY if via else EXACT
+                place = (symbol.line, symbol.column, -1)
+                self._edges.append(Edge(kind, symbol.id, target.id, *place, sure, via, False))
+
+    def _add(self, kind: int, target: Symbol | None, via: int, bound: bool = False) -> None:
+        if target is None or target.file[0] == "\0":
+            return
+        site = self._site
+        source = self._file.symbols[site.owner].id
+        sure = LIKELY if via else EXACT
+        edge = Edge(kind, source, target.id, site.line, site.column, self._number, sure, via, bound)
+        if edge not in self._edges[-4:]:
+            self._edges.append(edge)

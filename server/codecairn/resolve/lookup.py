@@ -1,0 +1,157 @@
+"""The resolver's only way to other files: it answers, and records what was asked."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, TypeVar
+
+from codecairn.model.facts import Body, Detail, Symbol
+from codecairn.model.files import File
+from codecairn.resolve import keys
+from codecairn.resolve.keys import key
+from codecairn.resolve.tables import Tables, slot_name
+
+T = TypeVar("T")
+
+_MAX_DEPTH = 60
+_KEPT_BODIES = 1500
+_KEPT_ANSWERS = 400_000
+_NONE: dict[str, list[Symbol]] = {}
+
+
+class TooDeep(Exception):
+    """An answer rests on a longer chain of others than any sound program has."""
+
+
+class _Answer:
+    """A remembered result, with the keys and the other answers that it rests on."""
+
+    __slots__ = ("circular", "depth", "height", "keys", "uses", "value")
+
+    def __init__(self, depth: int) -> None:
+        self.value: Any = None
+        self.keys: list[int] = []
+        self.uses: list[_Answer] = []
+        self.depth = depth  # its place on the stack while it is being worked out, then -1
+        self.height = 1
+        self.circular = False
+
+
+class Lookup:
+    """Lasts for one batch, during which the tables do not change.
+
+    An answer that was cut short by a cycle depends on where the cycle was entered. It is kept only
+    for the file being resolved, so that no file's edges depend on which files came before it.
+    """
+
+    def __init__(self, tables: Tables) -> None:
+        self.tables = tables
+        self._answers: dict[Hashable, _Answer] = {}
+        self._circular: list[Hashable] = []
+        self._bodies: dict[str, Body] = {}
+        self._top = _Answer(0)
+
+    def take_reads(self) -> bytes:
+        """End one file: every key that its resolution rested on."""
+        found: set[int] = set()
+        seen = {self._top}
+        stack = [self._top]
+        while stack:
+            answer = stack.pop()
+            found.update(answer.keys)
+            if answer.uses:
+                new = set(answer.uses) - seen
+                seen |= new
+                stack.extend(new)
+        for question in self._circular:
+            self._answers.pop(question, None)
+        self._circular.clear()
+        if len(self._answers) > _KEPT_ANSWERS:
+            self._answers.clear()
+        if len(self._bodies) > _KEPT_BODIES:
+            self._bodies.clear()
+        self._top = _Answer(0)
+        return keys.pack_keys(found)
+
+    def remember(self, key: Hashable, compute: Callable[..., T], *arguments: object) -> T | None:
+        asker = self._top
+        answer = self._answers.get(key)
+        if answer is None:
+            answer = self._work_out(key, compute, arguments)
+        elif answer.depth >= 0:
+            if answer is not asker:
+                asker.circular = True
+            return None
+        else:
+            asker.uses.append(answer)
+            if asker.depth + answer.height > _MAX_DEPTH:
+                raise TooDeep
+        if answer.height >= asker.height:
+            asker.height = answer.height + 1
+        if answer.circular:
+            asker.circular = True
+        return answer.value  # type: ignore[no-any-return]
+
+    def members(self, space: str, name: str) -> Sequence[Symbol]:
+        self._top.keys.append(key(space, name))
+        return self.tables.members.get(space, _NONE).get(name, ())
+
+    def is_namespace(self, space: str) -> bool:
+        self._top.keys.append(key(keys.NAMESPACES, space))
+        return space in self.tables.namespaces
+
+    def body(self, file: File) -> Body:
+        body = self._bodies.get(file.path)
+        if body is None:
+            body = self._bodies[file.path] = file.body
+        return body
+
+    def detail(self, symbol: Symbol) -> Detail:
+        """What a symbol declares. To use its `value`, call `inferred` instead."""
+        self._top.keys.append(key(symbol.space, slot_name(symbol)))
+        return self.body(self.tables.file_of(symbol)).details[symbol.index]
+
+    def inferred(self, symbol: Symbol) -> int:
+        self._top.keys.append(key(symbol.space, slot_name(symbol) + keys.INFERRED))
+        return self.detail(symbol).value
+
+    def parent(self, symbol: Symbol) -> Symbol:
+        return self.tables.file_of(symbol).symbols[symbol.parent]
+
+    def exists(self, path: str) -> bool:
+        self._top.keys.append(key(keys.PATHS, path))
+        return path in self.tables.files or path in self.tables.manifests
+
+    def has_folder(self, path: str) -> bool:
+        self._top.keys.append(key(keys.PATHS, path))
+        return path in self.tables.folders
+
+    def files_named(self, name: str) -> Sequence[str]:
+        self._top.keys.append(key(keys.FILE_NAMES, name))
+        return self.tables.file_names.get(name, ())
+
+    def folders_named(self, name: str) -> Sequence[str]:
+        self._top.keys.append(key(keys.FOLDER_NAMES, name))
+        return self.tables.folder_names.get(name, ())
+
+    def manifest(self, path: str) -> str | None:
+        self._top.keys.append(key(keys.PATHS, path))
+        return self.tables.manifests.get(path)
+
+    def _work_out(
+        self, question: Hashable, compute: Callable[..., object], arguments: tuple[object, ...]
+    ) -> _Answer:
+        asker = self._top
+        if asker.depth >= _MAX_DEPTH:
+            raise TooDeep
+        answer = self._top = self._answers[question] = _Answer(asker.depth + 1)
+        asker.uses.append(answer)
+        try:
+            answer.value = compute(*arguments)
+        except BaseException:
+            del self._answers[question]
+            raise
+        finally:
+            answer.depth = -1
+            self._top = asker
+        if answer.circular:
+            self._circular.append(question)
+        return answer

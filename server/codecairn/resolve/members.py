@@ -1,0 +1,283 @@
+"""Finds a member of a value, through bases, parts and extensions."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from codecairn.languages.rules import shared_depth
+from codecairn.model.facts import (
+    ASSIGNED,
+    CALLABLE_KINDS,
+    DECLARATION,
+    LOCAL,
+    Symbol,
+    is_type,
+)
+from codecairn.model.spaces import ANY_TYPE
+from codecairn.resolve.names import prefer
+from codecairn.resolve.tables import (
+    CONSTRUCTOR,
+    EXTENSIONS,
+    extension_space,
+    inner_space,
+    is_library,
+)
+from codecairn.resolve.values import (
+    AS_CALLEE,
+    AS_VALUE,
+    SELF,
+    Class,
+    Instance,
+    Library,
+    Named,
+    Record,
+    Several,
+    Space,
+    Super,
+    Value,
+    Variable,
+    alternatives,
+    concrete,
+    doubt,
+    each,
+    substitute,
+    unite,
+)
+
+if TYPE_CHECKING:
+    from codecairn.resolve.resolver import Resolver
+
+Ancestor = Instance | Library
+_Found = tuple[tuple[Symbol, ...], Ancestor]
+
+_LONGEST_LINEAGE = 64
+_LONGEST_DELEGATION = 3
+
+
+class Members:
+    def __init__(self, resolver: "Resolver") -> None:
+        self._resolver = resolver
+        self._lookup = resolver.lookup
+        self._rules = resolver.rules
+
+    def attribute(self, value: Value, name: str, want: int, asker: str = "") -> Value:
+        """`value.name`, not yet read."""
+        if value is None:
+            return None
+        if type(value) is Several:
+            return each(value, self.attribute, name, want, asker)
+        if type(value) is Space:
+            return self._resolver.names.export(value, name, want, asker)
+        found = self.declared(value, name, want, asker)
+        if found is not None:
+            return found
+        for framework in self._resolver.frameworks:
+            if (found := framework.member(value, name, want)) is not None:
+                return found
+        return self._undeclared(value, name, want)
+
+    def declared(self, value: Value, name: str, want: int, asker: str = "") -> Value:
+        """A member that some declaration gives the value."""
+        subject = concrete(value.instance if type(value) is Class else value)
+        receiver = value
+        found: _Found | None = None
+        if type(subject) is Instance:
+            question = (subject.type, name, want)
+            found = self._lookup.remember(question, self._search, *question, 0)
+        elif type(subject) is Super:
+            subject = subject.instance
+            receiver = Variable(SELF, subject)
+            found = self._search(subject.type, name, want, 1)
+        elif type(subject) is Library:
+            symbols = self.own(subject, name)
+            return Named(tuple(symbols), value) if symbols else None
+        elif type(subject) is Record:
+            return subject.values[subject.names.index(name)] if name in subject.names else None
+        elif type(subject) is Several:
+            # A type variable with several bounds has the members of each.
+            options = (self.declared(item, name, want, asker) for item in subject.items)
+            return unite(filter(None, options), subject.via)
+        if found is None or type(subject) is not Instance:
+            return None
+        symbols_found, owner = found
+        if symbols_found[0].kind == "import":
+            return self._rebind(self._resolver.names.select(symbols_found, want), receiver)
+        if symbols_found[0].file != symbols_found[-1].file:
+            symbols_found = _nearest_copy(symbols_found, asker)
+        seen_as = substitute(owner, self.arguments(subject)) if owner.arguments else owner
+        return Named(symbols_found, receiver, seen_as if type(seen_as) is Instance else None)
+
+    def constructor(self, instance: Instance) -> Named | None:
+        for name in (*self._rules.constructors, CONSTRUCTOR):
+            found = self.declared(instance, name, AS_CALLEE)
+            if type(found) is Named and found.symbols[0].kind in CALLABLE_KINDS:
+                return found
+        return None
+
+    def receiver(self, scope: Symbol) -> Value:
+        """`self` or `this` in a type or an extension."""
+        if scope.kind == "extension":
+            return Variable(SELF, self.extended(scope))
+        return Variable(SELF, self._resolver.own_instance(scope))
+
+    def extended(self, extension: Symbol) -> Value:
+        return self._resolver.result(extension)
+
+    def arguments(self, instance: Instance) -> dict[str, Value]:
+        """An instance's type arguments, by the names of its type's parameters."""
+        if not instance.arguments:
+            return {}
+        names = self._lookup.detail(instance.type).generics
+        return dict(zip(names, instance.arguments, strict=False))
+
+    def lineage(self, symbol: Symbol) -> tuple[Ancestor, ...]:
+        """A type and its ancestors in the order of search, in terms of its own type parameters."""
+        found = self._lookup.remember((symbol, "lineage"), self._lineage, symbol)
+        return found or (Instance(symbol),)
+
+    def ancestors(self, value: Value) -> Iterator[Ancestor]:
+        """A value's type and ancestors, with the value's own type arguments."""
+        value = concrete(value)
+        if type(value) is Library:
+            yield value
+        elif type(value) is Instance:
+            yield value
+            given = self.arguments(value)
+            for ancestor in self.lineage(value.type)[1:]:
+                seen = substitute(ancestor, given) if ancestor.arguments else ancestor
+                if isinstance(seen, Ancestor):
+                    yield seen
+
+    def bases(self, symbol: Symbol) -> list[Ancestor]:
+        """The direct bases written on one type or extension."""
+        values = (self._resolver.evaluate(symbol, e) for e in self._lookup.detail(symbol).bases)
+        return [b for value in values for b in alternatives(value) if isinstance(b, Ancestor)]
+
+    def own(self, ancestor: Ancestor, name: str) -> list[Symbol]:
+        """The members of one type alone, with those that extensions add."""
+        added = self._extending(ancestor, name) if self._rules.extensions else []
+        if isinstance(ancestor, Library):
+            return added
+        return [*self._lookup.members(inner_space(ancestor.type), name), *added]
+
+    def _search(self, symbol: Symbol, name: str, want: int, start: int) -> _Found | None:
+        best: _Found | None = None
+        lineage = self.lineage(symbol)[start:]
+        for at, ancestor in enumerate(lineage):
+            if not (symbols := self.own(ancestor, name)):
+                continue
+            symbols = prefer(symbols, want)
+            first = symbols[0]
+            if first.kind in CALLABLE_KINDS and self._rules.overloads and name != CONSTRUCTOR:
+                inherited = (s for above in lineage[at + 1 :] for s in self.own(above, name))
+                symbols += [s for s in inherited if s.kind in CALLABLE_KINDS]
+            if not self._resolver.names.suits(first, want) or self._is_placeholder(first):
+                best = best or (tuple(symbols), ancestor)
+            elif best is not None and first.kind == "field" and not self._is_typed(first):
+                return (*best[0], *symbols), best[1]
+            else:
+                return tuple(symbols), ancestor
+        return best
+
+    def _is_placeholder(self, symbol: Symbol) -> bool:
+        """An untyped assignment to a member does not hide a base's declaration of it."""
+        return bool(symbol.flags & ASSIGNED) and not self._is_typed(symbol)
+
+    def _is_typed(self, symbol: Symbol) -> bool:
+        return bool(self._lookup.detail(symbol).type)
+
+    def _extending(self, ancestor: Ancestor, name: str) -> list[Symbol]:
+        space = extension_space(self._rules.family, type_name(ancestor))
+        found = []
+        for member in self._lookup.members(space, name):
+            extension = member if name == EXTENSIONS else self._lookup.parent(member)
+            if any(same_type(t, ancestor) for t in alternatives(self.extended(extension))):
+                found.append(member)
+        return found
+
+    def _lineage(self, symbol: Symbol) -> tuple[Ancestor, ...]:
+        own = self._resolver.own_instance(symbol)
+        named = () if symbol.flags & LOCAL else self._lookup.members(symbol.space, symbol.name)
+        parts = [s for s in named if is_type(s) and s is not symbol and s.kind == symbol.kind]
+        bases = [base for part in (symbol, *parts) for base in self.bases(part)]
+        if self._rules.extensions:
+            for extension in self._extending(own, EXTENSIONS):
+                renamed: dict[str, Value] = {}
+                self._resolver.calls.unify(self.extended(extension), own, renamed)
+                seen = (substitute(base, renamed) for base in self.bases(extension))
+                bases += [base for base in seen if isinstance(base, Ancestor)]
+        # A shared ancestor comes after all that derive from it, but keeps its first arguments.
+        order: dict[str, Ancestor] = {}
+        for ancestor in (a for base in bases for a in self.ancestors(base)):
+            identity = _identity(ancestor)
+            order[identity] = order.pop(identity, ancestor)
+        order.pop(_identity(own), None)
+        return (own, *order.values())[:_LONGEST_LINEAGE]
+
+    def _undeclared(self, value: Value, name: str, want: int) -> Value:
+        subject = concrete(value.instance if type(value) is Class else value)
+        if type(subject) is Several:
+            return each(subject, self.attribute, name, want)
+        if type(subject) is Super:
+            subject = subject.instance
+            outside: Value = Library(f"super.{name}")
+        else:
+            outside = None
+        if (found := self._delegated(subject, name, want)) is not None:
+            return found
+        if self._rules.extensions:
+            everywhere = extension_space(self._rules.family, ANY_TYPE)
+            if subject is not None and (added := self._lookup.members(everywhere, name)):
+                return doubt(Named(tuple(added), value))
+        if type(subject) is Library:
+            return self._resolver.library(f"{subject.name}.{name}", opaque=subject.opaque)
+        if type(subject) is Instance:
+            for ancestor in self.lineage(subject.type):
+                if isinstance(ancestor, Library) or is_library(ancestor.type):
+                    # A field that a library's base supplies can hold anything.
+                    return Library(f"{full_type_name(ancestor)}.{name}", (), want == AS_VALUE)
+        return outside
+
+    def _delegated(self, subject: Value, name: str, want: int) -> Value:
+        method = self._rules.delegate_method
+        for _ in range(_LONGEST_DELEGATION if method else 0):
+            target = self.declared(subject, method, AS_CALLEE)
+            if (subject := self._resolver.calls.result(target)) is None:
+                break
+            if (found := self.declared(subject, name, want)) is not None:
+                return found
+        return None
+
+    def _rebind(self, found: Value, receiver: Value) -> Value:
+        """A function that an alias made a member receives the object that it was found on."""
+        if type(found) is Several:
+            return each(found, self._rebind, receiver)
+        return Named(found.symbols, receiver) if type(found) is Named else found
+
+
+def type_name(value: Ancestor) -> str:
+    return value.type.name if isinstance(value, Instance) else value.name.rpartition(".")[2]
+
+
+def full_type_name(value: Ancestor) -> str:
+    return value.type.qualified if isinstance(value, Instance) else value.name
+
+
+def same_type(one: Value, other: Ancestor) -> bool:
+    return isinstance(one, Ancestor) and _identity(one) == _identity(other)
+
+
+def _identity(value: Ancestor) -> str:
+    if isinstance(value, Library) or is_library(value.type):
+        return type_name(value)
+    return inner_space(value.type)
+
+
+def _nearest_copy(symbols: tuple[Symbol, ...], asker: str) -> tuple[Symbol, ...]:
+    """Separate programs in a repository may each have a type of one name, with equal members."""
+    chosen: dict[tuple[str, int, int], Symbol] = {}
+    for symbol in symbols:
+        copy = (symbol.space, symbol.key, symbol.flags & DECLARATION or symbol.shape)
+        rival = chosen.setdefault(copy, symbol)
+        if shared_depth(symbol.file, asker) > shared_depth(rival.file, asker):
+            chosen[copy] = symbol
+    return tuple(chosen.values())

@@ -1,0 +1,231 @@
+"""Finds a name through scopes, imports and modules."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from codecairn.languages.rules import shared_depth
+from codecairn.model.edges import INFERRED
+from codecairn.model.facts import (
+    CALLABLE_KINDS,
+    DECLARATION,
+    VALUE_KINDS,
+    Symbol,
+    is_type,
+)
+from codecairn.model.files import File
+from codecairn.model.spaces import WILDCARD, inside, namespace, private_space
+from codecairn.resolve.tables import inner_space
+from codecairn.resolve.values import (
+    AS_CALLEE,
+    AS_TYPE,
+    AS_VALUE,
+    Class,
+    Instance,
+    Library,
+    Named,
+    Space,
+    Value,
+    alternatives,
+    doubt,
+    unite,
+)
+
+if TYPE_CHECKING:
+    from codecairn.resolve.resolver import Resolver
+
+
+class Names:
+    def __init__(self, resolver: "Resolver") -> None:
+        self._resolver = resolver
+        self._lookup = resolver.lookup
+        self._rules = resolver.rules
+
+    def lexical(self, file: File, context: int, name: str, want: int) -> Value:
+        """A bare name, from the innermost enclosing class or namespace outwards."""
+        fallback: Value = None
+        scope = file.symbols[context]
+        while scope.index:
+            found = self._in_scope(file, scope, name, want, scope.index == context)
+            if found is not None:
+                if self._suits(found, want):
+                    return found
+                fallback = fallback or found
+            scope = file.symbols[scope.parent]
+        found = self._in_file(file, name, want)
+        return found if fallback is None or self._suits(found, want) else fallback
+
+    def module(self, file: File, specifier: str) -> Value:
+        located = self._rules.locate(self._lookup, file.path, specifier)
+        if located is None:
+            return self._resolver.library(specifier)
+        value: Value = Space(located.space)
+        for name in located.names:
+            value = self._resolver.members.attribute(self._resolver.read(value), name, AS_TYPE)
+        return value if located.sure else doubt(value)
+
+    def export(self, space: Space, name: str, want: int, asker: str = "") -> Value:
+        """A member of a module, as seen from outside it."""
+        if space.key[0] not in "nd" or not self._is_contested(space.key, name):
+            asker = ""
+        question = (space, name, want, asker)
+        found = self._lookup.remember(question, self._export, *question)
+        # A package that imports its own submodule asks this very question again.
+        return found or self._submodule(space.key, name)
+
+    def called(self, space: Space, want: int) -> Value:
+        """What a module stands for when it is called or constructed."""
+        member = self._rules.call_member
+        return self.export(space, member, want) if member else None
+
+    def select(self, symbols: Sequence[Symbol], want: int, asker: str = "") -> Value:
+        """What the symbols of one name mean, for one use."""
+        if len(symbols) == 1:
+            symbol = symbols[0]
+            return self._follow(symbol, want) if symbol.kind == "import" else Named((symbol,))
+        aliases = [self._follow(s, want) for s in symbols if s.kind == "import"]
+        known = [a for a in aliases if a is not None]
+        defined = [s for s in symbols if s.kind != "import"]
+        if not defined:
+            return unite([a for a in known if self._suits(a, want)] or known)
+        chosen = self._nearest(prefer(defined, want), asker)
+        inner = [a for a in known if type(a) is not Library and self._suits(a, want)]
+        if not self._suits(chosen, want):
+            return unite(inner) or chosen
+        return unite([*inner, chosen], INFERRED) if inner and inner != [chosen] else chosen
+
+    def _suits(self, found: Value, want: int) -> bool:
+        if want == AS_VALUE or found is None:
+            return found is not None
+        return any(
+            type(v) is not Named or self.suits(v.symbols[0], want) for v in alternatives(found)
+        )
+
+    def suits(self, symbol: Symbol, want: int) -> bool:
+        """Whether a search for a name should stop at this symbol."""
+        if want == AS_TYPE:
+            return symbol.kind not in CALLABLE_KINDS and not (
+                self._rules.separate_names and symbol.kind in VALUE_KINDS
+            )
+        return not (want == AS_CALLEE and self._rules.separate_names and symbol.kind == "field")
+
+    def _in_scope(self, file: File, scope: Symbol, name: str, want: int, innermost: bool) -> Value:
+        if is_type(scope) or scope.kind == "extension":
+            if self._rules.implicit_members:
+                members = self._resolver.members
+                return members.declared(members.receiver(scope), name, want, file.path)
+            if not innermost or scope.kind == "extension":
+                return None
+        elif scope.kind != "module":
+            return None
+        space = inner_space(scope)
+        return self._direct(space, name, want, file.path) or self._wildcards([space], name, want)
+
+    def _in_file(self, file: File, name: str, want: int) -> Value:
+        path = file.path
+        own = (private_space(path), file.symbols[0].space)
+        fallback: Value = None
+        for space in own:
+            found = self._direct(space, name, want, path)
+            if self._suits(found, want):
+                return found
+            fallback = fallback or found
+        if (found := self._wildcards(own, name, want, path)) is not None:
+            return found
+        for space in self._rules.ambient(self._lookup, path, file.package):
+            found = self._direct(space, name, want, path) or self._wildcards([space], name, want)
+            if found is not None:
+                return found
+        if (found := self._direct(self._resolver.prelude, name, want)) is not None:
+            return found
+        return fallback or (Library(name) if self._rules.complete_scopes else None)
+
+    def _direct(self, space: str, name: str, want: int, asker: str = "") -> Value:
+        symbols = self._lookup.members(space, name)
+        found = self.select(symbols, want, asker) if symbols else None
+        if not self._suits(found, want) and self._lookup.is_namespace(inside(space, name)):
+            dotted = inside(space, name).partition(">")[2].replace(">", ".")
+            return Space(inside(space, name), dotted if space[0] == "n" else "")
+        return found
+
+    def _export(self, space: Space, name: str, want: int, asker: str) -> Value:
+        found = self._direct(space.key, name, want, asker)
+        found = found or self._submodule(space.key, name)
+        if found is None and self._rules.exports(name):
+            found = self._wildcards([space.key], name, want)
+        if found is None and (space.dotted or space.key == namespace(self._rules.family)):
+            return self._resolver.library(f"{space.dotted}.{name}".lstrip("."))
+        return found
+
+    def _submodule(self, space: str, name: str) -> Value:
+        found = self._rules.submodule(self._lookup, space, name)
+        return None if found is None else Space(found)
+
+    def _wildcards(self, spaces: Sequence[str], name: str, want: int, asker: str = "") -> Value:
+        """Breadth first, so that modules which import each other wholesale end the search."""
+        queue, seen = list(spaces), set(spaces)
+        for space in queue:
+            for wildcard in self._lookup.members(space, WILDCARD):
+                for source in alternatives(self._follow(wildcard, AS_TYPE)):
+                    found: Value = None
+                    if type(source) is not Space:
+                        found = self._static(source, name, want)
+                    elif source.key not in seen and self._rules.exports(name):
+                        seen.add(source.key)
+                        queue.append(source.key)
+                        found = self._direct(source.key, name, want, asker)
+                    if self._suits(found, want):
+                        return found
+        return None
+
+    def _static(self, source: Value, name: str, want: int) -> Value:
+        """A wildcard import of a type's members, or of an object's."""
+        value = self._resolver.read(source)
+        if type(value) in (Class, Instance):
+            return self._resolver.members.declared(value, name, want)
+        found = (
+            None if type(value) is Library else self._resolver.members.attribute(value, name, want)
+        )
+        return found
+
+    def _follow(self, alias: Symbol, want: int) -> Value:
+        return self._lookup.remember((alias, want), self._target, alias, want)
+
+    def _target(self, alias: Symbol, want: int) -> Value:
+        evaluator = self._resolver.evaluator(self._lookup.tables.file_of(alias))
+        return evaluator.find(self._lookup.detail(alias).type, want)
+
+    def _is_contested(self, space: str, name: str) -> bool:
+        symbols = self._lookup.members(space, name)
+        return len(symbols) > 1 and symbols[0].file != symbols[-1].file
+
+    def _nearest(self, symbols: list[Symbol], asker: str) -> Value:
+        """Where files define one name more than once, as separate programs in a repository do."""
+        bodies = [s for s in symbols if not s.flags & DECLARATION]
+        if len({s.file for s in bodies}) < 2:
+            return Named(tuple(symbols))
+        rivals = bodies
+        if self._rules.overloads and symbols[0].kind in CALLABLE_KINDS:
+            shapes = [s.shape for s in bodies]
+            rivals = [s for s in bodies if shapes.count(s.shape) > 1]
+        depths = [shared_depth(s.file, asker) for s in rivals]
+        best = [s.file for s, depth in zip(rivals, depths, strict=True) if depth == max(depths)]
+        losers = {s.id for s in rivals if s.file != best[0]}
+        chosen = Named(tuple(s for s in symbols if s.id not in losers))
+        certain = len(set(best)) < 2 or is_type(symbols[0])
+        return chosen if certain else doubt(chosen)
+
+
+def prefer(symbols: Sequence[Symbol], want: int) -> list[Symbol]:
+    """Of symbols that share a name, those of the one sort that best suits the use."""
+    if len(symbols) == 1:
+        return list(symbols)
+    functions = [s for s in symbols if s.kind in CALLABLE_KINDS]
+    values = [s for s in symbols if s.kind in VALUE_KINDS]
+    types = sorted(
+        filter(is_type, symbols), key=lambda s: (s.kind == "type", s.flags & DECLARATION)
+    )
+    if want == AS_TYPE:
+        return types or values or list(symbols)
+    if want == AS_CALLEE:
+        return functions or values or types or list(symbols)
+    return values or types or functions or list(symbols)

@@ -1,0 +1,68 @@
+"""Which methods a method overrides or implements."""
+
+from collections.abc import Iterator
+
+from codecairn.model.facts import (
+    ABSTRACT,
+    CALLABLE_KINDS,
+    HIDDEN,
+    STATIC,
+    Symbol,
+    is_type,
+)
+from codecairn.resolve.members import Ancestor
+from codecairn.resolve.resolver import Resolver
+from codecairn.resolve.tables import ABSTRACTS, inner_space, interface_space
+from codecairn.resolve.values import AS_CALLEE, Instance, Named, Value, concrete
+
+
+def overridden(resolver: Resolver, method: Symbol) -> list[Symbol]:
+    """The nearest one along each direct base."""
+    owner = resolver.lookup.parent(method)
+    rules = resolver.rules
+    if method.kind == "constructor" or method.name in rules.constructors:
+        return []
+    if not is_type(owner) and owner.kind != "extension":
+        return []
+    if method.flags & STATIC and rules.overloads:
+        return []
+    receiver = concrete(resolver.members.receiver(owner))
+    if rules.structural:
+        return [] if method.flags & ABSTRACT else list(_implemented(resolver, receiver, method))
+    bases = resolver.members.bases(owner)
+    if owner.kind == "extension" and not bases and rules.overloads and type(receiver) is Instance:
+        bases = resolver.members.bases(receiver.type)
+    found = (_nearest(resolver, base, method) for base in bases)
+    return list(dict.fromkeys(s for s in found if s is not None and s is not method))
+
+
+def _nearest(resolver: Resolver, base: Ancestor, method: Symbol) -> Symbol | None:
+    lineage = resolver.members.lineage(base.type) if isinstance(base, Instance) else ()
+    for ancestor in lineage:
+        for other in resolver.members.own(ancestor, method.name):
+            comparable = other.kind in CALLABLE_KINDS or other.kind == "property"
+            if comparable and not other.flags & HIDDEN:
+                if not resolver.rules.overloads or resolver.calls.alike(method, other):
+                    return other
+    return None
+
+
+def _implemented(resolver: Resolver, receiver: Value, method: Symbol) -> Iterator[Symbol]:
+    """The methods of every interface that the receiver satisfies by having them all."""
+    lookup = resolver.lookup
+    for wanted in lookup.members(interface_space(resolver.rules.family), method.name):
+        if not resolver.calls.alike(method, wanted):
+            continue
+        required = [
+            abstract
+            for ancestor in resolver.members.lineage(lookup.parent(wanted))
+            if isinstance(ancestor, Instance)
+            for abstract in lookup.members(inner_space(ancestor.type), ABSTRACTS)
+        ]
+        if all(_supplies(resolver, receiver, abstract) for abstract in required):
+            yield wanted
+
+
+def _supplies(resolver: Resolver, receiver: Value, abstract: Symbol) -> bool:
+    found = resolver.members.declared(receiver, abstract.name, AS_CALLEE)
+    return type(found) is Named and resolver.calls.alike(found.symbols[0], abstract)

@@ -1,0 +1,156 @@
+"""Ties the parts of resolution together, and reads what symbols declare."""
+
+from codecairn.languages.rules import Rules
+from codecairn.model.edges import STORED
+from codecairn.model.expressions import Expr
+from codecairn.model.facts import (
+    ASSIGNED,
+    CALLABLE_KINDS,
+    DECLARATION,
+    VALUE_KINDS,
+    Symbol,
+    is_type,
+)
+from codecairn.model.files import File
+from codecairn.model.spaces import prelude_space
+from codecairn.resolve import frameworks
+from codecairn.resolve.calls import Calls
+from codecairn.resolve.containers import Containers
+from codecairn.resolve.evaluator import Evaluator
+from codecairn.resolve.lookup import Lookup
+from codecairn.resolve.members import Members
+from codecairn.resolve.names import Names
+from codecairn.resolve.values import (
+    AS_TYPE,
+    SELF,
+    Bindings,
+    Class,
+    Instance,
+    Library,
+    Named,
+    Several,
+    Space,
+    Value,
+    Variable,
+    alternatives,
+    class_of,
+    doubt,
+    each,
+    substitute,
+    unite,
+)
+
+_LONGEST_LIBRARY_NAME = 160
+
+
+class Resolver:
+    """Serves one family of languages for one batch."""
+
+    def __init__(self, lookup: Lookup, rules: Rules) -> None:
+        lookup.tables.load_prelude(rules)
+        self.lookup = lookup
+        self.rules = rules
+        self.prelude = prelude_space(rules.family)
+        self.names = Names(self)
+        self.members = Members(self)
+        self.calls = Calls(self)
+        self.containers = Containers(self)
+        self.frameworks = frameworks.for_family(self)
+
+    def evaluator(self, file: File) -> Evaluator:
+        return Evaluator(self, file)
+
+    def evaluate(self, symbol: Symbol, expr: Expr) -> Value:
+        """An expression from a symbol's detail."""
+        return self.evaluator(self.lookup.tables.file_of(symbol)).value(expr) if expr else None
+
+    def builtin(self, name: str, arguments: tuple[Value, ...] = ()) -> Value:
+        """An instance of a type that the language supplies."""
+        for symbol in self.lookup.tables.members.get(self.prelude, {}).get(name, ()):
+            if is_type(symbol):
+                return self.instance_of(Named((symbol,)), arguments)
+        return Library(name, arguments)
+
+    def library(self, name: str, *, opaque: bool = False) -> Value:
+        """What a dotted name outside the project means, by the prelude where that knows it."""
+        known = self.rules.prelude_name(name)
+        symbols = self.lookup.tables.members.get(self.prelude, {}).get(known) if known else None
+        if symbols:
+            return Named(tuple(symbols))
+        return Library(name[:_LONGEST_LIBRARY_NAME], (), opaque)
+
+    def read(self, value: Value) -> Value:
+        """The value of whatever a name led to."""
+        if type(value) is Several:
+            return each(value, self.read)
+        if type(value) is not Named:
+            return value
+        symbol = value.symbols[0]
+        if symbol.kind in CALLABLE_KINDS:
+            return value
+        if symbol.kind not in VALUE_KINDS:
+            return class_of(self.instance_of(value)) if is_type(symbol) else None
+        for symbol in value.symbols:
+            if (held := self.result(symbol)) is not None:
+                return substitute(held, self.bindings(value))
+        return None
+
+    def result(self, symbol: Symbol) -> Value:
+        """What a function returns or a variable holds, in terms of its own type variables."""
+        return self.lookup.remember(symbol, self._result, symbol)
+
+    def bindings(self, named: Named) -> Bindings:
+        if named.receiver is None:
+            return {}
+        receiver = named.receiver
+        found = {SELF: receiver.instance if type(receiver) is Class else receiver}
+        if named.owner is not None and named.owner.arguments:
+            found.update(self.members.arguments(named.owner))
+            parent = self.lookup.parent(named.symbols[0])
+            if parent.kind == "extension":
+                self.calls.unify(self.members.extended(parent), named.owner, found, anew=True)
+        return found
+
+    def instance_of(self, value: Value, arguments: tuple[Value, ...] = ()) -> Value:
+        """An instance of the type that a name led to."""
+        if type(value) is Several:
+            return each(value, self.instance_of, arguments)
+        if type(value) is Named:
+            symbol = value.symbols[0]
+            if symbol.kind == "type":
+                names = self.lookup.detail(symbol).generics
+                given = {**self.bindings(value), **dict(zip(names, arguments, strict=False))}
+                return substitute(self.result(symbol), given)
+            if is_type(symbol):
+                return Instance(symbol, arguments)
+            if symbol.kind not in VALUE_KINDS:
+                return None
+            held = self.result(symbol)
+            if type(held) is Variable and held.name == symbol.name:
+                return held
+            return self.instance_of(self.read(value), arguments)
+        if type(value) is Class:
+            inner = value.instance
+            return (
+                Instance(inner.type, arguments) if arguments and type(inner) is Instance else inner
+            )
+        if type(value) is Library:
+            return Library(value.name, arguments)
+        if type(value) is Space:
+            return self.instance_of(self.names.called(value, AS_TYPE), arguments)
+        return value if type(value) is Variable else None
+
+    def own_instance(self, symbol: Symbol) -> Instance:
+        """A type as its own code sees it, with its type parameters as the arguments."""
+        return Instance(symbol, tuple(map(Variable, self.lookup.detail(symbol).generics)))
+
+    def _result(self, symbol: Symbol) -> Value:
+        declared = self.lookup.detail(symbol).type
+        if declared or symbol.flags & DECLARATION:
+            return self.evaluate(symbol, declared)
+        value = self.evaluate(symbol, self.lookup.inferred(symbol))
+        if symbol.kind in CALLABLE_KINDS or symbol.kind == "property":
+            return doubt(value)
+        if any(type(item) is Named for item in alternatives(value)):
+            return unite((value,), STORED)
+        return doubt(value) if symbol.flags & ASSIGNED else value

@@ -1,0 +1,243 @@
+"""Every symbol by space and name, and which keys an edit changes."""
+
+import bisect
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from typing import Final
+
+from codecairn.languages.extract import extract
+from codecairn.languages.registry import packs
+from codecairn.languages.rules import Rules, folders_above
+from codecairn.model.facts import ABSTRACT, LOCAL, MIXIN, PRIVATE, Symbol, is_type
+from codecairn.model.files import File, pack
+from codecairn.model.spaces import inside, prelude_space, private_space
+from codecairn.resolve import keys
+from codecairn.resolve.keys import key
+
+# Names that no source can spell.
+CONSTRUCTOR: Final = "<constructor>"
+EXTENSIONS: Final = "<extension>"
+ABSTRACTS: Final = "<abstract>"
+
+_Slot = tuple[str, str]
+_Surface = dict[_Slot, list[tuple[object, ...]]]
+
+
+class Tables:
+    def __init__(self) -> None:
+        self.files: dict[str, File] = {}
+        self.manifests: dict[str, str] = {}
+        self.members: dict[str, dict[str, list[Symbol]]] = {}
+        self.namespaces: Counter[str] = Counter()
+        self.folders: Counter[str] = Counter()
+        self.file_names: dict[str, list[str]] = {}
+        self.folder_names: dict[str, list[str]] = {}
+        self.preludes: dict[str, File] = {}
+        #: The keys whose answers changed since the set was last emptied. None: not being noted.
+        self.changed: set[int] | None = None
+
+    def put(self, path: str, file: File | None) -> None:
+        old = self.files.get(path)
+        if file is not None:
+            place(file)
+        if self.changed is not None:
+            self.changed |= changed_keys(old, file)
+        if file is not None:
+            self._count_namespaces(file, 1)
+        if old is not None:
+            self._count_namespaces(old, -1)
+            self._leave(old)
+        if file is None:
+            self.files.pop(path, None)
+        else:
+            self.files[path] = file
+            self._enter(file)
+        if (old is None) != (file is None) and path not in self.manifests:
+            self._count_path(path, 1 if old is None else -1)
+
+    def put_manifest(self, path: str, text: str | None) -> None:
+        old = self.manifests.pop(path, None)
+        if text is not None:
+            self.manifests[path] = text
+        if old != text:
+            self._note(keys.PATHS, path)
+        if (old is None) != (text is None) and path not in self.files:
+            self._count_path(path, 1 if old is None else -1)
+
+    def load_prelude(self, rules: Rules) -> None:
+        path = _prelude_path(rules)
+        if rules.prelude is not None and path not in self.preludes:
+            self.preludes[path] = _prelude(rules)
+            self._enter(self.preludes[path])
+
+    def file_of(self, symbol: Symbol) -> File:
+        return self.files.get(symbol.file) or self.preludes[symbol.file]
+
+    def _enter(self, file: File) -> None:
+        for symbol, space, name in _slots(file):
+            found = self.members.setdefault(space, {}).setdefault(name, [])
+            if found and found[-1].file > symbol.file:
+                bisect.insort(found, symbol, key=lambda s: s.file)
+            else:
+                found.append(symbol)
+
+    def _leave(self, file: File) -> None:
+        for space, name in {(space, name) for _, space, name in _slots(file)}:
+            names = self.members[space]
+            names[name] = [s for s in names[name] if s.file != file.path]
+            if not names[name]:
+                del names[name]
+            if not names:
+                del self.members[space]
+
+    def _count_namespaces(self, file: File, step: int) -> None:
+        for space in _namespaces(file):
+            if _count(self.namespaces, space, step):
+                self._note(keys.NAMESPACES, space)
+
+    def _count_path(self, path: str, step: int) -> None:
+        self._list(self.file_names, keys.FILE_NAMES, path, step)
+        for folder in folders_above(path):
+            if _count(self.folders, folder, step):
+                self._list(self.folder_names, keys.FOLDER_NAMES, folder, step)
+
+    def _list(self, names: dict[str, list[str]], space: str, path: str, step: int) -> None:
+        name = path.rpartition("/")[2]
+        if step > 0:
+            bisect.insort(names.setdefault(name, []), path)
+        else:
+            names[name].remove(path)
+            if not names[name]:
+                del names[name]
+        self._note(space, name)
+        self._note(keys.PATHS, path)
+
+    def _note(self, space: str, name: str) -> None:
+        if self.changed is not None:
+            self.changed.add(key(space, name))
+
+
+def rules_of(file: File) -> Rules:
+    return packs()[file.language].rules
+
+
+def is_library(symbol: Symbol) -> bool:
+    return symbol.file[0] == "\0"
+
+
+def extension_space(family: str, type_name: str) -> str:
+    """Where the members of every extension of a type of this name are listed."""
+    return f"+{family}:{type_name}"
+
+
+def interface_space(family: str) -> str:
+    """Where abstract methods are listed by name, in a language with structural typing."""
+    return f"?{family}"
+
+
+def slot_name(symbol: Symbol) -> str:
+    return CONSTRUCTOR if symbol.kind == "constructor" else symbol.name
+
+
+def inner_space(symbol: Symbol) -> str:
+    """The space of a type's or a namespace's members."""
+    if symbol.flags & LOCAL:
+        return f"{symbol.space}>{symbol.name}#{symbol.key}"
+    return inside(symbol.space, symbol.name)
+
+
+def place(file: File, public: str = "") -> None:
+    """Say which space each of a file's symbols is in."""
+    rules = rules_of(file)
+    private = private_space(file.path)
+    top = file.symbols[0]
+    top.space = public or rules.space(file.path, file.package)
+    inner = {0: top.space}
+    for symbol in file.symbols[1:]:
+        parent = file.symbols[symbol.parent]
+        if symbol.flags & PRIVATE and (parent is top or _is_namespace(parent)):
+            symbol.space = private
+        elif symbol.kind == "extension" or (symbol.flags & LOCAL and not _holds_members(parent)):
+            symbol.space = f"{private}#{parent.key}"
+        else:
+            if parent.index not in inner:
+                extends = parent.kind == "extension"
+                space = extension_space(rules.family, parent.name) if extends else ""
+                inner[parent.index] = space or inner_space(parent)
+            symbol.space = inner[parent.index]
+
+
+def changed_keys(old: File | None, new: File | None) -> set[int]:
+    """The keys whose answers differ between two placed versions of a file."""
+    before, after = _surface(old), _surface(new)
+    differing = (s for s in before.keys() | after.keys() if before.get(s) != after.get(s))
+    return {key(space, name) for space, name in differing}
+
+
+def namespace_keys(old: File | None, new: File | None) -> set[int]:
+    """The keys of the namespaces that only one of two versions of a file declares."""
+    before, after = (set(_namespaces(f)) if f else set() for f in (old, new))
+    return {key(keys.NAMESPACES, space) for space in before ^ after}
+
+
+def _surface(file: File | None) -> _Surface:
+    surface: _Surface = {}
+    if file is not None:
+        for symbol, space, name in _slots(file):
+            surface.setdefault((space, name), []).append((symbol.id, symbol.shape, file.package))
+            surface.setdefault((space, name + keys.INFERRED), []).append((symbol.id, symbol.value))
+    return surface
+
+
+def _slots(file: File) -> Iterator[tuple[Symbol, str, str]]:
+    rules = rules_of(file)
+    for symbol in file.symbols[1:]:
+        if _is_namespace(symbol):
+            continue
+        yield symbol, symbol.space, slot_name(symbol)
+        if symbol.kind == "extension":
+            if file.body.details[symbol.index].bases:
+                yield symbol, extension_space(rules.family, symbol.name), EXTENSIONS
+        elif symbol.flags & ABSTRACT:
+            yield symbol, symbol.space, ABSTRACTS
+            if rules.structural:
+                yield symbol, interface_space(rules.family), symbol.name
+
+
+def _namespaces(file: File) -> Iterator[str]:
+    space = file.symbols[0].space
+    while ">" in space:
+        yield space
+        space = space.rpartition(">")[0]
+    yield from (inner_space(symbol) for symbol in file.symbols if _is_namespace(symbol))
+
+
+def _is_namespace(symbol: Symbol) -> bool:
+    return symbol.kind == "module" and not symbol.flags & MIXIN
+
+
+def _holds_members(symbol: Symbol) -> bool:
+    return is_type(symbol) or symbol.kind in ("extension", "module")
+
+
+def _count(counts: Counter[str], name: str, step: int) -> bool:
+    """Whether the name appeared or disappeared."""
+    counts[name] += step
+    if not counts[name]:
+        del counts[name]
+        return True
+    return counts[name] == step
+
+
+def _prelude_path(rules: Rules) -> str:
+    return "\0" + rules.family
+
+
+@cache
+def _prelude(rules: Rules) -> File:
+    source = rules.prelude.read_bytes() if rules.prelude else b""
+    language = rules.prelude_language or rules.family
+    file = File(_prelude_path(rules), pack(language, source, extract(language, source)))
+    place(file, prelude_space(rules.family))
+    return file
