@@ -23,6 +23,8 @@ class Dialect(ABC):
     def __init__(self) -> None:
         #: The `initialize` request, once a server has accepted it.
         self.handshake: Message | None = None
+        #: The project that the client has moved to since its hello.
+        self.root = ""
         #: Set once the client has said that it is leaving.
         self.exit_status: int | None = None
         self._settings: list[Message] = []
@@ -40,6 +42,10 @@ class Dialect(ABC):
 
     def server_said(self, notification: Message) -> None:
         return None
+
+    def server_answered(self, request: Message, answer: Message) -> None:
+        if request["method"] == "initialize" and "result" in answer:
+            self.handshake = request
 
     def cancelled_id(self, notification: Message) -> Any:
         """The id of the request that this notification says will get no answer."""
@@ -79,6 +85,12 @@ class Mcp(Dialect):
     def client_said(self, message: Message) -> None:
         if message["method"] == "notifications/initialized":
             self._settings = [message]
+
+    def server_answered(self, request: Message, answer: Message) -> None:
+        super().server_answered(request, answer)
+        root = _field(answer, "result", "structuredContent", "project_root")
+        if isinstance(root, str) and _field(request, "params", "name") == "initialize_project":
+            self.root = root
 
     def cancelled_id(self, notification: Message) -> Any:
         if notification["method"] == "notifications/cancelled":

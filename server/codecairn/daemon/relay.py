@@ -130,7 +130,7 @@ class Relay:
             previous.ended.wait()
         self._leg = None
         try:
-            link.say_hello(self._hello)
+            link.say_hello(self._hello._replace(root=self._dialect.root or self._hello.root))
             if self._dialect.handshake is not None:
                 self._shake_hands(link, self._dialect.handshake)
         except OSError as error:
@@ -183,8 +183,8 @@ class Relay:
             self._dialect.server_said(message)
         else:
             request = leg.calls.get(message.get("id"))
-            if request and request["method"] == "initialize" and "result" in message:
-                self._dialect.handshake = request
+            if request is not None:
+                self._dialect.server_answered(request, message)
             # Written first: at the end of input, the relay exits once no call is left.
             self._write(framed)
             leg.forget(message.get("id"), request)

@@ -5,6 +5,7 @@ from asyncio import StreamReader, StreamWriter
 from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
+from mcp.server import NotificationOptions
 from mcp.server.stdio import stdio_server
 
 from codecairn.mcp.server import create_server
@@ -15,10 +16,11 @@ async def serve(
     session: Session, reader: StreamReader, writer: StreamWriter, toolsets: Sequence[str] = ()
 ) -> None:
     server = await asyncio.to_thread(create_server, session, toolsets)
+    options = server.create_initialization_options(NotificationOptions(prompts_changed=True))
     # The SDK asks for an `AsyncFile`, but uses only what `_Lines` has.
     lines: Any = _Lines(reader, writer)
     async with stdio_server(lines, lines) as (incoming, outgoing):
-        await server.run(incoming, outgoing, server.create_initialization_options())
+        await server.run(incoming, outgoing, options)
 
 
 class _Lines:

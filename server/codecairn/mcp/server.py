@@ -50,6 +50,8 @@ class _Handlers:
         self._session = session
         self._toolsets = toolsets
         self._tools = [_listing(tool) for tool in registry.all_tools(toolsets) if tool.listed]
+        self._writers = {tool.name for tool in registry.all_tools() if not tool.read_only}
+        self._prompts_listed: list[types.Prompt] | None = None
         self._turns = asyncio.Semaphore(_CALLS_AT_ONCE)
 
     async def list_tools(self, context: Context, _: object) -> types.ListToolsResult:
@@ -71,14 +73,16 @@ class _Handlers:
             return types.CallToolResult(content=[_text(str(error))], is_error=True)
         finally:
             await progress.finish()
+        if params.name in self._writers:
+            await self._announce_new_prompts(context)
         encoded = msgspec.json.encode(result)
         return types.CallToolResult(
             content=[_text(encoded.decode())], structured_content=msgspec.json.decode(encoded)
         )
 
     async def list_prompts(self, context: Context, _: object) -> types.ListPromptsResult:
-        prompts = await asyncio.to_thread(registry.all_prompts, self._session, self._toolsets)
-        return types.ListPromptsResult(prompts=[_prompt_listing(prompt) for prompt in prompts])
+        self._prompts_listed = await self._prompts()
+        return types.ListPromptsResult(prompts=self._prompts_listed)
 
     async def get_prompt(
         self, context: Context, params: types.GetPromptRequestParams
@@ -90,6 +94,16 @@ class _Handlers:
         return types.GetPromptResult(
             messages=[types.PromptMessage(role="user", content=_text(text))]
         )
+
+    async def _prompts(self) -> list[types.Prompt]:
+        prompts = await asyncio.to_thread(registry.all_prompts, self._session, self._toolsets)
+        return [_prompt_listing(prompt) for prompt in prompts]
+
+    async def _announce_new_prompts(self, context: Context) -> None:
+        """For clients of the handshake era; the SDK drops it for others, whose lists expire."""
+        if self._prompts_listed is not None and self._prompts_listed != await self._prompts():
+            self._prompts_listed = None
+            await context.session.send_prompt_list_changed()
 
     def _render(self, name: str, given: dict[str, str]) -> str:
         prompt = next((p for p in registry.all_prompts(self._session) if p.name == name), None)

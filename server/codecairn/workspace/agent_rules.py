@@ -89,5 +89,5 @@ def _damaged(text: str, marker: re.Match[str], fault: str) -> InvalidFile:
     line = len(re.findall(r"\r\n|\r|\n", text[: marker.start()])) + 1
     return InvalidFile(
         f"{RULES_FILE} was left as it is, because {marker[1]}_{marker[2]} on line {line} {fault}",
-        "Restore or delete the markers and call again, or pass skip_rules. The project is open.",
+        "Restore or delete the markers and call again, or pass skip_rules.",
     )

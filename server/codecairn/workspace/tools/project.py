@@ -84,13 +84,15 @@ class NoArguments(Arguments, frozen=True, kw_only=True):
 
 def _initialize(session: Session, arguments: InitializeArguments) -> Initialized:
     named = _named(arguments.project_root)
-    workspace = session.bind(named) if named else session.workspace()
+    # A failure here must leave the connection where it was: a relay replays only successes.
+    with session.visiting(named) as visited:
+        wrote = not arguments.skip_rules and keep_rules(visited.root)
+        workspace = session.bind(str(visited.root))
     index = workspace.index
     if arguments.force_full_index:
         index.rebuild()
     else:
         index.start()
-    wrote = not arguments.skip_rules and keep_rules(workspace.root)
     stack = survey.tech_stack(workspace.root, index.listing(), index.settings.extensions)
     return Initialized(
         project_root=str(workspace.root),
