@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
+from codecairn.model.facts import Symbol
 from codecairn.model.spaces import file_space, namespace
 
 T = TypeVar("T")
@@ -28,6 +29,9 @@ class Project(Protocol):
 
     def manifest(self, path: str) -> str | None:
         """The text of a file that `Pack.manifests` matches."""
+
+    def members(self, space: str, name: str) -> Sequence[Symbol]:
+        """The symbols of one name in a space, in the order of their paths."""
 
     def remember(self, key: Hashable, compute: Callable[..., T], *arguments: object) -> T | None:
         """`compute(*arguments)`, worked out once for a batch. None if it needs its own result."""
@@ -68,6 +72,10 @@ class Rules:
     complete_scopes = True
     #: The namespaces around the file's own are in scope too.
     nested_namespaces = False
+    #: Calling a type runs a constructor. Otherwise it converts or wraps a value, and is no call.
+    constructs = True
+    #: The build decides which definitions exist, so `in_force` is asked about every name.
+    conditional = False
 
     string_type = "string"
     #: Methods that act as constructors, besides symbols of the kind "constructor".
@@ -96,6 +104,18 @@ class Rules:
     def submodule(self, project: Project, space: str, name: str) -> str | None:
         """The module that `name` reaches from another, when that has no such member."""
         return None
+
+    def unimported(self, project: Project, path: str, name: str) -> Located | None:
+        """The module that a name means when nothing in scope has it, as a Rust crate's does."""
+        return None
+
+    def is_included(self, path: str) -> bool:
+        """Whether a file's text becomes part of others, which then see its private definitions."""
+        return False
+
+    def in_force(self, project: Project, symbols: Sequence[Symbol], path: str) -> Sequence[Symbol]:
+        """Of one name's symbols, those that are compiled along with `path`, which may be ""."""
+        return symbols
 
     def exports(self, name: str) -> bool:
         """Whether a wildcard import brings this name along."""

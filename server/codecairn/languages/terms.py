@@ -30,6 +30,14 @@ class Terms:
             start = self.term(op.ATTR, start, name)
         return start
 
+    def scoped(self, qualifier: Expr, name: str) -> Expr:
+        """`qualifier::name`, where no function or variable can hide the qualifier."""
+        return qualifier and self.term(op.ATTR, self.term(op.QUALIFIER, qualifier), name)
+
+    def applied(self, callee: Expr, types: Sequence[Expr]) -> Expr:
+        """`callee<types>`."""
+        return self.term(op.APPLIED, callee, tuple(types)) if callee and any(types) else callee
+
     def invoke(self, owner: Expr, method: str) -> Expr:
         """The result of a method that the language calls by itself, such as `__enter__`."""
         return owner and self.term(op.CALL, self.term(op.IMPLICIT, owner, method), (), ())

@@ -45,6 +45,8 @@ RECORD: Final = 25  # names (texts), values: an object literal or a structural t
 SAME: Final = 26  # value: stands in for a local that was used before its binding was seen
 NULL: Final = 27  # None, null or nil: adds nothing to a union
 IMPLICIT: Final = 28  # as ATTR, but calls the member as the language does, leaving no site
+QUALIFIER: Final = 29  # name: read as a type or a module, as what stands before `::` is
+APPLIED: Final = 30  # generic function or type, the type arguments written after it
 
 #: Each operator's operands: `e` an expression, `E` several, `s` a symbol's index, `.` plain data.
 OPERANDS: Final = {
@@ -77,6 +79,8 @@ OPERANDS: Final = {
     SAME: "e",
     NULL: "",
     IMPLICIT: "e.",
+    QUALIFIER: "e",
+    APPLIED: "eE",
 }
 
 

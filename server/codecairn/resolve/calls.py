@@ -14,6 +14,7 @@ from codecairn.model.facts import (
     REST,
     Parameter,
     Symbol,
+    is_type,
 )
 from codecairn.resolve.members import Ancestor, same_type, type_name
 from codecairn.resolve.tables import ABSTRACTS, inner_space, is_library
@@ -33,6 +34,7 @@ from codecairn.resolve.values import (
     Value,
     Variable,
     alternatives,
+    class_of,
     concrete,
     each,
     substitute,
@@ -81,6 +83,16 @@ class Calls:
             return made if constructs else self._wrapping(made, given)
         stand_in = self.stand_in(callee)
         return self.result(stand_in, given) if type(stand_in) in (Named, Signature) else None
+
+    def applied(self, callee: Value, types: tuple[Value, ...]) -> Value:
+        """A generic function or type, given its type arguments."""
+        if type(callee) is Several:
+            return each(callee, self.applied, types)
+        if type(callee) is not Named:
+            return callee
+        if is_type(callee.symbols[0]):
+            return class_of(self._resolver.instance_of(callee, types))
+        return Named(callee.symbols, callee.receiver, callee.owner, types)
 
     def stand_in(self, callee: Value) -> Value:
         """What is really called when an instance or a module is."""
@@ -250,6 +262,8 @@ class Calls:
         found = dict(self._resolver.bindings(self._declaring(function, symbol)))
         for shadowed in self._lookup.detail(symbol).generics:
             found.pop(shadowed, None)
+        if function.applied:
+            found.update(zip(self._lookup.detail(symbol).generics, function.applied, strict=False))
         parameters = self._parameters(function, symbol)
         if self.is_bound(function, symbol) and (every := self._lookup.detail(symbol).parameters):
             self.unify(self._type_of(symbol, every[0]), function.receiver, found)

@@ -88,6 +88,8 @@ class Evaluator:
             symbol = self.file.symbols[term[1]]
             resolver.lookup.detail(symbol)
             found = Named((symbol,))
+        elif kind == op.APPLIED:
+            found = resolver.calls.applied(self.find(term[1], want), self._all(term[2]))
         elif kind == op.MODULE:
             found = resolver.names.module(self.file, term[1])
         else:
@@ -182,6 +184,7 @@ _HANDLERS: dict[int, Callable[[Evaluator, Any], Value]] = {
     op.LIBRARY: Evaluator._library,
     op.SELF: Evaluator._self,
     op.SUPER: Evaluator._super,
+    op.QUALIFIER: lambda e, t: e._qualifier(t[1]),
     op.TYPED: Evaluator._typed,
     op.CLASS_OF: lambda e, t: class_of(e.value(t[1])),
     op.TYPE_VARIABLE: lambda e, t: Variable(t[1], e.value(t[2])),

@@ -28,7 +28,7 @@ from codecairn.model.files import File
 from codecairn.model.spaces import path_of
 from codecairn.resolve.calls import Arguments
 from codecairn.resolve.lookup import Lookup, TooDeep
-from codecairn.resolve.overrides import overridden
+from codecairn.resolve.overrides import overridden, twins
 from codecairn.resolve.resolver import Resolver
 from codecairn.resolve.tables import Tables, is_library, rules_of
 from codecairn.resolve.values import (
@@ -139,7 +139,9 @@ class _Linker:
             return self._held(callee, given, via, depth)
         if type(callee) is Class:
             made = concrete(callee.instance)
-            if type(made) is Instance:
+            if type(made) is Instance and not self._resolver.rules.constructs:
+                self._add(REFERS, made.type, via)
+            elif type(made) is Instance:
                 self._add(CALLS, made.type, via)
                 if (constructor := self._resolver.members.constructor(made)) is not None:
                     self._function(constructor, given, via)
@@ -177,6 +179,7 @@ class _Linker:
         if symbol.flags & HIDDEN:
             return
         found = [(OVERRIDES, s, DECLARED) for s in overridden(self._resolver, symbol)]
+        found += [(OVERRIDES, s, INFERRED) for s in twins(self._resolver, symbol)]
         for framework in self._resolver.frameworks:
             found += [(REFERS, s, FRAMEWORK) for s in framework.needs(symbol)]
         for kind, target, via in found:

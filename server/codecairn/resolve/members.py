@@ -101,6 +101,9 @@ class Members:
         symbols_found, owner = found
         if symbols_found[0].kind == "import":
             return self._rebind(self._resolver.names.select(symbols_found, want), receiver)
+        if self._rules.conditional and len(symbols_found) > 1:
+            in_force = self._rules.in_force(self._lookup, symbols_found, asker)
+            symbols_found = tuple(in_force) or symbols_found
         if symbols_found[0].file != symbols_found[-1].file:
             symbols_found = _nearest_copy(symbols_found, asker)
         seen_as = substitute(owner, self.arguments(subject)) if owner.arguments else owner

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from codecairn.languages.rules import shared_depth
+from codecairn.languages.rules import Located, shared_depth
 from codecairn.model.edges import INFERRED
 from codecairn.model.facts import (
     CALLABLE_KINDS,
@@ -58,6 +58,9 @@ class Names:
         located = self._rules.locate(self._lookup, file.path, specifier)
         if located is None:
             return self._resolver.library(specifier)
+        return self._located(located)
+
+    def _located(self, located: Located) -> Value:
         value: Value = Space(located.space)
         for name in located.names:
             value = self._resolver.members.attribute(self._resolver.read(value), name, AS_TYPE)
@@ -79,6 +82,8 @@ class Names:
 
     def select(self, symbols: Sequence[Symbol], want: int, asker: str = "") -> Value:
         """What the symbols of one name mean, for one use."""
+        if self._rules.conditional:
+            symbols = self._rules.in_force(self._lookup, symbols, asker)
         if len(symbols) == 1:
             symbol = symbols[0]
             return self._follow(symbol, want) if symbol.kind == "import" else Named((symbol,))
@@ -134,6 +139,9 @@ class Names:
         for space in self._rules.ambient(self._lookup, path, file.package):
             found = self._direct(space, name, want, path) or self._wildcards([space], name, want)
             if found is not None:
+                return found
+        if want == AS_TYPE and (located := self._rules.unimported(self._lookup, path, name)):
+            if (found := self._located(located)) is not None:
                 return found
         if (found := self._direct(self._resolver.prelude, name, want)) is not None:
             return found
@@ -220,6 +228,7 @@ def prefer(symbols: Sequence[Symbol], want: int) -> list[Symbol]:
     if len(symbols) == 1:
         return list(symbols)
     functions = [s for s in symbols if s.kind in CALLABLE_KINDS]
+    functions = [s for s in functions if s.kind != "macro"] or functions
     values = [s for s in symbols if s.kind in VALUE_KINDS]
     types = sorted(
         filter(is_type, symbols), key=lambda s: (s.kind == "type", s.flags & DECLARATION)

@@ -36,6 +36,23 @@ def overridden(resolver: Resolver, method: Symbol) -> list[Symbol]:
     return list(dict.fromkeys(s for s in found if s is not None and s is not method))
 
 
+def twins(resolver: Resolver, function: Symbol) -> list[Symbol]:
+    """The definition whose place this one takes on another platform, and so whose callers."""
+    if not resolver.rules.conditional:
+        return []
+    named = resolver.lookup.members(function.space, function.name)
+    if len(named) < 2 or function in (usual := resolver.rules.in_force(resolver.lookup, named, "")):
+        return []
+    owner = resolver.lookup.parent(function)
+    if owner.kind == "extension":
+        # Extensions of unrelated types that have one name share a space.
+        extended = resolver.members.extended(owner)
+        own = resolver.members.own(extended, function.name) if type(extended) is Instance else []
+        usual = [s for s in usual if s in own]
+    alike = [s for s in usual if s.kind == function.kind and not s.flags & HIDDEN]
+    return alike if len(alike) == 1 else []
+
+
 def _nearest(resolver: Resolver, base: Ancestor, method: Symbol) -> Symbol | None:
     lineage = resolver.members.lineage(base.type) if isinstance(base, Instance) else ()
     for ancestor in lineage:

@@ -117,7 +117,8 @@ class Resolver:
             return each(value, self.instance_of, arguments)
         if type(value) is Named:
             symbol = value.symbols[0]
-            if symbol.kind == "type":
+            # With a base it is a type of its own, as Go's `type Names []string` is.
+            if symbol.kind == "type" and not self.lookup.detail(symbol).bases:
                 names = self.lookup.detail(symbol).generics
                 given = {**self.bindings(value), **dict(zip(names, arguments, strict=False))}
                 return substitute(self.result(symbol), given)

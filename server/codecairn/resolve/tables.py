@@ -154,9 +154,11 @@ def place(file: File, public: str = "") -> None:
     top = file.symbols[0]
     top.space = public or rules.space(file.path, file.package)
     inner = {0: top.space}
+    is_included = rules.is_included(file.path)
     for symbol in file.symbols[1:]:
         parent = file.symbols[symbol.parent]
-        if symbol.flags & PRIVATE and (parent is top or _is_namespace(parent)):
+        is_private = symbol.flags & PRIVATE and (symbol.kind == "import" or not is_included)
+        if is_private and (parent is top or _is_namespace(parent)):
             symbol.space = private
         elif symbol.kind == "extension" or (symbol.flags & LOCAL and not _holds_members(parent)):
             symbol.space = f"{private}#{parent.key}"
@@ -173,12 +175,6 @@ def changed_keys(old: File | None, new: File | None) -> set[int]:
     before, after = _surface(old), _surface(new)
     differing = (s for s in before.keys() | after.keys() if before.get(s) != after.get(s))
     return {key(space, name) for space, name in differing}
-
-
-def namespace_keys(old: File | None, new: File | None) -> set[int]:
-    """The keys of the namespaces that only one of two versions of a file declares."""
-    before, after = (set(_namespaces(f)) if f else set() for f in (old, new))
-    return {key(keys.NAMESPACES, space) for space in before ^ after}
 
 
 def _surface(file: File | None) -> _Surface:

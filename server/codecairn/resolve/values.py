@@ -40,6 +40,8 @@ class Named(Struct, frozen=True, gc=False):
     receiver: "Value" = None
     #: The receiver as the type that declares the symbols, with that type's arguments.
     owner: Instance | None = None
+    #: The type arguments written after a generic function's name.
+    applied: tuple["Value", ...] = ()
 
 
 class Signature(Struct, frozen=True, gc=False):
