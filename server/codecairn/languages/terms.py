@@ -38,6 +38,10 @@ class Terms:
         """`callee<types>`."""
         return self.term(op.APPLIED, callee, tuple(types)) if callee and any(types) else callee
 
+    def within(self, owner: Expr, name: str, fallback: Expr) -> Expr:
+        """A bare name where an object's members are in scope, as in Kotlin's `with`."""
+        return self.term(op.WITHIN, owner, name, fallback) if owner else fallback
+
     def invoke(self, owner: Expr, method: str) -> Expr:
         """The result of a method that the language calls by itself, such as `__enter__`."""
         return owner and self.term(op.CALL, self.term(op.IMPLICIT, owner, method), (), ())

@@ -47,6 +47,7 @@ NULL: Final = 27  # None, null or nil: adds nothing to a union
 IMPLICIT: Final = 28  # as ATTR, but calls the member as the language does, leaving no site
 QUALIFIER: Final = 29  # name: read as a type or a module, as what stands before `::` is
 APPLIED: Final = 30  # generic function or type, the type arguments written after it
+WITHIN: Final = 31  # object, text, fallback: the member if a declaration gives the object one
 
 #: Each operator's operands: `e` an expression, `E` several, `s` a symbol's index, `.` plain data.
 OPERANDS: Final = {
@@ -81,6 +82,7 @@ OPERANDS: Final = {
     IMPLICIT: "e.",
     QUALIFIER: "e",
     APPLIED: "eE",
+    WITHIN: "e.e",
 }
 
 

@@ -2,6 +2,7 @@
 
 import logging
 
+from codecairn.model import expressions as op
 from codecairn.model.edges import (
     DECLARED,
     EXACT,
@@ -32,6 +33,7 @@ from codecairn.resolve.overrides import overridden, twins
 from codecairn.resolve.resolver import Resolver
 from codecairn.resolve.tables import Tables, is_library, rules_of
 from codecairn.resolve.values import (
+    AS_TYPE,
     AS_VALUE,
     Class,
     Instance,
@@ -65,6 +67,12 @@ class Batch:
     def resolve(self, file: File) -> Resolution:
         return _Linker(self.resolver(file), file).link()
 
+    def close(self) -> None:
+        """Free the memory now: a resolver's parts refer to each other."""
+        for resolver in self._resolvers.values():
+            resolver.lookup.forget()
+        self._resolvers.clear()
+
 
 class _Linker:
     def __init__(self, resolver: Resolver, file: File) -> None:
@@ -97,8 +105,15 @@ class _Linker:
         return Resolution(self._edges, unresolved, self._resolver.lookup.take_reads())
 
     def _use(self, site: Site) -> bool:
+        term = self._evaluator.terms[site.expr]
+        names_type = site.kind == INHERITS or term[0] == op.TYPED
         if site.kind == INHERITS:
             found = self._evaluator.value(site.expr)
+        elif term[0] == op.TYPED:
+            found = self._evaluator.find(term[1], AS_TYPE)
+        elif term[0] == op.CALL:
+            # `Type::method` means what a call would, whatever field has the name.
+            found = self._evaluator.callee(term)
         else:
             found = self._evaluator.find(site.expr, AS_VALUE)
         if found is None or type(found) is Library:
@@ -108,8 +123,8 @@ class _Linker:
             if type(item) is Named:
                 visible = (s for s in item.symbols if not s.flags & HIDDEN)
                 self._add(site.kind, next(visible, None), via)
-            elif type(item) is Instance and site.kind == INHERITS:
-                self._add(INHERITS, item.type, via)
+            elif type(item) is Instance and names_type:
+                self._add(site.kind, item.type, via)
             elif type(item) is Space and site.kind == IMPORTS:
                 module = self._resolver.lookup.tables.files.get(path_of(item.key) or "")
                 self._add(IMPORTS, module and module.symbols[0], via)

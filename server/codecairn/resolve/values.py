@@ -163,6 +163,8 @@ def substitute(value: Value, bindings: Bindings, depth: int = 0) -> Value:
         found = bindings.get(value.name)
         if found is None:
             return substitute(value.bound, bindings, depth)
+        if type(found) is Variable and found.bound is None and found.name == value.name:
+            return value  # a type's own parameter, seen from inside the type, keeps its bound
         return found if depth < 3 else _shallow(found)
     if type(value) is Instance:
         if not value.arguments:
