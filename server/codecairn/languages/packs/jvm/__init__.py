@@ -1,0 +1,9 @@
+"""Java and Kotlin, which share packages and call each other."""
+
+from codecairn.languages.pack import Pack
+from codecairn.languages.packs.jvm.java_definitions import JavaWalker
+from codecairn.languages.packs.jvm.rules import JvmRules
+
+_RULES = JvmRules()
+
+PACKS = (Pack(name="java", level=1, extensions=(".java",), walker=JavaWalker, rules=_RULES),)
