@@ -21,6 +21,7 @@ class Graph:
         self.files: dict[str, File] = self.tables.files
         #: Grows with every change to a file's symbols or edges.
         self.version = 0
+        self.symbol_count = 0
         self._changes: deque[str] = deque(maxlen=_REMEMBERED_CHANGES)
         self._symbols: dict[int, Symbol] = {}
         self._named: dict[str, list[Symbol]] = {}
@@ -120,6 +121,7 @@ class Graph:
             self._unlink(old)
             for symbol in old.symbols:
                 del self._symbols[symbol.id]
+                self.symbol_count -= not symbol.flags & HIDDEN
             for name in {s.name for s in old.symbols if not s.flags & HIDDEN}:
                 if others := [s for s in self._named[name] if s.file != path]:
                     self._named[name] = others
@@ -131,6 +133,7 @@ class Graph:
                 self._symbols[symbol.id] = symbol
                 if not symbol.flags & HIDDEN:
                     self._named.setdefault(symbol.name, []).append(symbol)
+                    self.symbol_count += 1
             self._link(file)
         self._note(path)
 

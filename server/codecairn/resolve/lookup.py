@@ -71,6 +71,11 @@ class Lookup:
         self._top = _Answer(0)
         return keys.pack_keys(found)
 
+    def forget(self) -> None:
+        self._answers.clear()
+        self._bodies.clear()
+        self._top = _Answer(0)
+
     def remember(self, key: Hashable, compute: Callable[..., T], *arguments: object) -> T | None:
         asker = self._top
         answer = self._answers.get(key)

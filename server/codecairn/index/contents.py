@@ -1,0 +1,128 @@
+"""A project's disk, its overlays, and the one table that they feed. Not thread-safe."""
+
+import logging
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
+
+from msgspec import DecodeError
+
+from codecairn.index import saving
+from codecairn.index.overlays import Buffers, Overlays
+from codecairn.index.reading import Entry, is_wanted
+from codecairn.index.table import Table
+from codecairn.languages.registry import language_for
+from codecairn.model.errors import CodecairnError
+from codecairn.model.files import File, Packed
+from codecairn.sources.stamps import Stamp
+from codecairn.sources.tree import Tree
+from codecairn.store.index_store import IndexStore, SavedFile
+
+log = logging.getLogger(__name__)
+
+
+class Contents:
+    def __init__(self, tree: Tree, buffers: Buffers) -> None:
+        self.table = Table()
+        self.overlays = Overlays(buffers)
+        self.disk: dict[str, Entry] = {}
+        #: The paths whose entry has changed since the last save.
+        self.unwritten: set[str] = set()
+        #: For each file that has changed, its first version here; None if it was created since.
+        self.originals: dict[str, Packed | None] = {}
+        self.is_whole = False
+        self._tree = tree
+        self._buffers = buffers
+        self._overlaid: set[str] = set()
+
+    def restore(self, store: IndexStore) -> None:
+        try:
+            saved = list(saving.load(store))
+        except (CodecairnError, ValueError, TypeError, DecodeError, zlib.error) as error:
+            log.warning("the saved index is being rebuilt: %s", error)
+            return
+        for path, entry, resolution in saved:
+            self.disk[path] = entry
+            if entry.manifest is not None:
+                self.table.graph.put_manifest(path, entry.manifest)
+            if entry.file is not None:
+                self.table.restore(entry.file, resolution)
+
+    def outdated(self) -> dict[str, Stamp | None]:
+        """Compare every entry with the tree, as after a start or a change of settings."""
+        settings = self._tree.settings
+        files = self._tree.files
+        found: dict[str, Stamp | None] = {p: None for p in self.disk if p not in files}
+        for path, stamp in files.items():
+            entry = self.disk.get(path)
+            if entry is None:
+                if is_wanted(path, settings):
+                    found[path] = stamp
+            elif not entry.is_current(path, stamp, settings):
+                found[path] = stamp if is_wanted(path, settings) else None
+        return found
+
+    def put(self, path: str, entry: Entry | None) -> None:
+        old = self.disk.get(path)
+        before, after = old and old.file, entry and entry.file
+        if entry is not None:
+            self.disk[path] = entry
+        elif self.disk.pop(path, None) is None:
+            return
+        self.unwritten.add(path)
+        self.table.put_manifest(path, entry and entry.manifest)
+        if before is not after:
+            if before is not None:
+                self.overlays.note_replaced(before)
+            self.show(path)
+
+    def show(self, path: str) -> None:
+        """Put the right version of a file in the table."""
+        disk = self.disk_file(path)
+        shown = self.table.graph.files.get(path)
+        language = disk.language if disk else self._new_language(path)
+        file = self.overlays.live(path, language, disk, shown)
+        if file is disk:
+            self._overlaid.discard(path)
+        else:
+            self._overlaid.add(path)
+        if self.is_whole and file is not shown:
+            self.originals.setdefault(path, shown and shown.packed)
+        self.table.put(path, file)
+
+    def disk_file(self, path: str) -> File | None:
+        entry = self.disk.get(path)
+        return entry and entry.file
+
+    def without_overlays(self) -> AbstractContextManager[None]:
+        return self.table.swapped({path: self.disk_file(path) for path in self._overlaid})
+
+    def take_unwritten(self, *, whole: bool) -> tuple[list[SavedFile], list[str]]:
+        """The rows to save and the paths to drop, as the disk alone gives them."""
+        with self.without_overlays():
+            paths = list(self.disk) if whole else self.unwritten | self.table.resolved
+            rows = [saving.to_saved(p, self.disk[p]) for p in paths if p in self.disk]
+            self.unwritten, self.table.resolved = set(), set()
+        return rows, [path for path in paths if path not in self.disk]
+
+    def _new_language(self, path: str) -> str:
+        """For a buffer whose file is not on disk, unless a rule leaves the path out."""
+        if not self._buffers.texts(path) or path in self.disk:
+            return ""
+        if self._tree.explain(path) not in ("", "there is no such file"):
+            return ""
+        return language_for(path, self._tree.settings.extensions) or ""
+
+
+def chunks(stamps: Mapping[str, Stamp], order: Iterable[str]) -> Iterator[list[tuple[str, Stamp]]]:
+    """Batches of files, each large enough to be worth a round trip to a worker."""
+    chunk: list[tuple[str, Stamp]] = []
+    size = 0
+    for path in order:
+        chunk.append((path, stamps[path]))
+        size += stamps[path].size
+        if len(chunk) >= 64 or size >= 256_000:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk

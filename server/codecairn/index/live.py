@@ -1,0 +1,402 @@
+"""A project's index as its users see it: started once, and fresh for every question."""
+
+import logging
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from codecairn.index.contents import Contents
+from codecairn.index.graph import Graph
+from codecairn.index.overlays import Buffers, parse
+from codecairn.index.pool import shared_pool
+from codecairn.index.reading import Reader
+from codecairn.index.saving import open_store
+from codecairn.index.updating import Updater, without_collection
+from codecairn.index.view import Report, View
+from codecairn.index.worker import Request
+from codecairn.languages.registry import language_for
+from codecairn.languages.walker import RECURSION_LIMIT
+from codecairn.model.errors import CodecairnError, IndexBuilding
+from codecairn.model.files import File
+from codecairn.model.status import IndexState, Progress, no_progress
+from codecairn.sources.paths import is_within
+from codecairn.sources.settings import SETTINGS_FILE, Settings
+from codecairn.sources.stamps import Stamp
+from codecairn.sources.text import unix_lines, well_formed
+from codecairn.sources.tree import Tree
+from codecairn.store.database import Damaged
+
+log = logging.getLogger(__name__)
+
+PATIENCE_SECONDS = 20.0
+
+_HEARTBEAT_SECONDS = 0.25
+_GATHER_SECONDS = 0.05  # lets a burst of events become one update
+_SAVE_AFTER_SECONDS = 2.0
+_HURRIED_SECONDS = 2.0
+
+
+class _Closed(Exception):
+    """Ends the background work."""
+
+
+class Index:
+    """Thread-safe. Creating one is instant; a background thread builds, follows and saves it."""
+
+    def __init__(self, root: Path) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
+        self.root = root
+        self.state = IndexState()
+        self._tree = Tree(root)
+        self._buffers = Buffers()
+        self._store = open_store(root)
+        self._reader = Reader(self._tree.root, self._store)
+        self._contents = Contents(self._tree, self._buffers)
+        self._lock = threading.RLock()
+        self._updater = Updater(self._tree, self._reader, self._buffers, self._lock)
+        self._save_lock = threading.Lock()
+        self._start_lock = threading.Lock()
+        self._scanned = threading.Event()
+        self._built = threading.Event()
+        self._thread: threading.Thread | None = None
+        self._listeners: list[Callable[[], None]] = []
+        self._questions = 0
+        self._from_nothing = self._must_save_all = self._closed = False
+        self._save_problem = ""
+
+    @property
+    def settings(self) -> Settings:
+        return self._tree.settings
+
+    @property
+    def work(self) -> tuple[int, int]:
+        """How many files this object has parsed, and how many times it has resolved one."""
+        return self._reader.parses, self._contents.table.resolutions
+
+    def start(self) -> None:
+        with self._start_lock:
+            if self._closed or (self._thread is not None and self.state.state != "failed"):
+                return
+            self._begin()
+            if self._thread is None:
+                self._thread = threading.Thread(target=self._run, name="index", daemon=True)
+                self._thread.start()
+
+    def rebuild(self) -> None:
+        """Build again from nothing. Returns at once."""
+        with self._start_lock:
+            self._from_nothing = True
+            self._begin()
+        self.start()
+
+    def wait(self, progress: Progress = no_progress) -> None:
+        """Until the index is whole, up to date and saved."""
+        with self.fresh(progress, patience=None):
+            pass
+        try:
+            self._save()
+        except Damaged:
+            self._save()
+
+    @contextmanager
+    def fresh(
+        self,
+        progress: Progress = no_progress,
+        scope: str = "",
+        patience: float | None = PATIENCE_SECONDS,
+    ) -> Iterator[View]:
+        """The graph with every finished write and every buffer in it, held still for a question."""
+        if not self._is_held():
+            self._await(progress, scope, patience)
+        with self._lock:
+            complete = self._contents.is_whole
+            if not self._questions and complete:
+                self._refresh()
+            elif not self._questions:
+                self._make_do(scope, patience)
+            self._questions += 1
+            try:
+                yield View(self._contents.table.graph, self._notes(complete), complete)
+            finally:
+                self._questions -= 1
+
+    @contextmanager
+    def on_disk(self, progress: Progress = no_progress) -> Iterator[View]:
+        """The whole graph, with no unsaved text and no last good forms."""
+        with self.fresh(progress, patience=None) as view, self._contents.without_overlays():
+            yield view
+
+    @contextmanager
+    def supposing(self, texts: Mapping[str, str | None]) -> Iterator[Graph]:
+        """Inside `fresh` or `on_disk`: the graph if these files had these texts, or were absent."""
+        files = {p: None if text is None else self.parse(p, text) for p, text in texts.items()}
+        with self._lock, self._contents.table.swapped(files):
+            yield self._contents.table.graph
+
+    def parse(self, path: str, text: str) -> File | None:
+        """The facts of any text, unresolved. None if the path has no language."""
+        language = language_for(path, self.settings.extensions)
+        source = well_formed(unix_lines(text)).encode()
+        return parse(path, Request(language, source)) if language else None
+
+    def original(self, path: str) -> File | None:
+        """A file as this object first indexed it."""
+        if path not in self._contents.originals:
+            return self._contents.table.graph.files.get(path)
+        packed = self._contents.originals[path]
+        return packed and File(path, packed)
+
+    def edited_paths(self) -> list[str]:
+        """The files that have changed, on disk or in an editor, since they were first indexed."""
+        return list(self._contents.originals)
+
+    def set_buffer(self, editor: str, path: str, text: str) -> None:
+        self._buffers.put(editor, path, text)
+        self._tree.wake()
+
+    def close_buffer(self, editor: str, path: str) -> None:
+        self._buffers.put(editor, path, None)
+        self._tree.wake()
+
+    def drop_editor(self, editor: str) -> None:
+        for path in self._buffers.paths(editor):
+            self.close_buffer(editor, path)
+
+    def unsaved_paths(self) -> list[str]:
+        return list(self._contents.overlays.unsaved)
+
+    def touch(self, paths: Iterable[str]) -> None:
+        """Look again at files or folders that an editor says have changed."""
+        if self._thread is not None:
+            self._tree.touch(paths)
+
+    def subscribe(self, listener: Callable[[], None]) -> None:
+        """Hear, on any thread, that the state or the graph has changed."""
+        self._listeners.append(listener)
+
+    def listing(self) -> dict[str, Stamp]:
+        """Every file, of any type, that the rules let in. It needs no finished index."""
+        self.start()
+        self._scanned.wait()
+        self._refresh_if_free()
+        return dict(self._tree.files)
+
+    def report(self) -> Report:
+        """Waits for no other work."""
+        contents = self._contents
+        graph = contents.table.graph
+        skipped = {p: entry.skipped for p, entry in contents.disk.copy().items() if entry.skipped}
+        files = graph.files.copy()
+        return Report(
+            files=len(files),
+            symbols=graph.symbol_count,
+            skipped=self._tree.skipped | skipped,
+            partial={path: file.problem for path, file in files.items() if file.problem},
+            db_sizes=self._store.sizes(),
+            watching=self._tree.method,
+            notes=tuple(filter(None, (*self._notes(True), self._save_problem))),
+        )
+
+    def explain(self, path: str) -> str:
+        """Why a file or folder is, or is not, in the index."""
+        self.listing()
+        if reason := self._tree.explain(path):
+            return f"left out: {reason}"
+        entry = self._contents.disk.get(path)
+        if entry is not None and entry.skipped:
+            return f"left out: {entry.skipped}"
+        if (file := self._contents.table.graph.files.get(path)) is not None:
+            return f"indexed as {file.language}" + (file.problem and f", partly: {file.problem}")
+        if path not in self._tree.files:
+            count = sum(is_within(p, path) for p in list(self._contents.table.graph.files))
+            return f"a folder with {count:,} indexed files"
+        if language_for(path, self.settings.extensions):
+            return "not reached yet"
+        if entry is not None:
+            return "read as a manifest"
+        return f"left out: no language has its extension; `extensions` in {SETTINGS_FILE} maps one"
+
+    def close(self) -> None:
+        self._closed = True
+        self._tree.wake()
+        if self._thread is not None:
+            self._thread.join()
+        with suppress(CodecairnError):
+            self._save()
+        self._tree.close()
+        self._store.close()
+
+    def _is_held(self) -> bool:
+        """Whether this thread is already inside a question."""
+        if not self._questions or not self._lock.acquire(blocking=False):
+            return False
+        held = self._questions > 0
+        self._lock.release()
+        return held
+
+    def _await(self, progress: Progress, scope: str, patience: float | None) -> None:
+        self.start()
+        if not self._built.is_set() and scope and scope not in self._updater.asked:
+            self._updater.asked.append(scope)
+        end = None if patience is None else time.monotonic() + patience
+        while not self._built.wait(_HEARTBEAT_SECONDS if patience != 0 else 0):
+            if self._closed or (end is not None and time.monotonic() >= end):
+                return
+            progress(self.state.processed, self.state.total, self.state.phase)
+        if self.state.state == "failed":
+            raise CodecairnError(f"indexing failed: {self.state.error}", "Ask again to retry.")
+
+    def _make_do(self, scope: str, patience: float | None) -> None:
+        """Get what exists of an unfinished index into a state that can be read."""
+        table = self._contents.table
+        if patience is None or not table.graph.files or self.state.phase == "scanning":
+            raise IndexBuilding(
+                f"the first index is still {self.state.phase or 'starting'}",
+                "Ask again in a moment; index_status shows its progress.",
+            )
+        table.find_stale()
+        end = time.monotonic() + min(_HURRIED_SECONDS, patience)
+        for path in sorted(table.stale, key=lambda path: not is_within(path, scope)):
+            if time.monotonic() >= end:
+                break
+            table.resolve([path])
+        table.drop_stale_edges()
+
+    def _notes(self, complete: bool) -> list[str]:
+        notes = list(self._tree.problems)
+        for path in sorted(self._contents.overlays.overtaken.copy())[:3]:
+            notes.append(f"{path} changed on disk under an editor's unsaved text, which is shown.")
+        if not complete:
+            done = f"{self.state.phase} {self.state.processed:,} of {self.state.total:,} files"
+            notes.append(f"The index is unfinished ({done}): symbols and callers may be missing.")
+        return notes
+
+    def _begin(self) -> None:
+        self._built.clear()
+        now = time.time()
+        state = IndexState(state="indexing", phase="scanning", started=now, heartbeat=now)
+        self.state = replace(state, mode="full") if self._from_nothing else state
+        self._tree.wake()
+
+    def _run(self) -> None:
+        changed_at = 0.0
+        while not self._closed:
+            try:
+                if not self._built.is_set():
+                    self._build()
+                    changed_at = 0
+                elif self._tree.wait(_SAVE_AFTER_SECONDS) and self._contents.is_whole:
+                    time.sleep(_GATHER_SECONDS)
+                    with self._lock:
+                        self._refresh()
+                if not self._contents.unwritten:
+                    changed_at = time.monotonic()
+                elif time.monotonic() - changed_at >= _SAVE_AFTER_SECONDS:
+                    changed_at = time.monotonic()
+                    with suppress(CodecairnError):
+                        self._save()
+            except _Closed:
+                break
+            except Exception as error:
+                self._fail(error)
+        self._scanned.set()
+
+    def _build(self) -> None:
+        with self._start_lock:
+            from_nothing, self._from_nothing = self._from_nothing, False
+        with self._save_lock, self._lock, without_collection():
+            contents = self._contents = Contents(self._tree, self._buffers)
+            self._buffers.mark_all_changed()
+            if not self._scanned.is_set():
+                self._tree.scan()
+                self._scanned.set()
+            if from_nothing:
+                with suppress(CodecairnError):
+                    self._store.forget_facts()
+            else:
+                contents.restore(self._store)
+            self._must_save_all = not contents.disk
+        self._updater.apply(contents, self._updater.changes(contents, thorough=True), self._report)
+        with self._lock, self._start_lock:
+            if self._from_nothing:
+                return
+            contents.is_whole = True
+            self._finish()
+            self._built.set()
+        self._announce()
+        shared_pool().warm()
+
+    def _refresh(self) -> None:
+        graph = self._contents.table.graph
+        version = graph.version
+        try:
+            self._updater.apply(self._contents, self._updater.changes(self._contents), self._report)
+        except _Closed:
+            raise IndexBuilding("the project was closed", "Ask again.") from None
+        except Exception as error:
+            self._fail(error)
+            raise
+        if self.state.state == "indexing" and self._built.is_set():
+            self._finish()
+        elif graph.version == version:
+            return
+        self._announce()
+
+    def _refresh_if_free(self) -> None:
+        if self._contents.is_whole and self._lock.acquire(timeout=_GATHER_SECONDS):
+            try:
+                if not self._questions:
+                    self._refresh()
+            finally:
+                self._lock.release()
+
+    def _report(self, phase: str, done: int, total: int) -> None:
+        if self._closed:
+            raise _Closed
+        before, now = self.state, time.time()
+        started = before.started if before.state == "indexing" else now
+        progress = {"phase": phase, "processed": done, "total": total, "heartbeat": now}
+        self.state = replace(before, state="indexing", started=started, finished=0, **progress)
+        self._announce()
+
+    def _finish(self) -> None:
+        count, now = len(self._contents.table.graph.files), time.time()
+        progress = {"phase": "", "processed": count, "total": count, "heartbeat": now}
+        self.state = replace(self.state, state="ready", finished=now, **progress)
+
+    def _fail(self, error: Exception) -> None:
+        """What was half done is thrown away: the next question starts again from the saved index."""
+        self._contents.is_whole = False
+        if not self._closed:
+            log.error("indexing %s failed", self.root, exc_info=error)
+        self.state = replace(self.state, state="failed", error=str(error), finished=time.time())
+        self._built.set()
+        self._announce()
+
+    def _save(self) -> None:
+        with self._save_lock:
+            # If another process has saved since, the rows are its own: replace them all.
+            for whole in (self._must_save_all, True):
+                with self._lock:
+                    contents = self._contents
+                    if not contents.is_whole or not (whole or contents.unwritten):
+                        return
+                    rows, removed = contents.take_unwritten(whole=whole)
+                self._must_save_all = True
+                try:
+                    saved = self._store.save(rows, removed, whole=whole)
+                except CodecairnError as error:
+                    self._save_problem = f"The index is not saved: {error.what}. {error.next_step}"
+                    raise
+                if saved:
+                    self._must_save_all, self._save_problem = False, ""
+                    return
+
+    def _announce(self) -> None:
+        for listener in self._listeners:
+            listener()

@@ -1,0 +1,146 @@
+"""From files on disk to their facts, parsing only what no earlier parse covers."""
+
+import logging
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from codecairn.index.pool import shared_pool
+from codecairn.index.worker import Request
+from codecairn.languages.registry import is_manifest, language_for
+from codecairn.model.errors import CodecairnError
+from codecairn.model.files import File, Packed, text_digest
+from codecairn.sources.paths import read_bytes
+from codecairn.sources.settings import SETTINGS_FILE, Settings
+from codecairn.sources.stamps import Stamp
+from codecairn.sources.text import is_binary, source_text
+from codecairn.store.index_store import IndexStore
+
+log = logging.getLogger(__name__)
+
+_TOO_LARGE = "it is over"
+_MINIFIED_BYTES = 10_000
+_MINIFIED_LINE = 1_000
+
+
+class Entry(Struct, gc=False):
+    """What the disk holds at one path."""
+
+    #: None if a later write could leave the same stamp, so that the file must be read again.
+    stamp: Stamp | None
+    language: str = ""
+    file: File | None = None
+    manifest: str | None = None
+    skipped: str = ""
+
+    def is_current(self, path: str, stamp: Stamp, settings: Settings) -> bool:
+        refusal = self.skipped if self.skipped.startswith(_TOO_LARGE) else ""
+        return (
+            self.stamp == stamp
+            and self.language == (language_for(path, settings.extensions) or "")
+            and refusal == too_large(stamp.size, settings)
+        )
+
+
+def is_wanted(path: str, settings: Settings) -> bool:
+    return language_for(path, settings.extensions) is not None or is_manifest(path)
+
+
+def too_large(size: int, settings: Settings) -> str:
+    if size <= settings.max_file_bytes:
+        return ""
+    return f"{_TOO_LARGE} {settings.max_file_bytes:,} bytes (`max_file_bytes` in {SETTINGS_FILE})"
+
+
+def unfit(source: bytes) -> str:
+    """Why a text is not worth parsing, or ""."""
+    if len(source) > _MINIFIED_BYTES and len(source) > _MINIFIED_LINE * (source.count(b"\n") + 1):
+        return f"it is minified: its lines average over {_MINIFIED_LINE:,} bytes"
+    return ""
+
+
+class Reader:
+    """May be used from several threads at once."""
+
+    def __init__(self, root: Path, store: IndexStore) -> None:
+        self._root = root
+        self._store = store
+        #: How many files have been parsed, which tests and the benchmark watch.
+        self.parses = 0
+
+    def read(
+        self,
+        stamps: Sequence[tuple[str, Stamp]],
+        settings: Settings,
+        known: Mapping[str, Entry],
+        *,
+        in_bulk: bool = False,
+    ) -> dict[str, Entry]:
+        entries: dict[str, Entry] = {}
+        wanted: dict[str, Request] = {}
+        for path, stamp in stamps:
+            entries[path], source = self._entry(path, stamp, settings)
+            if source is not None:
+                wanted[path] = Request(entries[path].language, source)
+        for path, found in self._facts(wanted, known, in_bulk):
+            if isinstance(found, str):
+                entries[path].skipped = found
+            else:
+                entries[path].file = found
+        return entries
+
+    def _entry(self, path: str, stamp: Stamp, settings: Settings) -> tuple[Entry, bytes | None]:
+        language = language_for(path, settings.extensions) or ""
+        entry = Entry(None if stamp.is_racy(time.time_ns()) else stamp, language)
+        entry.skipped = too_large(stamp.size, settings)
+        try:
+            data = b"" if entry.skipped else read_bytes(self._root, path, settings.max_file_bytes)
+        except CodecairnError as error:
+            return Entry(None, language, skipped=error.what), None
+        if entry.skipped or is_binary(data):
+            entry.skipped = entry.skipped or "it is binary"
+            return entry, None
+        text = source_text(data)
+        if is_manifest(path):
+            entry.manifest = text
+        source = text.encode()
+        entry.skipped = unfit(source) if language else ""
+        return entry, source if language and not entry.skipped else None
+
+    def _facts(
+        self, wanted: dict[str, Request], known: Mapping[str, Entry], in_bulk: bool
+    ) -> Iterator[tuple[str, File | str]]:
+        digests = {}
+        for path, request in wanted.items():
+            digest = text_digest(request.language, request.source)
+            before = known[path].file if path in known else None
+            if before is not None and before.packed.digest == digest:
+                yield path, before
+            else:
+                digests[path] = digest
+        found: dict[bytes, Packed | str] = dict(self._saved(list(digests.values())))
+        missing = {digest: wanted[path] for path, digest in digests.items() if digest not in found}
+        parsed = shared_pool().parse(list(missing.values()))
+        self.parses += len(parsed)
+        found.update(zip(missing, parsed, strict=True))
+        if in_bulk and parsed:
+            self._keep([packed for packed in parsed if isinstance(packed, Packed)])
+        for path, digest in digests.items():
+            packed = found[digest]
+            yield path, packed if isinstance(packed, str) else File(path, packed)
+
+    def _saved(self, digests: list[bytes]) -> dict[bytes, Packed]:
+        try:
+            return self._store.facts(digests) if digests else {}
+        except CodecairnError as error:
+            log.warning("the saved facts cannot be read: %s", error)
+            return {}
+
+    def _keep(self, facts: list[Packed]) -> None:
+        """So that a first index which is interrupted need not parse these again."""
+        try:
+            self._store.add_facts(facts)
+        except CodecairnError as error:
+            log.warning("facts cannot be saved: %s", error)

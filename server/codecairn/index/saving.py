@@ -1,0 +1,68 @@
+"""What of a project goes into the saved index, and how it comes back."""
+
+import os
+import zlib
+from collections.abc import Iterator
+from functools import cache
+from hashlib import blake2b
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.msgpack import Decoder, encode
+
+import codecairn
+from codecairn.index.reading import Entry
+from codecairn.model.edges import Resolution
+from codecairn.model.files import File
+from codecairn.model.home import user_folder
+from codecairn.sources.root import find_checkout
+from codecairn.sources.stamps import Stamp
+from codecairn.store.index_store import IndexStore, SavedFile
+
+_SHAPING_PACKAGES = ("model", "languages", "resolve", "index")
+
+
+class _State(Struct, array_like=True, gc=False):
+    stamp: Stamp | None
+    language: str
+    manifest: str | None
+    skipped: str
+    resolution: Resolution | None
+
+
+_STATE = Decoder(_State)
+
+
+def open_store(root: Path) -> IndexStore:
+    checkout = find_checkout(root)
+    shared = checkout.common_dir if checkout else root
+    name = blake2b(os.fsencode(shared), digest_size=8).hexdigest()
+    return IndexStore(user_folder("indexes") / f"{name}.db", root, _build_stamp())
+
+
+def to_saved(path: str, entry: Entry) -> SavedFile:
+    """The entry's file must hold the edges that the disk alone gives it."""
+    file = entry.file
+    resolution = file and file.resolution
+    state = _State(entry.stamp, entry.language, entry.manifest, entry.skipped, resolution)
+    return SavedFile(path, file and file.packed, zlib.compress(encode(state), 1))
+
+
+def load(store: IndexStore) -> Iterator[tuple[str, Entry, Resolution | None]]:
+    for path, packed, data in store.load():
+        state = _STATE.decode(zlib.decompress(data))
+        file = File(path, packed) if packed else None
+        entry = Entry(state.stamp, state.language, file, state.manifest, state.skipped)
+        yield path, entry, state.resolution
+
+
+@cache
+def _build_stamp() -> str:
+    """Changes with any code or query that shapes the index. Grammars are pinned by version."""
+    stamp = zlib.crc32(codecairn.__version__.encode())
+    for package in _SHAPING_PACKAGES:
+        for folder, inner, names in os.walk(Path(codecairn.__file__).with_name(package)):
+            inner[:] = sorted(name for name in inner if name != "__pycache__")
+            for name in sorted(names):
+                stamp = zlib.crc32(Path(folder, name).read_bytes(), stamp)
+    return str(stamp)

@@ -1,0 +1,105 @@
+"""Keeps the graph's edges in step with its files, resolving no more than a change requires."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+
+from codecairn.index.graph import Graph
+from codecairn.model.edges import Resolution
+from codecairn.model.files import File
+from codecairn.resolve.keys import readers
+from codecairn.resolve.linker import Batch
+
+
+class Table:
+    def __init__(self) -> None:
+        self.graph = Graph()
+        #: The files whose edges may be wrong or missing, in the order that they will be resolved.
+        self.stale: dict[str, None] = {}
+        #: The files resolved since whoever saves the index last emptied this.
+        self.resolved: set[str] = set()
+        #: How many times a file has been resolved, which tests and the benchmark watch.
+        self.resolutions = 0
+        self._batch: Batch | None = None
+
+    def restore(self, file: File, resolution: Resolution | None) -> None:
+        """Take in a file with the edges that were saved for it, before any change is made."""
+        if resolution is None:
+            self.stale[file.path] = None
+        else:
+            file.resolution = resolution
+        self.graph.put(file.path, file)
+
+    def put(self, path: str, file: File | None) -> None:
+        if file is self.graph.files.get(path):
+            return
+        self._prepare()
+        self.graph.put(path, file)
+        if file is None:
+            self.stale.pop(path, None)
+        else:
+            self.stale[path] = None
+
+    def put_manifest(self, path: str, text: str | None) -> None:
+        if text != self.graph.tables.manifests.get(path):
+            self._prepare()
+            self.graph.put_manifest(path, text)
+
+    def find_stale(self) -> None:
+        """Add the readers of the keys that have changed."""
+        tables = self.graph.tables
+        if tables.changed:
+            sound = (f for f in tables.files.values() if f.path not in self.stale)
+            self.stale.update(dict.fromkeys([f.path for f in readers(sound, tables.changed)]))
+        tables.changed = None
+
+    def resolve(self, paths: Iterable[str]) -> None:
+        """Call `find_stale` first."""
+        for path in paths:
+            if path in self.stale:
+                self._batch = self._batch or Batch(self.graph.tables)
+                self.accept(path, self._batch.resolve(self.graph.files[path]))
+        if not self.stale:
+            self._end_batch()
+
+    def accept(self, path: str, resolution: Resolution) -> None:
+        self.graph.set_resolution(self.graph.files[path], resolution)
+        del self.stale[path]
+        self.resolved.add(path)
+        self.resolutions += 1
+
+    def settle(self) -> None:
+        self.find_stale()
+        self.resolve(list(self.stale))
+
+    def drop_stale_edges(self) -> None:
+        """Make an unsettled graph safe to read: no edge may end at a symbol that has gone."""
+        for path in self.stale:
+            if (file := self.graph.files[path]).resolution.edges:
+                self.graph.set_resolution(file, Resolution([], {}, b""))
+
+    @contextmanager
+    def swapped(self, files: Mapping[str, File | None]) -> Iterator[None]:
+        """For a while, a settled graph in which these files stand in for the present ones."""
+        present = {path: self.graph.files.get(path) for path in files}
+        try:
+            self._put_all(files)
+            yield
+        finally:
+            self._put_all(present)
+
+    def _put_all(self, files: Mapping[str, File | None]) -> None:
+        for path, file in files.items():
+            self.put(path, file)
+        self.settle()
+
+    def _prepare(self) -> None:
+        self._end_batch()
+        tables = self.graph.tables
+        # While no file has edges, as in a first index, there is nobody to tell of a change.
+        if tables.changed is None and len(self.stale) < len(tables.files):
+            tables.changed = set()
+
+    def _end_batch(self) -> None:
+        if self._batch is not None:
+            self._batch.close()
+            self._batch = None

@@ -1,0 +1,118 @@
+"""Brings the contents up to date with the disk, in steps between which questions can be asked."""
+
+import gc
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import islice
+
+from codecairn.index.contents import Contents, chunks
+from codecairn.index.overlays import Buffers
+from codecairn.index.pool import shared_pool
+from codecairn.index.priority import by_priority
+from codecairn.index.reading import Entry, Reader, is_wanted
+from codecairn.sources.stamps import Stamp
+from codecairn.sources.tree import Tree
+
+#: From this many files on, an update uses every core and reports its progress.
+BULK = 24
+_RESOLVED_AT_ONCE = 16
+
+#: Called with the phase, work done and work in all.
+Reporter = Callable[[str, int, int], None]
+
+
+class Updater:
+    def __init__(self, tree: Tree, reader: Reader, buffers: Buffers, lock: threading.RLock) -> None:
+        self._tree = tree
+        self._reader = reader
+        self._buffers = buffers
+        self._lock = lock
+        self._settings = tree.settings
+        #: Folders that questions have named while the first index runs.
+        self.asked: list[str] = []
+
+    def changes(self, contents: Contents, *, thorough: bool = False) -> dict[str, Stamp | None]:
+        """What is to be read again, and with None what has gone."""
+        changed = self._tree.changes()
+        settings = self._tree.settings
+        wanted = {
+            path: stamp
+            for path, stamp in changed.items()
+            if path in contents.disk or (stamp and is_wanted(path, settings))
+        }
+        if thorough or settings != self._settings:
+            wanted |= contents.outdated()
+        self._settings = settings
+        return wanted
+
+    def apply(
+        self, contents: Contents, changes: Mapping[str, Stamp | None], report: Reporter
+    ) -> None:
+        stamps = {path: stamp for path, stamp in changes.items() if stamp is not None}
+        with self._lock:
+            for path in changes.keys() - stamps.keys():
+                contents.put(path, None)
+        if len(stamps) < BULK:
+            self._put(contents, self._reader.read([*stamps.items()], self._settings, contents.disk))
+        else:
+            self._read_in_bulk(contents, stamps, report)
+        with self._lock:
+            for path in sorted(self._buffers.take_changed()):
+                contents.show(path)
+            contents.table.find_stale()
+        self._resolve(contents, report)
+
+    def _read_in_bulk(self, contents: Contents, stamps: dict[str, Stamp], report: Reporter) -> None:
+        pool = shared_pool()
+        left = dict(stamps)
+        running: deque[Future[dict[str, Entry]]] = deque()
+        asked, done = -1, 0
+        # One thread more than there are workers, so that a worker never waits for the disk.
+        with without_collection(), ThreadPoolExecutor(pool.size + 1, "read") as threads:
+            while left or running:
+                if asked != len(self.asked):
+                    asked = len(self.asked)
+                    queue = chunks(stamps, by_priority(left, self._buffers.paths(), self.asked))
+                for chunk in islice(queue, 2 * (pool.size + 1) - len(running)):
+                    for path, _ in chunk:
+                        del left[path]
+                    work = (chunk, self._settings, contents.disk)
+                    running.append(threads.submit(self._reader.read, *work, in_bulk=True))
+                report("parsing", done, len(stamps))
+                entries = running.popleft().result()
+                self._put(contents, entries)
+                done += len(entries)
+        pool.release()
+
+    def _put(self, contents: Contents, entries: dict[str, Entry]) -> None:
+        with self._lock:
+            for path, entry in entries.items():
+                contents.put(path, entry)
+
+    def _resolve(self, contents: Contents, report: Reporter) -> None:
+        table = contents.table
+        total = len(table.stale)
+        with without_collection():
+            while table.stale:
+                if total >= 4 * BULK:
+                    report("resolving", max(total - len(table.stale), 0), total)
+                    time.sleep(0)  # a question that waits for the lock gets its turn
+                with self._lock:
+                    table.find_stale()
+                    table.resolve(list(islice(table.stale, _RESOLVED_AT_ONCE)))
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Bulk work makes millions of objects and few cycles: the collector would only slow it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

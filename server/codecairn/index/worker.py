@@ -1,0 +1,92 @@
+"""A parse worker: a process that reads requests on its input and answers each on its output.
+
+It ends when its input does. It is expendable: a crash or a hang here costs one file.
+"""
+
+import faulthandler
+import gc
+import os
+import signal
+import sys
+from typing import BinaryIO
+
+from msgspec import Struct
+from msgspec.msgpack import decode, encode
+
+from codecairn.languages.extract import extract
+from codecairn.languages.mending import mend
+from codecairn.languages.registry import grammar_problem
+from codecairn.languages.walker import RECURSION_LIMIT
+from codecairn.model.files import Packed, pack
+
+SECONDS_VARIABLE = "CODECAIRN_PARSE_SECONDS"
+DEFAULT_SECONDS = 30.0
+MEMORY_BYTES = 2 * 1024**3
+
+
+class Request(Struct, array_like=True, gc=False):
+    language: str
+    source: bytes
+    good: bytes | None = None  # the last version that parsed, to mend this one with
+
+
+def send(stream: BinaryIO, message: object) -> None:
+    data = encode(message)
+    stream.write(len(data).to_bytes(8) + data)
+    stream.flush()
+
+
+def receive(stream: BinaryIO) -> bytes:
+    """Raises EOFError if the other side has gone."""
+    size = int.from_bytes(stream.read(8))
+    data = stream.read(size)
+    if not size or len(data) < size:
+        raise EOFError
+    return data
+
+
+def main() -> None:
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    gc.set_threshold(100_000)
+    _cap_memory()
+    try:
+        seconds = max(float(os.environ.get(SECONDS_VARIABLE, "")), 0.01)
+    except ValueError:
+        seconds = DEFAULT_SECONDS
+    try:
+        with open(os.devnull, "w") as nowhere:
+            while True:
+                for request in decode(receive(sys.stdin.buffer), type=list[Request]):
+                    # This watchdog is a thread in C, so it also ends a parser stuck in C.
+                    faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+                    answer = _answer(request)
+                    faulthandler.cancel_dump_traceback_later()
+                    send(answers, answer)
+    except (EOFError, OSError):
+        os._exit(0)
+
+
+def _answer(request: Request) -> Packed | str:
+    language, source = request.language, request.source
+    try:
+        if request.good is None:
+            return pack(language, source, extract(language, source))
+        return pack(language, source, mend(language, request.good, source))
+    except Exception as error:
+        return grammar_problem(language) or f"extraction failed: {error!r}"[:300]
+
+
+def _cap_memory() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        _, most = resource.getrlimit(resource.RLIMIT_DATA)
+        if most == resource.RLIM_INFINITY or most > MEMORY_BYTES:
+            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, most))
+
+
+if __name__ == "__main__":
+    main()
