@@ -63,15 +63,14 @@ class Contents:
         return found
 
     def put(self, path: str, entry: Entry | None) -> None:
-        old = self.disk.get(path)
-        before, after = old and old.file, entry and entry.file
+        before = self.disk_file(path)
         if entry is not None:
             self.disk[path] = entry
         elif self.disk.pop(path, None) is None:
             return
         self.unwritten.add(path)
-        self.table.put_manifest(path, entry and entry.manifest)
-        if before is not after:
+        self.table.put_manifest(path, entry.manifest if entry else None)
+        if before is not self.disk_file(path):
             if before is not None:
                 self.overlays.note_replaced(before)
             self.show(path)
@@ -87,12 +86,12 @@ class Contents:
         else:
             self._overlaid.add(path)
         if self.is_whole and file is not shown:
-            self.originals.setdefault(path, shown and shown.packed)
+            self.originals.setdefault(path, shown.packed if shown else None)
         self.table.put(path, file)
 
     def disk_file(self, path: str) -> File | None:
         entry = self.disk.get(path)
-        return entry and entry.file
+        return entry.file if entry else None
 
     def without_overlays(self) -> AbstractContextManager[None]:
         return self.table.swapped({path: self.disk_file(path) for path in self._overlaid})

@@ -149,7 +149,7 @@ class Index:
         if path not in self._contents.originals:
             return self._contents.table.graph.files.get(path)
         packed = self._contents.originals[path]
-        return packed and File(path, packed)
+        return File(path, packed) if packed else None
 
     def edited_paths(self) -> list[str]:
         """The files that have changed, on disk or in an editor, since they were first indexed."""
@@ -370,7 +370,7 @@ class Index:
         self.state = replace(self.state, state="ready", finished=now, **progress)
 
     def _fail(self, error: Exception) -> None:
-        """What was half done is thrown away: the next question starts again from the saved index."""
+        """What was half done is dropped: the next question starts again from the saved index."""
         self._contents.is_whole = False
         if not self._closed:
             log.error("indexing %s failed", self.root, exc_info=error)

@@ -43,9 +43,9 @@ def open_store(root: Path) -> IndexStore:
 def to_saved(path: str, entry: Entry) -> SavedFile:
     """The entry's file must hold the edges that the disk alone gives it."""
     file = entry.file
-    resolution = file and file.resolution
+    resolution = file.resolution if file else None
     state = _State(entry.stamp, entry.language, entry.manifest, entry.skipped, resolution)
-    return SavedFile(path, file and file.packed, zlib.compress(encode(state), 1))
+    return SavedFile(path, file.packed if file else None, zlib.compress(encode(state), 1))
 
 
 def load(store: IndexStore) -> Iterator[tuple[str, Entry, Resolution | None]]:

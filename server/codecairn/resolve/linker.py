@@ -127,7 +127,7 @@ class _Linker:
                 self._add(site.kind, item.type, via)
             elif type(item) is Space and site.kind == IMPORTS:
                 module = self._resolver.lookup.tables.files.get(path_of(item.key) or "")
-                self._add(IMPORTS, module and module.symbols[0], via)
+                self._add(IMPORTS, module.symbols[0] if module else None, via)
         return True
 
     def _call(self, site: Site) -> bool:

@@ -54,7 +54,7 @@ class Resolver:
         self.names = Names(self)
         self.members = Members(self)
         self.calls = Calls(self)
-        self.containers = Containers(self)
+        self.containers: Containers = Containers(self)
         self.frameworks = frameworks.for_family(self)
 
     def evaluator(self, file: File) -> Evaluator:

@@ -160,8 +160,8 @@ def _sweep(connection: Connection) -> None:
     connection.execute(
         """DELETE FROM facts WHERE rowid IN (
             SELECT id FROM (
-                SELECT rowid AS id,
-                    sum(length(head) + length(body) + length(text)) OVER (ORDER BY rowid DESC) AS sum
+                SELECT rowid AS id, sum(length(head) + length(body) + length(text))
+                    OVER (ORDER BY rowid DESC) AS sum
                 FROM facts WHERE digest IN (
                     SELECT digest FROM facts EXCEPT SELECT digest FROM files
                 )

@@ -1,0 +1,142 @@
+"""After any run of changes and restarts, the graph equals one built from nothing."""
+
+import random
+import re
+import shutil
+
+import pytest
+
+from codecairn.index.live import Index
+from codecairn.languages.registry import is_manifest, language_for, packs
+from support.cases import read_cases
+from support.graphs import opened, snapshot
+from support.projects import write_files
+
+STEPS = 14
+WORD = re.compile(r"[A-Za-z_]\w+")
+CASES = [case for case in read_cases() if len(case.files) > 1]
+
+
+def cases_in(language):
+    return [c for c in CASES if any(language_for(path) == language for path in c.files)]
+
+
+def mutate(rng, text, others):
+    lines = text.split("\n")
+    at = rng.randrange(len(lines))
+    words = WORD.findall(text) or ["x"]
+    match rng.randrange(6):
+        case 0:
+            del lines[at]
+        case 1:
+            lines.insert(at, rng.choice(rng.choice(others).split("\n")))
+        case 2:
+            lines.insert(0, "")
+        case 3:
+            return re.sub(rf"\b{rng.choice(words)}\b", rng.choice(words) + "2", text)
+        case 4:
+            return text.replace(rng.choice(words), rng.choice(words), 1)
+        case _:
+            return text[: rng.randrange(len(text) + 1)]
+    return "\n".join(lines)
+
+
+def change(rng, root, index, sources, present):
+    """One random step. `present` holds what the disk has."""
+    path = rng.choice(sorted(present) or sorted(sources))
+    manifests = [p for p in sources if is_manifest(p)]
+    if manifests and rng.random() < 0.2:
+        path = rng.choice(manifests)
+    text = present.get(path, sources.get(path, ""))
+    files = {}
+    match rng.randrange(10):
+        case 0 if path in present:
+            files = {path: None}
+        case 1 if path in present:
+            other = rng.choice(sorted(sources))
+            folder, name = other.rpartition("/")[0], path.rpartition("/")[2]
+            files = {path: None, f"{folder}/{name}".lstrip("/"): text}
+        case 2 | 3:
+            files = dict(rng.sample(sorted(sources.items()), min(3, len(sources))))
+        case 4:
+            index.set_buffer("editor", path, mutate(rng, text, list(sources.values())))
+        case 5:
+            index.drop_editor("editor")
+        case _:
+            files = {path: mutate(rng, text, list(sources.values()))}
+    write_files(root, {p: None if t is None else t.encode() for p, t in files.items()})
+    present.update(files)
+    for gone in [p for p, t in files.items() if t is None]:
+        del present[gone]
+
+
+def fresh_build(root, copy):
+    shutil.rmtree(copy, ignore_errors=True)
+    shutil.copytree(root, copy)
+    with opened(copy) as index:
+        index.rebuild()
+        with index.on_disk() as view:
+            return snapshot(view.graph)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("language", sorted(n for n, p in packs().items() if p.level == 1))
+def test_any_history_gives_the_graph_of_a_fresh_build(language, seed, root, tmp_path):
+    rng = random.Random(f"{language} {seed}")
+    cases = cases_in(language)
+    assert cases, "a level 1 language needs cases with several files"
+    with_manifests = [case for case in cases if any(map(is_manifest, case.files))]
+    chosen = [*rng.sample(cases, min(3, len(cases))), rng.choice(with_manifests or cases)]
+    sources = {path: text for case in chosen for path, text in case.files.items()}
+    present = dict(sources)
+    write_files(root, {path: text.encode() for path, text in sources.items()})
+    index = Index(root)
+    try:
+        for step in range(STEPS):
+            for _ in range(rng.randint(1, 3)):
+                change(rng, root, index, sources, present)
+            if rng.random() < 0.25:
+                index.close()
+                index = Index(root)
+                change(rng, root, index, sources, present)
+            with index.on_disk() as view:
+                assert snapshot(view.graph) == fresh_build(root, tmp_path / "copy"), f"step {step}"
+    finally:
+        index.close()
+
+
+LIBRARY = """\
+class Pump:
+    def start(self):
+        print("on")
+
+
+def make():
+    return Pump()
+"""
+PROJECT = {
+    "pumps.py": LIBRARY,
+    "uses_result.py": "from pumps import make\nmake().start()\n",
+    "only_calls.py": "from pumps import make\nmake()\n",
+    "apart.py": "def alone(): ...\nalone()\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "resolved"),
+    [
+        ('print("on")', 'print("off")\n        print(2)', 1),
+        ("class Pump", "# Moved down.\n\nclass Pump", 1),
+        ("return Pump()", "return None", 2),
+        ("def make()", "def make(size)", 3),
+    ],
+    ids=["inside a body", "lines only", "an inferred result", "a signature"],
+)
+def test_an_edit_resolves_only_the_files_that_it_can_affect(root, old, new, resolved):
+    write_files(root, PROJECT)
+    with opened(root) as index:
+        index.wait()
+        parses, resolutions = index.work
+        write_files(root, {"pumps.py": LIBRARY.replace(old, new)})
+        index.wait()
+        assert index.work == (parses + 1, resolutions + resolved)
