@@ -11,6 +11,9 @@ from codecairn.model.facts import (
     Parameter,
 )
 
+#: As a keyword: a lambda after the brackets, which is for the last parameter whatever it is called.
+TRAILING = "{"
+
 _NOT_POSITIONAL = KEYWORD_ONLY | REST_KEYWORDS
 _NOT_REQUIRED = OPTIONAL | REST | REST_KEYWORDS
 _NOT_NAMED = POSITIONAL_ONLY | REST | REST_KEYWORDS
@@ -21,6 +24,7 @@ def misfit(parameters: Sequence[Parameter], count: int, keywords: Sequence[str])
 
     `keywords` is as in a CALL term. A spread argument is taken to supply whatever is missing.
     """
+    keywords = _spelt_out(parameters, keywords)
     positional = [p for p in parameters if not p.flags & _NOT_POSITIONAL]
     given = keywords.count("") if keywords else count
     if given > len(positional) and not any(p.flags & REST for p in positional):
@@ -48,6 +52,7 @@ def parameter_for(
     parameters: Sequence[Parameter], position: int, keywords: Sequence[str]
 ) -> Parameter | None:
     """The parameter that receives the argument at `position`, where that is certain."""
+    keywords = _spelt_out(parameters, keywords)
     if keywords and keywords[position]:
         return next((p for p in parameters if p.name == keywords[position]), None)
     if "*" in keywords[:position]:
@@ -58,3 +63,10 @@ def parameter_for(
         if at == position or parameter.flags & REST:
             return parameter
     return None
+
+
+def _spelt_out(parameters: Sequence[Parameter], keywords: Sequence[str]) -> Sequence[str]:
+    if not keywords or keywords[-1] != TRAILING:
+        return keywords
+    named = parameters and not parameters[-1].flags & _NOT_NAMED
+    return (*keywords[:-1], parameters[-1].name if named else "")

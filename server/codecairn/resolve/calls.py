@@ -1,7 +1,7 @@
 """What a call gives: picks among overloads and infers type arguments."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeGuard
 
 from codecairn.model.arguments import misfit, parameter_for
 from codecairn.model.edges import STORED
@@ -120,9 +120,23 @@ class Calls:
             return (fitting or candidates)[0], bool(fitting) or not self._rules.overloads
         scores = [self._score(function, s, given) for s in fitting]
         best = [s for s, score in zip(fitting, scores, strict=True) if score == max(scores)]
-        # Rivals in one place are overloads of one function; in two, the call is a toss-up.
-        rivals = [s for s in best if s.space != best[0].space and not self.alike(s, best[0])]
-        return best[0], not rivals
+        if len(best) == 1 or not self._rules.overloads:
+            return best[0], True
+        for symbol in best:
+            others = (s for s in best if s is not symbol)
+            if all(self._is_narrower(function, symbol, other, given) for other in others):
+                known = all(self._is_known(given.value(expr)) for expr in given.exprs)
+                return symbol, known or all(self.alike(s, symbol) for s in best)
+        return best[0], False
+
+    def may_mean_library(self, function: Named, symbol: Symbol, given: Arguments) -> bool:
+        """Whether the arguments suit no overload here, while a library's base may have others."""
+        if not self._rules.overloads or symbol.kind == "constructor":
+            return False
+        lineage = self._resolver.members.ancestors(function.receiver)
+        if not any(type(ancestor) is Library for ancestor in lineage):
+            return False
+        return self._score(function, symbol, given) < _MISMATCH // 2
 
     def implementation(self, function: Named, symbol: Symbol) -> Symbol | None:
         """The definition behind a prototype or an overload's signature."""
@@ -310,28 +324,55 @@ class Calls:
             parameter = parameter_for(parameters, position, given.keywords)
             wanted = self._type_of(symbol, parameter) if parameter else None
             pairs = [(a, w) for a in alternatives(given.value(expr)) for w in alternatives(wanted)]
+            if parameter and parameter.flags & REST and len(given.exprs) == len(parameters):
+                # An array can stand for the whole list.
+                pairs += [(a.arguments[0], w) for a, w in pairs if _has_arguments(a)]
             score += max((self._likeness(*pair) for pair in pairs), default=_UNSURE)
         return score
+
+    def _is_narrower(self, function: Named, one: Symbol, other: Symbol, given: Arguments) -> bool:
+        """Whether `other` takes all that `one` does, so that a call prefers `one`."""
+        if one.flags & other.flags & RECEIVER and one.space != other.space:
+            return False  # two extensions of one type are rivals, and neither overrides
+        mine, theirs = self._parameters(function, one), self._parameters(function, other)
+        for position in range(len(given.exprs)):
+            a, b = (parameter_for(p, position, given.keywords) for p in (mine, theirs))
+            narrow = concrete(self._type_of(one, a)) if a else None
+            wide = concrete(self._type_of(other, b)) if b else None
+            both = isinstance(narrow, Ancestor) and isinstance(wide, Ancestor)
+            if both and self._likeness(narrow, wide) <= _UNSURE:
+                return False
+        return len(mine) <= len(theirs)
+
+    def _is_known(self, value: Value) -> bool:
+        return concrete(value) is not None and not getattr(value, "opaque", False)
 
     def _likeness(self, actual: Value, wanted: Value) -> int:
         actual, wanted = concrete(actual), concrete(wanted)
         if type(actual) in (Signature, Named):
-            if type(wanted) is Signature or self.signature(wanted) is not None:
-                return _SUBTYPE
+            if (function := self.signature(wanted)) is not None:
+                taken = len(actual.parameters) if type(actual) is Signature else -1
+                return _SUBTYPE + (self._rules.overloads and taken == len(function.parameters))
             return _MISMATCH if type(wanted) is Instance else _UNSURE - 1
-        if not isinstance(actual, Ancestor) or getattr(actual, "opaque", False):
+        if not isinstance(actual, Ancestor):
             return _UNSURE
+        if getattr(actual, "opaque", False):
+            # What a library returns is seldom of one of the project's types.
+            return _UNSURE - (type(wanted) is Instance and not is_library(wanted.type))
         if not isinstance(wanted, Ancestor):
             return _UNSURE - (type(wanted) is Signature)
         lineage = list(self._resolver.members.ancestors(actual))
         for distance, ancestor in enumerate(lineage):
             if same_type(ancestor, wanted):
-                return _SAME if distance == 0 else _SUBTYPE + (distance == 1)
+                held = zip(ancestor.arguments[:1], wanted.arguments, strict=False)
+                if any(self._likeness(*pair) < 0 for pair in held):
+                    return _UNSURE + 1
+                return _SAME if distance == 0 else _SUBTYPE
         if not _from_library(wanted):
             return _MISMATCH
         converts = self._rules.converts(type_name(actual), type_name(wanted))
         if converts is None:
-            return _UNSURE - (not any(map(_from_library, lineage)))
+            return _UNSURE - (not any(type(a) is Library for a in lineage))
         return _SUBTYPE - 1 if converts else _MISMATCH
 
     def alike(self, one: Symbol, other: Symbol) -> bool:
@@ -352,7 +393,8 @@ class Calls:
                 if type(ancestor) is Instance:
                     abstract = self._lookup.members(inner_space(ancestor.type), ABSTRACTS)
                     if abstract:
-                        return Named((abstract[0],), instance, ancestor)
+                        is_only = len(abstract) == 1
+                        return Named((abstract[0],), instance, ancestor) if is_only else None
         return None
 
 
@@ -365,6 +407,10 @@ def is_open(value: Value) -> bool:
     if type(value) is Class:
         return is_open(value.instance)
     return type(value) in (Variable, Signature, Record)
+
+
+def _has_arguments(value: Value) -> TypeGuard[Ancestor]:
+    return isinstance(value, Ancestor) and bool(value.arguments)
 
 
 def _from_library(value: Ancestor) -> bool:

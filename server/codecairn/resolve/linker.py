@@ -180,7 +180,13 @@ class _Linker:
     def _function(self, function: Named, given: Arguments, via: int) -> bool:
         calls = self._resolver.calls
         chosen, certain = calls.choose(function, given)
+        if calls.may_mean_library(function, chosen, given):
+            return True
         target = calls.implementation(function, chosen)
+        if target is None and self._resolver.rules.separate_names:
+            # An accessor that the compiler writes, as for a record, reads the field of its name.
+            named = self._resolver.lookup.members(chosen.space, chosen.name)
+            self._add(REFERS, next((s for s in named if s.kind == "field"), None), via)
         self._add(
             CALLS,
             target,

@@ -1,6 +1,6 @@
 """Finds a member of a value, through bases, parts and extensions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from codecairn.languages.rules import shared_depth
@@ -9,6 +9,7 @@ from codecairn.model.facts import (
     CALLABLE_KINDS,
     DECLARATION,
     LOCAL,
+    RECEIVER,
     Symbol,
     is_type,
 )
@@ -104,6 +105,7 @@ class Members:
         if self._rules.conditional and len(symbols_found) > 1:
             in_force = self._rules.in_force(self._lookup, symbols_found, asker)
             symbols_found = tuple(in_force) or symbols_found
+        symbols_found = self._imported(symbols_found, asker)
         if symbols_found[0].file != symbols_found[-1].file:
             symbols_found = _nearest_copy(symbols_found, asker)
         seen_as = substitute(owner, self.arguments(subject)) if owner.arguments else owner
@@ -195,7 +197,23 @@ class Members:
             extension = member if name == EXTENSIONS else self._lookup.parent(member)
             if any(same_type(t, ancestor) for t in alternatives(self.extended(extension))):
                 found.append(member)
+        return self._unaliased(found)
+
+    def _unaliased(self, members: Sequence[Symbol]) -> list[Symbol]:
+        """An extension may only list a function kept elsewhere, which is then one more overload."""
+        found: list[Symbol] = []
+        for member in members:
+            listed = member.kind == "import" and self._rules.overloads
+            target = self._resolver.names.select([member], AS_CALLEE) if listed else None
+            found += target.symbols if type(target) is Named else [member]
         return found
+
+    def _imported(self, symbols: tuple[Symbol, ...], asker: str) -> tuple[Symbol, ...]:
+        """Of extension functions from several places, those that the asking file has in scope."""
+        if len(symbols) < 2 or not self._rules.overloads or not symbols[-1].flags & RECEIVER:
+            return symbols
+        sees = self._resolver.names.sees
+        return tuple(s for s in symbols if not s.flags & RECEIVER or sees(asker, s)) or symbols
 
     def _lineage(self, symbol: Symbol) -> tuple[Ancestor, ...]:
         own = self._resolver.own_instance(symbol)
@@ -230,7 +248,7 @@ class Members:
         if self._rules.extensions:
             everywhere = extension_space(self._rules.family, ANY_TYPE)
             if subject is not None and (added := self._lookup.members(everywhere, name)):
-                return doubt(Named(tuple(added), value))
+                return doubt(Named(tuple(self._unaliased(added)), value))
         if type(subject) is Library:
             return self._resolver.library(f"{subject.name}.{name}", opaque=subject.opaque)
         if type(subject) is Instance:

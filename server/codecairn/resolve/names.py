@@ -98,6 +98,16 @@ class Names:
             return unite(inner) or chosen
         return unite([*inner, chosen], INFERRED) if inner and inner != [chosen] else chosen
 
+    def sees(self, path: str, function: Symbol) -> bool:
+        """Whether a file has a function in scope, or the class that holds it."""
+        file = self._lookup.tables.files.get(path)
+        if file is None or function.file == path:
+            return True
+        holder = self._lookup.parent(function)
+        symbol, want = (holder, AS_TYPE) if is_type(holder) else (function, AS_CALLEE)
+        found = alternatives(self._in_file(file, symbol.name, want))
+        return any(type(v) is Named and v.symbols[0].space == symbol.space for v in found)
+
     def _suits(self, found: Value, want: int) -> bool:
         if want == AS_VALUE or found is None:
             return found is not None
