@@ -1,0 +1,255 @@
+"""What a change to one definition touches, as rows."""
+
+from collections.abc import Callable, Iterator, Sequence
+from heapq import nsmallest
+from itertools import islice
+from typing import Any, Literal, NamedTuple
+
+from codecairn.analysis.callees import callees_of
+from codecairn.analysis.callers import MOST_INDIRECT, Level, Reach, first_sites, reach_of
+from codecairn.analysis.dispatch import ancestors
+from codecairn.analysis.rows import (
+    DefinitionRow,
+    counted,
+    definition_row,
+    lines_at,
+    located,
+    symbol_row,
+)
+from codecairn.index.graph import Graph
+from codecairn.model.edges import BY_NAME, CONFIDENCE_NAMES, DECLARED, VIA_NAMES, Edge
+from codecairn.model.facts import CALLABLE_KINDS, CALLS, IMPORTS, REFERS, Symbol, is_type
+from codecairn.model.memos import KnownFact, MemoBrief
+from codecairn.model.results import Confidence, Result, SymbolRow
+
+Direction = Literal["backward", "forward", "both"]
+Section = Literal[
+    "callers",
+    "callees",
+    "tests",
+    "indirect_callers",
+    "overrides",
+    "subclasses",
+    "references",
+    "unresolved_calls",
+]
+
+#: Rows of each lesser list, unless it is the one being paged.
+_GLIMPSE = {
+    "tests": 5,
+    "indirect_callers": 5,
+    "overrides": 5,
+    "subclasses": 5,
+    "references": 3,
+    "unresolved_calls": 3,
+}
+_USES = {CALLS: "", REFERS: "reference", IMPORTS: "import"}
+
+
+class SiteRow(SymbolRow, frozen=True, kw_only=True):
+    """`file` and `line` are the site's. `name` is the caller, or among callees what is called."""
+
+    confidence: Confidence
+    via: str = VIA_NAMES[DECLARED]
+    use: str = ""  # "reference" or "import", where the site is not a call
+    text: str = ""
+    defined: str = ""  # a callee's own `file:line`
+
+
+class StepRow(SymbolRow, frozen=True, kw_only=True):
+    """A definition that reaches the symbol in `depth` calls."""
+
+    depth: int
+
+
+class Impact(Result, frozen=True, kw_only=True):
+    symbol: DefinitionRow
+    risk: Level
+    risk_reasons: tuple[str, ...]
+    total_callers: int
+    indirect: int
+    unresolved: int
+    callers: tuple[SiteRow, ...]
+    callees: tuple[SiteRow, ...]
+    total_callees: int = 0
+    indirect_callees: int = 0
+    unresolved_callees: int = 0
+    indirect_callers: tuple[StepRow, ...] = ()
+    bases: tuple[SymbolRow, ...] = ()
+    overrides: tuple[SymbolRow, ...] = ()
+    total_overrides: int = 0
+    subclasses: tuple[SymbolRow, ...] = ()
+    total_subclasses: int = 0
+    references: tuple[SiteRow, ...] = ()
+    total_references: int = 0
+    unresolved_calls: tuple[SiteRow, ...] = ()
+    tests: tuple[StepRow, ...]
+    total_tests: int = 0
+    memos: tuple[MemoBrief, ...]
+    known_facts: tuple[KnownFact, ...] = ()
+
+
+class _List(NamedTuple):
+    total: int
+    #: Makes the rows from one position up to another, and no others.
+    rows: Callable[[int, int], Sequence[SymbolRow]]
+
+
+def impact_of(
+    graph: Graph,
+    symbol: Symbol,
+    direction: Direction = "backward",
+    section: Section | None = None,
+    limit: int = 10,
+    offset: int = 0,
+) -> Impact:
+    """With `section`, that list alone has rows. Memos are left for the caller to add."""
+    reach = reach_of(graph, symbol)
+    lists = _backward(graph, reach)
+    shown = {*lists} if direction != "forward" else set()
+    fields: dict[str, Any] = {"callers": (), "callees": (), "tests": (), "memos": ()}
+    if direction != "backward" or section == "callees":
+        callees = callees_of(graph, symbol)
+        edges = callees.edges
+        lists["callees"] = _List(len(edges), lambda a, b: _callee_rows(graph, edges[a:b]))
+        shown.add("callees")
+        fields |= {"indirect_callees": callees.indirect, "unresolved_callees": callees.unresolved}
+    paged = section or ("callees" if direction == "forward" else "callers")
+    for name in {paged} if section or offset else shown:
+        start = offset if name == paged else 0
+        count = limit if name == paged else min(limit, _GLIMPSE.get(name, limit))
+        fields[name] = tuple(lists[name].rows(start, start + count))
+    if not section and (steps := fields.get("indirect_callers")):
+        fields["indirect_callers"] = tuple(row for row in steps if row not in fields["tests"])
+    for name in ("callers", "callees", "overrides", "subclasses", "references", "tests"):
+        fields[f"total_{name}"] = lists[name].total if name in lists else 0
+    return Impact(
+        symbol=definition_row(graph, symbol),
+        risk=reach.risk.level,
+        risk_reasons=reach.risk.reasons,
+        indirect=reach.total_indirect,
+        unresolved=reach.callers.total_unresolved,
+        bases=tuple(symbol_row(graph, base) for base in ancestors(graph, symbol)[:3]),
+        next_offset=offset + limit if offset + limit < lists[paged].total else 0,
+        notes=tuple(_notes(reach)) if direction != "forward" else (),
+        **fields,
+    )
+
+
+def site_rows(graph: Graph, edges: Sequence[Edge]) -> list[SiteRow]:
+    """Each edge as its caller, at the line of the call."""
+    sources = [graph.symbol(edge.source) for edge in edges]
+    texts = lines_at(graph, ((s.file, e.line) for s, e in zip(sources, edges, strict=True)))
+    return [
+        _site_row(graph, edge, source, text=text)
+        for edge, source, text in zip(edges, sources, texts, strict=True)
+    ]
+
+
+def _backward(graph: Graph, reach: Reach) -> dict[str, _List]:
+    callers = reach.callers
+
+    def sites(edges: list[Edge]) -> _List:
+        return _List(len(edges), lambda a, b: site_rows(graph, first_sites(graph, edges, b)[a:]))
+
+    def heirs(symbols: list[Symbol]) -> _List:
+        return _List(
+            len(symbols), lambda a, b: [symbol_row(graph, s) for s in _first(graph, symbols, b)[a:]]
+        )
+
+    of_type = is_type(callers.symbol)
+    return {
+        "callers": sites(callers.edges),
+        "references": sites(callers.references),
+        "indirect_callers": _steps(graph, [[], *reach.indirect]),
+        "overrides": heirs([] if of_type else reach.below),
+        "subclasses": heirs(reach.below if of_type else []),
+        "tests": _tests(graph, reach),
+        "unresolved_calls": _List(
+            callers.total_unresolved, lambda a, b: _unresolved_rows(graph, callers.unresolved, a, b)
+        ),
+    }
+
+
+def _tests(graph: Graph, reach: Reach) -> _List:
+    """The functions of test files that reach the symbol, nearest first."""
+    files = graph.files
+    return _steps(
+        graph,
+        [
+            [s for s in step if files[s.file].is_test and (s.kind in CALLABLE_KINDS or not s.index)]
+            for step in (reach.callers.sources.values(), *reach.indirect)
+        ],
+    )
+
+
+def _steps(graph: Graph, steps: Sequence[list[Symbol]]) -> _List:
+    def rows(start: int, end: int) -> list[StepRow]:
+        ordered = (
+            (s, depth) for depth, step in enumerate(steps, 1) for s in _first(graph, step, end)
+        )
+        return [
+            StepRow(**located(graph, s), depth=depth) for s, depth in islice(ordered, start, end)
+        ]
+
+    return _List(sum(map(len, steps)), rows)
+
+
+def _first(graph: Graph, symbols: list[Symbol], count: int) -> list[Symbol]:
+    files = graph.files
+    return nsmallest(
+        count, symbols, key=lambda s: (files[s.file].is_test, s.file, s.line, s.column)
+    )
+
+
+def _unresolved_rows(
+    graph: Graph, unresolved: dict[str, list[int]], start: int, end: int
+) -> list[SiteRow]:
+    files = sorted((graph.files[path] for path in unresolved), key=lambda f: (f.is_test, f.path))
+    every = ((file, number) for file in files for number in unresolved[file.path])
+    sites = [(file, file.body.sites[number]) for file, number in islice(every, start, end)]
+    texts = lines_at(graph, ((file.path, site.line) for file, site in sites))
+    return [
+        SiteRow(
+            **located(graph, file.symbols[site.owner], site.line),
+            confidence="possible",
+            via=VIA_NAMES[BY_NAME],
+            text=text,
+        )
+        for (file, site), text in zip(sites, texts, strict=True)
+    ]
+
+
+def _callee_rows(graph: Graph, edges: Sequence[Edge]) -> list[SiteRow]:
+    return [
+        _site_row(graph, e, graph.symbol(e.source), target=graph.symbol(e.target)) for e in edges
+    ]
+
+
+def _site_row(
+    graph: Graph, edge: Edge, source: Symbol, *, text: str = "", target: Symbol | None = None
+) -> SiteRow:
+    place = located(graph, source, edge.line)
+    if target is not None:
+        place["name"], place["kind"] = target.qualified, target.kind
+    return SiteRow(
+        **place,
+        confidence=CONFIDENCE_NAMES[edge.confidence],
+        via=VIA_NAMES[edge.via],
+        use=_USES[edge.kind],
+        text=text,
+        defined=f"{target.file}:{target.line}" if target else "",
+    )
+
+
+def _notes(reach: Reach) -> Iterator[str]:
+    callers = reach.callers
+    if reach.capped:
+        yield f"`indirect` and `total_tests` are floors: counting stops past {MOST_INDIRECT:,}."
+    if callers.edges or callers.references:
+        return
+    if callers.unresolved:
+        calls = counted(callers.total_unresolved, "call")
+        yield f"No caller is known, but {calls} of this name stayed unresolved and may reach it."
+    elif not reach.below:
+        yield "No caller is known. A framework, reflection or another project may still use it."

@@ -1,0 +1,227 @@
+"""From the name that someone gives to the one definition that they mean. It never guesses."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from codecairn.analysis.search.names import fold, near_names, prominence
+from codecairn.index.graph import Graph
+from codecairn.model.errors import AmbiguousSymbol, InvalidArgument, SymbolNotFound
+from codecairn.model.facts import HIDDEN, Symbol, is_type
+from codecairn.model.files import File
+from codecairn.sources.paths import is_within, relative_path
+
+_LISTED = 12
+_SUGGESTED = 5
+_POSITION = re.compile(r"L?([0-9]{1,9})(?::([0-9]{1,9})|-[0-9]{1,9})?")
+_IN_FILE = re.compile(r"((?:[A-Za-z]:(?=[\\/]))?[^:#]+)(?:::?|#)\s*(.+)")
+_SEPARATOR = re.compile(r"::|->|[.#\\/:]")
+_RECEIVER = re.compile(r"\(\*?(\w+)\)(?=\.)")
+_OUTSIDE = re.compile(r"^(?:/|[A-Za-z]:/)|(?:^|/)\.\.(?:/|$)")
+_PACKAGE_FILES = ("__init__", "index", "mod", "lib")
+
+
+def find_symbol(graph: Graph, root: Path, name: str, scope: str = "") -> Symbol:
+    """A file or module gives its top level, whose kind is "file". `scope` is root-relative.
+
+    Raises AmbiguousSymbol, SymbolNotFound, InvalidArgument and OutsideProject.
+    """
+    name = _bare(name)
+    if not name:
+        raise InvalidArgument("symbol_name is empty", "Give a name such as `Class.method`.")
+    found = [s for s in candidates(graph, root, name) if is_within(s.file, scope)]
+    if not found:
+        raise _not_found(graph, root, name, scope)
+    if len(found) > 1:
+        raise _ambiguous(graph, name, found)
+    return found[0]
+
+
+def candidates(graph: Graph, root: Path, name: str) -> list[Symbol]:
+    """Everything that a name could mean, in no particular order."""
+    name = _bare(name)
+    if split := _IN_FILE.fullmatch(name):
+        files = files_named(graph, root, split[1])
+        if found := [symbol for file in files for symbol in _in_file(file, split[2])]:
+            return found
+    if name in graph.files:
+        return [graph.files[name].symbols[0]]
+    found = list(graph.named(name)) or _dotted(graph, segments(name))
+    if not found:
+        files = files_named(graph, root, name) or _modules(graph, segments(name))
+        found = [file.symbols[0] for file in files]
+    return _without_constructors(graph, found or _exported(graph, segments(name)))
+
+
+def unique_name(graph: Graph, symbol: Symbol) -> str:
+    """A name that means this symbol and no other."""
+    file = graph.files[symbol.file]
+    if not symbol.index:
+        return file.path
+    for form in (symbol.qualified, str(symbol.line)):
+        if _in_file(file, form) == [symbol]:
+            return f"{file.path}:{form}"
+    return f"{file.path}:{symbol.line}:{symbol.column + 1}"
+
+
+def files_named(graph: Graph, root: Path, given: str) -> list[File]:
+    """The indexed file at a path, else those whose paths end with it."""
+    path = given.strip().replace("\\", "/")
+    if path not in graph.files and ("." not in path.rpartition("/")[2] or len(path) > 4000):
+        return []
+    path = relative_path(root, path) if _OUTSIDE.search(path) else path.removeprefix("./")
+    if path in graph.files:
+        return [graph.files[path]]
+    ending = f"/{path}"
+    return [file for other, file in graph.files.items() if other.endswith(ending)]
+
+
+def segments(name: str) -> list[str]:
+    """The parts of a qualified name, however its language writes it: `a::B#c`, `(*T).M`."""
+    parts = [part for part in _SEPARATOR.split(_RECEIVER.sub(r"\1", name)) if part]
+    return parts[1:] if parts[:1] == ["crate"] and len(parts) > 1 else parts
+
+
+def _bare(name: str) -> str:
+    return name.strip().strip("`").removesuffix("()")
+
+
+def _in_file(file: File, name: str) -> list[Symbol]:
+    if position := _POSITION.fullmatch(name):
+        return _at(file, int(position[1]), int(position[2] or 0))
+    visible = [s for s in file.symbols if not s.flags & HIDDEN]
+    dotted = ".".join(segments(name))
+    return (
+        [s for s in visible if s.qualified == name]
+        or [s for s in visible if s.qualified == dotted]
+        or [s for s in visible if s.name == name or s.qualified.endswith(f".{dotted}")]
+    )
+
+
+def _at(file: File, line: int, column: int) -> list[Symbol]:
+    """What is defined on a line, else what surrounds it."""
+    if not 1 <= line <= file.symbols[0].end_line:
+        return []
+    here = [s for s in file.symbols if s.line == line and not s.flags & HIDDEN]
+    if exact := [s for s in here if s.column + 1 == column]:
+        return exact
+    indexes = {s.index for s in here}
+    return [s for s in here if s.parent not in indexes] or [file.enclosing(line)]
+
+
+def _dotted(graph: Graph, parts: Sequence[str]) -> list[Symbol]:
+    if len(parts) < 2:
+        return []
+    dotted = ".".join(parts)
+    ending, whole = f".{dotted}", []
+    found = []
+    for symbol in graph.named(parts[-1]):
+        own = f".{symbol.qualified}"
+        if own.endswith(ending):
+            found.append(symbol)
+        elif ending.endswith(own):
+            full = ".".join(segments(graph.full_name(symbol)))
+            if full == dotted:
+                whole.append(symbol)
+            elif f".{full}".endswith(ending) or (_path_name(symbol.file) + own).endswith(ending):
+                found.append(symbol)
+    return whole + [s for s in found if s.qualified == dotted] if whole else found
+
+
+def _modules(graph: Graph, parts: Sequence[str]) -> list[File]:
+    if not parts:
+        return []
+    ending = "." + ".".join(parts)
+    likely = (file for path, file in graph.files.items() if parts[-1] in path)
+    found = [file for file in likely if _path_name(file.path).endswith(ending)]
+    return [file for file in found if graph.module_name(file.path) == ending[1:]] or found
+
+
+def _path_name(path: str) -> str:
+    """A path as a dotted module, with a leading dot."""
+    parts = path.rpartition(".")[0].split("/")
+    return "." + ".".join(parts[:-1] if parts[-1] in _PACKAGE_FILES else parts)
+
+
+def _exported(graph: Graph, parts: Sequence[str]) -> list[Symbol]:
+    """What a module passes on from another, named as its users import it: `flask.Flask.run`."""
+    for at in range(len(parts) - 1, max(0, len(parts) - 3), -1):
+        found = [
+            s for file in _modules(graph, parts[:at]) for s in _imported(graph, file, parts[at])
+        ]
+        for member in parts[at + 1 :]:
+            found = [m for owner in found for m in graph.members(owner) if m.name == member]
+        if found:
+            return list(dict.fromkeys(found))
+    return []
+
+
+def _imported(graph: Graph, file: File, name: str) -> Iterator[Symbol]:
+    for alias in file.symbols:
+        if alias.kind == "import" and alias.name == name:
+            expr = file.body.details[alias.index].type
+            if (symbol := graph.inspect(file.path).definition(expr)) is not None:
+                yield symbol
+
+
+def _without_constructors(graph: Graph, found: list[Symbol]) -> list[Symbol]:
+    """Where a constructor bears its class's name, that name means the class."""
+    types = {s.name for s in found if is_type(s)}
+    return [s for s in found if s.kind != "constructor" or s.name not in types]
+
+
+def _ambiguous(graph: Graph, name: str, found: list[Symbol]) -> AmbiguousSymbol:
+    found.sort(key=lambda symbol: prominence(graph, symbol))
+    more = f"; code_search lists the other {len(found) - _LISTED:,}" if found[_LISTED:] else ""
+    return AmbiguousSymbol(
+        f"{name[:200]!r} names {len(found):,} definitions",
+        f"Pass one of these: {_listed(graph, found[:_LISTED])}{more}.",
+    )
+
+
+def _not_found(graph: Graph, root: Path, name: str, scope: str) -> SymbolNotFound:
+    what = f"Nothing is named {name[:200]!r}" + (f" under {scope}" if scope else "")
+    wanted, files = name, []
+    if split := _IN_FILE.fullmatch(name):
+        files = files_named(graph, root, split[1])
+        if files and _POSITION.fullmatch(split[2]):
+            return SymbolNotFound(
+                f"{files[0].path} has no line {split[2]}", "Give a line of the file, or a name."
+            )
+        if not files and re.search(r"\.\w+$", split[1]):
+            what = f"No indexed file is named {split[1][:200]!r}"
+        wanted = split[2] if files else name
+    if inherited := _inherited(graph, segments(wanted)):
+        return SymbolNotFound(f"{what}, but it is inherited", f"Pass {_listed(graph, inherited)}.")
+    near = (scope and candidates(graph, root, name)) or _near(graph, segments(wanted), files)
+    if near:
+        return SymbolNotFound(what, f"Did you mean {_listed(graph, near[:_SUGGESTED])}?")
+    return SymbolNotFound(
+        what, "Look for it with code_search; index_status with a path says why a file is left out."
+    )
+
+
+def _inherited(graph: Graph, parts: Sequence[str]) -> list[Symbol]:
+    found = []
+    for owner in graph.named(parts[-2])[:_SUGGESTED] if len(parts) > 1 else ():
+        members = (member for base in graph.ancestors(owner) for member in graph.members(base))
+        found += [member for member in members if member.name == parts[-1]][:1]
+    return list(dict.fromkeys(found))
+
+
+def _near(graph: Graph, parts: Sequence[str], files: Sequence[File]) -> list[Symbol]:
+    """Similar names, those in the named class or file first."""
+    if not parts:
+        return []
+    paths = {file.path for file in files}
+    owner = fold(parts[-2]) if len(parts) > 1 else None
+
+    def is_close(symbol: Symbol) -> bool:
+        return symbol.file in paths or bool(owner and owner in fold(symbol.file + symbol.qualified))
+
+    close = near_names(graph, parts[-1], is_close) if paths or owner else []
+    return list(dict.fromkeys([*close, *near_names(graph, parts[-1])]))
+
+
+def _listed(graph: Graph, symbols: Sequence[Symbol]) -> str:
+    return ", ".join(f"`{unique_name(graph, symbol)}`" for symbol in symbols)

@@ -1,0 +1,87 @@
+"""Symbols and lines of source, as answers show them."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypedDict, TypeVar
+
+from msgspec.json import encode
+from msgspec.structs import replace
+
+from codecairn.index.graph import Graph
+from codecairn.model.facts import Symbol
+from codecairn.model.results import Result, SymbolRow
+
+R = TypeVar("R", bound=Result)
+
+#: What an answer with default arguments aims to stay under.
+USUAL_BYTES = 3800
+
+
+class Located(TypedDict):
+    name: str
+    kind: str
+    file: str
+    line: int
+    unsaved: bool
+
+
+class DefinitionRow(SymbolRow, frozen=True, kw_only=True):
+    end_line: int = 0
+    signature: str = ""
+    doc: str = ""
+
+
+def located(graph: Graph, symbol: Symbol, line: int = 0) -> Located:
+    """The fields of a `SymbolRow`, for the symbol's name or for a line inside it."""
+    return Located(
+        name=symbol.qualified,
+        kind=symbol.kind,
+        file=symbol.file,
+        line=line or symbol.line,
+        unsaved=symbol.file in graph.files and graph.files[symbol.file].unsaved,
+    )
+
+
+def symbol_row(graph: Graph, symbol: Symbol, line: int = 0) -> SymbolRow:
+    return SymbolRow(**located(graph, symbol, line))
+
+
+def definition_row(graph: Graph, symbol: Symbol) -> DefinitionRow:
+    return DefinitionRow(
+        **located(graph, symbol), end_line=symbol.end_line, signature=symbol.signature
+    )
+
+
+def lines_at(graph: Graph, places: Iterable[tuple[str, int]], length: int = 90) -> list[str]:
+    """The text of each file and line, trimmed and cut short."""
+    read: dict[str, list[str]] = {}
+    texts = []
+    for path, line in places:
+        if path not in read:
+            read[path] = graph.files[path].text.split("\n")
+        texts.append(cut("".join(read[path][line - 1 : line]).strip(), length))
+    return texts
+
+
+def gist(doc: str, length: int = 100) -> str:
+    """The first sentence of a doc."""
+    sentence, stop, _ = doc.partition("\n")[0].partition(". ")
+    return cut(sentence + stop.rstrip(), length)
+
+
+def cut(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def trimmed(result: R, floors: Sequence[tuple[str, int]], room: int = USUAL_BYTES) -> R:
+    """Drop last rows until the result fits: from each list in turn, down to its floor."""
+    excess = len(encode(result)) - room
+    for name, floor in floors:
+        rows = list(getattr(result, name))
+        while excess > 0 and len(rows) > floor:
+            excess -= len(encode(rows.pop())) + 1
+        result = replace(result, **{name: tuple(rows)})
+    return result

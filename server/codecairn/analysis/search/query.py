@@ -1,0 +1,154 @@
+"""One query, whatever its form: a name, plain words or a piece of text."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from codecairn.analysis.dispatch import ancestors
+from codecairn.analysis.naming import candidates, segments
+from codecairn.analysis.rows import DefinitionRow, cut, gist, located
+from codecairn.analysis.search import names
+from codecairn.analysis.search.names import Wanted
+from codecairn.analysis.search.text import Line, matching_lines
+from codecairn.index.graph import Graph
+from codecairn.model.errors import InvalidArgument, OutsideProject
+from codecairn.model.facts import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol, is_type
+from codecairn.sources.paths import is_within
+
+SearchType = Literal["any", "function", "class", "text"]
+MatchedBy = Literal["name", "spelling", "words", "text"]
+
+#: Matches are counted this far, or as far as the page asked for.
+MOST_NAMES = 2000
+MOST_LINES = 200
+
+_KEYWORD = re.compile(r"^(?:class|def|fn|func|function|interface|struct|trait|enum) +(?=[\w.]+$)")
+_NOT_CLASSES = CALLABLE_KINDS | VALUE_KINDS | {"file", "module", "route", "command"}
+_OWNERS = 8
+
+
+class MatchRow(DefinitionRow, frozen=True, kw_only=True):
+    """A definition, or with `text` a line inside it."""
+
+    text: str = ""
+
+
+class Found(NamedTuple):
+    hits: Sequence[Symbol | Line]
+    matched_by: MatchedBy = "name"
+    #: More would match than were counted.
+    capped: bool = False
+
+
+class Filter(Struct, frozen=True):
+    scope: str = ""
+    search_type: SearchType = "any"
+
+    @property
+    def wanted(self) -> Wanted:
+        return self._admits if self.scope or self.search_type in ("function", "class") else None
+
+    def _admits(self, symbol: Symbol) -> bool:
+        if self.search_type == "function" and symbol.kind not in CALLABLE_KINDS:
+            return False
+        # A markup language's own kinds, such as selectors, count as classes.
+        if self.search_type == "class" and symbol.kind in _NOT_CLASSES and not is_type(symbol):
+            return False
+        return is_within(symbol.file, self.scope)
+
+
+def search(graph: Graph, root: Path, query: str, only: Filter, needed: int = 0) -> Found:
+    """Best first. `needed` is the end of the page that the caller will show."""
+    query = query.strip()
+    if not query:
+        raise InvalidArgument("query is empty", "Give a name, or say in words what to find.")
+    if only.search_type == "text":
+        return _text(graph, query, only, needed)
+    found = by_name(graph, root, query, only, needed)
+    return found if found.hits else _text(graph, query, only, needed)
+
+
+def search_symbols(graph: Graph, root: Path, query: str, limit: int = 100) -> list[Symbol]:
+    """Definitions by name alone, best first."""
+    hits = by_name(graph, root, query, Filter(), limit).hits[:limit]
+    return [hit for hit in hits if isinstance(hit, Symbol) and hit.index]
+
+
+def by_name(graph: Graph, root: Path, query: str, only: Filter, needed: int = 0) -> Found:
+    name = _KEYWORD.sub("", query.strip().strip("`*")).removesuffix("()")
+    if not name:
+        return Found(())
+    wanted, most = only.wanted, max(MOST_NAMES, needed + 1)
+    hits = names.same_names(graph, name, wanted)
+    parts = segments(name)
+    if parts != [name]:
+        hits += _qualified(graph, root, name, parts, wanted)
+    longer = names.longer_names(graph, name, wanted, most)
+    if hits or longer:
+        whole = hits + longer if parts == [name] else list(dict.fromkeys(hits + longer))
+        return Found(whole, "name", len(longer) == most)
+    return Found(_misspelt(graph, parts, wanted), "spelling")
+
+
+def match_rows(graph: Graph, hits: Iterable[Symbol | Line]) -> tuple[MatchRow, ...]:
+    return tuple(_row(graph, hit) for hit in hits)
+
+
+def _qualified(
+    graph: Graph, root: Path, name: str, parts: Sequence[str], wanted: Wanted
+) -> list[Symbol]:
+    """What the name means, then the members of its owner that hold its last part."""
+    try:
+        exact = sorted(candidates(graph, root, name), key=lambda s: names.prominence(graph, s))
+    except (OutsideProject, InvalidArgument):
+        # To a search, `/api/v1.0` is text and not a path.
+        exact = []
+    last = "" if name.endswith((".", ":")) or not parts else names.fold(parts[-1])
+    members = _members(graph, parts[:-1] if last else parts)
+    partial = [member for member in members if last in names.fold(member.name)]
+    partial.sort(key=lambda s: (not names.fold(s.name).startswith(last), len(s.name)))
+    return list(filter(wanted, exact + partial))
+
+
+def _members(graph: Graph, owner: Sequence[str]) -> list[Symbol]:
+    if not owner:
+        return []
+    owners = names.same_names(
+        graph, owner[-1], lambda s: s.kind in TYPE_KINDS or s.kind == "module"
+    )
+    types = (each for symbol in owners[:_OWNERS] for each in (symbol, *ancestors(graph, symbol)))
+    return [member for symbol in dict.fromkeys(types) for member in graph.members(symbol)]
+
+
+def _misspelt(graph: Graph, parts: Sequence[str], wanted: Wanted) -> list[Symbol]:
+    """In a qualified name, the slip may be in the last part or in its owner."""
+    if len(parts) < 2:
+        return names.misspelt_names(graph, "".join(parts), wanted)
+    from rapidfuzz.fuzz import partial_ratio
+
+    owner = names.fold(parts[-2])
+    return [
+        symbol
+        for symbol in names.misspelt_names(graph, parts[-1], wanted)
+        if partial_ratio(owner, names.fold(symbol.file + symbol.qualified[: -len(symbol.name)]))
+        > 82
+    ]
+
+
+def _text(graph: Graph, query: str, only: Filter, needed: int) -> Found:
+    most = max(MOST_LINES, needed + 1)
+    lines = matching_lines(graph, query, only.scope)
+    if (wanted := only.wanted) and only.search_type in ("function", "class"):
+        lines = (line for line in lines if wanted(line.file.enclosing(line.number)))
+    hits = list(islice(lines, most))
+    return Found(hits, "text", len(hits) == most)
+
+
+def _row(graph: Graph, hit: Symbol | Line) -> MatchRow:
+    if isinstance(hit, Line):
+        return MatchRow(**located(graph, hit.file.enclosing(hit.number), hit.number), text=hit.text)
+    return MatchRow(**located(graph, hit), signature=cut(hit.signature, 120), doc=gist(hit.doc))

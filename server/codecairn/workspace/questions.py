@@ -1,0 +1,99 @@
+"""What every question about code does before and after its own work."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from difflib import get_close_matches
+from typing import Annotated, TypeAlias, TypeVar
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from codecairn.analysis.naming import find_symbol
+from codecairn.index.live import View
+from codecairn.model.errors import (
+    AmbiguousSymbol,
+    IndexBuilding,
+    InvalidArgument,
+    NoProject,
+    OutsideProject,
+    SymbolNotFound,
+)
+from codecairn.model.facts import Symbol
+from codecairn.model.results import Result
+from codecairn.sources.paths import folders_above, is_within, relative_path
+from codecairn.workspace.memory import memory_of
+from codecairn.workspace.session import Session
+from codecairn.workspace.workspace import Workspace
+
+R = TypeVar("R", bound=Result)
+
+SymbolName: TypeAlias = Annotated[
+    str,
+    Meta(description="name, Class.name, dotted.path, file:name or file:line", max_length=2000),
+]
+Scope: TypeAlias = Annotated[
+    str, Meta(description="Folder or file, relative to the root", max_length=2000)
+]
+
+QUESTION_ERRORS = (NoProject, IndexBuilding, OutsideProject)
+SYMBOL_ERRORS = (*QUESTION_ERRORS, SymbolNotFound, AmbiguousSymbol)
+
+
+class Question:
+    """The fresh graph, held still. Do not keep it past its `with` block."""
+
+    def __init__(self, workspace: Workspace, view: View, scope: str) -> None:
+        self.workspace = workspace
+        self.view = view
+        self.graph = view.graph
+        self.root = workspace.root
+        #: Root-relative, and "" for the whole project.
+        self.scope = scope
+
+    def symbol(self, name: str) -> Symbol:
+        """The one definition within the scope that has this name."""
+        try:
+            return find_symbol(self.graph, self.root, name, self.scope)
+        except SymbolNotFound as error:
+            if self.view.complete:
+                raise
+            raise IndexBuilding(
+                f"{error.what} so far, but the index is not finished", "Ask again in a moment."
+            ) from error
+
+    def with_notes(self, result: R, paths: Iterable[str]) -> R:
+        """Add what the index has to say, in general and of the files that the answer shows."""
+        return replace(result, notes=(*result.notes, *self.view.notes_on(paths)))
+
+    def with_memos(self, result: R, symbols: Sequence[Symbol], files: Sequence[str] = ()) -> R:
+        """Fill `memos` and `known_facts`. A file's top level stands for the file."""
+        files = [*files, *(symbol.file for symbol in symbols if not symbol.index)]
+        definitions = [symbol for symbol in symbols if symbol.index]
+        bearing = memory_of(self.workspace).bearing_on(self.view, definitions, files)
+        notes = (*result.notes, *bearing.notes)
+        return replace(result, memos=bearing.memos, known_facts=bearing.known_facts, notes=notes)
+
+
+@contextmanager
+def question(session: Session, scope: str = "") -> Iterator[Question]:
+    workspace = session.workspace()
+    scope = checked_scope(workspace, scope)
+    with workspace.index.fresh(session.progress, scope) as view:
+        yield Question(workspace, view, scope)
+
+
+def checked_scope(workspace: Workspace, given: str) -> str:
+    """A misspelt scope is an error: an empty answer would pass for the truth."""
+    scope = relative_path(workspace.root, given) if given else ""
+    if not scope or os.path.lexists(workspace.root / scope):
+        return scope
+    if any(is_within(path, scope) for path in workspace.index.unsaved_paths()):
+        return scope
+    folders = {folder for path in workspace.index.listing() for folder in folders_above(path)}
+    ending = sorted((f for f in folders if f.endswith(f"/{scope}")), key=lambda f: (len(f), f))
+    near = ending[:3] or get_close_matches(scope[:200], sorted(folders), cutoff=0.75)
+    raise InvalidArgument(
+        f"The scope {scope[:200]!r} is no folder or file of the project",
+        f"Did you mean {', '.join(near)}?" if near else "Give a path relative to the root.",
+    )
