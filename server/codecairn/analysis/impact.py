@@ -136,6 +136,15 @@ def impact_of(
     )
 
 
+def tests_reaching(graph: Graph, reach: Reach) -> list[list[Symbol]]:
+    """The functions of test files that reach the symbol: a list for each depth, nearest first."""
+    files = graph.files
+    return [
+        [s for s in step if files[s.file].is_test and (s.kind in CALLABLE_KINDS or not s.index)]
+        for step in (reach.callers.sources.values(), *reach.indirect)
+    ]
+
+
 def site_rows(graph: Graph, edges: Sequence[Edge]) -> list[SiteRow]:
     """Each edge as its caller, at the line of the call."""
     sources = [graph.symbol(edge.source) for edge in edges]
@@ -164,23 +173,11 @@ def _backward(graph: Graph, reach: Reach) -> dict[str, _List]:
         "indirect_callers": _steps(graph, [[], *reach.indirect]),
         "overrides": heirs([] if of_type else reach.below),
         "subclasses": heirs(reach.below if of_type else []),
-        "tests": _tests(graph, reach),
+        "tests": _steps(graph, tests_reaching(graph, reach)),
         "unresolved_calls": _List(
             callers.total_unresolved, lambda a, b: _unresolved_rows(graph, callers.unresolved, a, b)
         ),
     }
-
-
-def _tests(graph: Graph, reach: Reach) -> _List:
-    """The functions of test files that reach the symbol, nearest first."""
-    files = graph.files
-    return _steps(
-        graph,
-        [
-            [s for s in step if files[s.file].is_test and (s.kind in CALLABLE_KINDS or not s.index)]
-            for step in (reach.callers.sources.values(), *reach.indirect)
-        ],
-    )
 
 
 def _steps(graph: Graph, steps: Sequence[list[Symbol]]) -> _List:
