@@ -1,6 +1,7 @@
 """What of a project goes into the saved index, and how it comes back."""
 
 import os
+import sys
 import zlib
 from collections.abc import Iterator
 from functools import cache
@@ -59,7 +60,7 @@ def load(store: IndexStore) -> Iterator[tuple[str, Entry, Resolution | None]]:
 @cache
 def _build_stamp() -> str:
     """Changes with any code or query that shapes the index. Grammars are pinned by version."""
-    stamp = zlib.crc32(codecairn.__version__.encode())
+    stamp = zlib.crc32(f"{codecairn.__version__} {sys.version_info[:2]} {sys.maxsize}".encode())
     for package in _SHAPING_PACKAGES:
         for folder, inner, names in os.walk(Path(codecairn.__file__).with_name(package)):
             inner[:] = sorted(name for name in inner if name != "__pycache__")

@@ -60,7 +60,11 @@ class Builder(Scopes):
         return self.scope is not None and self.scope.is_local
 
     def text(self, node: Node) -> str:
-        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+        raw = self.source[node.start_byte : node.end_byte]
+        try:
+            return raw.decode()
+        except UnicodeDecodeError:
+            return raw.decode(errors="replace")
 
     def detail(self, symbol: Symbol) -> Detail:
         return self.details[symbol.index]
@@ -190,7 +194,7 @@ class Builder(Scopes):
 
     def variable(self, node: Node) -> Expr:
         """A bare name, read as a value."""
-        name = self.source[node.start_byte : node.end_byte].decode(errors="replace")
+        name = self.text(node)
         expr = self.lookup(name)
         term = self.terms[expr]
         if term[0] in _NAMING and (term[0] != op.ATTR or self._is_imported(expr)):
@@ -199,7 +203,7 @@ class Builder(Scopes):
 
     def member(self, owner: Expr, name_node: Node) -> Expr:
         """`owner.name`, read as a value."""
-        name = self.source[name_node.start_byte : name_node.end_byte].decode(errors="replace")
+        name = self.text(name_node)
         expr = self.term(op.ATTR, owner, name)
         return self.site(REFERS, expr, name_node, name) if owner else expr
 

@@ -1,62 +1,63 @@
-"""Position-free digests of symbols, by which an edit's effect on other files is judged."""
+"""Position-free digests of symbols, by which an edit's effect on other files is judged.
 
-from hashlib import blake2b
+They are built with `hash`, which for tuples of numbers is the same in every process of one
+version of Python. The saved index is stamped with that version.
+"""
 
-from codecairn.model.expressions import OPERANDS, Expr, Term, operands
+from zlib import crc32
+
+from codecairn.model.expressions import OPERANDS, Expr, Term
 from codecairn.model.facts import Detail, Symbol
-from codecairn.model.files import stable_hash
+from codecairn.model.files import ID_MASK
+
+_DIGEST_MASK = (1 << 32) - 1
+_IN_PROGRESS = 1  # what a cycle through a forward reference sees
 
 
 def seal(symbols: list[Symbol], details: list[Detail], terms: list[Term]) -> None:
     """Set each symbol's `key`, `shape` and `value`."""
-    seen: dict[str, int] = {}
+    taken: dict[int, int] = {}
     for symbol in symbols:
         around = symbols[symbol.parent].key if symbol.parent >= 0 else 0
-        identity = f"{around} {symbol.name} {symbol.kind}"
-        seen[identity] = seen.get(identity, 0) + 1
-        symbol.key = stable_hash(f"{identity} {seen[identity]}")
-    digests = _Digests(symbols, terms)
+        identity = hash((around, crc32(symbol.name.encode()), crc32(symbol.kind.encode())))
+        twins = taken[identity] = taken.get(identity, 0) + 1
+        symbol.key = hash((identity, twins)) & ID_MASK
+    known = {0: 0}
+
+    def digest(expr: Expr) -> int:
+        return known[expr] if expr in known else _digest(expr, terms, symbols, known)
+
     for symbol, detail in zip(symbols, details, strict=True):
-        parameters = detail.parameters and [
-            (p.name, digests.of(p.type), p.flags) for p in detail.parameters
-        ]
-        declared = [digests.of(e) for e in (detail.type, *detail.bases, *detail.decorators)]
-        shape = (symbol.flags, parameters, len(detail.bases), declared, detail.generics)
-        symbol.shape = _digest(shape)
-        symbol.value = digests.of(detail.value)
+        shape = [symbol.flags, digest(detail.type), detail.parameters is None, len(detail.bases)]
+        for parameter in detail.parameters or ():
+            shape += (crc32(parameter.name.encode()), digest(parameter.type), parameter.flags)
+        if detail.bases or detail.decorators or detail.generics:
+            shape += map(digest, (*detail.bases, *detail.decorators))
+            shape.append(crc32(" ".join(detail.generics).encode()))
+        symbol.shape = hash(tuple(shape)) & _DIGEST_MASK
+        symbol.value = digest(detail.value) & _DIGEST_MASK
 
 
-class _Digests:
-    def __init__(self, symbols: list[Symbol], terms: list[Term]) -> None:
-        self._symbols = symbols
-        self._terms = terms
-        self._known: dict[Expr, int] = {0: 0}
-
-    def of(self, expr: Expr) -> int:
-        known = self._known
-        stack = [] if expr in known else [(expr, False)]
-        while stack:
-            current, ready = stack.pop()
-            term = self._terms[current]
-            if ready:
-                known[current] = _digest(self._without_positions(term))
-            elif current not in known:
-                known[current] = 1  # what a cycle through a forward reference sees
-                stack.append((current, True))
-                stack.extend((inner, False) for inner in operands(term) if inner not in known)
-        return known[expr]
-
-    def _without_positions(self, term: Term) -> list[object]:
-        parts: list[object] = [term[0]]
-        for form, operand in zip(OPERANDS[term[0]], term[1:], strict=True):
-            if form == "e":
-                parts.append(self._known[operand])
-            elif form == "E":
-                parts.append([self._known[inner] for inner in operand])
+def _digest(expr: Expr, terms: list[Term], symbols: list[Symbol], known: dict[Expr, int]) -> int:
+    stack = [expr]
+    while stack:
+        current = stack[-1]
+        term = terms[current]
+        known.setdefault(current, _IN_PROGRESS)
+        height = len(stack)
+        parts = [term[0]]
+        for at, form in enumerate(OPERANDS[term[0]], 1):
+            operand = term[at]
+            if form == ".":
+                parts.append(crc32((operand if type(operand) is str else repr(operand)).encode()))
+            elif form == "s":
+                parts.append(symbols[operand].key)
             else:
-                parts.append(self._symbols[operand].key if form == "s" else operand)
-        return parts
-
-
-def _digest(value: object) -> int:
-    return int.from_bytes(blake2b(repr(value).encode(), digest_size=4).digest())
+                for inner in operand if form == "E" else (operand,):
+                    if inner in known:
+                        parts.append(known[inner])
+                    else:
+                        stack.append(inner)
+        if len(stack) == height:
+            known[stack.pop()] = hash(tuple(parts))
+    return known[expr]

@@ -56,8 +56,14 @@ class Walker(Builder):
         return expr
 
     def children(self, node: Node) -> Expr:
+        if self._depth > MAX_DEPTH:
+            return self.visit(node)
+        # As `visit` for each child, without its cost: most nodes are reached this way.
+        self._depth += 1
+        handler_for, otherwise = self._handlers.get, Walker.children
         for child in node.named_children:
-            self.visit(child)
+            handler_for(child.kind_id, otherwise)(self, child)
+        self._depth -= 1
         return UNKNOWN
 
     def field(self, node: Node, name: str) -> Expr:

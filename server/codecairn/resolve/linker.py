@@ -1,6 +1,7 @@
 """Turns one file's sites into edges."""
 
 import logging
+from contextlib import suppress
 
 from codecairn.model import expressions as op
 from codecairn.model.edges import (
@@ -50,6 +51,9 @@ from codecairn.resolve.values import (
 
 log = logging.getLogger(__name__)
 
+_Target = tuple[int, int, int, bool]  # the edge's kind, target, via and bound
+_Outcome = tuple[list[_Target], bool]  # with whether the site's meaning is known
+
 
 class Batch:
     """Resolves files against tables that do not change meanwhile, sharing what it works out."""
@@ -80,29 +84,46 @@ class _Linker:
         self._file = file
         self._evaluator = resolver.evaluator(file)
         self._edges: list[Edge] = []
-        self._site: Site
-        self._number = 0
+        # For the site in hand: what it leads to, and whether its arguments had a say in that.
+        self._targets: list[_Target] = []
+        self._chose = False
 
     def link(self) -> Resolution:
         unresolved: dict[str, list[int]] = {}
-        for self._number, site in enumerate(self._resolver.lookup.body(self._file).sites):
-            self._site = site
-            try:
-                settled = self._call(site) if site.kind == CALLS else self._use(site)
-            except (TooDeep, RecursionError):
-                settled = site.kind != CALLS
-            except Exception:
-                log.exception("could not resolve %s:%d", self._file.path, site.line)
-                settled = site.kind != CALLS
+        symbols, terms, add = self._file.symbols, self._evaluator.terms, self._edges.append
+        # Most sites repeat an earlier one's expression, or at least its callee.
+        outcomes: dict[tuple[int, int], _Outcome] = {}
+        for number, site in enumerate(self._resolver.lookup.body(self._file).sites):
+            question = (site.kind, site.expr)
+            if site.kind == CALLS:
+                term = terms[site.expr]
+                question = (-term[0], term[1])
+            outcome = outcomes.get(question)
+            if outcome is None:
+                outcome = self._settle(site)
+                if not self._chose:
+                    outcomes[question] = outcome
+            targets, settled = outcome
+            for kind, target, via, bound in targets:
+                source, sure = symbols[site.owner].id, LIKELY if via else EXACT
+                add(Edge(kind, source, target, site.line, site.column, number, sure, via, bound))
             if not settled:
-                unresolved.setdefault(site.name, []).append(self._number)
-        for symbol in self._file.symbols:
+                unresolved.setdefault(site.name, []).append(number)
+        for symbol in symbols:
             if symbol.kind in CALLABLE_KINDS or symbol.kind == "property":
-                try:
+                with suppress(TooDeep, RecursionError):
                     self._implied(symbol)
-                except (TooDeep, RecursionError):
-                    continue
         return Resolution(self._edges, unresolved, self._resolver.lookup.take_reads())
+
+    def _settle(self, site: Site) -> _Outcome:
+        self._targets, self._chose = [], False
+        try:
+            return self._targets, self._call(site) if site.kind == CALLS else self._use(site)
+        except (TooDeep, RecursionError):
+            pass
+        except Exception:
+            log.exception("could not resolve %s:%d", self._file.path, site.line)
+        return [], site.kind != CALLS
 
     def _use(self, site: Site) -> bool:
         term = self._evaluator.terms[site.expr]
@@ -147,7 +168,7 @@ class _Linker:
         if type(callee) is Several:
             named = [item for item in callee.items if type(item) in (Named, Class)]
             via = max(via, callee.via, INFERRED if len(named) > 1 else DECLARED)
-            return any([self._reach(item, given, via, depth + 1) for item in callee.items])
+            return sum(self._reach(item, given, via, depth + 1) for item in callee.items) > 0
         if type(callee) is Named:
             if callee.symbols[0].kind in CALLABLE_KINDS:
                 return self._function(callee, given, via)
@@ -179,6 +200,7 @@ class _Linker:
 
     def _function(self, function: Named, given: Arguments, via: int) -> bool:
         calls = self._resolver.calls
+        self._chose |= len(function.symbols) > 1 or self._resolver.rules.overloads
         chosen, certain = calls.choose(function, given)
         if calls.may_mean_library(function, chosen, given):
             return True
@@ -212,9 +234,6 @@ class _Linker:
     def _add(self, kind: int, target: Symbol | None, via: int, bound: bool = False) -> None:
         if target is None or target.file[0] == "\0":
             return
-        site = self._site
-        source = self._file.symbols[site.owner].id
-        sure = LIKELY if via else EXACT
-        edge = Edge(kind, source, target.id, site.line, site.column, self._number, sure, via, bound)
-        if edge not in self._edges[-4:]:
-            self._edges.append(edge)
+        found = (kind, target.id, via, bound)
+        if found not in self._targets:
+            self._targets.append(found)

@@ -154,6 +154,9 @@ class Members:
 
     def bases(self, symbol: Symbol) -> list[Ancestor]:
         """The direct bases written on one type or extension."""
+        return self._lookup.remember((symbol, "bases"), self._bases, symbol) or []
+
+    def _bases(self, symbol: Symbol) -> list[Ancestor]:
         values = (self._resolver.evaluate(symbol, e) for e in self._lookup.detail(symbol).bases)
         return [b for value in values for b in alternatives(value) if isinstance(b, Ancestor)]
 

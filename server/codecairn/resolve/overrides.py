@@ -26,12 +26,13 @@ def overridden(resolver: Resolver, method: Symbol) -> list[Symbol]:
         return []
     if method.flags & STATIC and rules.overloads:
         return []
-    receiver = concrete(resolver.members.receiver(owner))
     if rules.structural:
+        receiver = concrete(resolver.members.receiver(owner))
         return [] if method.flags & ABSTRACT else list(_implemented(resolver, receiver, method))
     bases = resolver.members.bases(owner)
-    if owner.kind == "extension" and not bases and rules.overloads and type(receiver) is Instance:
-        bases = resolver.members.bases(receiver.type)
+    if owner.kind == "extension" and not bases and rules.overloads:
+        receiver = concrete(resolver.members.receiver(owner))
+        bases = resolver.members.bases(receiver.type) if type(receiver) is Instance else []
     found = (_nearest(resolver, base, method) for base in bases)
     return list(dict.fromkeys(s for s in found if s is not None and s is not method))
 

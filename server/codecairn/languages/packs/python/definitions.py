@@ -212,15 +212,15 @@ class PythonWalker(Statements):
     def on_assignment(self, node: Node) -> Expr:
         children = node.children
         left = children[0]
-        right = node.child_by_field_name("right")
-        written = node.child_by_field_name("type") if len(children) != 3 or not right else None
-        declared = self.annotation(written)
+        right: Node | None = children[-1]
+        written, declared = None, UNKNOWN
+        if len(children) != 3 or children[1].type != "=":
+            right, written = node.child_by_field_name("right"), node.child_by_field_name("type")
+            declared = self.annotation(written)
         if self.is_local or left.type != "identifier":
-            value = self.visit_as(right, declared)
-            if declared:
+            value = self.visit_as(right, declared) if declared else self.visit(right)
+            if left.type in ("identifier", "attribute"):
                 self.store(left, value, declared, node)
-            elif left.type == "attribute":
-                self.store(left, value, UNKNOWN, node)
             else:
                 self.unpack(left, value)
             return value
@@ -264,7 +264,8 @@ class PythonWalker(Statements):
         elif (self.parent.index, name) not in self._outer_names:
             if declared:
                 self.scope.declared[name] = declared
-            self.bind(name, declared or self.first(value, self.scope.declared.get(name, UNKNOWN)))
+            earlier = self.scope.declared.get(name)
+            self.bind(name, declared or (self.first(value, earlier) if earlier else value))
         elif variable := self._variables.get((0, name)):
             self._give(variable, value, UNKNOWN)
 
@@ -294,7 +295,7 @@ class PythonWalker(Statements):
             detail.value = self.union([*earlier, value])
 
     def _header(self, node: Node) -> str:
-        return self.header(node, child_of_type(node, ":"))
+        return self.header(node, next((c for c in reversed(node.children) if c.type == ":"), None))
 
     def _variable_doc(self, node: Node) -> str:
         row_start = node.start_byte - node.start_point[1]

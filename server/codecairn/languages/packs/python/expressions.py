@@ -12,6 +12,7 @@ from codecairn.model import expressions as op
 from codecairn.model.expressions import UNKNOWN, Expr
 
 _SAMPLED_ELEMENTS = 4
+_FORMS = frozenset(["super", "cast", "TypeVar", "type"])
 _SPREADS = {"list_splat": "*", "dictionary_splat": "**"}
 _SEQUENCES = frozenset(
     ["pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"]
@@ -53,7 +54,7 @@ class Expressions(Annotations):
                 return self.library("str")
             raw = raw.lstrip(b"rRbBuU")
         quotes = 3 if raw[:3] in (b'"""', b"'''") else 1
-        return self.string(raw[quotes:-quotes][:400].decode(errors="ignore"))
+        return self.string(raw[quotes:-quotes][:400].decode("utf-8", "ignore"))
 
     def on_concatenated_string(self, node: Node) -> Expr:
         terms = [self.terms[self.visit(child)] for child in parts(node)]
@@ -62,8 +63,9 @@ class Expressions(Annotations):
         return self.library("str")
 
     def on_call(self, node: Node) -> Expr:
-        function, *_, written = node.children
-        callee, name = self.callee(function)
+        children = node.children
+        written = children[-1]
+        callee, name = self.callee(children[0])
         nodes, keywords = [], []
         for child in written.named_children if written.type == "argument_list" else [written]:
             kind = child.type
@@ -78,19 +80,25 @@ class Expressions(Annotations):
         word = term[1] if term[0] == op.NAME else term[2] if term[0] == op.ATTR else ""
         if term[0] == op.SAME and name is not None:
             word = self.text(name)
+        special = self._special_form(word, callee, name, nodes, keywords) if word in _FORMS else 0
+        return special or self.call(callee, name, self.arguments(callee, nodes, keywords), keywords)
+
+    def _special_form(
+        self, word: str, callee: Expr, name: Node | None, nodes: list[Node], keywords: list[str]
+    ) -> Expr:
+        """A call that means a type rather than a result. UNKNOWN if this one does not."""
         if word == "super" and self.type is not None:
             return self.super()
         if word == "cast" and len(nodes) == 2 and not any(keywords):
             declared = self.annotation(nodes[0])
-            self.call(callee, name, [UNKNOWN, self.visit(nodes[1])])
-            return declared
+            called = self.call(callee, name, [UNKNOWN, self.visit(nodes[1])])
+            return declared or called
         if word == "TypeVar" and nodes and nodes[0].type == "string":
             bound = self.annotation(nodes[keywords.index("bound")]) if "bound" in keywords else 0
             return self.term(op.TYPE_VARIABLE, self.text(nodes[0]).strip("\"'"), bound)
-        values = self.arguments(callee, nodes, keywords)
-        if word == "type" and len(values) == 1 and term[0] != op.ATTR:
-            return self.class_of(values[0])
-        return self.call(callee, name, values, keywords)
+        if word == "type" and len(nodes) == 1 and self.terms[callee][0] != op.ATTR:
+            return self.term(op.CLASS_OF, self.visit(nodes[0]))
+        return UNKNOWN
 
     def callee(self, node: Node) -> tuple[Expr, Node | None]:
         kind = node.type

@@ -51,6 +51,12 @@ class PythonRules(Rules):
     iteration = (("__iter__", "__next__"), ("__aiter__", "__anext__"))
 
     def locate(self, project: Project, path: str, specifier: str) -> Located | None:
+        folder = folder_of(path)
+        # A script that imports its own name, as a `token.py` may, means another module.
+        itself = path == join(folder, specifier.partition(".")[0] + ".py")
+        return project.remember((folder, specifier, itself), self._locate, project, path, specifier)
+
+    def _locate(self, project: Project, path: str, specifier: str) -> Located | None:
         dotted = specifier.lstrip(".")
         names = dotted.split(".") if dotted else []
         found: Located | None
@@ -59,8 +65,7 @@ class PythonRules(Rules):
             start = above[min(dots, len(above)) - 1]
             found = Located(_package(project, start) or folder_space(start))
         else:
-            folder, first = folder_of(path), names.pop(0)
-            found = project.remember(("top", folder, first), _top_level, project, path, first)
+            found = _top_level(project, path, names.pop(0))
         for name in names:
             if found is None or (space := self.submodule(project, found.space, name)) is None:
                 return None
@@ -127,7 +132,7 @@ def _module(project: Project, stem: str) -> str | None:
 
 
 def _package(project: Project, folder: str) -> str | None:
-    return _file(project, join(folder, "__init__"))
+    return project.remember((folder, "package"), _file, project, join(folder, "__init__"))
 
 
 def _file(project: Project, stem: str) -> str | None:
