@@ -1,0 +1,152 @@
+"""What the doc comments of public definitions say, where it is more than the name does."""
+
+import re
+from collections.abc import Iterator
+
+from codecairn.knowledge.redaction import redact, redact_code
+from codecairn.knowledge.scanner.code import Code, listed, shorten
+from codecairn.model.facts import (
+    CALLABLE_KINDS,
+    DECLARATION,
+    HIDDEN,
+    LOCAL,
+    PRIVATE,
+    TYPE_KINDS,
+    Symbol,
+)
+from codecairn.model.files import File
+from codecairn.model.knowledge import Fact
+from codecairn.model.words import is_unspaced, split_words
+
+DOCUMENTED = 0.8
+
+# Words that a comment needs in order to restate a name as a sentence.
+_EMPTY_WORDS = frozenset(
+    "a an and are as associated at be by class create creates current for from function get gets "  # noqa: SIM905
+    "given helper if implement implements in instance interface is it its method new object of on "
+    "or provided return returns set sets specified that the this to type use used value which will "
+    "with".split()
+)
+_NOT_PROSE = re.compile(
+    r"""(?:^|\s)(?:@(?!link|code|linkcode|deprecated|brief)[a-zA-Z]+\b"""
+    r"""|:(?:param|type|returns?|rtype|raises?)\b"""
+    r"|\.\. [\w-]+::|>>>|```|!\[|#{1,3} [A-Z]"
+    r"|(?:Args|Arguments|Parameters|Returns|Examples?|Usage)(?::| -{3})"
+    r"|<(?:pre|img|param|returns|example)\b)"
+)
+_NOT_ABOUT_IT = re.compile(
+    r"copyright|licen[cs]e|spdx|^(?:todo|fixme|xxx|hack|eslint|tslint|nolint|noqa|go:|\+build|type:)"
+    r"|^[-=*#/~_ ]{4}|@(?:internal|ignore|private|hidden)\b|:meta private:",
+    re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(
+    r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!vs)(?<!\.\.)[.!?](?=\s+[^a-z]|$)|[。！？]"
+)
+_MARKUP = (
+    (re.compile(r"\{@(?:link|linkcode|code|linkplain) +([^}|]*)[^}]*\}"), r"\1"),
+    (re.compile(r":[a-z:]+:`[~!.]*([^`<]*?)(?: ?<[^`]*>)?`"), r"`\1`"),
+    (re.compile(r"\[([^\]]+)\]\([^)]*\)"), r"\1"),
+    (
+        re.compile(
+            r"</?(?:span|p|b|i|em|code|tt|br|a|summary|remarks|para|c|ul|li)\b[^>]*>|@brief "
+        ),
+        "",
+    ),
+    (re.compile(r"``"), "`"),
+    (re.compile(r"@deprecated\b"), "Deprecated:"),
+)
+
+
+def documented_facts(code: Code) -> Iterator[Fact]:
+    file = code.file
+    chosen: dict[str, Symbol] = {}
+    for symbol in file.symbols[1:]:
+        if symbol.doc and is_public(file, symbol):
+            # One overload's comment is about that overload; the implementation's is about all.
+            earlier = chosen.get(symbol.qualified)
+            if earlier is None or (earlier.flags & DECLARATION and not symbol.flags & DECLARATION):
+                chosen[symbol.qualified] = symbol
+    for symbol in chosen.values():
+        sentences = sentences_of(symbol.doc)
+        if not _says_more(sentences, symbol):
+            continue
+        first, rest = sentences[0], _fitting(sentences[1:], 260)
+        if symbol.flags & DECLARATION and first.startswith("Deprecated"):
+            continue
+        opens_with_name = first.startswith(f"{symbol.name} ")
+        summary = symbol.qualified + (
+            first[len(symbol.name) :] if opens_with_name else f": {first}"
+        )
+        cut = first if len(summary) > 200 else ""
+        signature = shorten(redact_code(symbol.signature or symbol.name), 160)
+        detail = " ".join(
+            filter(
+                None, [cut, rest, _interface(file, symbol), f"From the comment on `{signature}`."]
+            )
+        )
+        category = "behavior" if symbol.kind in CALLABLE_KINDS | {"property"} else "design"
+        yield code.fact(category, summary.rstrip(".:"), detail, DOCUMENTED, symbol)
+
+
+def is_public(file: File, symbol: Symbol) -> bool:
+    if symbol.flags & (HIDDEN | LOCAL | PRIVATE) or re.match(r"[_#](?!_\w+__$)", symbol.name):
+        return False
+    if file.language == "go":
+        return symbol.name[:1].isupper()
+    if re.search(r"\b(?:private|protected)\b", symbol.signature.partition(symbol.name)[0]):
+        return False
+    parent = file.symbols[symbol.parent]
+    return symbol.parent <= 0 or bool(parent.flags & HIDDEN) or is_public(file, parent)
+
+
+def sentences_of(doc: str) -> list[str]:
+    """The whole sentences of a comment's opening prose, without markup."""
+    if _NOT_ABOUT_IT.search(doc):
+        return []
+    sentences = []
+    prose = _NOT_PROSE.split(doc, maxsplit=1)[0]
+    for paragraph in prose.split("\n"):
+        for pattern, plain in _MARKUP:
+            paragraph = pattern.sub(plain, paragraph)
+        paragraph = redact(" ".join(paragraph.split()))
+        start = 0
+        for end in _SENTENCE_END.finditer(paragraph):
+            if paragraph.count("`", 0, end.end()) % 2 == 0:
+                sentences.append(paragraph[start : end.end()].strip())
+                start = end.end()
+        unfinished = paragraph[start:].strip()
+        # What a colon introduces is an example or a list, which does not survive on one line.
+        if unfinished.endswith((":", "…")):
+            return sentences or ([unfinished] if unfinished.endswith("…") else [])
+        if unfinished and (not sentences or start):
+            sentences.append(f"{unfinished}.")
+        elif unfinished:
+            break
+    return sentences
+
+
+def _says_more(sentences: list[str], symbol: Symbol) -> bool:
+    def stems(text: str) -> set[str]:
+        words = (w for w in split_words(text) if w not in _EMPTY_WORDS)
+        return {s for w in words for s in (w if is_unspaced(w) else [w[:5].removesuffix("s")])}
+
+    told = stems(f"{symbol.qualified} {symbol.signature}")
+    return len(stems(" ".join(sentences)) - told) >= 4
+
+
+def _fitting(sentences: list[str], length: int) -> str:
+    kept = ""
+    for sentence in sentences:
+        if len(kept) + len(sentence) > length:
+            break
+        kept += f" {sentence}"
+    return kept.strip()
+
+
+def _interface(file: File, symbol: Symbol) -> str:
+    if symbol.kind not in TYPE_KINDS:
+        return ""
+    inside = (s for s in file.symbols if s.qualified == f"{symbol.qualified}.{s.name}")
+    names = [s.name for s in inside if s.kind == "method" and is_public(file, s)]
+    names = [name for name in dict.fromkeys(names) if not name.startswith("_")]
+    return f"Methods include {listed(names, 6)}." if names[1:] else ""

@@ -1,0 +1,177 @@
+"""Producing knowledge from the open project: building, publishing and recording."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from codecairn.knowledge.listing import scan_module_id
+from codecairn.knowledge.publishing import Update, file_name, publish, read_for_update, update_file
+from codecairn.knowledge.redaction import redact
+from codecairn.knowledge.remotes.azure import AzureContainer
+from codecairn.knowledge.remotes.base import Remote
+from codecairn.knowledge.remotes.folder import Folder
+from codecairn.knowledge.remotes.github import GitHubRelease
+from codecairn.knowledge.repos import link_requirements
+from codecairn.knowledge.scanner.modules import module_of
+from codecairn.knowledge.settings import KnowledgeSettings
+from codecairn.model.errors import InvalidArgument
+from codecairn.model.knowledge import Contents, Facts
+from codecairn.model.memos import NewFact
+from codecairn.model.results import Result
+from codecairn.sources.paths import relative_path
+from codecairn.workspace.knowledge import library_of, project_of, repo_name, settings_of
+from codecairn.workspace.memory import memory_of
+from codecairn.workspace.session import Session
+
+
+class Written(Result, frozen=True, kw_only=True):
+    """What a file holds after a build or a publication."""
+
+    file: str
+    store: str = ""
+    repos: tuple[str, ...]
+    modules: int
+    facts: int
+    dependencies: int
+    repo_dependencies: int
+
+
+def build(
+    session: Session, out: Path | None, *, with_memos: bool, prefixes: Mapping[str, str]
+) -> Written:
+    """Write the project's knowledge to `out`, keeping what others put in that file."""
+    update, notes = _update(session, with_memos, prefixes)
+    path = out or session.cwd / file_name(repo_name(session))
+    if path.is_dir():
+        path /= file_name(repo_name(session))
+    return _written(update_file(path, update, settings_of(session).max_bytes), str(path), "", notes)
+
+
+def publish_project(
+    session: Session, store: Remote, *, with_memos: bool, prefixes: Mapping[str, str]
+) -> Written:
+    update, notes = _update(session, with_memos, prefixes)
+    return _publish(session, store, file_name(repo_name(session)), update, notes)
+
+
+def publish_file(session: Session, store: Remote, path: Path) -> Written:
+    contents = read_for_update(path, settings_of(session).max_bytes)
+    name = file_name(path.name.removesuffix(".db"))
+    return _publish(session, store, name, Update(contents), [])
+
+
+def choose_store(
+    settings: KnowledgeSettings, github: str | None, azure: str | None, folder: Path | None
+) -> Remote:
+    """The one named, else the only remote source in the settings."""
+    stores: list[Remote] = [
+        *([GitHubRelease(github, settings)] if github else []),
+        *([AzureContainer(azure, settings)] if azure else []),
+        *([Folder(folder)] if folder else []),
+    ]
+    stores = stores or [
+        *(GitHubRelease(repo, settings) for repo in settings.github_repos),
+        *(AzureContainer(url, settings) for url in settings.azure_urls),
+    ]
+    if len(stores) != 1:
+        raise InvalidArgument(
+            f"There {'are several places' if stores else 'is no place'} to publish to",
+            "Name one with --github OWNER/REPO, --azure URL or --folder DIR.",
+        )
+    return stores[0]
+
+
+def record_facts(
+    session: Session, facts: Sequence[NewFact], module_id: str
+) -> tuple[list[str], list[str]]:
+    """The ids, and notes. Nothing is stored unless every fact is valid."""
+    workspace = session.workspace()
+    notes: list[str] = []
+    if module_id and not re.match(r"SCAN:|PR-", module_id):
+        module_id = scan_module_id(relative_path(workspace.root, module_id))
+    checked = []
+    for number, fact in enumerate(facts, 1):
+        if not fact.summary.strip():
+            raise InvalidArgument(f"Fact {number} has no summary", "State it in one sentence.")
+        paths = (relative_path(workspace.root, path) for path in fact.files)
+        files = tuple(dict.fromkeys(filter(None, paths)))
+        symbols = tuple(dict.fromkeys(filter(None, map(str.strip, fact.symbols))))
+        notes += [
+            f"{path} is not a file." for path in files if not (workspace.root / path).is_file()
+        ]
+        files = files or _files_defining(session, symbols)
+        summary, detail = redact(fact.summary), redact(fact.detail)
+        if (summary, detail) != (fact.summary, fact.detail):
+            notes.append(f"A value in fact {number} looks like a secret, and was left out.")
+        checked.append(
+            NewFact(
+                category=fact.category,
+                summary=summary.strip(),
+                detail=detail.strip(),
+                confidence=fact.confidence,
+                files=files,
+                symbols=symbols,
+                module=module_id or module_of(next(iter(files), "")),
+            )
+        )
+    memory = memory_of(workspace)
+    ids = list(memory.record_facts(checked, session.progress))
+    states = memory.fact_states(ids, session.progress)
+    if loose := [str(n) for n, key in enumerate(ids, 1) if states.get(key) == "unanchored"]:
+        notes.append(
+            f"Fact {', '.join(loose)} matched no symbol or file, so no edit will flag it as stale."
+        )
+    return ids, list(dict.fromkeys(notes))
+
+
+def record_change(
+    session: Session, module_id: str, base: str, title: str, out: Path | None
+) -> Facts:
+    raise NotImplementedError
+
+
+def _files_defining(session: Session, names: Sequence[str]) -> tuple[str, ...]:
+    """The files of those names that have one definition."""
+    if not names:
+        return ()
+    files = []
+    with session.workspace().index.fresh(session.progress) as view:
+        for name in names:
+            named = view.graph.named(name.rpartition(".")[2])
+            found = {s.file for s in named if f".{s.qualified}".endswith(f".{name}")}
+            files += list(found) if len(found) == 1 else []
+    return tuple(dict.fromkeys(files))
+
+
+def _update(
+    session: Session, with_memos: bool, prefixes: Mapping[str, str]
+) -> tuple[Update, list[str]]:
+    repo = repo_name(session)
+    update, notes = project_of(session).build(repo, session.progress, with_memos=with_memos)
+    contents = update.contents
+    # codecairn finds these when it merges. testigo-recall reads only what is written down.
+    others = [package for package in library_of(session).packages() if package.repo != repo]
+    packages = [*others, *contents.packages]
+    contents.edges = list(link_requirements(contents.requirements, packages, prefixes))
+    return update, notes
+
+
+def _publish(
+    session: Session, store: Remote, name: str, update: Update, notes: list[str]
+) -> Written:
+    session.progress(0, 0, f"Publishing to {store.label}")
+    contents = publish(store, name, update, settings_of(session).max_bytes)
+    return _written(contents, name, store.label, notes)
+
+
+def _written(contents: Contents, file: str, store: str, notes: list[str]) -> Written:
+    return Written(
+        file=file,
+        store=store,
+        repos=tuple(sorted({part.repo for part in contents.parts} | contents.built.keys())),
+        modules=len({(part.repo, part.module_id) for part in contents.parts}),
+        facts=sum(len(part.facts) for part in contents.parts),
+        dependencies=sum(len(part.dependencies) for part in contents.parts),
+        repo_dependencies=len({(edge.from_repo, edge.to_repo) for edge in contents.edges}),
+        notes=tuple(notes),
+    )

@@ -1,0 +1,204 @@
+"""The open project's own knowledge: its scan, its recorded facts and its recorded changes."""
+
+import math
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import nullcontext
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from codecairn.index.graph import Graph
+from codecairn.knowledge.history import read_history
+from codecairn.knowledge.naming import name_from_git
+from codecairn.knowledge.publishing import Update
+from codecairn.knowledge.recorded import Anchors, memo_part, recorded_part
+from codecairn.knowledge.scanner.modules import module_of
+from codecairn.knowledge.scanner.project import ProjectScan
+from codecairn.knowledge.scanner.reading import read_file
+from codecairn.model.errors import CodecairnError, IndexBuilding
+from codecairn.model.facts import Symbol
+from codecairn.model.knowledge import (
+    MEMO,
+    RECORDED,
+    SCANNED,
+    Contents,
+    Fact,
+    FactRow,
+    Part,
+    timestamp,
+)
+from codecairn.model.status import Progress, no_progress
+from codecairn.sources.root import find_checkout
+from codecairn.sources.settings import load_settings
+from codecairn.store.knowledge_merging import MergedKnowledge
+from codecairn.store.knowledge_queries import Shadow
+from codecairn.workspace.memory import memory_of
+from codecairn.workspace.workspace import Workspace
+
+_REPO_UNIT = "repo"
+
+
+class ProjectKnowledge:
+    """Does nothing until a knowledge question is asked, and then only what has become stale."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._scan = ProjectScan(workspace.index)
+        self._lock = threading.Lock()
+        self._named: tuple[object, str] | None = None
+        #: By the repo's name, which two connections may set differently.
+        self._stores: dict[str, _Store] = {}
+        self._read_file = lru_cache(maxsize=8)(read_file)
+
+    def name(self) -> str:
+        root = self._workspace.root
+        try:
+            if configured := load_settings(root).repo_name.strip():
+                return configured
+        except CodecairnError:
+            pass  # the index reports bad settings
+        checkout = find_checkout(root)
+        try:
+            # The origin is in git's configuration, and asking git takes milliseconds.
+            stamp = checkout and (checkout.common_dir / "config").stat().st_mtime_ns
+        except OSError:
+            stamp = None
+        if self._named is None or self._named[0] != stamp:
+            self._named = stamp, name_from_git(root)
+        return self._named[1]
+
+    def current(
+        self, repo: str, deadline: float, progress: Progress
+    ) -> tuple[MergedKnowledge, Shadow, list[str]]:
+        """As of now, or as far as it has come by `deadline`; what it hides in sources; notes."""
+        index = self._workspace.index
+        notes: list[str] = []
+        with self._lock:
+            store = self._stores.get(repo) or self._stores.setdefault(repo, _Store())
+            try:
+                self._scan.refresh(
+                    lambda: index.fresh(progress, patience=max(deadline - time.monotonic(), 0)),
+                    progress,
+                    deadline,
+                )
+                notes += self._scan.notes
+            except IndexBuilding:
+                notes.append(f"{repo} is still being indexed: ask again for its own facts.")
+            except CodecairnError as error:
+                notes.append(f"{repo} could not be scanned: {error}")
+            if store.version != self._scan.version:
+                store.put_scan(self._scan.contents(repo))
+                store.version = self._scan.version
+            withdrawn: set[str] = set()
+            try:
+                store.put_written(self._written(repo, progress, with_states=self._scan.complete))
+                withdrawn = memory_of(self._workspace).withdrawn_ids()
+            except CodecairnError as error:
+                notes.append(f"Recorded facts or changes are missing: {error}")
+            shadow = _shadow(repo, store.written, withdrawn)
+            return (
+                store.merged,
+                shadow if self._scan.complete else replace(shadow, whole="-"),
+                notes,
+            )
+
+    def about(self, repo: str, graph: Graph, symbol: Symbol) -> tuple[list[FactRow], Shadow]:
+        """Inside `index.fresh()`. Doc comments are left out."""
+        memory = memory_of(self._workspace)
+        recorded = memory.facts()
+        own = [
+            fact
+            for fact in recorded
+            if (symbol.qualified in fact.symbols or symbol.name in fact.symbols)
+            and (symbol.file in fact.files or not fact.files)
+        ]
+        states = memory.fact_states([fact.id for fact in own], no_progress) if own else {}
+        parts = [recorded_part(repo, fact, states.get(fact.id, "")) for fact in own]
+        rows = [_row(repo, p.module_id, p.facts[0], p.key, p.state) for p in parts]
+        file = graph.files.get(symbol.file)
+        rows += [
+            _row(repo, module_of(symbol.file), fact)
+            for fact in (self._read_file(file).observed if file else ())
+            if symbol.qualified in fact.symbols
+        ]
+        return rows, _shadow(repo, [], {fact.id for fact in recorded} | memory.withdrawn_ids())
+
+    def build(self, repo: str, progress: Progress, *, with_memos: bool) -> tuple[Update, list[str]]:
+        """Everything to publish, from the files on disk alone; and notes."""
+        index, memory = self._workspace.index, memory_of(self._workspace)
+        began = timestamp()
+        scan = ProjectScan(index)
+        with index.on_disk(progress) as view:
+            scan.refresh(lambda: nullcontext(view), progress, math.inf)
+            anchors = Anchors(repo, view.graph)
+        contents = scan.contents(repo)
+        written = self._written(repo, progress, with_states=True)
+        if with_memos:
+            written += [memo_part(repo, memo) for memo in memory.lessons(progress)]
+        contents.parts = [replace(part, timestamp=began) for part in contents.parts]
+        contents.parts += [anchors.anchored(part) if part.key else part for part in written]
+        contents.built = {repo: began}
+        return Update(contents, memory.withdrawn_ids(), anchors.rechecked), scan.notes
+
+    def close(self) -> None:
+        for store in self._stores.values():
+            store.merged.close()
+
+    def _written(self, repo: str, progress: Progress, *, with_states: bool) -> list[Part]:
+        memory = memory_of(self._workspace)
+        facts = memory.facts()
+        states = (
+            memory.fact_states([f.id for f in facts], progress) if facts and with_states else {}
+        )
+        recorded = [recorded_part(repo, fact, states.get(fact.id, "")) for fact in facts]
+        return recorded + read_history(self._workspace.root, repo)
+
+
+class _Store:
+    """The project's parts, searchable. Only a part that differs is indexed again."""
+
+    def __init__(self) -> None:
+        self.merged = MergedKnowledge(None)
+        self.version = -1
+        self.written: list[Part] = []
+        self._scanned: list[Part] = []
+
+    def put_scan(self, contents: Contents) -> None:
+        self._exchange(self._scanned, contents.parts)
+        self._scanned = contents.parts
+        # There is one build here, so it must not outdate any of its own modules.
+        built = dict.fromkeys(contents.built, "")
+        self.merged.put(_REPO_UNIT, replace(contents, parts=[], built=built))
+
+    def put_written(self, parts: list[Part]) -> None:
+        self._exchange(self.written, parts)
+        self.written = parts
+
+    def _exchange(self, before: Sequence[Part], after: Sequence[Part]) -> None:
+        old, new = ({"\n".join(part.identity): part for part in parts} for parts in (before, after))
+        changed = {name: Contents(parts=[p]) for name, p in new.items() if old.get(name) != p}
+        self.merged.exchange(changed, old.keys() - new.keys())
+
+
+def _shadow(repo: str, written: Sequence[Part], keys: set[str]) -> Shadow:
+    slots = [f"{part.origin} {part.key or part.module_id}" for part in written]
+    slots += [f"{origin} {key}" for key in keys for origin in (RECORDED, MEMO)]
+    return Shadow(repo, SCANNED, tuple(slots))
+
+
+def _row(repo: str, module_id: str, fact: Fact, key: str = "", state: str = "") -> FactRow:
+    return FactRow(
+        repo=repo,
+        module_id=module_id,
+        category=fact.category,
+        summary=fact.summary,
+        detail=fact.detail,
+        confidence=fact.confidence,
+        source_files=fact.source_files,
+        symbols=fact.symbols,
+        source=fact.source if key else "",
+        id=key,
+        state=state,
+    )

@@ -1,0 +1,17 @@
+from collections.abc import Iterator
+
+import pytest
+
+from codecairn.knowledge.remotes import base
+from support.github import GitHub
+
+
+@pytest.fixture(autouse=True)
+def prompt_retries(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(base, "RETRY_DELAYS", (0, 0))
+
+
+@pytest.fixture
+def github() -> Iterator[GitHub]:
+    with GitHub(token="s3cret-token") as server:
+        yield server
