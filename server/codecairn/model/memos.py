@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from codecairn.model.results import Row
+from codecairn.model.results import Result, Row
 
 MemoState = Literal["current", "changed", "gone", "unverified", "unanchored"]
 FactStatus = Literal["active", "candidate", "rejected"]
@@ -52,6 +52,67 @@ class KnownFact(Row, frozen=True, kw_only=True):
     type: str
     text: str
     scope: str
+
+
+class Attachment(Row, frozen=True, kw_only=True):
+    """What a new memo was anchored to."""
+
+    id: str
+    to: Literal["symbol", "file", "nothing"]
+    symbol: str = ""
+    file: str = ""
+    line: int = 0
+    remark: str = ""
+
+
+class Revision(Row, frozen=True, kw_only=True):
+    action: str
+    timestamp: str
+    author: str = ""
+    reason: str = ""
+    was: dict[str, str] = {}  # noqa: RUF012
+
+
+class Stored(Result, frozen=True, kw_only=True):
+    ids: tuple[str, ...]
+    anchors: tuple[Attachment, ...] = ()
+    known_facts: tuple[KnownFact, ...] = ()
+
+
+class Recalled(Result, frozen=True, kw_only=True):
+    known_facts: tuple[KnownFact, ...]
+    memos: tuple[MemoRow, ...]
+    total: int
+
+
+class Revised(Result, frozen=True, kw_only=True):
+    memo: MemoRow
+    replaces: str = ""
+    history: tuple[Revision, ...] = ()
+
+
+class FactSet(Result, frozen=True, kw_only=True):
+    status: FactStatus
+    type: str
+    text: str
+    scope: str
+    outcome: Literal["added", "changed", "unchanged"]
+
+
+class TimelineWritten(Result, frozen=True, kw_only=True):
+    file: str
+    total_memos: int
+    opened: bool
+
+
+class Imported(Result, frozen=True, kw_only=True):
+    """Counts of what was new."""
+
+    memos: int
+    revisions: int
+    facts: int
+    known_facts: int
+    personas: int = 0
 
 
 class Bearing(Struct, frozen=True):

@@ -1,0 +1,72 @@
+"""Attaching a new record to the code as it is now."""
+
+from typing import NamedTuple
+
+from codecairn.memory import plain_files
+from codecairn.memory.location import Location
+from codecairn.memory.population import name_of
+from codecairn.memory.targets import find_target, is_identifier
+from codecairn.memory.tracking import Tracker
+from codecairn.model.facts import Symbol
+from codecairn.model.memos import Attachment
+from codecairn.model.records import Anchor, Look, stamp
+
+_RIVALS_NAMED = 4
+_UNSAVED = "it anchors once its file is saved"
+
+
+class Anchoring(NamedTuple):
+    anchors: tuple[Anchor, ...] = ()
+    line: int = 0
+    remark: str = ""  # why it is not what the writer may have expected
+
+
+def anchor_to(tracker: Tracker | None, location: Location, entity: str, path: str) -> Anchoring:
+    """`path` is as stored. With no tracker, the index is not ready and the anchor must wait."""
+    local = location.local(path) if path else ""
+    if local is None:
+        return Anchoring(remark="its path is outside the project")
+    if not (entity or local):
+        return Anchoring()
+    if tracker is None:
+        look = Look(path=path or location.prefix, name=entity)
+        return Anchoring(
+            (Anchor(look=look, pending=stamp()),), 0, "it anchors once the index is ready"
+        )
+    symbol, rivals = find_target(tracker.people.graph, entity, local)
+    remark = ""
+    if rivals:
+        names = ", ".join(f"{s.file}:{s.line}" for s in rivals[:_RIVALS_NAMED])
+        remark = f"{len(rivals)} definitions have that name; give one as `entity`: {names}"
+    if symbol is not None:
+        found = anchor_at(tracker, symbol)
+        if entity and not symbol.index and not remark and is_identifier(entity):
+            remark = f"{symbol.file} has no definition of that name"
+        return found._replace(remark=found.remark or remark)
+    local = local or ("" if rivals else location.local(location.stored(entity)) or "")
+    if local and (fingerprint := plain_files.fingerprint(location.root, local)):
+        look = Look(path=location.prefix + local, kind=plain_files.KIND, fingerprint=fingerprint)
+        return Anchoring((Anchor(look=look),))
+    return Anchoring(remark=remark or (f"there is no file {local}" if path else ""))
+
+
+def anchor_at(tracker: Tracker, symbol: Symbol) -> Anchoring:
+    if not tracker.people.graph.files[symbol.file].unsaved:
+        return Anchoring((Anchor(look=tracker.people.look(symbol)),), symbol.line)
+    look = Look(path=tracker.location.prefix + symbol.file, name=name_of(symbol), kind=symbol.kind)
+    return Anchoring((Anchor(look=look, pending=stamp()),), symbol.line, _UNSAVED)
+
+
+def attachment(anchoring: Anchoring, location: Location) -> Attachment:
+    """As the writer is told of it, but for the memo's id."""
+    look = anchoring.anchors[0].look if anchoring.anchors else None
+    if look is None or not look.kind:
+        return Attachment(id="", to="nothing", remark=anchoring.remark)
+    return Attachment(
+        id="",
+        to="symbol" if look.name else "file",
+        symbol=look.name,
+        file=location.shown(look.path),
+        line=anchoring.line if look.name else 0,
+        remark=anchoring.remark,
+    )

@@ -1,0 +1,114 @@
+"""Choosing the few memos and known facts that someone about to touch some code should see."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import cast
+
+from codecairn.index.graph import Graph
+from codecairn.memory import rows
+from codecairn.memory.targets import dotted, is_named
+from codecairn.memory.tracking import Tracker
+from codecairn.model.categories import urgency_of
+from codecairn.model.facts import Symbol
+from codecairn.model.memos import KnownFact, MemoBrief, MemoRow
+from codecairn.model.records import Record
+from codecairn.sources.paths import folders_above
+
+
+def memos_on(
+    tracker: Tracker, symbols: Sequence[Symbol], files: Iterable[str], limit: int
+) -> tuple[tuple[MemoBrief, ...], int]:
+    """Pitfalls and decisions first, then those nearest the question, then the newest.
+
+    Also returns how many there are in all.
+    """
+    graph = tracker.people.graph
+    groups = [tracker.on_symbol(symbol) for symbol in symbols]
+    groups += [tracker.on_symbol(owner) for symbol in symbols for owner in _owners(graph, symbol)]
+    groups += map(tracker.on_file, dict.fromkeys([*(symbol.file for symbol in symbols), *files]))
+    distances: dict[str, int] = {}
+    for distance, keys in enumerate(groups):
+        for key in keys:
+            distances.setdefault(key, distance)
+    question = limit, tuple(distances.items())
+    if question not in tracker.remembered:
+        tracker.remembered[question] = _chosen(tracker, distances, limit)
+    chosen, total = cast(tuple[list[tuple[str, Record]], int], tracker.remembered[question])
+    return tuple(rows.brief(record, tracker.standing(key)) for key, record in chosen), total
+
+
+def memos_in(tracker: Tracker, path: str) -> list[MemoRow]:
+    file = tracker.people.graph.files.get(path)
+    keys = tracker.missing_from(path).union(*map(tracker.on_symbol, file.symbols if file else ()))
+    found = [
+        rows.memo_row(record, tracker.standing(key), tracker.location)
+        for key in sorted(keys)
+        for record in tracker.store.anchored_to(key, "memo")
+    ]
+    found.sort(key=lambda row: row.timestamp, reverse=True)
+    return sorted(found, key=lambda row: (row.line, urgency_of(row.category)))
+
+
+class FactScopes:
+    """The active known facts, by the code that they are about."""
+
+    def __init__(self, facts: Iterable[KnownFact]) -> None:
+        self._by_path: dict[str, list[KnownFact]] = {}
+        self._by_name: dict[str, list[tuple[str, str, KnownFact]]] = {}
+        for fact in facts:
+            kind, _, target = fact.scope.partition(":")
+            if fact.status != "active":
+                continue
+            if kind == "path":
+                self._by_path.setdefault(target.rstrip("*/"), []).append(fact)
+            elif kind == "symbol":
+                file, colon, name = target.partition(":")
+                in_file = colon and "." in file and not name.startswith(":")
+                self._add(dotted(name if in_file else target), file if in_file else "", fact)
+            else:
+                for name in _code_names(fact.text):
+                    self._add(name, "", fact)
+
+    def on(self, graph: Graph, symbols: Sequence[Symbol], files: Iterable[str]) -> list[KnownFact]:
+        found = []
+        if self._by_name:
+            for symbol in (*symbols, *(o for inner in symbols for o in _owners(graph, inner))):
+                for name, file, fact in self._by_name.get(symbol.name, ()):
+                    if file in ("", symbol.file) and is_named(graph, symbol, name):
+                        found.append(fact)
+        if self._by_path:
+            for path in dict.fromkeys([*(symbol.file for symbol in symbols), *files]):
+                for place in (path, *reversed(folders_above(path))):
+                    found += self._by_path.get(place, ())
+        return sorted(dict.fromkeys(found), key=lambda fact: urgency_of(fact.type))
+
+    def _add(self, name: str, file: str, fact: KnownFact) -> None:
+        self._by_name.setdefault(name.rpartition(".")[2], []).append((name, file, fact))
+
+
+def _chosen(
+    tracker: Tracker, distances: dict[str, int], limit: int
+) -> tuple[list[tuple[str, Record]], int]:
+    store = tracker.store
+    found = [(key, record) for key in distances for record in store.anchored_to(key, "memo", limit)]
+    found.sort(key=lambda pair: pair[1].time, reverse=True)
+    found.sort(key=lambda pair: (urgency_of(pair[1].category), distances[pair[0]]))
+    total = len(found) if len(found) < limit else sum(map(store.count_anchored, distances))
+    return found[:limit], total
+
+
+def _owners(graph: Graph, symbol: Symbol) -> list[Symbol]:
+    """The definitions around one, innermost first."""
+    found = []
+    owner = graph.parent(symbol) if graph.find(symbol.id) is symbol else None
+    while owner is not None and owner.index:
+        found.append(owner)
+        owner = graph.parent(owner)
+    return found
+
+
+def _code_names(text: str) -> set[str]:
+    """What a project-wide fact names as code: in backticks, or spelt as no plain word is."""
+    quoted = re.findall(r"`([\w.]+)(?:\(\))?`", text, re.ASCII)
+    words = re.findall(r"[A-Za-z_]\w*(?:\.\w+)*", text, re.ASCII)
+    return {*quoted, *(word for word in words if re.search(r"_|[a-z][A-Z]", word))}

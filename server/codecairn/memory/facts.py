@@ -1,0 +1,63 @@
+"""Recorded facts: statements for the knowledge base, kept and anchored as memos are."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from codecairn.memory.anchoring import anchor_to
+from codecairn.memory.location import Location
+from codecairn.memory.records import Writer
+from codecairn.memory.tracking import Tracker
+from codecairn.model.memos import NewFact
+from codecairn.model.records import Anchor, Record, digest
+from codecairn.store.memo_store import MemoStore
+
+
+def record_of(fact: NewFact, writer: Writer, tracker: Tracker | None, location: Location) -> Record:
+    files = tuple(filter(None, map(location.stored, fact.files)))
+    identity = digest(location.prefix, fact.module, fact.category, fact.summary)
+    return writer.record(
+        "fact",
+        f"f{identity[:12]}",
+        category=fact.category,
+        entity=fact.module,
+        act=fact.summary,
+        content=fact.detail,
+        confidence=fact.confidence,
+        files=files,
+        symbols=fact.symbols,
+        anchors=anchors_of(fact.symbols, files, tracker, location),
+    )
+
+
+def anchors_of(
+    symbols: Sequence[str], files: Sequence[str], tracker: Tracker | None, location: Location
+) -> tuple[Anchor, ...]:
+    """One for each symbol that names a definition, and for each file that holds none of those."""
+    found: list[Anchor] = []
+    for symbol in symbols:
+        places = (*files, "") if tracker else ("",)
+        tried = (a for path in places for a in anchor_to(tracker, location, symbol, path).anchors)
+        found += filter(None, [next((anchor for anchor in tried if anchor.look.name), None)])
+    covered = {anchor.look.path for anchor in found}
+    for path in files:
+        if path not in covered:
+            found += anchor_to(tracker, location, "", path).anchors
+    return tuple(dict.fromkeys(found))
+
+
+def put(store: MemoStore, records: Sequence[Record]) -> None:
+    """Add each record, as a new version where its id is taken and it says something new."""
+    with store.write():
+        for record in records:
+            if (old := store.record(record.id)) is None:
+                store.add([record])
+            elif _substance(old) != _substance(record):
+                revision = old.revision + 1
+                signed = {"revised": record.time, "revised_by": record.author}
+                store.add([replace(record, revision=revision, action="correct", **signed)])
+
+
+def _substance(record: Record) -> object:
+    anchors = [anchor.key for anchor in record.anchors]
+    return record.status, record.content, record.confidence, record.files, record.symbols, anchors

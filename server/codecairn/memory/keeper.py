@@ -1,0 +1,291 @@
+"""Opening a project's memory: finding, adopting, importing, recovering and backing it up."""
+
+import logging
+import os
+import tempfile
+import threading
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TypeVar
+
+from codecairn.memory import mpm
+from codecairn.memory.adoption import adopt_older_stores, has_older_store
+from codecairn.memory.backups import Backup
+from codecairn.memory.location import Location, locate
+from codecairn.model.errors import CodecairnError, InvalidFile, NotFound, StorageFailed
+from codecairn.model.records import Entry, Record
+from codecairn.store.database import Damaged
+from codecairn.store.memo_store import MemoStore
+
+T = TypeVar("T")
+
+ACTIVE_PERSONA = "active_persona"
+
+log = logging.getLogger(__name__)
+
+_NOTICES = "notices"
+_RESTORABLE = "restorable"
+
+
+class Keeper:
+    """Hands out the store. Ask it anew for each operation: `git init` moves the store."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._lock = threading.RLock()
+        self._git_paths = [str(folder / ".git") for folder in (root, *root.parents)]
+        self._git_signs: object = None
+        self._location = locate(root)
+        self._store: MemoStore | None = None
+        self._prepared = ""
+        self._legacy_paths = [str(root / n) for n in (*mpm.DATABASES, mpm.ARCHIVE, mpm.LOG)]
+        self._legacy: tuple[object, mpm.Legacy] | None = None
+        self._preview: tuple[tempfile.TemporaryDirectory[str], MemoStore] | None = None
+        self._backup: tuple[object, Backup] | None = None
+        self._offered = False
+
+    @property
+    def location(self) -> Location:
+        with self._lock:
+            signs = [
+                (path, os.path.exists(f"{path}/HEAD"))
+                for path in self._git_paths
+                if os.path.exists(path)
+            ]
+            if signs != self._git_signs:
+                self._git_signs = signs
+                if (location := locate(self._root)) != self._location:
+                    self.close()
+                    self._location = location
+            return self._location
+
+    def writable(self) -> MemoStore:
+        """The store, created if need be."""
+        with self._lock:
+            location = self.location
+            if self._store is None:
+                self._store = MemoStore(location.database)
+            store = self._store
+            if not store.path.exists():
+                self._make_folder(location)
+            identity = store.version().identity
+            if identity != self._prepared or store.set_aside:
+                self._prepare(store, location)
+                self._prepared = identity
+            return store
+
+    def readable(self) -> MemoStore | None:
+        """The store, created only if there is something to import into it."""
+        with self._lock:
+            if store := self._existing():
+                return store
+            if not self._legacy_data():
+                return None
+            try:
+                return self.writable()
+            except StorageFailed:
+                return self._previewed()
+
+    def untouched(self) -> MemoStore | None:
+        """As `readable`, but MPM-Coding's data is read into a temporary store."""
+        with self._lock:
+            return self._existing() or (self._previewed() if self._legacy_data() else None)
+
+    def surviving_damage(self, work: Callable[[], T]) -> T:
+        """Do the work, again on a restored store if this one proves to be damaged."""
+        try:
+            return work()
+        except Damaged:
+            with self._lock:
+                if self._store is None:
+                    raise
+                self._store.abandon()
+                self.writable()
+            return work()
+
+    def saved(self, store: MemoStore) -> list[str]:
+        """Back up after a write. Returns a note if that failed."""
+        try:
+            if store is self._store:
+                self._find_backup().update(store)
+        except (OSError, CodecairnError) as error:
+            return [f"This is saved, but the backup in the per-user folder failed: {error}"]
+        return []
+
+    def restore(self) -> list[Entry]:
+        """Take in the backup of this project's origin. Returns what was new."""
+        backup = self._find_backup()
+        if not backup.exists():
+            raise NotFound(
+                f"There is no backup of this project at {backup.path}",
+                "Check `git remote -v`, or import a file with `codecairn memo import FILE`.",
+            )
+        return self._restore(self.writable(), backup)
+
+    def notices(self) -> list[str]:
+        """What the user has not been told yet: an import, damage, a backup to restore."""
+        store = self._existing()
+        notices = self._offer(store)
+        if store is not None and store.setting(_NOTICES):
+            try:
+                with store.write():
+                    notices += filter(None, (store.setting(_NOTICES) or "").split("\n"))
+                    store.set_setting(_NOTICES, "")
+            except StorageFailed as error:
+                log.warning("notices could not be cleared: %s", error)
+        return notices
+
+    def close(self) -> None:
+        with self._lock:
+            if self._store is not None:
+                self._store.close()
+            self._drop_preview()
+            self._store, self._prepared = None, ""
+
+    def _existing(self) -> MemoStore | None:
+        with self._lock:
+            location = self.location
+            exists = os.path.exists(self._store.path if self._store else location.database)
+            return self.writable() if exists or has_older_store(location) else None
+
+    def _make_folder(self, location: Location) -> None:
+        try:
+            if not self._root.is_dir():
+                raise FileNotFoundError(0, "the project has been moved or deleted")
+            location.folder.mkdir(exist_ok=True)
+            if not location.in_git:
+                (location.folder / ".gitignore").write_text("*\n")
+        except OSError as error:
+            raise StorageFailed(
+                f"The memory cannot be kept in {location.folder}: {error.strerror}",
+                "Check that the folder is writable and that its disk has room; nothing was saved.",
+            ) from error
+
+    def _prepare(self, store: MemoStore, location: Location) -> None:
+        if store.setting(_RESTORABLE) is None:
+            # A backup that is older than the store is another clone's.
+            store.set_setting(_RESTORABLE, "yes" if self._has_backup() else "")
+        if aside := store.set_aside:
+            store.set_aside = None
+            self._recover(store, aside)
+        before = store.version().entries
+        _tell(store, adopt_older_stores(store, location))
+        marker = f"mpm:{location.prefix}"
+        if store.setting(marker) is None and (legacy := self._legacy_data()):
+            with store.write():
+                if store.setting(marker) is None:
+                    store.set_setting(marker, "imported")
+                    added = take_in(store, legacy, location)
+                    _tell(store, [*_import_notice(added), *legacy.notes])
+        self._drop_preview()
+        if store.version().entries != before:
+            self.saved(store)
+
+    def _recover(self, store: MemoStore, aside: Path) -> None:
+        _tell(store, [f"The memory file was damaged. It is kept, unchanged, as {aside}."])
+        try:
+            count = memo_count(self._restore(store, self._find_backup()))
+            _tell(store, [f"{count} restored from the backup."])
+        except (OSError, CodecairnError) as error:
+            _tell(store, [f"The backup could not be restored: {error}"])
+
+    def _restore(self, store: MemoStore, backup: Backup) -> list[Entry]:
+        try:
+            added = store.add(backup.read())
+            store.set_setting(_RESTORABLE, "")
+            if added and not self.saved(store):
+                backup.compact()
+        except OSError as error:
+            what = f"The backup {backup.path} cannot be read: {error}"
+            raise InvalidFile(what, "Check its permissions, then try again.") from error
+        return added
+
+    def _offer(self, store: MemoStore | None) -> list[str]:
+        """An empty memory always makes the offer; one in use makes it once a process."""
+        if store is not None and store.version().entries:
+            if self._offered or not store.setting(_RESTORABLE):
+                return []
+            self._offered = True
+        if not self._has_backup():
+            return []
+        return [
+            "There is a backup of this project's memos from an earlier clone. "
+            "Run `codecairn memo restore` to bring them in."
+        ]
+
+    def _has_backup(self) -> bool:
+        try:
+            return self._find_backup().exists()
+        except OSError:
+            return False
+
+    def _find_backup(self) -> Backup:
+        with self._lock:
+            location = self.location
+            # The origin is in git's configuration, and asking git takes milliseconds.
+            key = location, _stamp(str(location.folder.parent / "config"))
+            if self._backup is None or self._backup[0] != key:
+                self._backup = key, Backup(location)
+            return self._backup[1]
+
+    def _legacy_data(self) -> mpm.Legacy:
+        stamps = [_stamp(path) for path in self._legacy_paths]
+        if self._legacy is None or self._legacy[0] != stamps:
+            self._drop_preview()
+            self._legacy = stamps, mpm.Legacy()
+            self._legacy[1].read_project(self._root)
+        return self._legacy[1]
+
+    def _previewed(self) -> MemoStore:
+        legacy = self._legacy_data()
+        if self._preview is None:
+            folder = tempfile.TemporaryDirectory(prefix="codecairn-")
+            self._preview = folder, MemoStore(Path(folder.name, "memory.db"))
+            take_in(self._preview[1], legacy, self._location)
+        return self._preview[1]
+
+    def _drop_preview(self) -> None:
+        if self._preview is not None:
+            folder, store = self._preview
+            self._preview = None
+            store.close()
+            folder.cleanup()
+
+
+def take_in(store: MemoStore, legacy: mpm.Legacy, location: Location) -> list[Entry]:
+    """Add MPM-Coding's records, and its choice of persona unless one has been made here."""
+    with store.write():
+        if legacy.active_persona and store.setting(ACTIVE_PERSONA + location.prefix) is None:
+            store.set_setting(ACTIVE_PERSONA + location.prefix, legacy.active_persona)
+        return store.add(legacy.records(location))
+
+
+def new_records(entries: Iterable[Entry], kind: str) -> int:
+    """How many records of a kind begin among these entries."""
+    return sum(isinstance(e, Record) and e.kind == kind and not e.revision for e in entries)
+
+
+def memo_count(entries: Iterable[Entry]) -> str:
+    count = new_records(entries, "memo")
+    return "1 memo was" if count == 1 else f"{count:,} memos were"
+
+
+def _import_notice(added: list[Entry]) -> list[str]:
+    if not new_records(added, "memo"):
+        return []
+    return [f"{memo_count(added)} imported from MPM-Coding's files, which are unchanged."]
+
+
+def _tell(store: MemoStore, notices: list[str]) -> None:
+    """Kept until an answer that has notes shows them, whichever process gives it."""
+    if notices:
+        with store.write():
+            store.set_setting(_NOTICES, "\n".join([store.setting(_NOTICES) or "", *notices]))
+
+
+def _stamp(path: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

@@ -1,0 +1,211 @@
+"""The definitions in the present checkout, as far as anchors care: what changed, what is new."""
+
+import re
+import zlib
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from operator import attrgetter
+
+from codecairn.index.graph import Graph
+from codecairn.languages.tokens import Token, fingerprint, tokens
+from codecairn.memory import sketches
+from codecairn.model.edges import Edge
+from codecairn.model.facts import CALLABLE_KINDS, CALLS, HIDDEN, REFERS, TYPE_KINDS, Symbol
+from codecairn.model.files import File
+from codecairn.model.records import Look
+
+_MOST_CLUES = 8
+_LINE = attrgetter("line")
+
+
+class Population:
+    """A file counts as a definition too: its top level, whose name here is empty."""
+
+    def __init__(self, graph: Graph, prefix: str) -> None:
+        self.graph = graph
+        self._prefix = prefix
+        self._version: int | None = None
+        self._files: dict[str, File] = {}
+        self._by_content: dict[int, set[int]] = {}
+
+    @property
+    def is_current(self) -> bool:
+        return self._version == self.graph.version
+
+    def update(self) -> set[str]:
+        """Catch up with the graph, and return the paths whose text changed."""
+        files = self.graph.files
+        paths = None if self._version is None else self.graph.changed_since(self._version)
+        self._version = self.graph.version
+        suspects = {*files, *self._files} if paths is None else paths
+        changed = {path for path in suspects if files.get(path) is not self._files.get(path)}
+        for path in changed:
+            if old := self._files.pop(path, None):
+                for symbol in definitions(old):
+                    self._by_content[content_of(old, symbol)].discard(symbol.id)
+            if new := files.get(path):
+                self._files[path] = new
+                for symbol in definitions(new):
+                    self._by_content.setdefault(content_of(new, symbol), set()).add(symbol.id)
+        return changed
+
+    def with_content(self, content: int) -> list[Symbol]:
+        return [self.graph.symbol(found) for found in self._by_content.get(content, ())]
+
+    def content(self, symbol: Symbol) -> int:
+        return content_of(self.graph.files[symbol.file], symbol)
+
+    def at(self, path: str, name: str) -> list[Symbol]:
+        """Several, for overloads."""
+        if (file := self.graph.files.get(path)) is None:
+            return []
+        return _by_name(file).get(name, [])
+
+    def is_saved(self, symbol: Symbol) -> bool:
+        file = self.graph.files[symbol.file]
+        return not (file.unsaved or file.mended)
+
+    def fingerprint(self, symbol: Symbol) -> str:
+        return _fingerprint(self.graph.files[symbol.file], symbol.index)
+
+    def sketch(self, symbol: Symbol) -> str:
+        return _sketch(self.graph.files[symbol.file], symbol.index)[0]
+
+    def callers(self, symbol: Symbol) -> set[int]:
+        sources = (self.graph.symbol(e.source) for e in self.graph.incoming(symbol) if _uses(e))
+        return {checksum(source.qualified) for source in sources if source is not symbol}
+
+    def siblings(self, symbol: Symbol) -> set[int]:
+        if symbol.parent <= 0:
+            return set()
+        return {checksum(other.name) for other in self._around(symbol) if other is not symbol}
+
+    def follows(self, symbol: Symbol) -> int:
+        before = [other for other in self._around(symbol) if other.index < symbol.index]
+        return checksum(before[-1].name) if before else 0
+
+    def look(self, symbol: Symbol) -> Look:
+        file, name = self.graph.files[symbol.file], name_of(symbol)
+        sketch, words = _sketch(file, symbol.index)
+        overloads = [other for other in self.at(symbol.file, name) if other is not symbol]
+        namesakes = self.graph.named(symbol.name)
+        return Look(
+            path=self._prefix + symbol.file,
+            name=name,
+            kind=symbol.kind,
+            language=file.language,
+            fingerprint=self.fingerprint(symbol),
+            content=self.content(symbol),
+            sketch=sketch,
+            words=words,
+            signature=signature_of(symbol),
+            overloads=tuple(map(signature_of, overloads)),
+            callers=_few(self.callers(symbol)),
+            siblings=_few(self.siblings(symbol)),
+            follows=self.follows(symbol),
+            twins=len(self._by_content[self.content(symbol)]) - 1,
+            namesakes=sum(s.qualified == name and s.file != symbol.file for s in namesakes),
+        )
+
+    def _around(self, symbol: Symbol) -> list[Symbol]:
+        parent = self.graph.parent(symbol)
+        return self.graph.children(parent) if parent else []
+
+
+class Census:
+    """Every place, name and content that a definition of this project has been seen to have."""
+
+    def __init__(self) -> None:
+        self._marks: set[int] = set()
+
+    def __bool__(self) -> bool:
+        return bool(self._marks)
+
+    def __contains__(self, mark: int) -> bool:
+        return mark in self._marks
+
+    def learn(self, packed: bytes) -> None:
+        self._marks.update(array("Q", packed[: len(packed) // 8 * 8]))
+
+    def news(self, files: Iterable[File]) -> bytes:
+        """The marks of these files that it lacks, packed."""
+        marks: set[int] = set()
+        for file in files:
+            for symbol in definitions(file):
+                marks.update((symbol.id, symbol.key, content_of(file, symbol)))
+        return array("Q", marks - self._marks).tobytes()
+
+
+def definitions(file: File) -> Iterator[Symbol]:
+    return (symbol for symbol in file.symbols if not symbol.index or not symbol.flags & HIDDEN)
+
+
+def name_of(symbol: Symbol) -> str:
+    return symbol.qualified if symbol.index else ""
+
+
+def content_of(file: File, symbol: Symbol) -> int:
+    return symbol.content if symbol.index else int.from_bytes(file.packed.digest[:4])
+
+
+def signature_of(symbol: Symbol) -> int:
+    return checksum("".join(symbol.signature.split()))
+
+
+def family_of(kind: str) -> str:
+    """A function that becomes a method, or a struct that becomes a class, is the same thing."""
+    if kind in CALLABLE_KINDS:
+        return "callable"
+    return "type" if kind in TYPE_KINDS else "file" if kind == "file" else "value"
+
+
+def checksum(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))
+
+
+def _uses(edge: Edge) -> bool:
+    return edge.kind in (CALLS, REFERS)
+
+
+def _few(clues: set[int]) -> tuple[int, ...]:
+    return tuple(sorted(clues)[:_MOST_CLUES])
+
+
+# A `File` never changes, so what is worked out from one can be kept under it.
+@lru_cache(maxsize=256)
+def _by_name(file: File) -> dict[str, list[Symbol]]:
+    found: dict[str, list[Symbol]] = {}
+    for symbol in definitions(file):
+        found.setdefault(name_of(symbol), []).append(symbol)
+    return found
+
+
+@lru_cache(maxsize=16)
+def _tokens(file: File) -> list[Token]:
+    return tokens(file.language, file.text)
+
+
+def _tokens_of(file: File, symbol: Symbol) -> list[Token]:
+    found = _tokens(file)
+    if not symbol.index:
+        return found
+    start = bisect_left(found, symbol.start_line, key=_LINE)
+    return found[start : bisect_left(found, symbol.end_line + 1, start, key=_LINE)]
+
+
+@lru_cache(maxsize=16384)
+def _fingerprint(file: File, index: int) -> str:
+    return fingerprint(_tokens(file), file.symbols[index])
+
+
+@lru_cache(maxsize=4096)
+def _sketch(file: File, index: int) -> tuple[str, int]:
+    symbol = file.symbols[index]
+    texts = [t.text for t in _tokens_of(file, symbol) if t.kind in ("code", "string")]
+    # A value's signature may show its initialiser, which is all the body that it has.
+    head = symbol.signature.partition("=")[0] if symbol.kind not in CALLABLE_KINDS else None
+    declared = re.findall(r"\w+", symbol.signature if head is None else head)
+    words = sketches.telling_words([text for text in texts if text != symbol.name], declared)
+    return sketches.sketch(texts, symbol.name), words

@@ -1,0 +1,95 @@
+"""Making records from what a caller gave, and rows from records."""
+
+import getpass
+import os
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from codecairn.memory.location import Location
+from codecairn.model.errors import InvalidArgument
+from codecairn.model.records import RECORD_FORMAT, Record, RecordKind, stamp
+from codecairn.sources.git import repository
+
+Language = Literal["zh", "en"]
+Label = Annotated[str, Meta(max_length=1000)]
+Prose = Annotated[str, Meta(max_length=100_000)]
+
+_DEFAULT_CATEGORY = {"zh": "开发", "en": "development"}
+_DEFAULT_ACT = {"zh": "手动录入", "en": "Note"}
+_LONGEST_DERIVED_ENTITY = 80
+
+
+class MemoItem(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    category: Annotated[
+        Label, Meta(description="change, development, decision, refactor, pitfall or other")
+    ] = ""
+    entity: Annotated[Label, Meta(description="Function or class name")] = ""
+    act: Annotated[Label, Meta(description="What was done")] = ""
+    path: Annotated[Label, Meta(description="Relative file path")] = ""
+    content: Annotated[Prose, Meta(description="Why")] = ""
+    key: Label = ""
+    value: Prose = ""
+
+    @property
+    def subject(self) -> str:
+        """The code that it names, if any."""
+        return self.entity.strip() or self.key.strip()
+
+
+class Writer:
+    """Makes the records of one call, which share their time, branch, commit and author."""
+
+    def __init__(self, location: Location) -> None:
+        found = repository(location.root)
+        self.author = (found and found.author) or _login_name()
+        self._location = location
+        self._shared: dict[str, Any] = {
+            "format": RECORD_FORMAT,
+            "time": stamp(),
+            "root": location.prefix,
+            "author": self.author,
+            "branch": found.branch if found else "",
+            "commit": found.commit if found else "",
+        }
+
+    def record(self, kind: RecordKind, record_id: str, **fields: Any) -> Record:
+        return Record(kind=kind, id=record_id, **self._shared, **fields)
+
+    def memo(self, item: MemoItem, language: Language) -> Record:
+        content = item.content if item.content.strip() else item.value
+        if item.value.strip() and item.value != content:
+            content += f"\n{item.key}: {item.value}" if item.key else f"\n{item.value}"
+        opening = content.strip().partition("\n")[0].strip()[:_LONGEST_DERIVED_ENTITY]
+        return self.record(
+            "memo",
+            f"m{os.urandom(6).hex()}",
+            category=item.category.strip() or _DEFAULT_CATEGORY[language],
+            entity=item.subject or opening,
+            act=item.act.strip() or _DEFAULT_ACT[language],
+            path=self._location.stored(item.path),
+            content=content,
+        )
+
+
+def check_items(items: Sequence[MemoItem]) -> None:
+    for at, item in enumerate(items):
+        if not (item.subject or item.act.strip() or item.content.strip() or item.value.strip()):
+            raise InvalidArgument(
+                f"`items[{at}]` says nothing", "Give it `content`; nothing was saved."
+            )
+
+
+def revised(record: Record, action: str, **changes: Any) -> Record:
+    """The next version of a record."""
+    changes = {"reason": "", "revised_by": "", **changes}
+    return replace(record, revision=record.revision + 1, revised=stamp(), action=action, **changes)
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError, ImportError):
+        return ""

@@ -1,0 +1,88 @@
+"""Records as answers show them."""
+
+from datetime import UTC, datetime
+from itertools import pairwise
+
+from codecairn.memory.location import Location
+from codecairn.memory.tracking import Standing
+from codecairn.model.memos import MemoBrief, MemoRow, RecordedFact, Revision
+from codecairn.model.records import Record, seconds_of
+
+_BRIEF_LENGTH = 300
+_COMMIT_LENGTH = 10
+_REVISED_FIELDS = ("category", "entity", "act", "path", "content")
+
+
+def memo_row(record: Record, standing: Standing, location: Location) -> MemoRow:
+    return MemoRow(
+        id=record.id,
+        category=record.category,
+        entity=record.entity,
+        act=record.act,
+        path=location.shown(record.path) or "-",
+        content=record.content,
+        timestamp=timestamp(record.time),
+        state=standing.state,
+        symbol=standing.symbol,
+        file=standing.file,
+        line=standing.line,
+        author=record.author,
+        branch=record.branch,
+        commit=record.commit[:_COMMIT_LENGTH],
+        status=record.status,
+        superseded_by=record.superseded_by,
+    )
+
+
+def brief(record: Record, standing: Standing) -> MemoBrief:
+    return MemoBrief(
+        id=record.id,
+        category=record.category,
+        content=shortened(record.content),
+        state=standing.state,
+        timestamp=timestamp(record.time),
+        act=shortened(record.act),
+        symbol=standing.symbol,
+        file=standing.file,
+        line=standing.line,
+    )
+
+
+def revisions(versions: list[Record]) -> list[Revision]:
+    """Newest first, each with the text that it replaced."""
+    found = [
+        Revision(
+            action=new.action,
+            timestamp=timestamp(new.revised),
+            author=new.revised_by,
+            reason=new.reason,
+            was={f: getattr(old, f) for f in _REVISED_FIELDS if getattr(old, f) != getattr(new, f)},
+        )
+        for old, new in pairwise(versions)
+    ]
+    return found[::-1]
+
+
+def recorded_fact(record: Record, location: Location) -> RecordedFact:
+    return RecordedFact(
+        id=record.id,
+        timestamp=timestamp(record.time),
+        category=record.category,
+        summary=record.act,
+        detail=record.content,
+        confidence=record.confidence,
+        files=tuple(map(location.shown, record.files)),
+        symbols=record.symbols,
+        module=record.entity,
+        author=record.author,
+        commit=record.commit,
+    )
+
+
+def timestamp(time: str) -> str:
+    """To the second, in UTC, and saying so."""
+    return datetime.fromtimestamp(seconds_of(time), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= _BRIEF_LENGTH else text[: _BRIEF_LENGTH - 1] + "…"

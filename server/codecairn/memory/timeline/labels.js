@@ -1,0 +1,96 @@
+"use strict";
+
+const plural = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
+
+const ENGLISH = {
+  language: "en",
+  memos: "Memos",
+  commits: "Commits",
+  all: "All",
+  category: "Category",
+  file: "File",
+  state: "State",
+  allFiles: "All files",
+  allStates: "All states",
+  search: "Search memos and commits",
+  clear: "Clear filters",
+  more: "Show older",
+  light: "Light theme",
+  dark: "Dark theme",
+  open: "Open",
+  writtenAs: "written about",
+  onlyThisFile: "Show only this file's memos",
+  activity: { day: "Activity by day", week: "Activity by week", month: "Activity by month" },
+  topics: {},
+  states: {
+    current: ["Current", "The code is as it was when this was written."],
+    changed: ["Changed", "The code has changed since. Check that this is still true."],
+    gone: ["Gone", "The code is not in this checkout."],
+    unverified: ["Unverified", "Imported, so the code that it described is unknown."],
+    unanchored: ["Unanchored", "Not attached to any code."],
+  },
+  keys: [["/", "search"], ["j k", "next, previous"], ["t", "theme"], ["Esc", "clear"]],
+  memoCount: (count) => plural(count, "memo"),
+  commitCount: (count) => plural(count, "commit"),
+  latestCommits: (count) => `the latest ${plural(count, "commit")}`,
+  toCheck: (count) => `${count.toLocaleString()} to check`,
+  shown: (count, all) => `${count.toLocaleString()} of ${plural(all, "memo")}`,
+  andMore: (count) => `${count.toLocaleString()} more`,
+  written: (time) => `Written ${time}. Times are local.`,
+  noMemos: [
+    "No memos yet",
+    "A memo records why code is the way it is, and stays attached to that code. Ask your agent " +
+      "to record one after its next change, or add one yourself and write this page again:",
+    'codecairn memo add "Retries must stay idempotent" --category pitfall --entity send_order\n' +
+      "codecairn timeline",
+  ],
+  noMatch: ["No memo matches", "Try fewer words, or clear the filters."],
+};
+
+const CHINESE = {
+  language: "zh",
+  memos: "备忘",
+  commits: "提交",
+  all: "全部",
+  category: "类别",
+  file: "文件",
+  state: "状态",
+  allFiles: "全部文件",
+  allStates: "全部状态",
+  search: "搜索备忘和提交",
+  clear: "清除筛选",
+  more: "显示更早的记录",
+  light: "浅色主题",
+  dark: "深色主题",
+  open: "打开",
+  writtenAs: "记录时为",
+  onlyThisFile: "只看这个文件的备忘",
+  activity: { day: "每日动态", week: "每周动态", month: "每月动态" },
+  topics: {
+    change: "修改", development: "开发", decision: "决策", refactor: "重构",
+    pitfall: "避坑", fix: "修复", rule: "铁律", todo: "待办",
+  },
+  states: {
+    current: ["未变", "代码与记录时一致。"],
+    changed: ["已变更", "代码在记录之后改过，请确认内容是否仍然成立。"],
+    gone: ["已消失", "当前检出中没有这段代码。"],
+    unverified: ["未核实", "导入的记录，当时的代码未知。"],
+    unanchored: ["未关联", "没有关联到代码。"],
+  },
+  keys: [["/", "搜索"], ["j k", "下一条、上一条"], ["t", "主题"], ["Esc", "清除"]],
+  memoCount: (count) => `${count} 条备忘`,
+  commitCount: (count) => `${count} 次提交`,
+  latestCommits: (count) => `最近 ${count} 次提交`,
+  toCheck: (count) => `${count} 条待核对`,
+  shown: (count, all) => `${count} / ${all} 条备忘`,
+  andMore: (count) => `还有 ${count} 条`,
+  written: (time) => `生成于 ${time}，时间均为本地时间。`,
+  noMemos: [
+    "还没有备忘",
+    "备忘记录代码为什么这样写，并且始终跟随那段代码。可以让智能体在下次修改后记录，也可以自己添加，再重新生成本页：",
+    'codecairn memo add "重试必须幂等" --category 避坑 --entity send_order\ncodecairn timeline',
+  ],
+  noMatch: ["没有符合条件的备忘", "请减少关键词，或清除筛选。"],
+};
+
+const TEXT = navigator.language.startsWith("zh") ? CHINESE : ENGLISH;

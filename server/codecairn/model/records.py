@@ -1,0 +1,149 @@
+"""What the project's memory stores, exports and backs up. These layouts are a file format.
+
+Fields may be added, with a default. Renaming one, or changing what it means, needs a new
+`RECORD_FORMAT`. Paths are relative to git's top level, and times are UTC in ISO 8601.
+"""
+
+from datetime import UTC, datetime
+from hashlib import blake2b
+from typing import Final, Literal, TypeAlias
+
+from msgspec import Struct
+
+RECORD_FORMAT: Final = 1
+
+RecordKind = Literal["memo", "fact", "known_fact"]
+RecordStatus = Literal["active", "superseded", "retracted"]
+
+
+class Look(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Where a definition or file was, and enough of its appearance to know it elsewhere."""
+
+    path: str
+    name: str = ""  # qualified within the file; empty for the file itself
+    kind: str = ""  # empty when the code has not been seen, and only `name` or `path` is known
+    language: str = ""
+    fingerprint: str = ""  # of the code, without layout and comments
+    content: int = 0  # the index's cheap digest, which also outlives a rename
+    sketch: str = ""  # a sample of its tokens, for measuring similarity
+    words: int = 0  # distinct names and literals in it
+    signature: int = 0  # this and the rest are checksums of names
+    overloads: tuple[int, ...] = ()  # signatures of its namesakes in the same file
+    callers: tuple[int, ...] = ()
+    siblings: tuple[int, ...] = ()  # other members of its class
+    follows: int = 0  # the definition written before it
+    twins: int = 0  # how many other definitions had the same content
+    namesakes: int = 0  # how many in other files had the same name
+
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.path, self.name
+
+
+class Anchor(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The code that a record describes."""
+
+    look: Look
+    #: Since when it has waited for code that was unsaved or not yet indexed.
+    pending: str = ""
+
+    @property
+    def key(self) -> str:
+        """Shared by all records on the same version of the same code."""
+        look = self.look
+        return digest(look.path, look.name, look.kind, look.fingerprint, self.pending)
+
+
+class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="record"):
+    """One version of a memo or fact. A version never changes: revising makes another."""
+
+    format: int
+    id: str
+    kind: RecordKind
+    time: str
+    category: str
+    entity: str = ""
+    act: str = ""
+    path: str = ""
+    content: str
+    root: str = ""  # the project's folder under the top level, with a closing slash
+    author: str = ""
+    branch: str = ""
+    commit: str = ""
+    origin: str = ""  # the product that it was imported from
+    status: RecordStatus = "active"
+    superseded_by: str = ""
+    revision: int = 0
+    revised: str = ""
+    revised_by: str = ""
+    action: str = ""  # what made this version
+    reason: str = ""
+    # A recorded fact keeps its summary in `act`, its detail in `content`, its module in `entity`.
+    confidence: float = 1.0
+    files: tuple[str, ...] = ()
+    symbols: tuple[str, ...] = ()
+    anchors: tuple[Anchor, ...] = ()
+
+    @property
+    def precedence(self) -> tuple[int, str]:
+        """Of a record's versions the greatest counts, in whatever order they arrived."""
+        return self.revision, self.revised
+
+
+class Move(Struct, frozen=True, kw_only=True, tag="move"):
+    """Anchored code was found in another place or under another name."""
+
+    format: int
+    anchor: Anchor
+    to: Look
+
+
+class Track(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What one clone has seen of an anchor's code since."""
+
+    anchor: Anchor
+    trail: tuple[Look, ...] = ()  # its latest look in each place, the most recent last
+    lost: bool = False  # it was missing when last looked for
+
+    @property
+    def looks(self) -> tuple[Look, ...]:
+        """Empty while the code has never been seen."""
+        return self.trail or ((self.anchor.look,) if self.anchor.look.kind else ())
+
+    @property
+    def last(self) -> Look:
+        return self.trail[-1] if self.trail else self.anchor.look
+
+    def knows(self, look: Look) -> bool:
+        return any(look.place == seen.place for seen in self.looks)
+
+    def seen(self, look: Look) -> "Track":
+        others = (seen for seen in self.looks if seen.place != look.place)
+        return Track(anchor=self.anchor, trail=(*others, look))
+
+
+#: A line of an export or backup.
+Entry: TypeAlias = Record | Move
+
+
+def entry_key(entry: Entry) -> str:
+    """Equal for two copies of one entry. A record's versions sort together, oldest first."""
+    if isinstance(entry, Move):
+        return f"{entry.anchor.key} {digest(entry.to.path, entry.to.name)}"
+    return f"{entry.id} {entry.revision:06} {entry.revised}"
+
+
+def digest(*parts: str) -> str:
+    return blake2b("\0".join(parts).encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def stamp(moment: datetime | None = None) -> str:
+    """A moment, by default this one, as records spell it."""
+    utc = (moment or datetime.now(UTC)).astimezone(UTC)
+    return utc.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def seconds_of(time: str) -> float:
+    """Since the epoch. Raises ValueError for what is not a time."""
+    moment = datetime.fromisoformat(time)
+    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
