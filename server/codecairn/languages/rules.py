@@ -76,6 +76,10 @@ class Rules:
     constructs = True
     #: The build decides which definitions exist, so `in_force` is asked about every name.
     conditional = False
+    #: A static member and an instance's may share a name, and the receiver picks between them.
+    separate_statics = False
+    #: A top-level variable is called as a function is, if a call or a library made its value.
+    callable_variables = False
 
     string_type = "string"
     #: Methods that act as constructors, besides symbols of the kind "constructor".

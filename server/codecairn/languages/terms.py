@@ -102,5 +102,8 @@ class Terms:
     def record(self, members: dict[str, Expr]) -> Expr:
         return self.term(op.RECORD, tuple(members), tuple(members.values()))
 
+    def merged(self, objects: Iterable[Expr]) -> Expr:
+        return self.term(op.MERGED, tuple(objects))
+
     def null(self) -> Expr:
         return self.term(op.NULL)

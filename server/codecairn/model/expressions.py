@@ -48,6 +48,7 @@ IMPLICIT: Final = 28  # as ATTR, but calls the member as the language does, leav
 QUALIFIER: Final = 29  # name: read as a type or a module, as what stands before `::` is
 APPLIED: Final = 30  # generic function or type, the type arguments written after it
 WITHIN: Final = 31  # object, text, fallback: the member if a declaration gives the object one
+MERGED: Final = 32  # objects: one that has the members of each, the first taking precedence
 
 #: Each operator's operands: `e` an expression, `E` several, `s` a symbol's index, `.` plain data.
 OPERANDS: Final = {
@@ -83,6 +84,7 @@ OPERANDS: Final = {
     QUALIFIER: "e",
     APPLIED: "eE",
     WITHIN: "e.e",
+    MERGED: "E",
 }
 
 

@@ -102,6 +102,8 @@ class Calls:
         if type(callee) is Super:
             bases = self._resolver.members.lineage(callee.instance.type)[1:2]
             return Class(bases[0]) if bases else None
+        if type(callee) is Record and callee.rest and self._rules.call_member not in callee.names:
+            return next(filter(None, map(self.stand_in, callee.rest)), None)
         if type(callee) in (Instance, Record) and (member := self._rules.call_member):
             return self._resolver.members.declared(callee, member, AS_CALLEE)
         return callee if type(callee) in (Signature, Named, Class) else None

@@ -25,6 +25,7 @@ from codecairn.resolve.values import (
     class_of,
     concrete,
     doubt,
+    merge,
     unite,
 )
 
@@ -204,5 +205,6 @@ _HANDLERS: dict[int, Callable[[Evaluator, Any], Value]] = {
     op.EXPECTED: Evaluator._expected,
     op.PARAMETER_OF: Evaluator._parameter_of,
     op.RECORD: lambda e, t: Record(t[1], e._all(t[2])),
+    op.MERGED: lambda e, t: merge(e._all(t[1])),
     op.NULL: lambda e, t: NULL,
 }

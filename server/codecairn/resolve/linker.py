@@ -194,7 +194,9 @@ class _Linker:
         held = self._resolver.read(named)
         if symbol.kind not in VALUE_KINDS:
             return self._reach(held, given, via, depth + 1)
-        self._add(REFERS, symbol, via)
+        is_made = not any(type(item) in (Named, Class) for item in alternatives(held))
+        is_called = is_made and self._resolver.rules.callable_variables and not symbol.parent
+        self._add(CALLS if is_called else REFERS, symbol, max(via, STORED) if is_called else via)
         self._reach(held, given, max(via, STORED), depth + 1)
         return True
 

@@ -10,6 +10,7 @@ from codecairn.model.facts import (
     DECLARATION,
     LOCAL,
     RECEIVER,
+    STATIC,
     Symbol,
     is_type,
 )
@@ -82,17 +83,19 @@ class Members:
         receiver = value
         found: _Found | None = None
         if type(subject) is Instance:
-            question = (subject.type, name, want)
-            found = self._lookup.remember(question, self._search, *question, 0)
+            question = (subject.type, name, want, 0, self._side(value, name))
+            found = self._lookup.remember(question, self._search, *question)
         elif type(subject) is Super:
             subject = subject.instance
             receiver = Variable(SELF, subject)
-            found = self._search(subject.type, name, want, 1)
+            found = self._search(subject.type, name, want, 1, self._side(value, name))
         elif type(subject) is Library:
             symbols = self.own(subject, name)
             return Named(tuple(symbols), value) if symbols else None
         elif type(subject) is Record:
-            return subject.values[subject.names.index(name)] if name in subject.names else None
+            if name in subject.names:
+                return subject.values[subject.names.index(name)]
+            return next(filter(None, (self._merged(v, name, want) for v in subject.rest)), None)
         elif type(subject) is Several:
             # A type variable with several bounds has the members of each.
             options = (self.declared(item, name, want, asker) for item in subject.items)
@@ -167,12 +170,29 @@ class Members:
             return added
         return [*self._lookup.members(inner_space(ancestor.type), name), *added]
 
-    def _search(self, symbol: Symbol, name: str, want: int, start: int) -> _Found | None:
+    def _merged(self, part: Value, name: str, want: int) -> Value:
+        search = self.attribute if type(part) is Space else self.declared
+        return search(part, name, want)
+
+    def _side(self, receiver: Value, name: str) -> int | None:
+        """The STATIC flag of the members that a receiver means, where that matters."""
+        if not self._rules.separate_statics or name == CONSTRUCTOR:
+            return None
+        return STATIC if type(receiver) is Class else 0
+
+    def _search(
+        self, symbol: Symbol, name: str, want: int, start: int, side: int | None = None
+    ) -> _Found | None:
         best: _Found | None = None
         lineage = self.lineage(symbol)[start:]
         for at, ancestor in enumerate(lineage):
             if not (symbols := self.own(ancestor, name)):
                 continue
+            if side is not None:
+                if not (on_side := [s for s in symbols if s.flags & STATIC == side]):
+                    best = best or (tuple(prefer(symbols, want)), ancestor)
+                    continue
+                symbols = on_side
             symbols = prefer(symbols, want)
             first = symbols[0]
             if first.kind in CALLABLE_KINDS and self._rules.overloads and name != CONSTRUCTOR:

@@ -9,9 +9,9 @@ from typing import Final
 from codecairn.languages.extract import extract
 from codecairn.languages.registry import packs
 from codecairn.languages.rules import Rules, folders_above
-from codecairn.model.facts import ABSTRACT, LOCAL, MIXIN, PRIVATE, Symbol, is_type
+from codecairn.model.facts import ABSTRACT, GLOBAL, LOCAL, MIXIN, PRIVATE, Symbol, is_type
 from codecairn.model.files import File, pack
-from codecairn.model.spaces import inside, prelude_space, private_space
+from codecairn.model.spaces import inside, namespace, prelude_space, private_space
 from codecairn.resolve import keys
 from codecairn.resolve.keys import key
 
@@ -160,6 +160,8 @@ def place(file: File, public: str = "") -> None:
         is_private = symbol.flags & PRIVATE and (symbol.kind == "import" or not is_included)
         if is_private and (parent is top or _is_namespace(parent)):
             symbol.space = private
+        elif symbol.flags & GLOBAL and parent is top:
+            symbol.space = namespace(rules.family)
         elif symbol.kind == "extension" or (symbol.flags & LOCAL and not _holds_members(parent)):
             symbol.space = f"{private}#{parent.key}"
         else:

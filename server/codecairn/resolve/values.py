@@ -76,6 +76,8 @@ class Variable(Struct, frozen=True, gc=False):
 class Record(Struct, frozen=True, gc=False):
     names: tuple[str, ...]
     values: tuple["Value", ...]
+    #: Further objects whose members it has.
+    rest: tuple["Value", ...] = ()
 
 
 class Super(Struct, frozen=True, gc=False):
@@ -181,8 +183,21 @@ def substitute(value: Value, bindings: Bindings, depth: int = 0) -> Value:
         result = substitute(value.result, bindings, depth)
         return Signature(_all(value.parameters, bindings, depth), result)
     if type(value) is Record:
-        return Record(value.names, _all(value.values, bindings, depth))
+        rest = _all(value.rest, bindings, depth - 1)
+        return Record(value.names, _all(value.values, bindings, depth), rest)
     return value
+
+
+def merge(objects: Iterable[Value]) -> Record:
+    members: dict[str, Value] = {}
+    rest: list[Value] = []
+    for value in objects:
+        if type(value) is Record:
+            members = dict(zip(value.names, value.values, strict=True)) | members
+            rest += value.rest
+        elif value is not None:
+            rest.append(value)
+    return Record(tuple(members), tuple(members.values()), tuple(rest[:_WIDEST]))
 
 
 def class_of(value: Value) -> Value:

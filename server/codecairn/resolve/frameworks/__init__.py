@@ -1,6 +1,6 @@
 """Conventions of frameworks that hide callers from the language's own rules.
 
-Whatever is found here is labelled `likely`, by way of `framework`.
+What a convention finds is labelled `likely`, by way of `framework`.
 """
 
 from typing import TYPE_CHECKING
@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 from codecairn.resolve.frameworks.base import Framework
 from codecairn.resolve.frameworks.django_orm import DjangoOrm
 from codecairn.resolve.frameworks.fixtures import PytestFixtures
+from codecairn.resolve.frameworks.javascript import JavaScriptObjects
 
 if TYPE_CHECKING:
     from codecairn.resolve.resolver import Resolver
 
-_FRAMEWORKS: tuple[type[Framework], ...] = (DjangoOrm, PytestFixtures)
+_FRAMEWORKS: tuple[type[Framework], ...] = (DjangoOrm, PytestFixtures, JavaScriptObjects)
 
 
 def for_family(resolver: "Resolver") -> list[Framework]:

@@ -1,0 +1,94 @@
+"""Vue and Svelte files: their scripts and the code in their markup, where it stands."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from codecairn.languages.packs.script.walker import ScriptWalker
+from codecairn.languages.parsing import parse
+from codecairn.model.expressions import UNKNOWN, Expr
+
+_ATTRIBUTES = rb"""((?:"[^"]*"|'[^']*'|[^<>"']){0,500})"""
+_BLOCK = re.compile(
+    rb"<!--.*?(?:-->|\Z)|<(script|style)(?=[\s>])" + _ATTRIBUTES + rb"(?<!/)>(.*?)(?:</\1\s*>|\Z)",
+    re.S | re.I,
+)
+_LANGUAGE = re.compile(rb"""\blang\s*=\s*["']?(tsx|ts|typescript)\b""", re.I)
+_DATA = re.compile(rb"""\b(?:type|lang)\s*=\s*["']?[\w/+-]*(?:json|template|coffee)""", re.I)
+_COMPONENT = re.compile(rb"<([A-Z][\w.]*\w)(?=[\s/>])")
+_VUE_CODE = re.compile(rb'\{(\{[^\0]{1,2000}?\})\}|\s(?:[:@]|v-(?!slot))[\w.:-]*=("[^"]{1,2000}")')
+_SVELTE_KEYWORD = re.compile(rb"\s*(?:#if|:else if|#key|#each|#await|@html|@render|\.\.\.)")
+_SVELTE_BINDING = re.compile(rb"\s(?:as|then)\s[^\0]*")
+_BRACE = re.compile(rb"[{}]")
+_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+
+
+class ComponentWalker(ScriptWalker):
+    def is_script(self, root: Node) -> bool:
+        return False
+
+    def is_minified(self) -> bool:
+        return False
+
+    def on_program(self, node: Node) -> Expr:
+        super().on_program(node)
+        if not any(s.name == "default" and s.parent == 0 for s in self.symbols):
+            component = self.define("class", node, node, name="default", signature="component")
+            component.line = component.start_line = component.end_line = 1
+            component.column = 0
+        return UNKNOWN
+
+
+def grammar_of(source: bytes) -> str:
+    named = (_LANGUAGE.search(block[2] or b"") for block in _BLOCK.finditer(source))
+    languages = {match[1].lower() for match in named if match}
+    return "tsx" if b"tsx" in languages else "typescript" if languages else "javascript"
+
+
+def vue_code(source: bytes) -> bytes:
+    code, markup = _split(source)
+    spans = (match.span(1 if match[1] else 2) for match in _VUE_CODE.finditer(markup))
+    return _with_markup(code, markup, ((start + 1, end - 1) for start, end in spans))
+
+
+def svelte_code(source: bytes) -> bytes:
+    code, markup = _split(source)
+    return _with_markup(code, markup, _braced(markup))
+
+
+def _split(source: bytes) -> tuple[bytearray, bytes]:
+    """The scripts alone and the markup alone, each with blanks in place of the rest."""
+    code, markup = bytearray(source.translate(_BLANKS)), bytearray(source)
+    for block in _BLOCK.finditer(source):
+        markup[block.start() : block.end()] = block[0].translate(_BLANKS)
+        if (block[1] or b"").lower() == b"script" and not _DATA.search(block[2]):
+            code[block.start(3) - 1 : block.end(3)] = b";" + block[3]
+    return code, bytes(markup)
+
+
+def _with_markup(code: bytearray, markup: bytes, spans: Iterator[tuple[int, int]]) -> bytes:
+    """Make a statement of each piece of the markup that is one by itself."""
+    free = 0
+    for start, end in sorted([*spans, *(tag.span(1) for tag in _COMPONENT.finditer(markup))]):
+        piece = markup[start:end]
+        if start > free and not parse("javascript", piece).root_node.has_error:
+            if code[start - 1] != ord("\n"):
+                code[start - 1 : end], free = b";" + piece, end
+    return bytes(code)
+
+
+def _braced(markup: bytes) -> Iterator[tuple[int, int]]:
+    depth = start = 0
+    for brace in _BRACE.finditer(markup):
+        if brace[0] == b"{":
+            depth, start = depth + 1, start if depth else brace.end()
+        elif depth and not (depth := depth - 1):
+            end = brace.start()
+            if keyword := _SVELTE_KEYWORD.match(markup, start, end):
+                start = keyword.end() + markup.startswith(b" ", keyword.end())
+                end = (
+                    bound.start() if (bound := _SVELTE_BINDING.search(markup, start, end)) else end
+                )
+            if not markup.startswith(b"/", start):
+                yield start, end

@@ -1,0 +1,153 @@
+"""What tsconfig.json, jsconfig.json, package.json and pnpm-workspace.yaml say about imports."""
+
+import fnmatch
+import json
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from codecairn.languages.rules import Project, folder_of, folders_above, join
+
+MANIFESTS = ("tsconfig*.json", "jsconfig*.json", "package.json", "pnpm-workspace.yaml")
+
+_STRING = r'("(?:[^"\\\n]|\\.)*")'
+_COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?(?:\*/|\Z)", re.S)
+_TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*[}\]])")
+_LISTED = re.compile(r"^\s*-\s*['\"]?([^'\"#\s]+)", re.M)
+
+
+class Aliases(NamedTuple):
+    """A configuration's `baseUrl`, `paths` and the folder that declares the latter."""
+
+    base: str | None = None
+    paths: dict[str, Any] | None = None
+    folder: str = ""
+
+
+def read(project: Project, path: str) -> dict[str, Any]:
+    """A JSON object, which may have comments and trailing commas. Empty if it does not parse."""
+    return project.remember(("json", path), _parse, project, path) or {}
+
+
+def resolve(folder: str, relative: str) -> str:
+    path = posixpath.normpath(join(folder, relative.replace("\\", "/")))
+    return "" if path == "." else path
+
+
+def aliases_for(project: Project, path: str) -> Iterator[Aliases]:
+    """Those of the nearest configuration, then of the projects that it refers to."""
+    for folder in folders_above(path):
+        for name in ("tsconfig.json", "jsconfig.json", "tsconfig.base.json"):
+            if project.exists(config := join(folder, name)):
+                yield _aliases(project, config)
+                for reference in _list(read(project, config).get("references")):
+                    target = reference.get("path") if isinstance(reference, dict) else None
+                    if isinstance(target, str) and folder_of(resolve(folder, target)) == folder:
+                        yield _aliases(project, resolve(folder, target))
+                return
+
+
+def matches(patterns: Any, specifier: str) -> list[str]:
+    """Where `paths`, `exports` or `imports` sends a specifier: exactly, else by longest prefix."""
+    if not isinstance(patterns, dict):
+        return []
+    if specifier in patterns:
+        return targets(patterns[specifier])
+    for pattern in sorted(patterns, key=lambda p: -p.find("*")):
+        before, star, after = pattern.partition("*")
+        if star and specifier.startswith(before) and specifier[len(before) :].endswith(after):
+            middle = specifier[len(before) : len(specifier) - len(after)]
+            return [target.replace("*", middle) for target in targets(patterns[pattern])]
+    return []
+
+
+def targets(entry: Any) -> list[str]:
+    """The paths in an entry, under whichever conditions."""
+    if isinstance(entry, str):
+        return [entry]
+    options = entry.values() if isinstance(entry, dict) else _list(entry)
+    return [target for option in options for target in targets(option)]
+
+
+def package_around(project: Project, path: str) -> str | None:
+    return next((f for f in folders_above(path) if project.exists(join(f, "package.json"))), None)
+
+
+def packages_named(project: Project, name: str) -> list[str]:
+    """The folders of the project's own packages of this name."""
+    return (project.remember("packages", _packages, project) or {}).get(name, [])
+
+
+def split_package(specifier: str) -> tuple[str, str]:
+    """A package's name, and the path within it."""
+    pieces = specifier.split("/")
+    length = 2 if specifier.startswith("@") else 1
+    return "/".join(pieces[:length]), "/".join(pieces[length:])
+
+
+def is_workspace(project: Project, package: str) -> bool:
+    """Whether a folder above lists the package among its workspaces."""
+    for folder in folders_above(package):
+        listed = targets(read(project, join(folder, "package.json")).get("workspaces"))
+        listed += _LISTED.findall(project.manifest(join(folder, "pnpm-workspace.yaml")) or "")
+        patterns = (resolve(folder, pattern) for pattern in listed)
+        depth = package.count("/")
+        if any(
+            fnmatch.fnmatchcase(package, p) for p in patterns if "**" in p or p.count("/") == depth
+        ):
+            return True
+    return False
+
+
+def _aliases(project: Project, config: str) -> Aliases:
+    return project.remember(("aliases", config), _inherited, project, config) or Aliases()
+
+
+def _inherited(project: Project, config: str) -> Aliases:
+    data, folder = read(project, config), folder_of(config)
+    options = data.get("compilerOptions")
+    options = options if isinstance(options, dict) else {}
+    base, paths = options.get("baseUrl"), options.get("paths")
+    found = Aliases(
+        resolve(folder, base) if isinstance(base, str) else None,
+        paths if isinstance(paths, dict) else None,
+        folder,
+    )
+    for extended in reversed(targets(data.get("extends"))):
+        above = _aliases(project, _extended(project, folder, extended))
+        if found.base is None:
+            found = found._replace(base=above.base)
+        if found.paths is None:
+            found = found._replace(paths=above.paths, folder=above.folder)
+    return found
+
+
+def _extended(project: Project, folder: str, specifier: str) -> str:
+    if not specifier.startswith("."):
+        name, specifier = split_package(specifier)
+        folder = next(iter(packages_named(project, name)), "node_modules")
+    path = resolve(folder, specifier)
+    options = (path, path + ".json", join(path, "tsconfig.json"))
+    return next((option for option in options if project.exists(option)), path)
+
+
+def _packages(project: Project) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for path in project.files_named("package.json"):
+        if isinstance(name := read(project, path).get("name"), str):
+            found.setdefault(name, []).append(folder_of(path))
+    return found
+
+
+def _parse(project: Project, path: str) -> dict[str, Any]:
+    text = project.manifest(path) or ""
+    try:
+        data = json.loads(_TRAILING_COMMA.sub(r"\1", _COMMENT.sub(r"\1", text)), strict=False)
+    except (ValueError, RecursionError):
+        return {}
+    return data if isinstance(data, dict) else {}
+
+
+def _list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
