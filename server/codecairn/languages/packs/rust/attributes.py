@@ -1,0 +1,39 @@
+"""The attributes above a Rust item."""
+
+import re
+
+from tree_sitter import Node
+
+_SET = frozenset(
+    "unix test debug_assertions target_os=linux target_family=unix target_env=gnu panic=unwind"
+    " target_arch=x86_64 target_pointer_width=64 target_endian=little".split()
+)
+_COMBINE = {"any": any, "not": lambda values: not any(values)}
+
+
+def attributes_of(item: Node) -> list[Node]:
+    """The `attribute` nodes above an item, in order."""
+    found = []
+    before = item.prev_sibling
+    while before is not None and (before.is_extra or before.type == "attribute_item"):
+        if not before.is_extra:
+            found += [child for child in before.named_children if child.type == "attribute"]
+        before = before.prev_sibling
+    return found[::-1]
+
+
+def is_usual(attribute: str) -> bool:
+    """False for a `cfg(...)` that fails on 64-bit Linux with every feature on."""
+    if not re.match(r"cfg\s*\(", attribute):
+        return True
+    open_calls: list[tuple[str, list[bool]]] = [("all", [])]
+    for token in re.findall(r"[^(),]+\(?|\)", re.sub(r'[\s"]', "", attribute)):
+        if token.endswith("("):
+            open_calls.append((token[:-1], []))
+        elif token != ")":
+            is_set = token in _SET or token.startswith(("feature=", "target_has_atomic"))
+            open_calls[-1][1].append(is_set)
+        elif len(open_calls) > 1:
+            name, values = open_calls.pop()
+            open_calls[-1][1].append(_COMBINE.get(name, all)(values))
+    return all(open_calls[0][1])

@@ -1,0 +1,282 @@
+"""Rust's expressions and statements."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from tree_sitter import Node
+
+from codecairn.languages.packs.rust.patterns import VARIABLE, Patterns
+from codecairn.languages.walker import parts
+from codecairn.model import expressions as op
+from codecairn.model import facts
+from codecairn.model.expressions import UNKNOWN, Expr
+
+_PATHS = ("identifier", "scoped_identifier", "generic_function")
+_OPERATORS = {
+    **{"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem"},
+    **{"&": "bitand", "|": "bitor", "^": "bitxor", "<<": "shl", ">>": "shr"},
+}
+#: Methods that give their receiver's type, unless that declares otherwise.
+_KEEPING = frozenset(
+    "clone to_owned as_ref as_mut borrow borrow_mut by_ref default max min clamp".split()
+)
+#: Methods whose arguments show what an empty collection is for.
+_FILLING = {"push": "Vec", "push_back": "VecDeque", "push_front": "VecDeque", "insert": "HashMap"}
+_POINTERS = ("Box", "Rc", "Arc", "Pin", "Ref", "RefMut", "MutexGuard", "Cow", "LazyLock")
+
+
+class Expressions(Patterns):
+    contextual = frozenset({"closure_expression"})
+    leaves: ClassVar[dict[str, str]] = {
+        "line_comment": "",
+        "block_comment": "",
+        "attribute_item": "",
+        "inner_attribute_item": "",
+        "label": "",
+        "lifetime": "",
+        "integer_literal": "integer",
+        "float_literal": "f64",
+        "char_literal": "char",
+        "boolean_literal": "bool",
+    }
+    #: What each `break` of the innermost loop gives.
+    _breaks: list[Expr] | None = None
+
+    on_parenthesized_expression = on_reference_expression = on_type_cast_expression = Patterns.last
+    on_unsafe_block = on_const_block = on_else_clause = Patterns.last
+
+    def on_identifier(self, node: Node) -> Expr:
+        name = self.name(node)
+        if (scope := self.holder(VARIABLE + name)) is not None:
+            return scope.names[VARIABLE + name]
+        if name == "None":
+            return self.null()
+        return self.site(facts.REFERS, self.named(node)[0], node, name)
+
+    on_self = on_identifier
+
+    def on_scoped_identifier(self, node: Node) -> Expr:
+        found, name = self.named(node)
+        return self.site(facts.REFERS, found, name) if name and found else found
+
+    on_generic_function = on_scoped_identifier
+
+    def on_string_literal(self, node: Node) -> Expr:
+        text = self.source[node.start_byte : min(node.end_byte, node.start_byte + 400)]
+        if text.startswith(b"b"):
+            return self.library("slice", self.library("u8"))
+        return self.string(text.decode(errors="ignore").partition('"')[2].rstrip("#")[:-1])
+
+    on_raw_string_literal = on_string_literal
+
+    def on_field_expression(self, node: Node) -> Expr:
+        children = node.children
+        owner, name = self.visit(children[0]), children[-1]
+        if name.type == "integer_literal":
+            return self.field_of(owner, self.text(name))
+        return self.member(owner, name)
+
+    def on_call_expression(self, node: Node) -> Expr:
+        children = node.children
+        function = children[0]
+        nodes = [item for item in parts(children[-1]) if item.type != "attribute_item"]
+        plain = function.children[0] if function.type == "generic_function" else function
+        if plain.type == "field_expression":
+            return self._method_call(function, plain, nodes)
+        name: Node | None = None
+        if function.type in _PATHS and not self.holder(VARIABLE + self.text(function)):
+            callee, name = self.named(function)
+        else:
+            callee = self.visit(function)
+        return self.call(callee, name, self.arguments(callee, nodes))
+
+    def _method_call(self, function: Node, access: Node, nodes: list[Node]) -> Expr:
+        children = access.children
+        receiver, word = self.visit(children[0]), self.name(children[-1])
+        callee = self.attr(receiver, word)
+        if word == "collect":
+            collected = self.call(callee, children[-1], self.arguments(callee, nodes))
+            written = parts(function.child_by_field_name("type_arguments"))
+            return self._declared(written[0], collected) if written else collected
+        if function is not access:
+            callee = self.applied(callee, self.type_arguments(function))
+        values = self.arguments(callee, nodes)
+        result = self.call(callee, children[-1], values)
+        if word in _FILLING and children[0].type == "identifier":
+            self._fill(self.name(children[0]), receiver, _FILLING[word], values)
+        return self.first(result, receiver) if word in _KEEPING else result
+
+    def _fill(self, name: str, held: Expr, collection: str, values: Sequence[Expr]) -> None:
+        """After `let mut all = Vec::new()`, the first `all.push(item)` gives the element type."""
+        term = self.terms[held]
+        if term[0] == op.CALL and (callee := self.terms[term[1]])[0] == op.ATTR:
+            if callee[2] in ("new", "default", "with_capacity"):
+                taught = self.call(self.field_of(held, "holding"), None, values)
+                self.assign(VARIABLE + name, self.first(taught, held))
+        elif term[:2] == (op.LIBRARY, collection) and not any(term[2]):
+            self.assign(VARIABLE + name, self.library(collection, *values))
+
+    def _declared(self, written: Node, value: Expr) -> Expr:
+        """A written type, with any `_` filled in from the value."""
+        name = self.text(written)
+        if "_" not in name:
+            return self.visit(written)
+        head = name.partition("<")[0].rpartition(":")[2]
+        hole = self.item_of(value)
+        if head in ("Result", "Option"):
+            hole = self.unwrap(hole, "Result", "Option")
+        elif head.endswith("Map"):
+            hole = self.field_of(hole, "1")
+        return self.first(self.filled(written, hole), value)
+
+    def on_let_declaration(self, node: Node) -> Expr:
+        written, given = node.child_by_field_name("type"), node.child_by_field_name("value")
+        value = self.visit(given)
+        self.field(node, "alternative")
+        self.match(
+            node.child_by_field_name("pattern"),
+            self._declared(written, value) if written else value,
+        )
+        return UNKNOWN
+
+    def on_let_condition(self, node: Node) -> Expr:
+        self.match(node.child_by_field_name("pattern"), self.field(node, "value"))
+        return UNKNOWN
+
+    def on_assignment_expression(self, node: Node) -> Expr:
+        children = node.children
+        value, held = self.visit(children[-1]), self.visit(children[0])
+        if children[0].type == "identifier" and self.terms[held][0] in (op.NOTHING, op.NULL):
+            self.assign(VARIABLE + self.name(children[0]), value)
+        return UNKNOWN
+
+    def on_block(self, node: Node) -> Expr:
+        with self.block():
+            return self.last(node)
+
+    def on_expression_statement(self, node: Node) -> Expr:
+        children = node.children
+        value = self.visit(children[0])
+        return UNKNOWN if children[-1].type == ";" else value
+
+    def on_async_block(self, node: Node) -> Expr:
+        with self.anonymous():
+            return self.library("Future", self.last(node))
+
+    def on_await_expression(self, node: Node) -> Expr:
+        future = self.visit(node.children[0])
+        polled = self.field_of(self.invoke(future, "poll"), "Ready.0")
+        return self.first(polled, future)
+
+    def on_try_expression(self, node: Node) -> Expr:
+        return self.invoke(self.last(node), "unwrap")
+
+    def on_if_expression(self, node: Node) -> Expr:
+        with self.block():
+            self.field(node, "condition")
+            chosen = self.field(node, "consequence")
+        return self._one_of([chosen, self.field(node, "alternative")])
+
+    def on_match_expression(self, node: Node) -> Expr:
+        subject = self.field(node, "value")
+        values = []
+        for arm in parts(node.child_by_field_name("body")):
+            pattern = arm.child_by_field_name("pattern")
+            with self.block():
+                if pattern is not None and pattern.child_count:
+                    self.match(pattern.children[0], subject)
+                    self.field(pattern, "condition")
+                values.append(self.field(arm, "value"))
+        return self._one_of(values)
+
+    def _one_of(self, branches: list[Expr]) -> Expr:
+        """Every branch has the same type, so any that is known will do."""
+        return self.first(*list(dict.fromkeys(filter(None, branches)))[:4])
+
+    def on_while_expression(self, node: Node) -> Expr:
+        with self.block():
+            return self.children(node)
+
+    def on_for_expression(self, node: Node) -> Expr:
+        items = self.field(node, "value")
+        with self.block():
+            self.match(node.child_by_field_name("pattern"), self.item_of(items))
+            self.field(node, "body")
+        return UNKNOWN
+
+    def on_loop_expression(self, node: Node) -> Expr:
+        outer, self._breaks = self._breaks, []
+        self.children(node)
+        value, self._breaks = self._one_of(self._breaks), outer
+        return value
+
+    def on_break_expression(self, node: Node) -> Expr:
+        value = self.last(node)
+        if self._breaks is not None:
+            self._breaks.append(value)
+        return UNKNOWN
+
+    def on_return_expression(self, node: Node) -> Expr:
+        self.returns.append(self.last(node))
+        return UNKNOWN
+
+    def on_closure_expression(self, node: Node) -> Expr:
+        wanted, taken = self.expected(node), []
+        listed = node.child_by_field_name("parameters")
+        items = [c for c in listed.children if c.is_named or c.type == "_"] if listed else []
+        with self.anonymous() as returns:
+            for position, item in enumerate(i for i in items if not i.is_extra):
+                value = self.parameter_of(wanted, position)
+                if item.type == "parameter":
+                    value = self.first(self.field(item, "type"), value)
+                self.match(
+                    item.child_by_field_name("pattern") if item.type == "parameter" else item, value
+                )
+                taken.append(value if item.type == "parameter" else UNKNOWN)
+            declared = self.field(node, "return_type")
+            body = self.field(node, "body")
+            return self.function(taken, declared or self._one_of([body, *returns]))
+
+    def on_struct_expression(self, node: Node) -> Expr:
+        path, name = self.named(node.children[0])
+        if name is not None and self.terms[path][0] != op.CLASS_OF:
+            self.site(facts.REFERS, path, name)
+        made = self.typed(path)
+        for item in parts(node.child_by_field_name("body")):
+            field = item.child_by_field_name("field")
+            if item.type == "shorthand_field_initializer":
+                field = item.children[-1]
+            wanted = self.member(made, field) if field is not None else UNKNOWN
+            self.visit_as(item.children[-1] if item.child_count else None, wanted)
+        # The path of an enum's variant is no type, but holds a value of the enum.
+        return self.first(made, path)
+
+    def on_tuple_expression(self, node: Node) -> Expr:
+        return self.library("tuple", *[self.visit(item) for item in parts(node)])
+
+    def on_array_expression(self, node: Node) -> Expr:
+        values = [self.visit(item) for item in parts(node)]
+        return self.library(
+            "slice", self._one_of(values[: 1 if node.child_by_field_name("length") else 3])
+        )
+
+    def on_range_expression(self, node: Node) -> Expr:
+        return self.library("Range", self.last(node))
+
+    def on_index_expression(self, node: Node) -> Expr:
+        container, *keys = [self.visit(item) for item in parts(node)] or [UNKNOWN]
+        return self._operator(container, "index", keys)
+
+    def on_unary_expression(self, node: Node) -> Expr:
+        operand = self.last(node)
+        return self.unwrap(operand, *_POINTERS) if node.children[0].type == "*" else operand
+
+    def on_binary_expression(self, node: Node) -> Expr:
+        children = node.children
+        left, right = self.visit(children[0]), self.visit(children[-1])
+        if (method := _OPERATORS.get(children[1].type)) is None:
+            return self.library("bool")
+        return self.first(self._operator(left, method, [right]), left)
+
+    def _operator(self, operand: Expr, method: str, others: list[Expr]) -> Expr:
+        return operand and self.call(self.field_of(operand, method), None, others)

@@ -1,0 +1,146 @@
+"""Rust's types. Visiting one gives a value of that type. References are left out."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tree_sitter import Node
+
+from codecairn.languages.packs.rust.paths import Paths
+from codecairn.languages.walker import child_of_type, parts
+from codecairn.model import expressions as op
+from codecairn.model import facts
+from codecairn.model.expressions import UNKNOWN, Expr
+
+#: Bounds that give a value no method of a project's.
+_MARKERS = frozenset(
+    "Send Sync Sized Unpin Copy Clone Debug Display Eq PartialEq Hash UnwindSafe".split()
+)
+_NOT_TRAITS = ("lifetime", "removed_trait_bound", "use_bounds")
+
+
+class Types(Paths):
+    #: What `_` stands for in the type being read.
+    _hole = UNKNOWN
+
+    on_reference_type = on_pointer_type = on_bracketed_type = Paths.last
+    on_dynamic_type = on_abstract_type = on_higher_ranked_trait_bound = Paths.last
+
+    def on_type_identifier(self, node: Node) -> Expr:
+        name = self.name(node)
+        if name == "_":
+            return self._hole
+        if name in self.types:
+            return self.types[name]
+        return self.typed(self.site(facts.REFERS, self.lookup(name), node, name))
+
+    def on_primitive_type(self, node: Node) -> Expr:
+        return self.library(self.text(node))
+
+    def on_scoped_type_identifier(self, node: Node) -> Expr:
+        found, name = self.named(node)
+        if self.terms[found][0] == op.CLASS_OF:
+            return int(self.terms[found][1])
+        return self.typed(self.site(facts.REFERS, found, name) if name and found else found)
+
+    def on_generic_type(self, node: Node) -> Expr:
+        plain = self.terms[self.visit(node.children[0])]
+        arguments = self.type_arguments(node)
+        return self.typed(plain[1], arguments) if plain[0] == op.TYPED else UNKNOWN
+
+    on_generic_type_with_turbofish = on_generic_type
+
+    def on_type_binding(self, node: Node) -> Expr:
+        return self.field(node, "type")
+
+    def on_qualified_type(self, node: Node) -> Expr:
+        return self.first(self.field(node, "type"), self.field(node, "alias"))
+
+    def on_array_type(self, node: Node) -> Expr:
+        self.field(node, "length")
+        return self.library("slice", self.field(node, "element"))
+
+    def on_tuple_type(self, node: Node) -> Expr:
+        return self.library("tuple", *[self.visit(item) for item in parts(node)])
+
+    def on_function_type(self, node: Node) -> Expr:
+        taken = [self.visit(item) for item in parts(node.child_by_field_name("parameters"))]
+        return self.function(taken, self.field(node, "return_type"))
+
+    def on_parameter(self, node: Node) -> Expr:
+        return self.field(node, "type")
+
+    def on_bounded_type(self, node: Node) -> Expr:
+        bounds = self.bounds([node])
+        # A type variable has the members of each of its bounds, where a union has one's.
+        return self.term(op.TYPE_VARIABLE, "", bounds) if self._is_union(bounds) else bounds
+
+    def bounds(self, lists: list[Node]) -> Expr:
+        found: list[Expr] = []
+        pending = [item for listed in reversed(lists) for item in reversed(parts(listed))]
+        while pending:
+            item = pending.pop()
+            if item.type == "bounded_type":
+                pending += reversed(parts(item))
+            elif item.type not in _NOT_TRAITS:
+                bound = self.visit(item)
+                if self.text(item).rpartition(":")[2] not in _MARKERS:
+                    found.append(bound)
+        return self.union(filter(None, found))
+
+    @contextmanager
+    def generics(self, item: Node) -> Iterator[tuple[str, ...]]:
+        """Bind an item's type parameters, with the bounds beside them and in its `where`."""
+        outer = self.types
+        self.types = dict(outer)
+        written: dict[str, list[Node]] = {}
+        for parameter in parts(item.child_by_field_name("type_parameters")):
+            name = parameter.child_by_field_name("name")
+            if name is not None and name.type != "lifetime":
+                written[self.text(name)] = parameter.children_by_field_name("bounds")
+                self.types[self.text(name)] = self.term(op.TYPE_VARIABLE, self.text(name), UNKNOWN)
+        names = tuple(written)
+        for predicate in parts(child_of_type(item, "where_clause")):
+            subject = self.text(predicate.child_by_field_name("left") or predicate)
+            written.setdefault(subject, []).extend(predicate.children_by_field_name("bounds"))
+        # Twice, as a bound may name another parameter, whose own bounds then matter.
+        first_site = len(self.sites)
+        for _ in range(1 + (len(written) > 1)):
+            del self.sites[first_site:]
+            for subject, lists in written.items():
+                self._bound(
+                    subject,
+                    self.bounds(lists),
+                    UNKNOWN if subject in names else outer.get(subject, UNKNOWN),
+                )
+        yield names
+        self.types = outer
+
+    def _bound(self, subject: str, bound: Expr, earlier: Expr) -> None:
+        term = self.terms[earlier]
+        if earlier and term[0] != op.TYPE_VARIABLE:
+            return
+        inherited = term[2] if earlier else UNKNOWN
+        both = self.union(filter(None, (inherited, bound)))
+        self.types[subject] = self.term(op.TYPE_VARIABLE, subject, both)
+
+    def filled(self, written: Node | None, hole: Expr) -> Expr:
+        """A type in which `_` stands for `hole`."""
+        outer, self._hole = self._hole, hole
+        found = self.visit(written)
+        self._hole = outer
+        return found
+
+    def _is_union(self, expr: Expr) -> bool:
+        return bool(self.terms[expr][0] == op.UNION)
+
+
+def type_name(node: Node) -> Node:
+    """The `T` of `&dyn a::T<A>`. For a slice, a tuple or a function, the whole type."""
+    while True:
+        kind = node.type
+        if kind in ("generic_type", "bounded_type"):
+            node = node.children[0]
+        elif kind in ("reference_type", "pointer_type", "dynamic_type", "scoped_type_identifier"):
+            node = node.children[-1]
+        else:
+            return node
