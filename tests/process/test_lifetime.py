@@ -172,6 +172,16 @@ def test_a_server_that_cannot_start_leaves_the_client_served_alone(install, capf
     assert "could not start: ImportError: the real cause" in capfd.readouterr().err
 
 
+def test_a_connection_that_keeps_failing_gives_errors_and_no_loop(install):
+    broken = install("0.1.0", {"lsp/__init__.py": "raise ImportError('the real cause')"})
+    with RawClient("--lsp", env=broken) as editor:
+        reply = editor.reply_to(editor.begin("initialize", capabilities={}))
+        assert reply["error"]["message"].startswith("server_unavailable: ")
+        with RawClient() as agent:
+            agent.initialize()
+        assert 0 < server_log().count("a connection for lsp failed") <= 6
+
+
 def test_leftovers_of_a_crash_need_no_cleaning():
     for name in ("server.json", "server.sock", "server.lock", "launch.lock", "server.json.new"):
         places.run_file(name).write_bytes(b"\xff garbage")

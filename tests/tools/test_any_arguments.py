@@ -54,7 +54,8 @@ AWKWARD = [
 WRONG = [None, True, -1, 1.5, 10**30, "x", "[", [], [None], [[]], {}, {"x": 1}]
 
 
-def draw(schema, chance):
+def draw(schema, chance, apt):
+    """`apt` has, for some arguments, a value that names something, so that calls go deeper."""
     if chance.random() < 0.04:
         return chance.choice(WRONG)
     if "enum" in schema:
@@ -70,11 +71,13 @@ def draw(schema, chance):
             low, high = schema["minimum"], schema["maximum"]
             return chance.choice([low, low, low + 1, high, low - 1, high + 1, str(low)])
         case "array":
-            items = [draw(schema["items"], chance) for _ in range(chance.choice([0, 1, 1, 2, 5]))]
+            items = [
+                draw(schema["items"], chance, apt) for _ in range(chance.choice([0, 1, 1, 2, 5]))
+            ]
             return json.dumps(items) if chance.random() < 0.1 else items
     required = schema.get("required", ())
     return {
-        name: draw(inner, chance)
+        name: apt[name] if name in apt and chance.random() < 0.5 else draw(inner, chance, apt)
         for name, inner in schema["properties"].items()
         if chance.random() < (0.97 if name in required else 0.4)
     }
@@ -89,14 +92,15 @@ def test_any_arguments(tool, host, tmp_path, monkeypatch):
     (root / "link.py").symlink_to("../outside.py")
     session = Session(host, root, cwd=root)
     memo = {"entity": "rate", "path": "shop/tax.py", "content": "Rounded per line."}
-    call_tool(session, "memo", {"items": [memo]})
+    (memo_id,) = call_tool(session, "memo", {"items": [memo]}).ids
+    apt = {"memo_id": memo_id, "name": "reviewer", "symbol_name": "rate", "scope": "shop"}
 
     chance = random.Random(tool.name)
     given = schema_of(tool.arguments)
     validator = Draft202012Validator(schema_of(tool.result))
     answered = 0
     for _ in range(CALLS):
-        arguments = draw(given, chance)
+        arguments = draw(given, chance, apt)
         if not isinstance(arguments, dict):
             continue
         if "open_browser" in given["properties"]:

@@ -4,7 +4,8 @@ import asyncio
 import json
 import logging
 from asyncio import StreamReader, StreamWriter
-from contextlib import closing, suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -34,15 +35,15 @@ async def serve(host: Host, hello: Hello, reader: StreamReader, writer: StreamWr
             case _:
                 log.warning("a client asked for the unknown protocol %r", hello.kind[:40])
     except* (ConnectionError, asyncio.IncompleteReadError):
-        log.info("a %s client went away", hello.kind)
+        log.info("a client of %s went away", hello.kind)
     except* Exception:
-        log.exception("a %s connection failed", hello.kind)
+        log.exception("a connection for %s failed", hello.kind)
 
 
 async def _serve_agent(
     host: Host, hello: Hello, reader: StreamReader, writer: StreamWriter
 ) -> None:
-    with closing(_session(host, hello, "agent")) as session:
+    async with _session(host, hello, "agent") as session:
         # The index loads while the SDK is imported, which takes about as long.
         await asyncio.to_thread(_start_index, session)
         await _load("codecairn.mcp.connection")
@@ -85,7 +86,7 @@ async def _serve_shell(
             return json_line({"error": fields})
         return msgspec.json.encode({"result": result}) + b"\n"
 
-    with closing(_session(host, hello, "shell")) as session:
+    async with _session(host, hello, "shell") as session:
         while line := await reader.readline():
             # Only the standard parser accepts the surrogates of a name that is not UTF-8.
             question = msgspec.convert(json.loads(line), _Question)
@@ -99,8 +100,13 @@ class _Question(msgspec.Struct):
     whole: bool = False
 
 
-def _session(host: Host, hello: Hello, kind: ClientKind) -> Session:
-    return Session(host, hello.root, hello.environment, cwd=hello.cwd, kind=kind)
+@asynccontextmanager
+async def _session(host: Host, hello: Hello, kind: ClientKind) -> AsyncIterator[Session]:
+    session = Session(host, hello.root, hello.environment, cwd=hello.cwd, kind=kind)
+    try:
+        yield session
+    finally:
+        await asyncio.to_thread(session.close)
 
 
 def _start_index(session: Session) -> None:

@@ -21,7 +21,7 @@ from codecairn.daemon.places import read_address
 _TICK_SECONDS = 0.25
 #: How long answers are awaited after the end of input, for `echo REQUEST | codecairn`.
 _DRAIN_SECONDS = 10
-#: A server that keeps crashing is restarted unasked only this often in a minute.
+#: A server that keeps crashing, or dropping us, is tried unasked only this often in a minute.
 _RESTARTS_A_MINUTE = 3
 _REPLAY_ID = "codecairn-replay"
 _PARSE_ERROR, _INVALID_REQUEST, _INTERNAL_ERROR = -32700, -32600, -32603
@@ -194,11 +194,13 @@ class Relay:
     def _recover(self) -> None:
         """After a crash, start another server. After `stop`, only join one that others start."""
         with self._sending:
-            if self._leg is not None or self._finished.is_set():
+            leaving = self._finished.is_set() or self._dialect.exit_status is not None
+            if self._leg is not None or leaving:
+                return
+            if self._crashed and not self._repeats and not self._may_restart():
                 return
             try:
-                wanted = self._repeats or (self._crashed and self._may_restart())
-                if link := self._connect() if wanted else self._find():
+                if link := self._connect() if self._crashed or self._repeats else self._find():
                     self._adopt(link)
             except ServerUnavailable as error:
                 print(f"codecairn: {error}", file=sys.stderr)
@@ -216,7 +218,8 @@ class Relay:
     def _fail_in_flight(self, request: Message) -> None:
         error = ServerUnavailable(
             "The server ended during this call",
-            "Call again; if the call writes, first check whether it took effect.",
+            "Call again; if the call writes, first check whether it took effect. "
+            "The cause is in logs/server.log in the per-user folder.",
         )
         self._fail(request["id"], _INTERNAL_ERROR, str(error))
 

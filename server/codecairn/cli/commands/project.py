@@ -37,11 +37,12 @@ def _status(args: Namespace) -> int:
         path = args.path
     paging = {"section": args.section, "limit": args.limit, "offset": args.offset}
     with asking(args) as ask:
-        result = ask("index_status", {"path": path, **paging})
-        if result["index_status"]["status"] == "idle":
-            result = ask("index_status", {"path": path, **paging, "wait": True})
+        result = ask("index_status", paging)
+        # With no server there is no live index to report on until this process has loaded one.
+        if (idle := result["index_status"]["status"] == "idle") or path:
+            result = ask("index_status", {**paging, "path": path, "wait": idle})
     if path and not args.json:
-        say(result["explanation"])
+        say(f"{args.path}: {result['explanation']}")
     else:
         present(args, result, _show_status)
     return 1 if result["index_status"]["status"] == "failed" else 0
@@ -80,6 +81,9 @@ def _show_status(result: Answer) -> None:
         "Unsaved": ", ".join(result.get("unsaved_files", ())),
     }
     say_table((paint(label, "bold"), value) for label, value in facts.items() if value)
+    if sources := result.get("knowledge_sources"):
+        say(paint("\nKnowledge sources", "bold"))
+        say_table(((row["source"], row["state"], row.get("problem", "")) for row in sources), "  ")
     for section, title in (("skipped", "Skipped"), ("partial", "Partly parsed")):
         if rows := result.get(section):
             say(paint(f"\n{title} ({len(rows)} of {result[f'total_{section}']:,})", "bold"))

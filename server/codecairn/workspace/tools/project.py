@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from codecairn.model.errors import InvalidFile, NoProject, OutsideProject, StorageFailed
+from codecairn.model.knowledge import SourceState
 from codecairn.model.paging import Limit, Offset, page
 from codecairn.model.results import Result
 from codecairn.sources.paths import MAX_PATH_LENGTH, relative_path
@@ -12,6 +13,7 @@ from codecairn.sources.settings import SETTINGS_FILE
 from codecairn.workspace import index_report, survey
 from codecairn.workspace.agent_rules import RULES_FILE, keep_rules
 from codecairn.workspace.index_report import FileProblem, Heartbeat, IndexRun
+from codecairn.workspace.knowledge import source_states
 from codecairn.workspace.session import Session
 from codecairn.workspace.tools.spec import Arguments, Tool
 from codecairn.workspace.updates import UpdateCheck, check_update
@@ -66,6 +68,7 @@ class Status(Result, frozen=True, kw_only=True):
     skipped: tuple[FileProblem, ...] = ()
     total_partial: int = 0
     partial: Annotated[tuple[FileProblem, ...], Meta(description="Only partly parsed")] = ()
+    knowledge_sources: tuple[SourceState, ...] = ()
     explanation: Annotated[str, Meta(description="Why `path` is or is not indexed")] = ""
 
 
@@ -108,9 +111,6 @@ def _status(session: Session, arguments: StatusArguments) -> Status:
         index = workspace.index
         path = relative_path(workspace.root, arguments.path) if arguments.path else None
         if arguments.wait:
-            # The first step takes in the latest writes, and the second saves them.
-            with index.fresh(session.progress, patience=None):
-                pass
             index.wait(session.progress)
         explanation = "" if path is None else index.explain(path)
         state, report = index.state, index.report()
@@ -134,6 +134,7 @@ def _status(session: Session, arguments: StatusArguments) -> Status:
             skipped=pages["skipped"][0],
             total_partial=len(report.partial),
             partial=pages["partial"][0],
+            knowledge_sources=tuple(source_states(session)),
             explanation=explanation,
             notes=(*report.notes, *idle),
             next_offset=pages[arguments.section][1],

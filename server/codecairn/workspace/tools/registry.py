@@ -4,7 +4,6 @@ import logging
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from importlib import import_module
-from importlib.util import find_spec
 from types import ModuleType
 from typing import Any, get_args
 
@@ -56,5 +55,5 @@ def _ask_hooks(name: str, session: Session, toolsets: Iterable[str]) -> Iterator
 def _modules(toolsets: Iterable[str]) -> Iterator[ModuleType]:
     wanted = set(toolsets)
     for toolset in TOOLSETS:
-        if toolset in wanted and find_spec(f"{__package__}.{toolset}"):
+        if toolset in wanted:
             yield import_module(f"{__package__}.{toolset}")
