@@ -8,6 +8,7 @@ import pytest
 
 from codecairn.index.live import Index
 from codecairn.languages.registry import is_manifest, language_for, packs
+from codecairn.resolve.linker import Batch
 from support.cases import read_cases
 from support.graphs import opened, snapshot
 from support.projects import write_files
@@ -140,3 +141,12 @@ def test_an_edit_resolves_only_the_files_that_it_can_affect(root, old, new, reso
         write_files(root, {"pumps.py": LIBRARY.replace(old, new)})
         index.wait()
         assert index.work == (parses + 1, resolutions + resolved)
+
+
+def test_workers_that_share_a_large_batch_give_the_same_edges(root):
+    module = "from m{1} import C{1}\nclass C{0}(C{1}):\n    def f{0}(self): return self.f{1}()\n"
+    write_files(root, {f"m{n}.py": module.format(n, n // 3) * 4 for n in range(1500)})
+    with opened(root) as index, index.on_disk() as view:
+        alone = Batch(view.graph.tables)
+        for file in view.graph.files.values():
+            assert file.resolution.edges == alone.resolve(file).edges

@@ -13,7 +13,7 @@ from typing import BinaryIO, cast
 
 from msgspec.msgpack import Decoder
 
-from codecairn.index.worker import Request, receive, send
+from codecairn.index.worker import Parse, Request, receive, send
 from codecairn.model.files import Packed
 
 _MOST_WORKERS = 8
@@ -25,16 +25,16 @@ class Pool:
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
         self.size = min(cores or 1, _MOST_WORKERS)
         self._turns = threading.Semaphore(self.size)
-        self._idle: list[_Worker] = []
+        self._idle: list[Worker] = []
 
     def parse(self, requests: Sequence[Request]) -> list[Packed | str]:
         """For each request its facts, or why it has none."""
         answers: list[Packed | str] = []
         with self._turns:
             while len(answers) < len(requests):
-                worker = self._take()
+                worker = self.take()
                 try:
-                    send(worker.input, requests[len(answers) :])
+                    send(worker.input, Parse(requests[len(answers) :]))
                     while len(answers) < len(requests):
                         answers.append(_ANSWER.decode(receive(worker.output)))
                 except (EOFError, OSError):
@@ -50,7 +50,7 @@ class Pool:
         """Have a worker ready, so that the first edit does not wait for one to start."""
         if self._turns.acquire(blocking=False):
             try:
-                self._idle.append(self._take())
+                self._idle.append(self.take())
             finally:
                 self._turns.release()
 
@@ -60,12 +60,13 @@ class Pool:
             while True:
                 self._idle.pop().end()
 
-    def _take(self) -> "_Worker":
+    def take(self) -> "Worker":
+        """A worker that is now the caller's to end."""
         with suppress(IndexError):
             while (worker := self._idle.pop()).process.poll() is not None:
                 worker.end()
             return worker
-        return _Worker()
+        return Worker()
 
 
 @cache
@@ -75,7 +76,7 @@ def shared_pool() -> Pool:
     return pool
 
 
-class _Worker:
+class Worker:
     def __init__(self) -> None:
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "codecairn.index.worker"],

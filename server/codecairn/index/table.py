@@ -57,15 +57,17 @@ class Table:
         for path in paths:
             if path in self.stale:
                 self._batch = self._batch or Batch(self.graph.tables)
-                self.accept(path, self._batch.resolve(self.graph.files[path]))
+                self.accept([(path, self._batch.resolve(self.graph.files[path]))])
         if not self.stale:
             self._end_batch()
 
-    def accept(self, path: str, resolution: Resolution) -> None:
-        self.graph.set_resolution(self.graph.files[path], resolution)
-        del self.stale[path]
-        self.resolved.add(path)
-        self.resolutions += 1
+    def accept(self, resolutions: Iterable[tuple[str, Resolution]]) -> None:
+        for path, resolution in resolutions:
+            if path in self.stale:
+                self.graph.set_resolution(self.graph.files[path], resolution)
+                del self.stale[path]
+                self.resolved.add(path)
+                self.resolutions += 1
 
     def settle(self) -> None:
         self.find_stale()

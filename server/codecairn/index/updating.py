@@ -6,7 +6,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import islice
 
 from codecairn.index.contents import Contents, chunks
@@ -14,12 +14,13 @@ from codecairn.index.overlays import Buffers
 from codecairn.index.pool import shared_pool
 from codecairn.index.priority import by_priority
 from codecairn.index.reading import Entry, Reader, is_wanted
+from codecairn.index.sharing import SharedWork
+from codecairn.index.table import Table
 from codecairn.sources.stamps import Stamp
 from codecairn.sources.tree import Tree
 
 #: From this many files on, an update uses every core and reports its progress.
 BULK = 24
-_RESOLVED_AT_ONCE = 16
 
 #: Called with the phase, work done and work in all.
 Reporter = Callable[[str, int, int], None]
@@ -64,7 +65,11 @@ class Updater:
             for path in sorted(self._buffers.take_changed()):
                 contents.show(path)
             contents.table.find_stale()
-        self._resolve(contents, report)
+        with without_collection():
+            self._resolve(contents.table, report)
+        if len(stamps) >= BULK:
+            shared_pool().release()
+            shared_pool().warm()
 
     def _read_in_bulk(self, contents: Contents, stamps: dict[str, Stamp], report: Reporter) -> None:
         pool = shared_pool()
@@ -86,24 +91,27 @@ class Updater:
                 entries = running.popleft().result()
                 self._put(contents, entries)
                 done += len(entries)
-        pool.release()
 
     def _put(self, contents: Contents, entries: dict[str, Entry]) -> None:
         with self._lock:
             for path, entry in entries.items():
                 contents.put(path, entry)
 
-    def _resolve(self, contents: Contents, report: Reporter) -> None:
-        table = contents.table
-        total = len(table.stale)
-        with without_collection():
-            while table.stale:
+    def _resolve(self, table: Table, report: Reporter) -> None:
+        with self._lock:
+            total = len(table.stale)
+            work = SharedWork(table.graph.tables, list(table.stale))
+        with closing(work):
+            for chunk in work.own_chunks():
                 if total >= 4 * BULK:
-                    report("resolving", max(total - len(table.stale), 0), total)
+                    report("resolving", total - len(table.stale), total)
                     time.sleep(0)  # a question that waits for the lock gets its turn
                 with self._lock:
-                    table.find_stale()
-                    table.resolve(list(islice(table.stale, _RESOLVED_AT_ONCE)))
+                    table.resolve(chunk)
+                    table.accept(work.answers())
+        with self._lock:
+            table.accept(work.answers())
+            table.settle()
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""A parse worker: a process that reads requests on its input and answers each on its output.
+"""A worker: a process that reads requests on its input and answers each on its output.
 
 It ends when its input does. It is expendable: a crash or a hang here costs one file.
 """
@@ -8,16 +8,19 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Sequence
 from typing import BinaryIO
 
 from msgspec import Struct
-from msgspec.msgpack import decode, encode
+from msgspec.msgpack import Decoder, encode
 
 from codecairn.languages.extract import extract
 from codecairn.languages.mending import mend
 from codecairn.languages.registry import grammar_problem
 from codecairn.languages.walker import RECURSION_LIMIT
-from codecairn.model.files import Packed, pack
+from codecairn.model.files import File, Packed, pack
+from codecairn.resolve.linker import Batch
+from codecairn.resolve.tables import Tables
 
 SECONDS_VARIABLE = "CODECAIRN_PARSE_SECONDS"
 DEFAULT_SECONDS = 30.0
@@ -28,6 +31,25 @@ class Request(Struct, array_like=True, gc=False):
     language: str
     source: bytes
     good: bytes | None = None  # the last version that parsed, to mend this one with
+
+
+class Parse(Struct, array_like=True, tag=True):
+    """Answered once for each request, with its `Packed` or why there is none."""
+
+    requests: Sequence[Request]
+
+
+class Load(Struct, array_like=True, tag=True):
+    """The project that later `Resolve` messages are about. Not answered."""
+
+    files: dict[str, Packed]
+    manifests: dict[str, str]
+
+
+class Resolve(Struct, array_like=True, tag=True):
+    """Answered with the list of these files' resolutions."""
+
+    paths: list[str]
 
 
 def send(stream: BinaryIO, message: object) -> None:
@@ -57,16 +79,33 @@ def main() -> None:
     except ValueError:
         seconds = DEFAULT_SECONDS
     try:
-        with open(os.devnull, "w") as nowhere:
-            while True:
-                for request in decode(receive(sys.stdin.buffer), type=list[Request]):
+        _serve(sys.stdin.buffer, answers, seconds)
+    except (EOFError, OSError):
+        os._exit(0)
+
+
+def _serve(messages: BinaryIO, answers: BinaryIO, seconds: float) -> None:
+    decoder: Decoder[Parse | Load | Resolve] = Decoder(Parse | Load | Resolve)
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    tables = Tables()
+    batch = Batch(tables)
+    while True:
+        match decoder.decode(receive(messages)):
+            case Parse(requests):
+                for request in requests:
                     # This watchdog is a thread in C, so it also ends a parser stuck in C.
                     faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
                     answer = _answer(request)
                     faulthandler.cancel_dump_traceback_later()
                     send(answers, answer)
-    except (EOFError, OSError):
-        os._exit(0)
+            case Load(files, manifests):
+                gc.disable()
+                for path, text in manifests.items():
+                    tables.put_manifest(path, text)
+                for path, packed in files.items():
+                    tables.put(path, File(path, packed))
+            case Resolve(paths):
+                send(answers, [batch.resolve(tables.files[path]) for path in paths])
 
 
 def _answer(request: Request) -> Packed | str:
