@@ -14,9 +14,11 @@ from codecairn.analysis.rows import DefinitionRow, cut, gist, located
 from codecairn.analysis.search import names
 from codecairn.analysis.search.names import Wanted
 from codecairn.analysis.search.text import Line, matching_lines
+from codecairn.analysis.search.words import best_matches, describes
 from codecairn.index.graph import Graph
 from codecairn.model.errors import InvalidArgument, OutsideProject
 from codecairn.model.facts import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol, is_type
+from codecairn.model.words import is_unspaced
 from codecairn.sources.paths import is_within
 
 SearchType = Literal["any", "function", "class", "text"]
@@ -28,7 +30,10 @@ MOST_LINES = 200
 
 _KEYWORD = re.compile(r"^(?:class|def|fn|func|function|interface|struct|trait|enum) +(?=[\w.]+$)")
 _NOT_CLASSES = CALLABLE_KINDS | VALUE_KINDS | {"file", "module", "route", "command"}
+_ASKING = re.compile(r"(?:where|how|what|which|who|why|when) ", re.IGNORECASE)
 _OWNERS = 8
+#: Lines that hold a phrase as it stands, shown before the definitions that its words suggest.
+_QUOTED = 3
 
 
 class MatchRow(DefinitionRow, frozen=True, kw_only=True):
@@ -69,7 +74,21 @@ def search(graph: Graph, root: Path, query: str, only: Filter, needed: int = 0) 
     if only.search_type == "text":
         return _text(graph, query, only, needed)
     found = by_name(graph, root, query, only, needed)
-    return found if found.hits else _text(graph, query, only, needed)
+    name = _bare(query)
+    if len(name.split()) == 1 and not is_unspaced(name):
+        return found if found.hits else _word_or_text(graph, query, only, needed)
+    # Of what several words spell, only whole names and names in their order come first.
+    named = [
+        hit
+        for hit in found.hits
+        if isinstance(hit, Symbol)
+        and names.fold(name) in (names.fold(hit.name), names.fold(hit.qualified))
+    ]
+    rest = _word_or_text(graph, query, only, needed)
+    if not rest.hits:
+        return found
+    hits = list(dict.fromkeys([*named, *rest.hits]))
+    return Found(hits, "name" if named else rest.matched_by, rest.capped)
 
 
 def search_symbols(graph: Graph, root: Path, query: str, limit: int = 100) -> list[Symbol]:
@@ -79,7 +98,7 @@ def search_symbols(graph: Graph, root: Path, query: str, limit: int = 100) -> li
 
 
 def by_name(graph: Graph, root: Path, query: str, only: Filter, needed: int = 0) -> Found:
-    name = _KEYWORD.sub("", query.strip().strip("`*")).removesuffix("()")
+    name = _bare(query)
     if not name:
         return Found(())
     wanted, most = only.wanted, max(MOST_NAMES, needed + 1)
@@ -96,6 +115,32 @@ def by_name(graph: Graph, root: Path, query: str, only: Filter, needed: int = 0)
 
 def match_rows(graph: Graph, hits: Iterable[Symbol | Line]) -> tuple[MatchRow, ...]:
     return tuple(_row(graph, hit) for hit in hits)
+
+
+def _bare(query: str) -> str:
+    return _KEYWORD.sub("", query.strip().strip("`*")).removesuffix("()")
+
+
+def _word_or_text(graph: Graph, query: str, only: Filter, needed: int) -> Found:
+    """A message or a key that is in the source as it stands is wanted as text."""
+    is_phrase = " " in query
+    if not is_phrase and not query.isalpha():
+        lines = _text(graph, query, only, needed)
+        if lines.hits:
+            return lines
+    ranked = [hit.symbol for hit in best_matches(graph, query, only.wanted)]
+    if ranked and (_ASKING.match(query) or any(describes(s, query) for s in ranked[:3])):
+        return Found(ranked, "words")
+    lines = _text(graph, query, only, needed)
+    if not lines.hits or not ranked:
+        return Found(ranked, "words") if ranked else lines
+    if not is_phrase:
+        return lines
+    quoted = [line for line in lines.hits if isinstance(line, Line) and not line.file.is_test]
+    first = (quoted or lines.hits)[: _QUOTED if quoted else 1]
+    around = {line.file.enclosing(line.number) for line in first if isinstance(line, Line)}
+    others = [symbol for symbol in ranked if symbol not in around]
+    return Found([*first, *others, *lines.hits[len(first) :]], "text", lines.capped)
 
 
 def _qualified(

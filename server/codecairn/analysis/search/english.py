@@ -1,0 +1,189 @@
+"""What search knows of English as programmers write it."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from codecairn.model.words import is_unspaced, split_words
+
+_STOP_WORDS = """
+a about also am an and any are as at be been being but by can could did do does doing for from
+had has have how i if in into is it its me must my of on onto or our s shall should so some
+such t than that the their them then there these they this those to us via was we were what
+whats when where wheres whether which while who whom whose why will with would you your
+"""
+_FILLERS = """
+all behind between code define defined each every find function get gets happen happens
+implement implementation implemented implements live lives located logic method one out over
+place responsible show thing up use used using way work works
+"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
+#: Words that say that code is wanted, and little of which. They count, but not for much.
+FILLERS = frozenset(_FILLERS.split())
+#: On each line, words that stand in for one another in code. A word may be on several lines.
+_ALIKE = """
+check validate verify ensure
+create make build generate construct new
+delete remove clear drop purge erase destroy discard
+add insert append register attach
+find search lookup locate resolve discover detect
+get fetch retrieve load read
+choose pick select determine decide
+save store write persist
+convert transform turn cast coerce
+parse decode deserialize unmarshal
+serialize encode marshal dump
+send emit dispatch publish post
+start begin launch run
+run execute invoke call
+stop abort cancel halt terminate
+close shutdown teardown cleanup dispose release
+end finish complete done
+initialize setup
+update modify change edit
+change switch set
+show display print render list
+split tokenize chunk partition
+join merge combine concatenate
+copy clone duplicate
+compare diff equal
+sort order
+compute calculate
+normalize clean canonical sanitize
+fill populate bind
+wait delay sleep
+allow permit
+error exception failure
+configuration settings options
+directory folder
+authenticate login
+permission authorize
+password credential
+argument parameter
+string text
+integer number
+attribute property
+length size
+image picture
+url uri
+many multiple bulk batch
+"""
+#: On each line, a word and the ways that names shorten it.
+_SHORTENED = """
+allocate alloc
+application app
+argument arg
+attribute attr
+authenticate auth
+buffer buf
+calculate calc
+character char
+command cmd
+concatenate concat
+configuration config conf cfg
+connection conn
+context ctx
+database db
+destination dest dst
+directory dir
+email mail
+environment env
+error err
+expression expr
+function func fn
+image img
+index idx
+initialize init
+integer int
+length len
+maximum max
+memory mem
+message msg
+minimum min
+number num
+package pkg
+parameter param
+password passwd pwd
+permission perm
+previous prev
+reference ref
+request req
+response resp
+source src
+statement stmt
+string str
+table tbl
+temporary temp tmp
+value val
+variable var
+"""
+#: Chinese words that ask or link, and say nothing of the subject.
+_CHINESE_STOP_WORDS = ("在哪里", "哪里", "哪儿", "在哪", "如何", "怎么", "怎样", "什么", "哪个")
+
+
+def terms_of(text: str) -> list[str]:
+    """The stems of its words, but for stop words. Chinese and the like give overlapping pairs."""
+    terms: list[str] = []
+    for word in split_words(text):
+        if is_unspaced(word):
+            terms += pairs(word)
+        elif word not in STOP_WORDS and len(word) > 1:
+            terms.append(stem(word))
+    return terms
+
+
+def stem(word: str) -> str:
+    return str(_stemmer().stemWord(_IRREGULAR.get(word, word.replace("isation", "ization"))))
+
+
+def pairs(run: str) -> Iterable[str]:
+    for word in _CHINESE_STOP_WORDS:
+        run = run.replace(word, " ")
+    return [part[at : at + 2] for part in run.split() for at in range(max(1, len(part) - 1))]
+
+
+def alike(term: str) -> set[str]:
+    """The stems that may stand in for this one."""
+    return _groups(_ALIKE).get(term, set())
+
+
+def respelt(term: str) -> set[str]:
+    """The same word, shortened or written out."""
+    return _groups(_SHORTENED).get(term, set())
+
+
+_IRREGULAR = {
+    "bound": "bind",
+    "built": "build",
+    "caught": "catch",
+    "children": "child",
+    "chosen": "choose",
+    "drawn": "draw",
+    "found": "find",
+    "hidden": "hide",
+    "indices": "index",
+    "kept": "keep",
+    "made": "make",
+    "sent": "send",
+    "shown": "show",
+    "thrown": "throw",
+    "written": "write",
+}
+
+
+@cache
+def _groups(table: str) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    for line in table.splitlines():
+        stems = set(map(stem, line.split()))
+        for one in stems:
+            found.setdefault(one, set()).update(stems - {one})
+    return found
+
+
+@cache
+def _stemmer() -> Any:
+    # With no cache of its own it keeps no state between calls, which hold the interpreter's lock.
+    from Stemmer import Stemmer  # type: ignore[import-not-found]
+
+    return Stemmer("english", 0)

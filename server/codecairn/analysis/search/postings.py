@@ -1,0 +1,222 @@
+"""For each word, the definitions that have it, and how much of a say it has in each."""
+
+import re
+import zlib
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Final
+
+from codecairn.analysis.derived import Derived
+from codecairn.analysis.search.english import stem, terms_of
+from codecairn.index.graph import Graph
+from codecairn.model.facts import CALLABLE_KINDS, HIDDEN, LOCAL, VALUE_KINDS, Symbol, is_type
+from codecairn.model.files import File
+
+#: A posting is an entry's number, shifted by this, with the word's strength in the low bits.
+STRENGTH_BITS: Final = 6
+FULL_STRENGTH: Final = (1 << STRENGTH_BITS) - 1
+
+# What a word weighs in each place. Its weights add up, with diminishing returns.
+_NAME = 4.0
+_SUMMARY = 1.5
+_OWNER = 1.2
+_FILE_NAME = 0.8
+_DOC = 0.6
+_SIGNATURE = 0.5
+_FOLDER = 0.4
+_BODY = 0.45
+_HALF_STRENGTH = 1.6
+#: A field with more distinct words than this counts each for less.
+_SHORT_NAME, _SHORT_DOC, _SHORT_BODY = 2, 10, 40
+
+#: Bodies are read in this much text, the most used files first, so that a first question ends.
+_BODY_CHARACTERS = 12_000_000
+_SPACED = bytes(b if b > 127 or chr(b).isalnum() else 32 for b in range(256))
+_COMMENT = re.compile(r"\s*(?:#(?!\s*(?:if|end|else|incl|def))|//|/\*|\*|--|;)")
+
+
+class Postings(Derived):
+    """An entry is one version of one definition. Entries are added at the end, and never move."""
+
+    of_tests = False
+
+    def __init__(self, graph: Graph) -> None:
+        self.lists: dict[str, array[int]] = {}
+        #: By entry, its symbol's id, or 0 once it is out of date.
+        self.ids = array("q")
+        self.count = 0
+        self.name_terms: set[str] = set()
+        self._stamps = array("I")
+        self._compounds: dict[str, list[str]] = {}
+        self._unsplit: set[str] = set()
+        self._sorted_terms: list[str] = []
+        self._files: dict[str, tuple[bytes, array[int]]] = {}
+        self._terms = _Terms()
+        room = _BODY_CHARACTERS * (not self.of_tests)
+        for file in sorted(
+            filter(self._takes, graph.files.values()), key=lambda f: _order(graph, f)
+        ):
+            room -= self._add(file, with_bodies=room > 0)
+        self._finish()
+
+    def update(self, graph: Graph, paths: set[str]) -> bool:
+        for path in sorted(paths):
+            file = graph.files.get(path)
+            if file is None or not self._takes(file):
+                self._drop(self._files.pop(path, (b"", ()))[1])
+            elif path not in self._files or self._files[path][0] != file.packed.digest:
+                self._add(file, with_bodies=not self.of_tests)
+        self._finish()
+        return len(self.ids) < 2 * self.count + 1000
+
+    def run_together(self, term: str) -> list[str]:
+        """The terms of names that are this one joined to another: `getenv` for `env`."""
+        return self._compounds.get(term, [])
+
+    def extending(self, start: str) -> list[str]:
+        """The terms of names that start like this."""
+        terms = self._sorted_terms
+        return terms[bisect_left(terms, start) : bisect_left(terms, start + "{")]
+
+    def _finish(self) -> None:
+        self._terms.clear()
+        if self._unsplit:
+            self._sorted_terms = sorted([*self._sorted_terms, *self._unsplit])
+        for term in sorted(self._unsplit):
+            for part in self._halves(term):
+                self._compounds.setdefault(part, []).append(term)
+        self._unsplit.clear()
+
+    def _halves(self, term: str) -> tuple[str, ...]:
+        """Two words that are each commoner than their compound, which `notify` is not."""
+        best: tuple[str, ...] = ()
+        most = len(self.lists.get(term, ()))
+        for at in range(3, len(term) - 2):
+            halves = stem(term[:at]), term[at:]
+            if (count := min(len(self.lists.get(half, ())) for half in halves)) > most:
+                best, most = halves, count
+        return best
+
+    def _takes(self, file: File) -> bool:
+        return file.is_test is self.of_tests
+
+    def _add(self, file: File, *, with_bodies: bool) -> int:
+        """Returns how many characters it read."""
+        text = file.text
+        bodies = _bodies(file, text, with_bodies) if with_bodies or not text.isascii() else {}
+        _, before = self._files.get(file.path, (b"", ()))
+        unchanged = {(self.ids[entry], self._stamps[entry]): entry for entry in before}
+        folders, _, name = file.path.rpartition(".")[0].rpartition("/")
+        place = dict.fromkeys(self._terms.of(folders), _FOLDER)
+        place |= dict.fromkeys(self._terms.of(name), _FILE_NAME)
+        entries = array("I")
+        for symbol in file.symbols:
+            body = bodies.get(symbol.index, "")
+            if self._is_listed(symbol, body):
+                stamp = zlib.crc32(f"{symbol.signature}{symbol.doc}{body}".encode())
+                entry = unchanged.pop((symbol.id, stamp), None)
+                entries.append(self._enter(symbol, stamp, body, place) if entry is None else entry)
+        self._drop(unchanged.values())
+        self._files[file.path] = file.packed.digest, entries
+        return len(text)
+
+    def _is_listed(self, symbol: Symbol, body: str) -> bool:
+        if not symbol.index:
+            return bool(symbol.doc or body.strip())
+        if symbol.flags & HIDDEN:
+            return False
+        return not self.of_tests or symbol.kind not in VALUE_KINDS
+
+    def _enter(self, symbol: Symbol, stamp: int, body: str, place: dict[str, float]) -> int:
+        terms = self._terms.of
+        summary, _, rest = symbol.doc.replace(". ", "\n", 1).partition("\n")
+        name = terms(symbol.name) if symbol.index else set()
+        if not name <= self.name_terms:
+            self._unsplit |= name - self.name_terms
+            self.name_terms |= name
+        weights = place.copy()
+        for words, weight, short in (
+            (name, _NAME, _SHORT_NAME),
+            (terms(symbol.qualified[: -len(symbol.name)]), _OWNER, 3),
+            (terms(summary), _SUMMARY, _SHORT_DOC),
+            (terms(rest), _DOC, 2 * _SHORT_DOC),
+            (terms(symbol.signature) - name, _SIGNATURE, _SHORT_DOC),
+            (terms(body) - name, _BODY, _SHORT_BODY),
+        ):
+            if len(words) > short:
+                weight *= (short / len(words)) ** 0.5
+            for word in words:
+                weights[word] = weights.get(word, 0) + weight
+        entry = len(self.ids)
+        shifted, lists = entry << STRENGTH_BITS, self.lists
+        for word, weight in weights.items():
+            if word not in lists:
+                lists[word] = array("I")
+            lists[word].append(shifted | int(FULL_STRENGTH * weight / (weight + _HALF_STRENGTH)))
+        self.ids.append(symbol.id)
+        self._stamps.append(stamp)
+        self.count += 1
+        return entry
+
+    def _drop(self, entries: Iterable[int]) -> None:
+        for entry in entries:
+            self.ids[entry] = 0
+            self.count -= 1
+
+
+class PostingsOfTests(Postings):
+    """Apart, and without bodies: tests are often most of a project, and seldom the answer."""
+
+    of_tests = True
+
+
+class _Terms(dict[bytes, list[str]]):
+    """Remembers each token's terms while files are read, as the same few recur."""
+
+    def __missing__(self, token: bytes) -> list[str]:
+        terms = self[token] = terms_of(token.decode()) if len(token) < 80 or token[-1] > 127 else []
+        return terms
+
+    def of(self, text: str) -> set[str]:
+        if not text:
+            return set()
+        tokens = set(text.encode(errors="replace").translate(_SPACED).split())
+        return set(chain.from_iterable(map(self.__getitem__, tokens)))
+
+
+def _order(graph: Graph, file: File) -> tuple[int, str]:
+    return -sum(len(graph.incoming(symbol)) for symbol in file.symbols), file.path
+
+
+def _bodies(file: File, text: str, whole: bool) -> dict[int, str]:
+    """By symbol, the lines that are its and no inner definition's, with the comments above it.
+
+    Unless `whole`, only the lines that are not ASCII: Chinese is in comments and never in names.
+    """
+    lines = text.split("\n")
+    owners = [0] * len(lines)
+    for symbol in _spanning(file):
+        start, end = min(symbol.start_line, len(lines)) - 1, min(symbol.end_line, len(lines))
+        while start and _COMMENT.match(lines[start - 1]):
+            start -= 1
+        owners[start:end] = [symbol.index] * max(0, end - start)
+    bodies: dict[int, list[str]] = {}
+    for owner, line in zip(owners, lines, strict=True):
+        # A file's top level is mostly imports, which say nothing of what it does.
+        if not line.isascii() or (whole and (owner or _COMMENT.match(line))):
+            bodies.setdefault(owner, []).append(line)
+    return {index: "\n".join(own) for index, own in bodies.items()}
+
+
+def _spanning(file: File) -> Iterator[Symbol]:
+    """Outer ones first. A field that a method assigns leaves that line to the method."""
+    function_end = 0
+    for symbol in sorted(file.symbols, key=lambda s: (s.start_line, -s.end_line)):
+        if symbol.flags & HIDDEN:
+            continue
+        if symbol.start_line > function_end or (is_type(symbol) and not symbol.flags & LOCAL):
+            yield symbol
+        if symbol.kind in CALLABLE_KINDS:
+            function_end = max(function_end, symbol.end_line)
