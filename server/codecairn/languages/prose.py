@@ -38,7 +38,11 @@ def comment_above(node: Node, source: bytes) -> str:
             break
         row = before.start_point[0]
         before = before.prev_sibling
-    lines = "\n".join(reversed(comments)).split("\n")
+    return comment_text("\n".join(reversed(comments)))
+
+
+def comment_text(comment: str) -> str:
+    lines = comment.split("\n")
     return doc("\n".join(_OPENING.sub("", _CLOSING.sub("", line)) for line in lines))
 
 

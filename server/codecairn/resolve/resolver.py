@@ -123,6 +123,11 @@ class Resolver:
                 given = {**self.bindings(value), **dict(zip(names, arguments, strict=False))}
                 return substitute(self.result(symbol), given)
             if is_type(symbol):
+                # C# tells `Result` from `Result<T>` by the count of type parameters.
+                for other in value.symbols[1:]:
+                    count = len(self.lookup.detail(other).generics)
+                    if count == len(arguments) != len(self.lookup.detail(symbol).generics):
+                        symbol = other
                 return Instance(symbol, arguments)
             if symbol.kind not in VALUE_KINDS:
                 return None
