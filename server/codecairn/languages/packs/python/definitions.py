@@ -303,7 +303,7 @@ class PythonWalker(Statements):
         if not self.source[above:row_start].lstrip().startswith(b"#"):
             return ""
         wrapped = node.parent is not None and node.parent.type == "expression_statement"
-        return self.comment_above(node.parent if wrapped and node.parent else node).lstrip(": ")
+        return self.comment_above(node.parent if wrapped and node.parent else node)
 
     def _docstring(self, body: Node | None) -> str:
         first = body.named_child(0) if body is not None and body.named_child_count else None

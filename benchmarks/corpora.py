@@ -1,0 +1,23 @@
+"""Where the benchmarks keep what they download."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+CACHE = Path(os.environ.get("CODECAIRN_BENCH_CACHE") or CHECKOUT / ".bench")
+CODECAIRN = [sys.executable, "-P", "-m", "codecairn"]
+
+
+def corpus(name: str) -> Path:
+    """A folder as it is, or a pinned corpus by its name, fetched on first use."""
+    if os.sep in name:
+        return Path(name).resolve()
+    folder = CACHE / name
+    if not folder.is_dir():
+        # A uv environment has no pip, which fetching needs.
+        python = getattr(sys, "_base_executable", sys.executable)
+        script = Path(__file__).with_name("accuracy") / "corpus.py"
+        subprocess.run([python, script, name, folder], check=True, stdout=sys.stderr)
+    return folder

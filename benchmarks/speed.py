@@ -1,0 +1,206 @@
+"""Measures the parsing floor, codecairn and, on request, codegraph, in one run. Linux only."""
+
+import argparse
+import contextlib
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from benchmarks.contenders import Call, Codecairn, Codegraph, Contender
+from benchmarks.corpora import CHECKOUT, CODECAIRN, corpus
+from benchmarks.processes import Client, adopt_orphans, end_all, memory_mb
+
+Figures = dict[str, float]
+Sample = list[tuple[str, str]]  # names and their files
+
+SAMPLED_SYMBOLS = 100
+MANY_EDITS = 1000
+PROBES = {
+    ".py": "def {0}():\n    return 1\n",
+    ".ts": "export function {0}() {{ return 1; }}\n",
+    ".js": "function {0}() {{ return 1; }}\n",
+    ".go": "func {0}() int {{ return 1 }}\n",
+    ".rs": "pub fn {0}() -> i32 {{ 1 }}\n",
+    ".c": "int {0}(void) {{ return 1; }}\n",
+    ".java": "class {0} {{ }}\n",
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/bench speed", description=__doc__)
+    parser.add_argument("corpus", nargs="?", default="django", help="a pinned one, or a path")
+    parser.add_argument("--codegraph", action="store_true", help="install and measure it too")
+    parser.add_argument("--runs", type=int, default=3, help="of each timing; the median counts")
+    args = parser.parse_args()
+    source = corpus(args.corpus)
+    adopt_orphans()
+    floor = [sys.executable, "-m", "benchmarks.floor", str(source)]
+    lines = int(subprocess.check_output(floor, cwd=CHECKOUT))
+    seconds = median(args.runs, lambda: timed(lambda: subprocess.check_output(floor, cwd=CHECKOUT)))
+    print(f"{source.name}: {lines:,} lines, {os.cpu_count()} cores; the floor is {seconds:.2f} s\n")
+    columns: dict[str, Figures] = {}
+    sample: Sample = []
+    for make in (Codecairn, Codegraph)[: 1 + args.codegraph]:
+        with tempfile.TemporaryDirectory(prefix="bench") as scratch:
+            try:
+                contender = make(source, Path(scratch))
+                figures = columns[contender.name] = indexing(contender, args.runs)
+                figures["Cold index, times the floor"] = figures["Cold index, s"] / seconds
+                sample = sample or sample_symbols(contender)
+                figures |= serving(contender, sample, args.runs)
+                if make is Codecairn:
+                    figures |= endurance(contender, sample) | status_while_indexing(contender)
+            finally:
+                end_all()
+    print(f"| | {' | '.join(columns)} |\n| --- |{' --: |' * len(columns)}")
+    for label in columns[Codecairn.name]:
+        cells = (shown(figures[label]) if label in figures else "" for figures in columns.values())
+        print(f"| {label} | {' | '.join(cells)} |")
+
+
+def indexing(contender: Contender, runs: int) -> Figures:
+    times, peak = [], 0.0
+    for _ in range(runs):
+        shutil.rmtree(contender.store(), ignore_errors=True)
+        start = time.monotonic()
+        process = contender.start(contender.index())
+        while process.poll() is None:
+            peak = max(peak, memory_mb())
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(0.25)
+        times.append(time.monotonic() - start)
+        end_all()
+        if process.returncode:
+            sys.exit(f"{contender.name} failed to index, with status {process.returncode}")
+    size = sum(file.stat().st_size for file in contender.store().rglob("*") if file.is_file())
+    return {
+        "Cold index, s": statistics.median(times),
+        "Peak memory while indexing, MB": peak,
+        "Index on disk, MB": size / 1e6,
+    }
+
+
+def sample_symbols(contender: Contender) -> Sample:
+    """Called symbols whose name has one definition, spread from few callers to the most."""
+
+    def exported(what: str) -> list[dict[str, str]]:
+        output = contender.start([*CODECAIRN, "export", what], subprocess.PIPE).communicate()[0]
+        return [json.loads(line) for line in output.splitlines()]
+
+    defined = Counter(row["name"] for row in exported("symbols"))
+    called = Counter((row["target_name"], row["target_file"]) for row in exported("calls"))
+    ranked = [
+        (name, file)
+        for name, file in sorted(called, key=lambda target: (-called[target], target))
+        if defined[name] == 1 and len(name) > 5 and Path(file).suffix in PROBES
+    ]
+    return ranked[:: max(1, len(ranked) // SAMPLED_SYMBOLS)][:SAMPLED_SYMBOLS]
+
+
+def serving(contender: Contender, sample: Sample, runs: int) -> Figures:
+    def first_answer() -> None:
+        name = sample[0][0]
+        assert contender.is_hit(contender.connect().call(*contender.search(name)), name)
+
+    def from_saved_index() -> float:
+        end_all()
+        return timed(first_answer)
+
+    figures = {"Launch to first answer from a saved index, s": median(runs, from_saved_index)}
+    end_all()
+    client = contender.connect()
+    client.call(*contender.search(sample[0][0]))
+    for label, calls in (
+        ("Search", [contender.search(name) for name, _ in sample]),
+        ("Callers", [contender.callers(name, file) for name, file in sample]),
+    ):
+        times = latencies(client, calls)
+        figures[f"{label}, median, ms"] = statistics.median(times)
+        figures[f"{label}, p95, ms"] = p95(times)
+    figures["Memory while serving, MB"] = memory_mb()
+    delays = []
+    for _, file in sample[:: max(1, len(sample) // contender.edits)][: contender.edits]:
+        time.sleep(contender.edit_pause)
+        delays.append(write_and_find(contender, client, file) * 1000)
+    figures["Write a file, then a right answer, median, ms"] = statistics.median(delays)
+    running = median(runs, lambda: timed(first_answer))
+    figures["Launch to first answer with the server running, s"] = running
+    end_all()
+    return figures
+
+
+def endurance(contender: Contender, sample: Sample) -> Figures:
+    client = contender.connect()
+    latencies(client, [contender.search(name) for name, _ in sample])
+    latencies(client, [contender.callers(name, file) for name, file in sample])
+    before = memory_mb()
+    for step in range(MANY_EDITS):
+        path = contender.root / sample[step % len(sample)][1]
+        original = path.read_bytes()
+        write_and_find(contender, client, sample[step % len(sample)][1])
+        path.write_bytes(original)
+    after = memory_mb()
+    end_all()
+    return {
+        f"Memory after {MANY_EDITS:,} edits, MB": after,
+        f"Growth over {MANY_EDITS:,} edits, %": 100 * (after / before - 1),
+    }
+
+
+def status_while_indexing(contender: Contender) -> Figures:
+    shutil.rmtree(contender.store())
+    client = contender.connect()
+    times = []
+    state = "running"
+    while state == "running":
+        start = time.monotonic()
+        state = json.loads(client.call("index_status", {}))["index_status"]["status"]
+        times.append((time.monotonic() - start) * 1000)
+        time.sleep(0.05)
+    return {"`index_status` during a cold index, p95, ms": p95(times)}
+
+
+def write_and_find(contender: Contender, client: Client, file: str) -> float:
+    name = "zq" + os.urandom(5).hex()
+    start = time.monotonic()
+    with open(contender.root / file, "a") as stream:
+        stream.write("\n\n" + PROBES[Path(file).suffix].format(name))
+    while not contender.is_hit(client.call(*contender.search(name)), name):
+        if time.monotonic() - start > 120:
+            sys.exit(f"{contender.name} did not see a write to {file}")
+        time.sleep(0.02)
+    return time.monotonic() - start
+
+
+def latencies(client: Client, calls: Sequence[Call]) -> list[float]:
+    return [timed(client.call, *call) * 1000 for call in calls]
+
+
+def timed(work: Callable[..., object], *arguments: object) -> float:
+    start = time.monotonic()
+    work(*arguments)
+    return time.monotonic() - start
+
+
+def median(runs: int, measure: Callable[[], float]) -> float:
+    return statistics.median(measure() for _ in range(runs))
+
+
+def p95(times: Sequence[float]) -> float:
+    return sorted(times)[min(len(times) - 1, int(len(times) * 0.95))]
+
+
+def shown(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.1f}" if value >= 3 else f"{value:.2f}"
+
+
+if __name__ == "__main__":
+    main()
