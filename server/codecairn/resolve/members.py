@@ -190,7 +190,9 @@ class Members:
                 continue
             if side is not None:
                 if not (on_side := [s for s in symbols if s.flags & STATIC == side]):
-                    best = best or (tuple(prefer(symbols, want)), ancestor)
+                    # A module's methods may reach either side, as Ruby's `extend` has them do.
+                    if symbols[0].kind != "method" or type_kind(ancestor) != "class":
+                        best = best or (tuple(prefer(symbols, want)), ancestor)
                     continue
                 symbols = on_side
             symbols = prefer(symbols, want)
@@ -300,6 +302,10 @@ class Members:
 
 def type_name(value: Ancestor) -> str:
     return value.type.name if isinstance(value, Instance) else value.name.rpartition(".")[2]
+
+
+def type_kind(value: Ancestor) -> str:
+    return value.type.kind if isinstance(value, Instance) else ""
 
 
 def full_type_name(value: Ancestor) -> str:

@@ -58,7 +58,8 @@ class Expressions(Annotations):
         return self.lookup("this") if self.holder("this") else UNKNOWN
 
     def on_super(self, node: Node) -> Expr:
-        return self.super()
+        is_static = self.terms[self.on_this(node)][0] == op.CLASS_OF
+        return self.class_of(self.super()) if is_static else self.super()
 
     def on_string(self, node: Node) -> Expr:
         end = min(node.end_byte - 1, node.start_byte + 400)
