@@ -118,7 +118,7 @@ def test_unsaved_text_and_the_chosen_project_survive_a_killed_server(project):
         killed = kill_server()
         wait_for(lambda: server_pid() not in (None, killed), "another server")
         symbols = editor.request("textDocument/documentSymbol", textDocument={"uri": uri})
-        assert [symbol["name"] for symbol in symbols] == ["price", "typed"]
+        assert [symbol["name"] for symbol in symbols or ()] == ["price", "typed"], server_log()
         assert agent.call("code_search", query="typed")["matches"][0]["unsaved"] is True
 
         editor.request("shutdown")
