@@ -1,5 +1,6 @@
-"""The pieces that the commands about code print alike."""
+"""The pieces that the commands about code take and print alike."""
 
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 
 from codecairn.cli.asking import Answer
@@ -8,6 +9,15 @@ from codecairn.cli.terminal import paint, say
 SYMBOL_HELP = "name, Class.name, dotted.path, file:name or file:line"
 
 _RISK_COLOURS = {"low": "green", "medium": "yellow", "high": "red"}
+
+
+def add_paging(parser: ArgumentParser) -> None:
+    parser.add_argument("--limit", type=int, help="rows to show")
+    parser.add_argument("--offset", type=int, help="rows to pass over")
+
+
+def paging(args: Namespace) -> Answer:
+    return {"limit": args.limit, "offset": args.offset}
 
 
 def named(row: Answer) -> str:

@@ -92,12 +92,16 @@ class Postings(Derived):
     def _halves(self, term: str) -> tuple[str, ...]:
         """Two words that are each commoner than their compound, which `notify` is not."""
         best: tuple[str, ...] = ()
-        most = len(self.lists.get(term, ()))
+        most = self._commonness(term)
         for at in range(3, len(term) - 2):
-            halves = stem(term[:at]), term[at:]
-            if (count := min(len(self.lists.get(half, ())) for half in halves)) > most:
+            # The stem of `tagname` has lost the last letter of `name`.
+            halves = stem(term[:at]), max(term[at:], term[at:] + "e", key=self._commonness)
+            if (count := min(map(self._commonness, halves))) > most:
                 best, most = halves, count
         return best
+
+    def _commonness(self, term: str) -> int:
+        return len(self.lists.get(term, ()))
 
     def _takes(self, file: File) -> bool:
         return file.is_test is self.of_tests

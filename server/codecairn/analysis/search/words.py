@@ -8,6 +8,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from codecairn.analysis.derived import derived
+from codecairn.analysis.roles import role_of
 from codecairn.analysis.search.english import (
     FILLERS,
     STOP_WORDS,
@@ -50,10 +51,6 @@ _TEST = 0.5
 _REPEATED = 0.88
 _MOST_COMPOUNDS = 12
 _ENDING = re.compile("ifi|in|iz|ion|abl|[dgmnpt]?[eo]r")
-
-_ASIDE = re.compile(
-    r"(?:^|/)(?:docs?|examples?|samples?|vendor|third_party|benchmarks?|generated)/|\.min\.\w+$"
-)
 
 
 class Scored(NamedTuple):
@@ -225,4 +222,4 @@ def _standing(graph: Graph, symbol: Symbol) -> float:
         standing *= 0.6 if symbol.flags & ASSIGNED else 0.8 if symbol.kind == "property" else 0.7
     if symbol.flags & LOCAL or not symbol.index:
         standing *= 0.75
-    return standing * 0.7 if _ASIDE.search(symbol.file) else standing
+    return standing * 0.7 if role_of(symbol.file) else standing

@@ -1,13 +1,22 @@
 """`search`, `show`, `impact` and `export`, and by way of their own modules the other code tools."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Callable, Iterable
 from importlib import import_module
 from importlib.util import find_spec
 
 from codecairn.cli.asking import Answer, answer, local_session
-from codecairn.cli.code_output import SYMBOL_HELP, heading, named, say_memos, say_risk, sureness
+from codecairn.cli.code_output import (
+    SYMBOL_HELP,
+    add_paging,
+    heading,
+    named,
+    paging,
+    say_memos,
+    say_risk,
+    sureness,
+)
 from codecairn.cli.parsing import Commands
 from codecairn.cli.terminal import note, paint, place, say, say_table
 
@@ -33,12 +42,12 @@ def add_commands(commands: Commands) -> None:
     search.add_argument(
         "--type", "--search-type", choices=("any", "function", "class", "text"), help="what to find"
     )
-    _add_paging(search)
+    add_paging(search)
 
     show = commands.add("show", "Print a definition's source", _show, question=True)
     show.add_argument("symbol", help=SYMBOL_HELP)
     show.add_argument("--full", action="store_true", help="print source, never an outline")
-    _add_paging(show)
+    add_paging(show)
 
     impact = commands.add("impact", "Show what a change would touch", _impact, question=True)
     impact.add_argument("symbol", help=SYMBOL_HELP)
@@ -46,7 +55,7 @@ def add_commands(commands: Commands) -> None:
         "--direction", choices=("backward", "forward", "both"), help="callers, callees or both"
     )
     impact.add_argument("--section", choices=tuple(_IMPACT_LISTS), help="show only this list")
-    _add_paging(impact)
+    add_paging(impact)
 
     for part in _PARTS:
         if find_spec(f"{__package__}.{part}"):
@@ -60,28 +69,19 @@ def add_commands(commands: Commands) -> None:
         export.add(name, summary, _export).set_defaults(records=name)
 
 
-def _add_paging(parser: ArgumentParser) -> None:
-    parser.add_argument("--limit", type=int, help="rows to show")
-    parser.add_argument("--offset", type=int, help="rows to pass over")
-
-
-def _paging(args: Namespace) -> Answer:
-    return {"limit": args.limit, "offset": args.offset}
-
-
 def _search(args: Namespace) -> None:
     arguments = {"query": " ".join(args.query), "scope": args.scope, "search_type": args.type}
-    answer(args, "code_search", arguments | _paging(args), _say_matches)
+    answer(args, "code_search", arguments | paging(args), _say_matches)
 
 
 def _show(args: Namespace) -> None:
     arguments = {"symbol_name": args.symbol, "full": args.full}
-    answer(args, "read_symbol", arguments | _paging(args), _say_source)
+    answer(args, "read_symbol", arguments | paging(args), _say_source)
 
 
 def _impact(args: Namespace) -> None:
     arguments = {"symbol_name": args.symbol, "direction": args.direction, "section": args.section}
-    answer(args, "code_impact", arguments | _paging(args), _say_impact)
+    answer(args, "code_impact", arguments | paging(args), _say_impact)
 
 
 def _export(args: Namespace) -> None:

@@ -1,0 +1,1 @@
+"""A project at a glance: its folders, its main packages and its central definitions."""
