@@ -88,7 +88,8 @@ def _without_value(found: re.Match[str]) -> str:
     names_one = name.lower() == "sig" or (
         is_secret_name(name) and {*last} <= {*_SECRET_WORDS, "key"}
     )
-    if names_one and is_value and REDACTED not in value:
+    is_type = joint == ": " and re.fullmatch(r"(?:[A-Z][a-z]+\d*){2,}", value)
+    if names_one and is_value and not is_type and REDACTED not in value:
         return f"{name}{joint}{REDACTED}"
     # The value may itself be a name with a value, as in `dsn: password=...`.
     return f"{name}{joint}{_ASSIGNED.sub(_without_value, value)}"

@@ -64,7 +64,17 @@ def circumstances(code: Code, at: int, owner: Symbol) -> Circumstances:
             conditions.append(
                 _plain(code, code.line_index(at), code.words[statement.end], modifier)
             )
-    return Circumstances(conditions, depth, in_callback, guarded)
+    # `seen && fail()` is a branch too, and `a ? b : fail()` one that is not worked out.
+    start = code.dotted_start(at)
+    begins = code.lines[code.line_index(at)]
+    if code.word(start - 1) in ("&&", "||") and code.within[begins] == code.within[at]:
+        word = "if" if code.words[start - 1] == "&&" else "unless"
+        is_whole = {"=", "return", "if", "{"}.isdisjoint(code.words[begins:start])
+        test = _plain(code, code.line_index(at), word, Span(begins, start - 1))
+        conditions = [*conditions, test] if is_whole else []
+    elif not {"?", "??"}.isdisjoint(code.words[begins:start]) and code.word(begins) not in _IFS:
+        conditions, depth = [], depth + 1
+    return Circumstances(conditions, depth, in_callback or _in_lambda(code, at, owner), guarded)
 
 
 def unless_returned(code: Code, at: int, owner: Symbol) -> str:
@@ -72,12 +82,25 @@ def unless_returned(code: Code, at: int, owner: Symbol) -> str:
     tests = []
     first = bisect_right(code.tokens, owner.line, key=lambda token: token.line)
     for earlier in range(first, at):
+        if code.words[earlier] in ("raise", "throw", "panic"):
+            return ""
         if code.words[earlier] == "return":
             around = circumstances(code, earlier, owner)
             if around.depth != 1 or len(around.conditions) != 1 or not around.conditions[0].test:
                 return ""
+            header = code.line_index(around.conditions[0].test.start)
+            if _indent(code, header) != _indent(code, code.line_index(at)):
+                return ""
             tests.append(around.when)
     return " or ".join(tests) if len(tests) <= 3 else ""
+
+
+def _in_lambda(code: Code, at: int, owner: Symbol) -> bool:
+    while (at := code.within[at]) >= 0 and code.tokens[at].line > owner.line:
+        is_argument = code.word(code.within[at]) == "(" and code.file.language != "rust"
+        if code.reads(at - 1, "=>", "{") and is_argument:
+            return True
+    return False
 
 
 def _headers(code: Code, at: int, owner: Symbol) -> list[tuple[int, Span]]:
@@ -98,7 +121,8 @@ def _headers(code: Code, at: int, owner: Symbol) -> list[tuple[int, Span]]:
         if not _is_inside(code, header, owner):
             break
         brace = header.end - 1 if code.word(header.end - 1) == "{" else header.end
-        if code.word(brace) == "{" and code.partner.get(brace, at) < at:
+        is_over = code.word(header.end - 1) in (";", "}")
+        if is_over or (code.word(brace) == "{" and code.partner.get(brace, at) < at):
             break  # the indentation misleads
         found.append((index, header))
     return found
@@ -156,9 +180,10 @@ def _condition(code: Code, index: int, header: Span, at: int) -> Condition | Non
     rest = _test(code, Span(start + 1, header.end))
     if word in _IFS and rest.start < rest.end:
         plain = _plain(code, index, word, rest)
-        return (
-            plain if word in ("if", "unless") and start == header.start else Condition(plain.text)
-        )
+        if word in ("if", "unless") and start == header.start:
+            return plain
+        earlier = _otherwise(code, index)
+        return Condition(f"{plain.text} and {earlier.text}" if earlier else plain.text)
     if word == "else":
         return _otherwise(code, index)
     if word in _HANDLERS:
@@ -174,7 +199,7 @@ def _handling(code: Code, index: int, word: str, clause: Span) -> Condition:
     if word == "catch":
         # Its last word is the variable, and only some languages put a type before it.
         end = clause.start if ":" in words else clause.end - 1
-    caught = code.quote(Span(clause.start, end)) or "an error"
+    caught = code.quote(code.unwrapped(Span(clause.start, end))) or "an error"
     lines = _siblings(code, index, -1)
     opening = next((line for line in lines if code.word(line.start) not in _HANDLERS), None)
     if opening is not None and code.word(opening.start) == "try":
@@ -208,7 +233,7 @@ def _test(code: Code, span: Span) -> Span:
 
 def _plain(code: Code, index: int, word: str, test: Span) -> Condition:
     if word == "unless":
-        return Condition(f"`{code.quote(test)}` is false", test)
+        return Condition(f"`{code.quote(test)}` does not hold", test)
     if code.words[test.end - 3 : test.end] == ["err", "!=", "nil"]:
         # Go names the failure of the call just before.
         earlier = _siblings(code, index, -1)[:1] if test.end - test.start == 3 else []
@@ -233,6 +258,7 @@ def origin_of(code: Code, index: int, test: Span) -> str:
 
 
 def _otherwise(code: Code, index: int) -> Condition | None:
+    """What reaching an `else`, or an `else if`, says about the tests above it."""
     tests: list[str] = []
     for line in _siblings(code, index, -1):
         start = line.start + code.reads(line.start, "else", "if")
@@ -241,7 +267,7 @@ def _otherwise(code: Code, index: int) -> Condition | None:
         tests.insert(0, f"`{code.quote(_test(code, Span(start + 1, line.end)), 100)}`")
         if code.word(line.start) == "if":
             if len(tests) == 1:
-                return Condition(f"{tests[0]} is false")
+                return Condition(f"{tests[0]} does not hold")
             return Condition(f"none of {', '.join(tests)} holds")
     return None
 

@@ -43,6 +43,7 @@ _SENTENCE_END = re.compile(
     r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!vs)(?<!\.\.)[.!?](?=\s+[^a-z]|$)|[。！？]"
 )
 _MARKUP = (
+    (re.compile(r"\{@link\w* +[^}|\s(]+[| ]+([^}]+)\}"), r"\1"),
     (re.compile(r"\{@(?:link|linkcode|code|linkplain) +([^}|]*)[^}]*\}"), r"\1"),
     (re.compile(r":[a-z:]+:`[~!.]*([^`<]*?)(?: ?<[^`]*>)?`"), r"`\1`"),
     (re.compile(r"\[([^\]]+)\]\([^)]*\)"), r"\1"),

@@ -104,10 +104,14 @@ def _imports(graph: Graph, file: File) -> set[str]:
     if not ecosystem:
         return set()
     inspection = graph.inspect(file.path)
-    return {
+    names = {
         str(term[1])
         for expr, term in enumerate(file.body.terms)
         if term[0] == op.MODULE and inspection.library_name(expr)
+    }
+    # `import a.b` imports `a` on the way.
+    return names - {
+        name.partition(".")[0] for name in names if ecosystem == "python" and "." in name
     }
 
 

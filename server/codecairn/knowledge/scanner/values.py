@@ -28,6 +28,7 @@ _DURATIONS = frozenset(
 )
 _ARITHMETIC = frozenset(["*", "**", "+", "-", "/", "<<", "(", ")", ".", "::", "=", ","])
 _ASSIGNMENTS = frozenset(["=", ":", ":="])
+_FIXED = re.compile(r"\b(?:const|final|readonly|val)\b")
 _ANNOTATION_LENGTH = 12
 
 
@@ -40,11 +41,12 @@ def environment_facts(code: Code) -> Iterator[Fact]:
                 continue
             seen.add((owner.index, name))
             line = f"Line {code.tokens[at].line}."
+            subject = owner.qualified if runs_code(owner) else code.file.symbols[0].name
             if remark == "set":
-                summary = f"{owner.qualified} sets the environment variable {name}"
+                summary = f"{subject} sets the environment variable {name}"
                 yield code.fact("behavior", summary, line, 0.9, owner)
                 continue
-            summary = f"{owner.qualified} reads the environment variable {name}"
+            summary = f"{subject} reads the environment variable {name}"
             if default is not None:
                 shown = code.quote(default, 80)
                 is_literal = re.search(r"""\d|["'`][^"'`]""", shown) is not None
@@ -212,7 +214,8 @@ def _limit(code: Code, at: int, name: str, value: Span, symbol: Symbol | None) -
     if symbol is not None and (not runs_code(owner) or owner is symbol):
         if is_nothing and symbol.kind != "constant":
             return None
-        verb = "is" if symbol.kind in ("constant", "macro") else "starts as"
+        is_fixed = symbol.kind in ("constant", "macro") or _FIXED.search(symbol.signature)
+        verb = "is" if is_fixed else "starts as"
         said = " ".join(sentences_of(symbol.doc)[:2])
         users = _users(code, name, at)
         detail = " ".join(filter(None, [said, users, line]))
