@@ -11,8 +11,10 @@ from codecairn.model import expressions as op
 from codecairn.model import facts
 from codecairn.model.expressions import UNKNOWN, Expr
 from codecairn.model.facts import Parameter, Symbol
+from codecairn.model.spaces import ANY_TYPE
 
 _LONGEST_VARIABLE_SIGNATURE = 120
+_NAMED = (op.NAME, op.LIBRARY)
 
 
 class ClassWalker(Walker):
@@ -88,6 +90,61 @@ class ClassWalker(Walker):
         for name in names:
             if self.holder(name) is not None:
                 self.bind(name, self.free(name))
+
+    def context_around(self, symbol: Symbol) -> int:
+        """Where the names in a class's header are looked up: its own members are not in scope."""
+        around = self.symbols[symbol.parent]
+        while around.index and not (facts.is_type(around) or around.kind == "module"):
+            around = self.symbols[around.parent]
+        return around.index
+
+    def extension(self, extended: Expr, node: Node) -> Symbol:
+        """An extension of a type, or of a type parameter's bound."""
+        term = self.terms[extended]
+        while term[0] in (op.TYPE_VARIABLE, op.UNION):
+            extended = term[2] if term[0] == op.TYPE_VARIABLE else term[1][0]
+            term = self.terms[extended]
+        if term[0] == op.TYPED:
+            term = self.terms[term[1]]
+        name = term[2] if term[0] == op.ATTR else term[1] if term[0] in _NAMED else ANY_TYPE
+        symbol = self.define("extension", node, node, name=name, parent=self.parent)
+        self.detail(symbol).type = extended
+        return symbol
+
+    def list_as_extension(self, function: Symbol, extended: Expr, node: Node) -> None:
+        """Let a function whose first parameter is its receiver be found as a member."""
+        if not self.is_local:
+            with self.inside(self.extension(extended, node)):
+                self.alias(function.name, self.term(op.SYMBOL, function.index), node)
+
+    def passed(
+        self, callee: Expr, nodes: Sequence[Node], keywords: Sequence[str] = ()
+    ) -> list[Expr]:
+        """As `arguments`, but lambdas come last: any other argument may decide their types."""
+        late = [self.waits(node) for node in nodes]
+        values = [
+            self.outline(node) if waits else self.visit(node)
+            for node, waits in zip(nodes, late, strict=True)
+        ]
+        named = tuple(keywords) if any(keywords) else ()
+        for position, node in enumerate(nodes):
+            if late[position]:
+                wanted = callee and self.term(op.EXPECTED, callee, tuple(values), named, position)
+                values[position] = self.visit_as(node, wanted)
+        return values
+
+    def waits(self, argument: Node) -> bool:
+        """Whether an argument takes its type from the parameter that it is for."""
+        return argument.type in self.contextual
+
+    def outline(self, argument: Node) -> Expr:
+        """What is known of such an argument before it is read: a lambda's count of parameters."""
+        return UNKNOWN
+
+    def common(self, values: Sequence[Expr]) -> Expr:
+        """The type of a choice. A branch that makes an object is more often the subtype."""
+        known = [v for v in values if self.terms[v][0] != op.NULL]
+        return self.first(*sorted(known, key=lambda v: self.terms[v][0] == op.NEW))
 
     def text_between(self, start: int, end: int) -> str:
         return self.source[start : min(end, start + 1000)].decode(errors="ignore")

@@ -2,8 +2,25 @@
 
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.jvm.java_definitions import JavaWalker
+from codecairn.languages.packs.jvm.kotlin_definitions import KotlinWalker
 from codecairn.languages.packs.jvm.rules import JvmRules
 
 _RULES = JvmRules()
 
-PACKS = (Pack(name="java", level=1, extensions=(".java",), walker=JavaWalker, rules=_RULES),)
+
+def _plain_ranges(source: bytes) -> bytes:
+    """The grammar does not know Kotlin's `..<`."""
+    return source.replace(b"..<", b".. ")
+
+
+PACKS = (
+    Pack(name="java", level=1, extensions=(".java",), walker=JavaWalker, rules=_RULES),
+    Pack(
+        name="kotlin",
+        level=2,
+        extensions=(".kt", ".kts"),
+        walker=KotlinWalker,
+        rules=_RULES,
+        prepare=_plain_ranges,
+    ),
+)

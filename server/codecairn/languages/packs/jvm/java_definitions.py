@@ -63,7 +63,7 @@ class JavaWalker(Expressions):
             return self.children(node)
         symbol = self._define(_KINDS.get(node.type, "class"), name, node, body)
         with self.inside(symbol):
-            outer, self.context = self.context, self._context_around(symbol)
+            outer, self.context = self.context, self.context_around(symbol)
             self.detail(symbol).generics = self.generics(node)
             self._bases(symbol, node)
             self.context = outer
@@ -80,13 +80,6 @@ class JavaWalker(Expressions):
 
     on_interface_declaration = on_enum_declaration = on_class_declaration
     on_record_declaration = on_annotation_type_declaration = on_class_declaration
-
-    def _context_around(self, symbol: Symbol) -> int:
-        """A class's own members are not in scope in its header."""
-        around = self.symbols[symbol.parent]
-        while around.index and not facts.is_type(around):
-            around = self.symbols[around.parent]
-        return around.index
 
     def _bases(self, symbol: Symbol, node: Node) -> None:
         parent = parts(node.child_by_field_name("superclass"))
@@ -144,7 +137,8 @@ class JavaWalker(Expressions):
             return self.children(node)
         words = self._modifiers(node)
         flags = facts.STATIC if "static" in words else 0
-        if body is None and "native" not in words and self.text(name) not in _OF_OBJECT:
+        open_ended = "abstract" in words or (self.parent.kind == "interface" and not flags)
+        if body is None and open_ended and self.text(name) not in _OF_OBJECT:
             flags |= facts.ABSTRACT
         kind = "constructor" if node.type == "constructor_declaration" else "method"
         symbol = self._define(kind if self.type else "function", name, node, body, flags)
@@ -197,7 +191,7 @@ class JavaWalker(Expressions):
         own = self.detail(symbol).type = self.instance_of(self.type)
         with self.owning(symbol), self.block():
             callee = self.term(op.SYMBOL, self.type.index)
-            values = self.passed(callee, node.child_by_field_name("arguments"))
+            values = self.given(callee, node)
             self.call(callee, name, values, new=True)
             if body is not None:
                 self._anonymous(own, name, node, body)
@@ -212,7 +206,7 @@ class JavaWalker(Expressions):
             name = self.attr(self.visit(node.children[0]), self.text(last))
         made = self.typed(name, arguments)
         callee = self.class_of(made) if arguments else name
-        values = self.passed(callee, node.child_by_field_name("arguments"))
+        values = self.given(callee, node)
         result = self.call(made if arguments else name, last, values, new=True)
         body = child_of_type(node, "class_body")
         return result if body is None else self._anonymous(made, last, node, body)

@@ -98,12 +98,7 @@ class Expressions(Types):
     def on_ternary_expression(self, node: Node) -> Expr:
         self.field(node, "condition")
         sides = (node.child_by_field_name(name) for name in ("consequence", "alternative"))
-        return self._common([self.visit_as(side, self.expected(node)) for side in sides])
-
-    def _common(self, values: list[Expr]) -> Expr:
-        """The type of a choice. A branch that makes an object is more often the subtype."""
-        known = [v for v in values if self.terms[v][0] != op.NULL]
-        return self.first(*sorted(known, key=lambda v: self.terms[v][0] == op.NEW))
+        return self.common([self.visit_as(side, self.expected(node)) for side in sides])
 
     def on_cast_expression(self, node: Node) -> Expr:
         types = [self.visit(t) for t in node.children_by_field_name("type")]
@@ -170,36 +165,26 @@ class Expressions(Types):
         if target and self._is_target_typed(node) and not (owner and owner.type == node.type):
             factories = self.library("TargetTyped", self.parameter_of(target, 0))
             typing = self.attr(factories, word)
-        values = self.passed(typing, node.child_by_field_name("arguments"))
+        values = self.given(typing, node)
         result = self.call(callee, name, values)
         return result if typing == callee else self.first(result, self.call(typing, None, values))
 
     def _is_target_typed(self, node: Node) -> bool:
         return _TARGET_TYPED.match(self.source, node.start_byte, node.end_byte) is not None
 
-    def passed(self, callee: Expr, arguments: Node | None) -> list[Expr]:
-        """As `arguments`, but lambdas come last: any other argument may decide their types."""
-        nodes = parts(arguments)
-        late = [
-            n.type in self.contextual
-            or (n.type == "method_invocation" and self._is_target_typed(n))
-            for n in nodes
-        ]
-        values = [
-            self.outline(n) if waits else self.visit(n)
-            for n, waits in zip(nodes, late, strict=True)
-        ]
-        for position, node in enumerate(nodes):
-            if late[position]:
-                wanted = callee and self.term(op.EXPECTED, callee, tuple(values), (), position)
-                values[position] = self.visit_as(node, wanted)
-        return values
+    def waits(self, argument: Node) -> bool:
+        kind = argument.type
+        return kind in self.contextual or (
+            kind == "method_invocation" and self._is_target_typed(argument)
+        )
 
-    def outline(self, node: Node) -> Expr:
-        """What is known of a lambda before it is read: how many parameters it takes."""
-        if node.type != "lambda_expression":
+    def given(self, callee: Expr, node: Node) -> list[Expr]:
+        return self.passed(callee, parts(node.child_by_field_name("arguments")))
+
+    def outline(self, argument: Node) -> Expr:
+        if argument.type != "lambda_expression":
             return UNKNOWN
-        listed = node.child_by_field_name("parameters")
+        listed = argument.child_by_field_name("parameters")
         count = 1 if listed and listed.type == "identifier" else len(parts(listed))
         return self.function([UNKNOWN] * count, UNKNOWN)
 
@@ -210,7 +195,7 @@ class Expressions(Types):
             return self.children(node)
         own = self.term(op.SYMBOL, self.type.index)
         callee = own if word.type == "this" else self.super()
-        self.call(callee, word, self.passed(callee, node.child_by_field_name("arguments")))
+        self.call(callee, word, self.given(callee, node))
         return UNKNOWN
 
     def on_lambda_expression(self, node: Node) -> Expr:
@@ -229,7 +214,7 @@ class Expressions(Types):
                 self.visit(body)
             else:
                 self.give(body)
-        return self.function(taken, self._common(returns))
+        return self.function(taken, self.common(returns))
 
     def on_method_reference(self, node: Node) -> Expr:
         first, name = node.children[0], node.children[-1]
@@ -340,7 +325,7 @@ class Expressions(Types):
                         results.append(self.visit(item))
                     else:
                         self.visit(item)
-        return self._common(results[:4])
+        return self.common(results[:4])
 
     def _label(self, node: Node, subject: Expr) -> None:
         for item in parts(node):

@@ -7,6 +7,7 @@ from codecairn.languages.rules import NamespaceRules, Project
 from codecairn.model.spaces import namespace
 
 _STANDARD = (
+    "java.io",
     "java.lang",
     "java.util",
     "java.util.concurrent",
@@ -59,7 +60,9 @@ class JvmRules(NamespaceRules):
     def converts(self, given: str, wanted: str) -> bool | None:
         if wanted == "Object":
             return True
-        if given.endswith("()"):
+        # A library's constant or result is known by its own name, and not by its type's.
+        is_constant = given.isupper() and given not in ("URI", "URL", "UUID")
+        if is_constant or (given[:1].islower() and given not in PRIMITIVES):
             return None
         plain = _BOXES.get(given, given)
         if wanted in PRIMITIVES:

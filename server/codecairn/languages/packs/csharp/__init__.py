@@ -1,0 +1,48 @@
+"""C#."""
+
+from pathlib import Path
+
+from codecairn.languages.pack import Pack
+from codecairn.languages.packs.csharp.definitions import INDEXER, CSharpWalker
+from codecairn.languages.rules import NamespaceRules
+
+_WIDENING = ("byte", "short", "int", "long", "float", "double")
+_NUMBERS = (*_WIDENING, "sbyte", "ushort", "uint", "ulong", "decimal", "char")
+_SEALED = (*_NUMBERS, "bool", "String", "Array")
+
+
+class CSharpRules(NamespaceRules):
+    family = "csharp"
+    prelude = Path(__file__).with_name("prelude.txt")
+    implicit_members = True
+    overloads = True
+    # A property often has the name of its type.
+    separate_names = True
+    extensions = True
+    nested_namespaces = True
+    string_type = "String"
+    index_method = INDEXER
+    iteration = (("GetEnumerator", "get_Current"),)
+
+    def prelude_name(self, library_name: str) -> str | None:
+        return library_name.rpartition(".")[2] if library_name.startswith("System.") else None
+
+    def converts(self, given: str, wanted: str) -> bool | None:
+        if wanted == "Object":
+            return True
+        if given in _WIDENING and wanted in _WIDENING:
+            return _WIDENING.index(given) <= _WIDENING.index(wanted)
+        if given in _NUMBERS and wanted in _NUMBERS:
+            return None
+        return False if wanted in _SEALED and given in (*_SEALED, "Object") else None
+
+
+PACKS = (
+    Pack(
+        name="csharp",
+        level=2,
+        extensions=(".cs", ".csx"),
+        walker=CSharpWalker,
+        rules=CSharpRules(),
+    ),
+)
