@@ -32,6 +32,7 @@ def test_no_repository_and_no_commit(root: Path) -> None:
     found = repository(root)
     assert found is not None
     assert (found.branch, found.commit) == ("main", "")
+    assert found.author == "Test Author"
     assert files_at(root, "HEAD", ["a.py"]) == {}
 
 

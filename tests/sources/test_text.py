@@ -74,6 +74,7 @@ def test_any_bytes_become_text_that_can_be_sent() -> None:
 def test_binary_files_are_told_from_text() -> None:
     assert is_binary(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
     assert is_binary(b"\1\0\2\0\3\0\0\0")
+    assert is_binary(b"user.name\nTest Author\0")
     assert not is_binary(b"")
 
 

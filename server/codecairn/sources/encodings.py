@@ -63,7 +63,11 @@ def unmarked_utf16(data: bytes) -> str:
     if max(even, odd) < max(len(sample) // 20, 2 * min(even, odd)):
         return ""
     name = "utf-16-le" if odd > even else "utf-16-be"
-    text = sample.decode(name, "replace")[:-1]
+    text = sample.decode(name, "replace")
+    # Real text has a line end, unless it is so short that nearly all of it has to be ASCII.
+    if not ("\n" in text or "\r" in text or max(even, odd) >= len(text) / 2):
+        return ""
+    text = text[:-1]
     return "" if re.search("[\0-\x08\x0e-\x1a\ufffd]", text) else name
 
 

@@ -116,9 +116,10 @@ def git(
 def git_line(root: Path, command: str, *options: str, revisions: Sequence[str] = ()) -> str:
     """A short answer as text, or "" where git has none or fails."""
     try:
-        return decode(git(root, command, *options, revisions=revisions)).rstrip("\r\n")
+        output = git(root, command, *options, revisions=revisions)
     except GitFailed:
         return ""
+    return output.decode(errors="replace").rstrip("\r\n")
 
 
 def fields(output: bytes) -> list[str]:

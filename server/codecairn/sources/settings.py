@@ -42,7 +42,8 @@ def load_settings(root: Path) -> Settings:
     if document is None:
         return Settings()
     try:
-        table = tomllib.loads(document.text)
+        # Text pasted from a web page brings no-break spaces with it.
+        table = tomllib.loads(document.text.replace("\xa0", " "))
     except (ValueError, RecursionError) as error:
         raise _invalid(f"it is not valid TOML: {error}") from error
     try:
