@@ -1,0 +1,111 @@
+"""One connected editor: what every handler needs."""
+
+import asyncio
+import os
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from lsprotocol import types
+from pygls.uris import from_fs_path, to_fs_path
+
+from codecairn.index.view import View
+from codecairn.lsp.channel import Channel
+from codecairn.lsp.options import Options
+from codecairn.lsp.positions import Positions
+from codecairn.model.errors import IndexBuilding
+from codecairn.workspace.editor.navigation import Target, target_at
+from codecairn.workspace.editor.projects import Project, Projects
+from codecairn.workspace.host import Host
+
+T = TypeVar("T")
+
+_THREADS = 4
+
+
+class Question(NamedTuple):
+    """Valid only on the thread, and for the time, that the index is held."""
+
+    project: Project
+    view: View
+    positions: Positions
+    path: str
+
+    def target_at(self, position: types.Position) -> Target | None:
+        line, column = self.positions.place(self.path, position)
+        return target_at(self.positions.lines, self.path, line, column)
+
+
+class Editor:
+    def __init__(self, channel: Channel, host: Host, environment: Mapping[str, str]) -> None:
+        self.channel = channel
+        self.host = host
+        self.name = "editor"
+        self.options = Options()
+        self.projects = Projects(host, environment)
+        #: The editor's own spelling of each open file's URI, by real path.
+        self.uris: dict[Path, str] = {}
+        # Few threads, so that questions which are cancelled while they queue cost nothing.
+        self._threads = ThreadPoolExecutor(_THREADS, "editor")
+
+    def locate(self, uri: str) -> tuple[Project, str] | None:
+        file = real_file(uri)
+        return self.projects.locate(file) if file else None
+
+    def uri(self, project: Project, path: str) -> str:
+        known = self.uris.get(project.workspace.root / path)
+        return known or from_fs_path(str(project.folder / path)) or ""
+
+    async def ask(
+        self, project: Project, answer: Callable[[Question], T], path: str = ""
+    ) -> T | None:
+        """Run `answer` on a fresh index. None if there is no index to answer from yet."""
+
+        def run() -> T | None:
+            try:
+                with project.workspace.index.fresh(scope=path.rpartition("/")[0]) as view:
+                    positions = Positions(
+                        view.graph, self.options.encoding, lambda other: self.uri(project, other)
+                    )
+                    return answer(Question(project, view, positions, path))
+            except IndexBuilding:
+                return None
+
+        return await asyncio.get_running_loop().run_in_executor(self._threads, run)
+
+    async def ask_about(self, uri: str, answer: Callable[[Question], T]) -> T | None:
+        """As `ask`, about one document. None if it is not an indexed source file."""
+        if (place := self.locate(uri)) is None:
+            return None
+        project, path = place
+        return await self.ask(
+            project, lambda q: answer(q) if path in q.view.graph.files else None, path
+        )
+
+    def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
+        params = types.ShowMessageParams(kind, unlinked(message))
+        self.channel.notify(types.WINDOW_SHOW_MESSAGE, params)
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self.projects.close()
+
+
+def file_of(uri: object) -> Path | None:
+    """None for anything but a well-formed `file:` URI."""
+    try:
+        path = to_fs_path(uri) if isinstance(uri, str) else None
+    except ValueError:
+        return None
+    return Path(path) if path and "\0" not in path and os.path.isabs(path) else None
+
+
+def real_file(uri: object) -> Path | None:
+    file = file_of(uri)
+    return Path(os.path.realpath(file)) if file else None
+
+
+def unlinked(message: str) -> str:
+    """VS Code makes `[text](command:...)` a link even in a plain message."""
+    return message.replace("](", "] (")

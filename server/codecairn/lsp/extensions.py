@@ -1,0 +1,123 @@
+"""Requests beyond standard LSP, for an extension's commands and views."""
+
+import asyncio
+import os
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from lsprotocol import types
+from msgspec import Meta, Struct
+
+from codecairn.lsp.editor import Editor, Question, real_file
+from codecairn.model.errors import InvalidArgument, NoProject
+from codecairn.model.facts import Symbol
+from codecairn.workspace.editor.memos import memos_in
+from codecairn.workspace.editor.projects import Project
+from codecairn.workspace.tools.calling import call_tool
+
+T = TypeVar("T")
+_Count = Annotated[int, Meta(ge=0, lt=2**31)]
+
+
+class _ToolCall(Struct):
+    name: str
+    arguments: dict[str, Any] | None = None
+    root: str | None = None
+
+
+class _Document(Struct):
+    uri: str
+
+
+class _Position(Struct):
+    line: _Count = 0
+    character: _Count = 0
+
+
+class _Place(Struct, rename="camel"):
+    text_document: _Document
+    position: _Position = msgspec.field(default_factory=_Position)
+
+
+def read_params(params: Any, shape: type[T]) -> T:
+    try:
+        return msgspec.convert(params, shape)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise InvalidArgument(str(error), "See docs/language-server.md for the form.") from error
+
+
+def project_at(editor: Editor, root: str | None) -> Project:
+    """`root` is the path or URI of a folder, or of anything in it."""
+    if not root and len(editor.projects.open) == 1:
+        return editor.projects.open[0]
+    file = real_file(root)
+    if file is None and root and "\0" not in root and os.path.isabs(root):
+        file = Path(os.path.realpath(root))
+    if file and (place := editor.projects.locate(file)):
+        return place[0]
+    folders = ", ".join(str(project.folder) for project in editor.projects.open)
+    raise NoProject(
+        f"{root[:300]} is in no open project" if root else "No single project is open",
+        f"Give one of these as root: {folders}." if folders else "Open a project's folder.",
+    )
+
+
+async def run_tool(project: Project, name: str, arguments: dict[str, Any]) -> Any:
+    return msgspec.to_builtins(await asyncio.to_thread(call_tool, project.session, name, arguments))
+
+
+async def tool(editor: Editor, params: Any) -> Any:
+    call = read_params(params, _ToolCall)
+    project, arguments = project_at(editor, call.root), call.arguments or {}
+    if call.name == "initialize_project":
+        # It rebinds its connection, and each of an editor's is bound to one folder for good.
+        project = project_at(editor, str(arguments.get("project_root") or project.folder))
+        arguments |= {"project_root": str(project.workspace.root)}
+    return await run_tool(project, call.name, arguments)
+
+
+async def memos(editor: Editor, params: Any) -> dict[str, Any] | None:
+    def answer(question: Question) -> dict[str, Any]:
+        positions = question.positions
+        rows = [
+            msgspec.to_builtins(memo.row) | {"range": positions.range(memo.span)}
+            for memo in memos_in(question.project.workspace, question.view, positions.lines, path)
+        ]
+        return {"root": str(project.folder), "path": path, "memos": rows}
+
+    if (place := editor.locate(read_params(params, _Place).text_document.uri)) is None:
+        return None
+    project, path = place
+    return await editor.ask(project, answer, path)
+
+
+async def symbol_at(editor: Editor, params: Any) -> dict[str, Any] | None:
+    asked = read_params(params, _Place)
+    position = types.Position(asked.position.line, asked.position.character)
+
+    def answer(question: Question) -> dict[str, Any]:
+        around = question.view.graph.files[path].enclosing(position.line + 1)
+        target = question.target_at(position)
+        return {"symbol": _row(target.symbols[0] if target else around), "enclosing": _row(around)}
+
+    if (place := editor.locate(asked.text_document.uri)) is None:
+        return None
+    project, path = place
+    found = await editor.ask_about(asked.text_document.uri, answer) or {}
+    return {"root": str(project.folder), "path": path, "symbol": None, "enclosing": None} | found
+
+
+def _row(symbol: Symbol) -> dict[str, Any] | None:
+    if symbol.index == 0:
+        return None
+    return {
+        "name": symbol.qualified,
+        "kind": symbol.kind,
+        "file": symbol.file,
+        "line": symbol.line,
+        "symbolName": f"{symbol.file}:{symbol.line}",
+    }
+
+
+REQUESTS = {"codecairn/tool": tool, "codecairn/memos": memos, "codecairn/symbolAt": symbol_at}

@@ -1,0 +1,45 @@
+"""Everything that is known about one definition."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from codecairn.index.view import View
+from codecairn.model.facts import Symbol
+from codecairn.model.knowledge import FactRow
+from codecairn.model.memos import KnownFact, MemoRow
+from codecairn.workspace.editor.memos import memos_in
+from codecairn.workspace.editor.spans import Lines
+from codecairn.workspace.editor.usage import Usage, is_called, usage_of
+from codecairn.workspace.knowledge import facts_about
+from codecairn.workspace.memory import memory_of
+from codecairn.workspace.session import Session
+
+
+class Insight(NamedTuple):
+    symbol: Symbol
+    language: str
+    memos: list[MemoRow]
+    facts: Sequence[FactRow]
+    known_facts: Sequence[KnownFact]
+    usage: Usage | None  # None for what is not called
+    notes: Sequence[str]
+
+
+def insight(session: Session, view: View, lines: Lines, symbols: Sequence[Symbol]) -> Insight:
+    """About the first of `symbols`, with the memos of them all: a class and its constructor."""
+    workspace, symbol = session.workspace(), symbols[0]
+    memos = [
+        memo.row
+        for path in dict.fromkeys(each.file for each in symbols)
+        for memo in memos_in(workspace, view, lines, path)
+        if (memo.symbol or view.graph.files[path].symbols[0]) in symbols
+    ]
+    return Insight(
+        symbol=symbol,
+        language=view.graph.files[symbol.file].language,
+        memos=memos,
+        facts=facts_about(session, view.graph, symbol),
+        known_facts=memory_of(workspace).bearing_on(view, [symbol]).known_facts,
+        usage=usage_of(view.graph, symbol) if is_called(symbol) else None,
+        notes=() if view.complete else view.notes,
+    )

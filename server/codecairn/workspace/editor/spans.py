@@ -1,0 +1,60 @@
+"""Where a name is written."""
+
+import re
+from typing import NamedTuple
+
+from codecairn.index.graph import Graph
+from codecairn.model.edges import Edge
+from codecairn.model.facts import Symbol
+
+_WORD = re.compile(r"[\w$#]+|\S?")
+
+
+class Span(NamedTuple):
+    path: str
+    line: int
+    start: int
+    end: int
+
+    def holds(self, line: int, column: int) -> bool:
+        """A cursor just after a name is on it too."""
+        return line == self.line and self.start <= column <= self.end
+
+
+class Lines:
+    """The indexed text of files, unpacked once each for one question."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self._files: dict[str, list[str]] = {}
+
+    def text(self, path: str, line: int) -> str:
+        """Empty for a line or file that is not there."""
+        if path not in self._files:
+            file = self.graph.files.get(path)
+            self._files[path] = file.text.split("\n") if file else []
+        lines = self._files[path]
+        return lines[line - 1] if 0 < line <= len(lines) else ""
+
+    def span(self, path: str, line: int, column: int, name: str = "") -> Span:
+        """Of `name` if that is written here, else of the word that is: an alias, say."""
+        rest = self.text(path, line).encode()[column:].decode(errors="ignore")
+        word = found[0] if (found := _WORD.match(rest)) else ""
+        written = name if len(name) > len(word) and rest.startswith(name) else word
+        return Span(path, line, column, column + len(written.encode()))
+
+    def word_at(self, path: str, line: int, column: int) -> Span | None:
+        text = self.text(path, line).encode()
+        before = text[:column].decode(errors="ignore")
+        head = found[0] if (found := re.match(r"[\w$]+", before[::-1])) else ""
+        span = self.span(path, line, len(before.encode()) - len(head.encode()))
+        return span if re.match(r"[\w$]", text[span.start : span.end].decode()) else None
+
+    def name_of(self, symbol: Symbol) -> Span:
+        if symbol.parent < 0:
+            return Span(symbol.file, 1, 0, 0)
+        return self.span(symbol.file, symbol.line, symbol.column, symbol.name)
+
+    def site_of(self, edge: Edge) -> Span:
+        path = self.graph.symbol(edge.source).file
+        return self.span(path, edge.line, edge.column, self.graph.symbol(edge.target).name)
