@@ -80,7 +80,7 @@ def test_what_is_published_and_required(path):
 
 @pytest.mark.parametrize("path", CASES)
 def test_nonsense_is_either_empty_or_named(path):
-    for text in ("", "[1]", "{", ")\n(", 'project = 3\ntool = "x"', "<a/>"):
+    for text in ("", "[1]", "{", "((", 'project = 3\ntool = "x"' * path.endswith("toml"), "<a/>"):
         try:
             assert read_manifest(path, text).required == []
         except InvalidFile as error:

@@ -109,7 +109,9 @@ def test_words_are_found_however_they_are_written(ask):
         assert ask.found(query)[0] == LOGIN, query
     for query in ("期", "三十天", "归还", "什么时候停借"):
         assert ask.found(query) == [FINES], query
-    assert ask.found("src/shelf/Shelf.vue") == ["Covers load lazily"]
+    assert ask.found("remindin") == ["Reminders go out daily"]
+    assert ask.found("session") == ["Sessions expire"]
+    assert ask.found("shelf") == ask.found("src/shelf/Shelf.vue") == ["Covers load lazily"]
     assert sorted(ask.found("covers,bounces")) == ["Bounces are retried", "Covers load lazily"]
 
 
@@ -210,6 +212,7 @@ def test_impact_of_a_module_route_or_service(ask):
         impact("GET /api/books/:id") == impact("/api/books/12") == impact("/api/books") == both_ends
     )
     assert {"kiosk kiosk depends_on loans", "kiosk auth calls /api/login"} <= set(impact("loans"))
+    assert impact("SCAN:src/shelf") == ["kiosk Shelf imports ../api/client"]
     assert impact("JWT") == ["loans session imports jwt"]
     assert impact(".env") == impact("%") == impact("vue") == []
     with pytest.raises(InvalidArgument):

@@ -27,9 +27,11 @@ class Impact(NamedTuple):
 
 
 def component_impact(shelves: Sequence[Shelf], name: str) -> Impact:
-    name = name.strip().replace("\\", "/").removeprefix("SCAN:").removeprefix("./")
+    matches = [(_OUTGOING, link) for shelf in shelves for link in shelf.links_of_module(name)]
+    name = name.replace("\\", "/").removeprefix("SCAN:").removeprefix("./")
     name = re.sub(r":batch\d+$", "", name) or "."
-    matches = _by_route(shelves, name) + _by_name(shelves, name)
+    if name != ".":
+        matches += _by_route(shelves, name) + _by_name(shelves, name)
     edges: list[DependencyRow] = []
     if any(shelf.has_repo(name) for shelf in shelves):
         matches += _by_service(shelves, name)

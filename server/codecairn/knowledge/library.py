@@ -235,26 +235,26 @@ class Library:
         path = _database_path(inputs)
         Path(f"{path}.used").touch()
         lock = FileLock(f"{path}.merging")
-        while True:
+        # Another connection may be merging the same files, and leave nothing to do.
+        while any(self._outstanding(merged, stamps)):
             self._check_open()
-            units = merged.units()
-            stale = [name for name, stamp in stamps.items() if units.get(name, ("",))[0] != stamp]
-            self._counts = len(stamps) - len(stale), len(stamps)
-            self._problems = {name: problem for name, (_, problem) in units.items() if problem}
-            if not stale and len(units) == len(stamps):
+            with suppress(TimeoutError), lock.acquire(timeout=0.2):
+                stale, removed = self._outstanding(merged, stamps)
+                merged.exchange({}, removed)
+                for name in stale:
+                    self._merge_file(merged, name, inputs.files[name], stamps[name])
+                    self._counts = self._counts[0] + 1, len(stamps)
                 return
-            if lock.is_locked:
-                break
-            # Another connection may be merging the same files, and leave nothing to do.
-            with suppress(TimeoutError):
-                lock.acquire(timeout=0.2)
-        try:
-            merged.exchange({}, units.keys() - stamps.keys())
-            for name in stale:
-                self._merge_file(merged, name, inputs.files[name], stamps[name])
-                self._counts = self._counts[0] + 1, len(stamps)
-        finally:
-            lock.release()
+
+    def _outstanding(
+        self, merged: MergedKnowledge, stamps: dict[str, str]
+    ) -> tuple[list[str], list[str]]:
+        """The units to read again, and those to remove. Takes note of how the rest fared."""
+        units = merged.units()
+        stale = [name for name, stamp in stamps.items() if units.get(name, ("",))[0] != stamp]
+        self._counts = len(stamps) - len(stale), len(stamps)
+        self._problems = {name: problem for name, (_, problem) in units.items() if problem}
+        return stale, [name for name in units if name not in stamps]
 
     def _merge_file(self, merged: MergedKnowledge, name: str, file: RemoteFile, stamp: str) -> None:
         path = Path(file.address)
@@ -313,8 +313,8 @@ class Library:
     def _notes(self, inputs: _Inputs, states: list[SourceState]) -> list[str]:
         notes = []
         for state in states:
-            if state.state == "pending" and not state.files:
-                notes.append(f"{state.source} is still being fetched: ask again for its facts.")
+            if state.state == "pending":
+                notes.append(f"{state.source} is still being fetched: ask again for all of it.")
             elif state.problem:
                 stale = " Its cached files are used." if state.files else ""
                 notes.append(f"{state.source}: {state.problem}{stale}")

@@ -24,7 +24,6 @@ T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
-_ANYONE = "*"
 _REMEMBERED_VISITORS = 32
 _RETRY_SECONDS = 120
 
@@ -61,8 +60,7 @@ class Mirror:
 
     @property
     def admitted(self) -> bool:
-        visits = self._ledger().visits
-        return _ANYONE in visits or visits.get(self._visitor, _Visit()).admitted
+        return self._ledger().visits.get(self._visitor, _Visit()).admitted
 
     @property
     def blocked_until(self) -> float:
@@ -120,7 +118,8 @@ class Mirror:
 
     def _sync(self, limit: RateLimited | None) -> RateLimited | None:
         ledger = self._load("ledger.json", _Ledger)
-        visit = _Visit(admitted=ledger.visits.pop(self._visitor, _Visit()).admitted)
+        # The latest visitor goes last, and the first are forgotten.
+        visit = ledger.visits[self._visitor] = ledger.visits.pop(self._visitor, _Visit())
         problems: list[str] = []
         try:
             if limit is not None:
@@ -129,8 +128,6 @@ class Mirror:
             files = self.remote.files(pages)
             self._save("pages.json", pages)
             visit.admitted = True
-            if not self.remote.used_credential:
-                ledger.visits[_ANYONE] = _Visit()
             self._fetch_all(files, ledger, problems)
         except SourceUnavailable as error:
             problems.append(f"{error.what}. {error.next_step}")
@@ -141,14 +138,12 @@ class Mirror:
             # Only the type is told: a library's message could quote a credential.
             log.error("syncing %s failed with %s", self.remote.label, type(error).__name__)
             problems.append(f"its answer could not be read ({type(error).__name__}).")
-        visit.at = time.time()
+        if not (problems and self.remote.cancelled.is_set()):
+            more = f" And {len(problems) - 3} more." if len(problems) > 3 else ""
+            visit.at, visit.problem = time.time(), " ".join(problems[-3:]) + more
         if not problems:
             ledger.synced_at = visit.at
-        if not self.remote.cancelled.is_set():
-            more = f" And {len(problems) - 3} more." if len(problems) > 3 else ""
-            visit.problem = " ".join(problems[-3:]) + more
         visit.retry_at = limit.retry_at if limit else 0
-        ledger.visits[self._visitor] = visit
         for visitor in list(ledger.visits)[:-_REMEMBERED_VISITORS]:
             del ledger.visits[visitor]
         self._save("ledger.json", ledger)
@@ -193,6 +188,8 @@ class Mirror:
             else:
                 ledger.copies[file.name] = file.version
                 ledger.rejected.pop(file.name, None)
+                # A short-lived command may end before the sync does.
+                self._save("ledger.json", ledger)
                 return
             finally:
                 draft.unlink(missing_ok=True)

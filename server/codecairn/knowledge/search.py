@@ -84,15 +84,21 @@ def _readings(word: str) -> list[list[str]]:
     if any(map(is_unspaced, pieces)):
         # Nothing marks where the words of a Chinese question end.
         return [strict, fulltext.loose_terms(word)]
-    if len(pieces) == 1:
-        return [strict, [f'"{pieces[0]}"*']] if len(pieces[0]) > 2 else [strict]
-    return [strict, [fulltext.match_all(" ".join(pieces))], _listed(word)]
+    # Many facts list every file of their module, so a plain word is sought in paths only if
+    # nothing says it.
+    said = [f"{{summary detail symbols}} : {term}" for term in strict] if word.isalnum() else []
+    if len(pieces) > 1:
+        return [said, strict, [fulltext.match_all(" ".join(pieces))], _listed(word)]
+    (piece,) = pieces
+    # The index holds stems, which a word that is nearly typed out can be longer than.
+    stems = [[f'"{piece[:length]}"'] for length in range(len(piece) - 1, 4, -1)][:3]
+    return [said, strict, [f'"{piece}"*'] if len(piece) > 2 else [], *stems]
 
 
 def _listed(word: str) -> list[str]:
     """`login,refund` is a list typed without spaces."""
     items = word.replace("|", ",").split(",")
-    return [term for item in items for term in next(iter(_readings(item)), [])] if items[1:] else []
+    return [term for item in items for term in fulltext.terms(item)] if items[1:] else []
 
 
 def _rarity(matches: int, size: int) -> float:

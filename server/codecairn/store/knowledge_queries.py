@@ -198,6 +198,9 @@ class Shelf:
     def links_of_repo(self, repo: str) -> list[Link]:
         return self._links("l.part IN (SELECT id FROM parts WHERE repo = :name)", name=repo)
 
+    def links_of_module(self, module_id: str) -> list[Link]:
+        return self._links("l.part IN (SELECT id FROM parts WHERE module = :name)", name=module_id)
+
     def links_by_route(self, prefix: str) -> list[Link]:
         return self._links(
             "l.route != '' AND l.route >= :prefix AND l.route < :prefix || char(1114111)",

@@ -53,7 +53,6 @@ class AzureContainer(Remote):
 
     def files(self, pages: dict[str, Page]) -> list[RemoteFile]:
         blobs = self._call(lambda container: list(container.list_blobs()))
-        self.used_credential = self._accepted == _SAS
         return [_file(blob.name, blob) for blob in blobs if is_knowledge_name(blob.name)]
 
     def find(self, name: str) -> RemoteFile | None:

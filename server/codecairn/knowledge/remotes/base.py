@@ -64,8 +64,6 @@ class Remote(ABC):
     address: str
     #: The connection's secret for it, or "".
     credential: str = ""
-    #: Whether the last listing needed `credential`.
-    used_credential = False
 
     def __init__(self) -> None:
         #: Seconds that a request may wait for a rate limit to pass.

@@ -81,7 +81,6 @@ class GitHubRelease(Remote):
         self.label = f"github:{self._repo or repo.rpartition('@')[2][:100]}"
         self.address = f"{self._base.lower()}@{settings.release_tag}"
         self.credential = settings.github_token
-        self.used_credential = bool(self.credential)
 
     def files(self, pages: dict[str, Page]) -> list[RemoteFile]:
         current = _current(self._assets(self._release(pages), pages))
