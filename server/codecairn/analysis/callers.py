@@ -1,7 +1,9 @@
 """Who uses a definition, directly and through others, and how risky that makes a change."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import nsmallest
+from itertools import chain, pairwise
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -29,17 +31,41 @@ Level = Literal["low", "medium", "high"]
 #: Direct callers are one step away. Indirect ones are followed this far.
 DEEPEST = 3
 #: The search for indirect callers stops once it has this many.
-MOST_INDIRECT = 1000
+MOST_INDIRECT = 500
 
 _MEDIUM, _HIGH = 4, 11
 #: Receivers' types are worked out for this many calls of a base's method; more stay `possible`.
 _MOST_TYPED = 12
 _MOST_READ = 40
+_POSITION = attrgetter("file", "line", "column")
 
 
 class Risk(NamedTuple):
     level: Level
     reasons: tuple[str, ...]
+
+
+class Split(NamedTuple):
+    """Symbols in source, and in tests. A hot symbol's users are nearly all tests."""
+
+    source: list[Symbol]
+    tests: list[Symbol]
+
+    @classmethod
+    def of(cls, graph: Graph, symbols: Iterable[Symbol]) -> "Split":
+        files, split = graph.files, cls([], [])
+        for symbol in symbols:
+            split[files[symbol.file].is_test].append(symbol)
+        return split
+
+    @property
+    def total(self) -> int:
+        return len(self.source) + len(self.tests)
+
+    def first(self, count: int) -> list[Symbol]:
+        """Source before tests, then by path and position."""
+        found = nsmallest(count, self.source, key=_POSITION)
+        return found + nsmallest(count - len(found), self.tests, key=_POSITION)
 
 
 class Callers(Struct, frozen=True):
@@ -52,6 +78,8 @@ class Callers(Struct, frozen=True):
     references: list[Edge]
     #: The symbols around all those sites, by id.
     sources: dict[int, Symbol]
+    #: The same, parted by whether they are in test files.
+    split: Split
     #: By path, the sites that call this name on something unknown.
     unresolved: dict[str, list[int]]
 
@@ -68,17 +96,17 @@ class Reach(Struct, frozen=True):
     """All that a change to one definition may disturb."""
 
     callers: Callers
-    #: The callers of callers, then theirs: one list for each step, with no symbol twice.
-    indirect: list[list[Symbol]]
+    #: The callers of callers, then theirs: an item for each step, with no symbol twice.
+    indirect: list[Split]
     #: Its subtypes, or the methods that override it.
-    below: list[Symbol]
+    below: Split
     risk: Risk
-    #: There are more indirect callers than were counted.
+    #: There may be more indirect callers or subtypes than were counted.
     capped: bool
 
     @property
     def total_indirect(self) -> int:
-        return sum(map(len, self.indirect))
+        return sum(step.total for step in self.indirect)
 
 
 def callers_of(graph: Graph, symbol: Symbol) -> Callers:
@@ -86,43 +114,58 @@ def callers_of(graph: Graph, symbol: Symbol) -> Callers:
     if not symbol.index:
         edges = _importers(graph, symbol)
     elif is_type(symbol):
-        edges = [e for e in graph.incoming(symbol) if e.kind == CALLS]
-        references = _once(e for e in graph.incoming(symbol) if e.kind == REFERS)
+        edges = _once([e for e in graph.incoming(symbol) if e.kind == CALLS])
+        references = _once([e for e in graph.incoming(symbol) if e.kind == REFERS])
     else:
         edges = [e for e in graph.incoming(symbol) if e.kind <= REFERS]
-        edges = [*_dispatched(graph, symbol), *edges]
-    edges = _once(edges)
+        edges = _once(edges)
+        if dispatched := _dispatched(graph, symbol):
+            edges = list({(e.source, e.site): e for e in (*dispatched, *edges)}.values())
     ids = {edge.source for group in (edges, references) for edge in group}
     sources = dict(zip(ids, map(graph.symbol, ids), strict=True))
-    return Callers(symbol, edges, references, sources, _unresolved(graph, symbol))
+    split = Split.of(graph, sources.values())
+    return Callers(symbol, edges, references, sources, split, _unresolved(graph, symbol))
 
 
 def reach_of(graph: Graph, symbol: Symbol) -> Reach:
     callers = callers_of(graph, symbol)
     indirect, capped = _indirect(graph, callers)
-    below = descendants(graph, symbol)
-    return Reach(callers, indirect, below, _risk(graph, callers, indirect, below, capped), capped)
+    below = Split.of(graph, descendants(graph, symbol, MOST_INDIRECT))
+    capped = capped or below.total > MOST_INDIRECT
+    return Reach(callers, indirect, below, _risk(graph, callers, indirect, below), capped)
 
 
-def first_sites(graph: Graph, edges: Sequence[Edge], count: int) -> list[Edge]:
-    """Source before tests, sure before possible, then by path and position."""
-    files, symbol = graph.files, graph.symbol
-    in_source = [edge for edge in edges if not files[symbol(edge.source).file].is_test]
+def first_sites(callers: Callers, edges: Sequence[Edge], count: int) -> list[Edge]:
+    """Some of these callers' edges: source before tests, and there sure before possible."""
 
-    def order(edge: Edge) -> tuple[bool, bool, str, int, int]:
-        path = symbol(edge.source).file
-        return files[path].is_test, edge.confidence == POSSIBLE, path, edge.line, edge.column
+    def position(edge: Edge) -> tuple[str, int, int]:
+        return callers.sources[edge.source].file, edge.line, edge.column
 
-    return nsmallest(count, in_source if len(in_source) >= count else edges, key=order)
+    in_source = {symbol.id for symbol in callers.split.source}
+    own = [edge for edge in edges if edge.source in in_source]
+    found = nsmallest(count, own, key=lambda e: (e.confidence == POSSIBLE, position(e)))
+    if len(found) < count:
+        # Each of these has a site, so the first sites are in the files of the first of them.
+        tests = callers.split.tests
+        if callers.references:
+            having = {edge.source for edge in edges}
+            tests = [symbol for symbol in tests if symbol.id in having]
+        last = max(nsmallest(count, (symbol.file for symbol in tests)), default="")
+        early = {symbol.id for symbol in tests if symbol.file <= last}
+        found += nsmallest(count - len(found), (e for e in edges if e.source in early), position)
+    return found
 
 
 def risk_level(affected: int) -> Level:
     return "high" if affected >= _HIGH else "medium" if affected >= _MEDIUM else "low"
 
 
-def _once(edges: Iterable[Edge]) -> list[Edge]:
-    """Of the edges from one site, the last."""
-    return list({(edge.source, edge.site): edge for edge in edges}.values())
+def _once(edges: list[Edge]) -> list[Edge]:
+    """One edge for each site. A site's edges to one target follow one another."""
+    later = [
+        e for before, e in pairwise(edges) if e.site != before.site or e.source != before.source
+    ]
+    return edges[:1] + later
 
 
 def _importers(graph: Graph, top: Symbol) -> list[Edge]:
@@ -164,44 +207,43 @@ def _unresolved(graph: Graph, symbol: Symbol) -> dict[str, list[int]]:
     return {path: sites[path] for path in sites if rules_of(files[path]).family == family}
 
 
-def _indirect(graph: Graph, callers: Callers) -> tuple[list[list[Symbol]], bool]:
-    lineage, files = derived(graph, Lineage), graph.files
+def _indirect(graph: Graph, callers: Callers) -> tuple[list[Split], bool]:
+    lineage, incoming = derived(graph, Lineage), graph.incoming
     seen = {callers.symbol.id, *callers.sources}
-    steps: list[list[Symbol]] = []
+    steps = [callers.split]
     room = MOST_INDIRECT
-    step = list(callers.sources.values())
-    for _ in range(DEEPEST - 1):
-        # Source comes first, so that it is the tests that a cap leaves out.
-        used = [s for s in step if graph.incoming(s) or not files[s.file].is_test]
-        used.sort(key=lambda s: (files[s.file].is_test, s.file, s.line))
-        step = []
-        for symbol in used:
-            ids = {e.source for e in graph.incoming(symbol) if e.kind <= REFERS}
-            if symbol.kind == "method" and not files[symbol.file].is_test:
+    while len(steps) < DEEPEST and room >= 0:
+        found: set[int] = set()
+        source, tests = steps[-1]
+        # Source comes first, so that it is the tests that the cap leaves out.
+        for symbol in chain(sorted(source, key=_POSITION), _used(graph, tests)):
+            ids = {e.source for e in incoming(symbol) if e.kind <= REFERS}
+            if symbol.kind == "method" and not graph.files[symbol.file].is_test:
                 for base in lineage.above(graph, symbol):
-                    calls = {e.source for e in graph.incoming(base) if e.kind == CALLS} - seen
+                    calls = {e.source for e in incoming(base) if e.kind == CALLS} - seen
                     ids.update(i for i in calls if graph.symbol(i).name != symbol.name)
-            ids -= seen
-            seen |= ids
-            step += map(graph.symbol, ids)
-            if len(step) > room:
-                return [*steps, step], True
-        steps.append(step)
-        room -= len(step)
-    return steps, False
+            found |= ids - seen
+            if len(found) > room:
+                break
+        seen |= found
+        room -= len(found)
+        steps.append(Split.of(graph, map(graph.symbol, found)))
+    return steps[1:], room < 0
 
 
-def _risk(
-    graph: Graph, callers: Callers, indirect: list[list[Symbol]], below: list[Symbol], capped: bool
-) -> Risk:
+def _used(graph: Graph, symbols: list[Symbol]) -> Iterator[Symbol]:
+    yield from sorted(filter(graph.incoming, symbols), key=_POSITION)
+
+
+def _risk(graph: Graph, callers: Callers, indirect: list[Split], below: Split) -> Risk:
     """Tests make a change safer, so they count only for a definition that is itself among them."""
-    symbol, files = callers.symbol, graph.files
-    of_test = files[symbol.file].is_test
+    symbol = callers.symbol
+    of_test = graph.files[symbol.file].is_test
 
-    def counting(symbols: Iterable[Symbol]) -> list[Symbol]:
-        return [s for s in symbols if of_test or not files[s.file].is_test]
+    def counting(split: Split) -> list[Symbol]:
+        return split.source + split.tests if of_test else split.source
 
-    sources = {s.id: s.file for s in counting(callers.sources.values()) if s is not symbol}
+    sources = {s.id: s.file for s in counting(callers.split) if s is not symbol}
     sites = [
         e for group in (callers.edges, callers.references) for e in group if e.source in sources
     ]
@@ -217,7 +259,7 @@ def _risk(
     if unsure := sum(edge.confidence != EXACT for edge in sites):
         reasons[0] += f", {unsure:,} not exact"
     if further:
-        reasons.append("at least " * capped + counted(further, "indirect caller"))
+        reasons.append(counted(further, "indirect caller"))
     if heirs:
         reasons.append(counted(heirs, "subtype" if is_type(symbol) else "override"))
     if callers.unresolved and symbol.kind not in VALUE_KINDS:

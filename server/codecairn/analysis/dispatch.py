@@ -1,5 +1,6 @@
 """Which overriding methods a call of a base's method may reach."""
 
+import sys
 from collections.abc import Iterable
 
 from codecairn.analysis.derived import Derived, derived
@@ -39,10 +40,12 @@ def ancestors(graph: Graph, symbol: Symbol) -> list[Symbol]:
     return derived(graph, Lineage).above(graph, symbol)
 
 
-def descendants(graph: Graph, symbol: Symbol) -> list[Symbol]:
+def descendants(graph: Graph, symbol: Symbol, enough: int = sys.maxsize) -> list[Symbol]:
     """As `Graph.descendants`, but in no order within a generation, which is much quicker."""
     seen, found = {symbol.id}, [symbol]
     for current in found:
+        if len(found) > enough + 1:
+            break
         for edge in graph.incoming(current):
             if edge.kind >= INHERITS and edge.source not in seen:
                 seen.add(edge.source)

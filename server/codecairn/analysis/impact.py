@@ -1,12 +1,11 @@
 """What a change to one definition touches, as rows."""
 
 from collections.abc import Callable, Iterator, Sequence
-from heapq import nsmallest
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from codecairn.analysis.callees import callees_of
-from codecairn.analysis.callers import MOST_INDIRECT, Level, Reach, first_sites, reach_of
+from codecairn.analysis.callers import MOST_INDIRECT, Level, Reach, Split, first_sites, reach_of
 from codecairn.analysis.dispatch import ancestors
 from codecairn.analysis.rows import (
     DefinitionRow,
@@ -138,11 +137,8 @@ def impact_of(
 
 def tests_reaching(graph: Graph, reach: Reach) -> list[list[Symbol]]:
     """The functions of test files that reach the symbol: a list for each depth, nearest first."""
-    files = graph.files
-    return [
-        [s for s in step if files[s.file].is_test and (s.kind in CALLABLE_KINDS or not s.index)]
-        for step in (reach.callers.sources.values(), *reach.indirect)
-    ]
+    steps = (reach.callers.split, *reach.indirect)
+    return [[s for s in step.tests if s.kind in CALLABLE_KINDS or not s.index] for step in steps]
 
 
 def site_rows(graph: Graph, edges: Sequence[Edge]) -> list[SiteRow]:
@@ -159,44 +155,34 @@ def _backward(graph: Graph, reach: Reach) -> dict[str, _List]:
     callers = reach.callers
 
     def sites(edges: list[Edge]) -> _List:
-        return _List(len(edges), lambda a, b: site_rows(graph, first_sites(graph, edges, b)[a:]))
+        return _List(len(edges), lambda a, b: site_rows(graph, first_sites(callers, edges, b)[a:]))
 
-    def heirs(symbols: list[Symbol]) -> _List:
-        return _List(
-            len(symbols), lambda a, b: [symbol_row(graph, s) for s in _first(graph, symbols, b)[a:]]
-        )
+    def heirs(split: Split) -> _List:
+        return _List(split.total, lambda a, b: [symbol_row(graph, s) for s in split.first(b)[a:]])
 
     of_type = is_type(callers.symbol)
     return {
         "callers": sites(callers.edges),
         "references": sites(callers.references),
-        "indirect_callers": _steps(graph, [[], *reach.indirect]),
-        "overrides": heirs([] if of_type else reach.below),
-        "subclasses": heirs(reach.below if of_type else []),
-        "tests": _steps(graph, tests_reaching(graph, reach)),
+        "indirect_callers": _steps(graph, reach.indirect, 2),
+        "overrides": heirs(Split([], []) if of_type else reach.below),
+        "subclasses": heirs(reach.below if of_type else Split([], [])),
+        "tests": _steps(graph, [Split([], step) for step in tests_reaching(graph, reach)], 1),
         "unresolved_calls": _List(
             callers.total_unresolved, lambda a, b: _unresolved_rows(graph, callers.unresolved, a, b)
         ),
     }
 
 
-def _steps(graph: Graph, steps: Sequence[list[Symbol]]) -> _List:
+def _steps(graph: Graph, steps: Sequence[Split], first_depth: int) -> _List:
     def rows(start: int, end: int) -> list[StepRow]:
-        ordered = (
-            (s, depth) for depth, step in enumerate(steps, 1) for s in _first(graph, step, end)
+        depths = enumerate(steps, first_depth)
+        ordered = islice(
+            ((s, depth) for depth, step in depths for s in step.first(end)), start, end
         )
-        return [
-            StepRow(**located(graph, s), depth=depth) for s, depth in islice(ordered, start, end)
-        ]
+        return [StepRow(**located(graph, symbol), depth=depth) for symbol, depth in ordered]
 
-    return _List(sum(map(len, steps)), rows)
-
-
-def _first(graph: Graph, symbols: list[Symbol], count: int) -> list[Symbol]:
-    files = graph.files
-    return nsmallest(
-        count, symbols, key=lambda s: (files[s.file].is_test, s.file, s.line, s.column)
-    )
+    return _List(sum(step.total for step in steps), rows)
 
 
 def _unresolved_rows(
@@ -242,11 +228,11 @@ def _site_row(
 def _notes(reach: Reach) -> Iterator[str]:
     callers = reach.callers
     if reach.capped:
-        yield f"`indirect` and `total_tests` are floors: counting stops past {MOST_INDIRECT:,}."
+        yield f"Indirect callers, tests and subtypes are counted only until past {MOST_INDIRECT}."
     if callers.edges or callers.references:
         return
     if callers.unresolved:
         calls = counted(callers.total_unresolved, "call")
         yield f"No caller is known, but {calls} of this name stayed unresolved and may reach it."
-    elif not reach.below:
+    elif not reach.below.total:
         yield "No caller is known. A framework, reflection or another project may still use it."

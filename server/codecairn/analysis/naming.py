@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from codecairn.analysis.search.names import fold, near_names, prominence
+from codecairn.analysis.search.names import by_prominence, fold, near_names
 from codecairn.index.graph import Graph
 from codecairn.model.errors import AmbiguousSymbol, InvalidArgument, SymbolNotFound
 from codecairn.model.facts import HIDDEN, Symbol, is_type
@@ -171,7 +171,7 @@ def _without_constructors(graph: Graph, found: list[Symbol]) -> list[Symbol]:
 
 
 def _ambiguous(graph: Graph, name: str, found: list[Symbol]) -> AmbiguousSymbol:
-    found.sort(key=lambda symbol: prominence(graph, symbol))
+    found = by_prominence(graph, found)
     more = f"; code_search lists the other {len(found) - _LISTED:,}" if found[_LISTED:] else ""
     return AmbiguousSymbol(
         f"{name[:200]!r} names {len(found):,} definitions",

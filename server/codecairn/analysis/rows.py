@@ -53,13 +53,10 @@ def definition_row(graph: Graph, symbol: Symbol) -> DefinitionRow:
 
 def lines_at(graph: Graph, places: Iterable[tuple[str, int]], length: int = 90) -> list[str]:
     """The text of each file and line, trimmed and cut short."""
-    read: dict[str, list[str]] = {}
-    texts = []
-    for path, line in places:
-        if path not in read:
-            read[path] = graph.files[path].text.split("\n")
-        texts.append(cut("".join(read[path][line - 1 : line]).strip(), length))
-    return texts
+    places = list(places)
+    lasts = dict(sorted(places))
+    read = {path: graph.files[path].text.split("\n", last) for path, last in lasts.items()}
+    return [cut("".join(read[path][line - 1 : line]).strip(), length) for path, line in places]
 
 
 def gist(doc: str, length: int = 100) -> str:

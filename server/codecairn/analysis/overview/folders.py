@@ -22,8 +22,8 @@ _ROLE_OF_ENDING = {
 }
 _BORROWED = ("vendored", "generated")
 _MARKUP = ("html", "css", "scss")
-#: A folder is source if this share of its files is code; translations can outnumber it by far.
-_SOURCE_SHARE = 0.1
+#: A folder is source if its code weighs this much beside the rest, translations aside.
+_SOURCE_SHARE = 0.25
 #: What a folder that is not source weighs, beside one that is, when choosing which to show.
 _LESSER = 0.02
 
@@ -42,15 +42,13 @@ class FolderRow(Row, frozen=True, kw_only=True):
 class _Tally:
     files: int = 0
     size: int = 0
-    code_files: int = 0
-    #: In bytes.
+    #: The bytes of code by language, and of the other files by role.
     languages: Counter[str] = field(default_factory=Counter)
     contents: Counter[str] = field(default_factory=Counter)
 
     def add(self, other: "_Tally") -> None:
         self.files += other.files
         self.size += other.size
-        self.code_files += other.code_files
         self.languages += other.languages
         self.contents += other.contents
 
@@ -95,10 +93,9 @@ def _tallies(
         tally.size += size
         language = language_for(path, extensions)
         if language and language not in _MARKUP:
-            tally.code_files += 1
             tally.languages[language] += 1 if role_of(path) in _BORROWED else size + 1
         else:
-            tally.contents[_ROLE_OF_ENDING.get(path.rpartition(".")[2].lower(), "data")] += 1
+            tally.contents[_ROLE_OF_ENDING.get(path.rpartition(".")[2].lower(), "data")] += size + 1
     for folder in list(tallies):
         while folder != scope and (folder := _parent(folder)) not in tallies:
             tallies[folder] = _Tally()
@@ -110,8 +107,8 @@ def _tallies(
 def _row(path: str, tally: _Tally) -> FolderRow:
     role = role_of(f"{path}/")
     if not role:
-        others = tally.files - tally.contents["locales"]
-        is_source = tally.code_files > _SOURCE_SHARE * others
+        others = tally.contents.total() - tally.contents["locales"]
+        is_source = tally.languages.total() > _SOURCE_SHARE * others
         role = "source" if is_source else _commonest(tally.contents)
     language = _commonest(tally.languages)
     return FolderRow(

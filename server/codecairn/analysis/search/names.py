@@ -2,10 +2,12 @@
 
 import math
 import re
+import sys
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, chain, islice
+from operator import attrgetter
 from typing import TypeAlias
 
 from codecairn.analysis.derived import Derived, derived
@@ -17,7 +19,7 @@ from codecairn.model.words import split_words
 Wanted: TypeAlias = Callable[[Symbol], bool] | None
 
 #: Partial matches arrive shortest first. This many are then ranked on their merits.
-_RANKED = 150
+_RANKED = 100
 _MOST_ADDED = 5000
 _NOISE = ("_", "-", " ")
 
@@ -37,17 +39,24 @@ def prominence(graph: Graph, symbol: Symbol) -> tuple[bool, bool, int, str, int]
     return is_test, minor, -len(graph.incoming(symbol)), symbol.file, symbol.line
 
 
+def by_prominence(graph: Graph, symbols: Iterable[Symbol]) -> list[Symbol]:
+    ranked, rest = list(symbols), []
+    if len(ranked) > _RANKED:
+        # Hundreds of namesakes among tests are not worth the time that ranking them takes.
+        files = graph.files
+        rest = [symbol for symbol in ranked if files[symbol.file].is_test]
+        ranked = [symbol for symbol in ranked if not files[symbol.file].is_test]
+        rest.sort(key=attrgetter("file"))
+    return sorted(ranked, key=lambda symbol: prominence(graph, symbol)) + rest
+
+
 def same_names(graph: Graph, query: str, wanted: Wanted = None) -> list[Symbol]:
     """The definitions with this very name, then those that differ in case or separators."""
     folded = fold(query)
     lists = derived(graph, _Names).lists() if folded else ()
     others = {name for _, names in lists for name in names.equal(folded)} - {query}
     groups = graph.named(query), [s for name in others for s in graph.named(name)]
-    return [
-        symbol
-        for group in groups
-        for symbol in sorted(filter(wanted, group), key=lambda s: prominence(graph, s))
-    ]
+    return [symbol for group in groups for symbol in by_prominence(graph, filter(wanted, group))]
 
 
 def longer_names(graph: Graph, query: str, wanted: Wanted, most: int) -> list[Symbol]:
@@ -56,10 +65,12 @@ def longer_names(graph: Graph, query: str, wanted: Wanted, most: int) -> list[Sy
     if not folded or "\n" in folded:
         return []
 
-    def holding(names: _NameList) -> Iterator[str]:
-        yield from (name for name, form in names.containing(folded) if form != folded)
-        if len(parts) > 1:
-            for name, form in names.containing(max(parts, key=len)):
+    is_known = bool(graph.named(query))
+
+    def holding(names: _NameList, of_tests: bool) -> Iterator[str]:
+        yield from (name for name, _ in names.containing(folded, len(folded) + 1))
+        if len(parts) > 1 and not (of_tests and is_known):
+            for name, form in names.containing(max(parts, key=len), len("".join(parts))):
                 is_likely = folded not in form and all(map(form.__contains__, parts))
                 if is_likely and _has_parts(name, parts):
                     yield name
@@ -90,11 +101,11 @@ def near_names(graph: Graph, name: str, wanted: Wanted = None) -> list[Symbol]:
 
 
 def _symbols(
-    graph: Graph, choose: "Callable[[_NameList], Iterable[str]]", wanted: Wanted
+    graph: Graph, choose: "Callable[[_NameList, bool], Iterable[str]]", wanted: Wanted
 ) -> Iterator[Symbol]:
     files = graph.files
     for is_test, names in derived(graph, _Names).lists():
-        symbols = chain.from_iterable(map(graph.named, choose(names)))
+        symbols = chain.from_iterable(map(graph.named, choose(names, is_test)))
         yield from filter(wanted, (s for s in symbols if files[s.file].is_test is is_test))
 
 
@@ -134,13 +145,14 @@ class _NameList:
         self._starts = array("I", accumulate((n + 1 for n in self._lengths), initial=1))
 
     def equal(self, folded: str) -> Iterator[str]:
-        first, last = self._span(len(folded), len(folded))
-        return (name for name, _ in self.containing(folded, first, last))
+        return (name for name, _ in self.containing(folded, len(folded), len(folded)))
 
-    def containing(self, part: str, first: int = 0, last: int = -1) -> Iterator[tuple[str, str]]:
-        """Each name that holds `part`, with its folded form."""
+    def containing(
+        self, part: str, shortest: int, longest: int = sys.maxsize
+    ) -> Iterator[tuple[str, str]]:
+        """Each name of such a length that holds `part`, with its folded form."""
         text, starts = self._text, self._starts
-        at, end = starts[first], starts[last]
+        at, end = (starts[number] for number in self._span(shortest, longest))
         while (at := text.find(part, at, end)) >= 0:
             number = bisect_right(starts, at) - 1
             at = starts[number + 1]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -13,8 +14,8 @@ from codecairn.analysis.naming import candidates, segments
 from codecairn.analysis.rows import DefinitionRow, cut, gist, located
 from codecairn.analysis.search import names
 from codecairn.analysis.search.names import Wanted
-from codecairn.analysis.search.text import Line, matching_lines
-from codecairn.analysis.search.words import best_matches, describes
+from codecairn.analysis.search.text import Line, lines_in, matching_lines
+from codecairn.analysis.search.words import Scored, best_matches, describes, is_familiar
 from codecairn.index.graph import Graph
 from codecairn.model.errors import InvalidArgument, OutsideProject
 from codecairn.model.facts import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol, is_type
@@ -25,7 +26,7 @@ SearchType = Literal["any", "function", "class", "text"]
 MatchedBy = Literal["name", "spelling", "words", "text"]
 
 #: Matches are counted this far, or as far as the page asked for.
-MOST_NAMES = 2000
+MOST_NAMES = 1000
 MOST_LINES = 200
 
 _KEYWORD = re.compile(r"^(?:class|def|fn|func|function|interface|struct|trait|enum) +(?=[\w.]+$)")
@@ -34,6 +35,7 @@ _ASKING = re.compile(r"(?:where|how|what|which|who|why|when) ", re.IGNORECASE)
 _OWNERS = 8
 #: Lines that hold a phrase as it stands, shown before the definitions that its words suggest.
 _QUOTED = 3
+_SMALL_PROJECT = 300
 
 
 class MatchRow(DefinitionRow, frozen=True, kw_only=True):
@@ -57,6 +59,9 @@ class Filter(Struct, frozen=True):
     def wanted(self) -> Wanted:
         return self._admits if self.scope or self.search_type in ("function", "class") else None
 
+    def admits_line(self, line: Line) -> bool:
+        return self.search_type in ("any", "text") or self._admits(line.file.enclosing(line.number))
+
     def _admits(self, symbol: Symbol) -> bool:
         if self.search_type == "function" and symbol.kind not in CALLABLE_KINDS:
             return False
@@ -73,20 +78,14 @@ def search(graph: Graph, root: Path, query: str, only: Filter, needed: int = 0) 
         raise InvalidArgument("query is empty", "Give a name, or say in words what to find.")
     if only.search_type == "text":
         return _text(graph, query, only, needed)
-    found = by_name(graph, root, query, only, needed)
     name = _bare(query)
     if len(name.split()) == 1 and not is_unspaced(name):
+        found = by_name(graph, root, query, only, needed)
         return found if found.hits else _word_or_text(graph, query, only, needed)
-    # Of what several words spell, only whole names and names in their order come first.
-    named = [
-        hit
-        for hit in found.hits
-        if isinstance(hit, Symbol)
-        and names.fold(name) in (names.fold(hit.name), names.fold(hit.qualified))
-    ]
+    named = names.same_names(graph, name, only.wanted)
     rest = _word_or_text(graph, query, only, needed)
     if not rest.hits:
-        return found
+        return by_name(graph, root, query, only, needed)
     hits = list(dict.fromkeys([*named, *rest.hits]))
     return Found(hits, "name" if named else rest.matched_by, rest.capped)
 
@@ -104,12 +103,11 @@ def by_name(graph: Graph, root: Path, query: str, only: Filter, needed: int = 0)
     wanted, most = only.wanted, max(MOST_NAMES, needed + 1)
     hits = names.same_names(graph, name, wanted)
     parts = segments(name)
-    if parts != [name]:
-        hits += _qualified(graph, root, name, parts, wanted)
+    if parts != [name] and (qualified := _qualified(graph, root, name, parts, wanted)):
+        return Found(list(dict.fromkeys(hits + qualified)))
     longer = names.longer_names(graph, name, wanted, most)
     if hits or longer:
-        whole = hits + longer if parts == [name] else list(dict.fromkeys(hits + longer))
-        return Found(whole, "name", len(longer) == most)
+        return Found(hits + longer, "name", len(longer) == most)
     return Found(_misspelt(graph, parts, wanted), "spelling")
 
 
@@ -128,35 +126,40 @@ def _word_or_text(graph: Graph, query: str, only: Filter, needed: int) -> Found:
         lines = _text(graph, query, only, needed)
         if lines.hits:
             return lines
-    ranked = [hit.symbol for hit in best_matches(graph, query, only.wanted)]
+    scored = best_matches(graph, query, only.wanted)
+    ranked = [hit.symbol for hit in scored]
     if ranked and (_ASKING.match(query) or any(describes(s, query) for s in ranked[:3])):
         return Found(ranked, "words")
-    lines = _text(graph, query, only, needed)
-    if not lines.hits or not ranked:
-        return Found(ranked, "words") if ranked else lines
-    if not is_phrase:
-        return lines
-    quoted = [line for line in lines.hits if isinstance(line, Line) and not line.file.is_test]
-    first = (quoted or lines.hits)[: _QUOTED if quoted else 1]
-    around = {line.file.enclosing(line.number) for line in first if isinstance(line, Line)}
-    others = [symbol for symbol in ranked if symbol not in around]
-    return Found([*first, *others, *lines.hits[len(first) :]], "text", lines.capped)
+    if not is_phrase or not ranked:
+        lines = _text(graph, query, only, needed)
+        return lines if lines.hits else Found(ranked, "words")
+    quoted = _quoted(graph, query, only, scored)
+    around = {line.file.enclosing(line.number) for line in quoted}
+    return Found([*quoted, *(s for s in ranked if s not in around)], "text" if quoted else "words")
+
+
+def _quoted(graph: Graph, phrase: str, only: Filter, scored: Sequence[Scored]) -> list[Line]:
+    """A large project is read whole only if the index of words cannot say where to look."""
+    if len(graph.files) > _SMALL_PROJECT and is_familiar(graph, phrase):
+        paths = dict.fromkeys(hit.symbol.file for hit in scored if hit.is_complete)
+        lines = lines_in((graph.files[path] for path in islice(paths, _QUOTED)), phrase)
+    else:
+        lines = matching_lines(graph, phrase, only.scope)
+    return list(islice(filter(only.admits_line, lines), _QUOTED))
 
 
 def _qualified(
     graph: Graph, root: Path, name: str, parts: Sequence[str], wanted: Wanted
 ) -> list[Symbol]:
-    """What the name means, then the members of its owner that hold its last part."""
-    try:
-        exact = sorted(candidates(graph, root, name), key=lambda s: names.prominence(graph, s))
-    except (OutsideProject, InvalidArgument):
-        # To a search, `/api/v1.0` is text and not a path.
-        exact = []
+    """What the name means, else the members of its owner that hold its last part."""
+    # To a search, `/api/v1.0` is text and not a path outside the project.
+    with suppress(OutsideProject, InvalidArgument):
+        if exact := names.by_prominence(graph, filter(wanted, candidates(graph, root, name))):
+            return exact
     last = "" if name.endswith((".", ":")) or not parts else names.fold(parts[-1])
-    members = _members(graph, parts[:-1] if last else parts)
+    members = filter(wanted, _members(graph, parts[:-1] if last else parts))
     partial = [member for member in members if last in names.fold(member.name)]
-    partial.sort(key=lambda s: (not names.fold(s.name).startswith(last), len(s.name)))
-    return list(filter(wanted, exact + partial))
+    return sorted(partial, key=lambda s: (not names.fold(s.name).startswith(last), len(s.name)))
 
 
 def _members(graph: Graph, owner: Sequence[str]) -> list[Symbol]:
@@ -186,10 +189,7 @@ def _misspelt(graph: Graph, parts: Sequence[str], wanted: Wanted) -> list[Symbol
 
 def _text(graph: Graph, query: str, only: Filter, needed: int) -> Found:
     most = max(MOST_LINES, needed + 1)
-    lines = matching_lines(graph, query, only.scope)
-    if (wanted := only.wanted) and only.search_type in ("function", "class"):
-        lines = (line for line in lines if wanted(line.file.enclosing(line.number)))
-    hits = list(islice(lines, most))
+    hits = list(islice(filter(only.admits_line, matching_lines(graph, query, only.scope)), most))
     return Found(hits, "text", len(hits) == most)
 
 

@@ -1,6 +1,6 @@
 """Finding literal text, in any letter case, in the indexed files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from codecairn.analysis.derived import Derived, derived
@@ -21,8 +21,12 @@ class Line(NamedTuple):
 
 def matching_lines(graph: Graph, query: str, scope: str = "") -> Iterator[Line]:
     """Source before tests, then by path and line."""
+    return lines_in(derived(graph, _Vocabularies).holding(graph, query.lower(), scope), query)
+
+
+def lines_in(files: Iterable[File], query: str) -> Iterator[Line]:
     needle = query.lower()
-    for file in derived(graph, _Vocabularies).holding(graph, needle, scope):
+    for file in files:
         text = file.text
         if needle not in (lowered := text.lower()):
             continue

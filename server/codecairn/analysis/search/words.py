@@ -32,8 +32,8 @@ from codecairn.model.words import is_unspaced, split_words
 _MOST_WORDS = 24
 #: Lists are read whole, the shortest first, up to this many postings. The rest only add to the
 #: best entries so far, so that a question costs the same in a project of any size.
-_MOST_READ = 9000
-_RESCORED = 100
+_MOST_READ = 5000
+_RESCORED = 60
 #: A match needs this share of the best one's score.
 _CUT_OFF = 0.35
 #: With fewer matches in source than this, tests are searched too.
@@ -56,6 +56,8 @@ _ENDING = re.compile("ifi|in|iz|ion|abl|[dgmnpt]?[eo]r")
 class Scored(NamedTuple):
     symbol: Symbol
     score: float
+    #: It has every word of the question, in the question's own form.
+    is_complete: bool
 
 
 class _Word(NamedTuple):
@@ -74,9 +76,14 @@ def best_matches(graph: Graph, question: str, wanted: Wanted = None) -> list[Sco
         # Words are rarer or commoner among tests, so the two scales are not quite the same.
         top = found[0].score if found and not asks_for_tests else math.inf
         scale = 1 if asks_for_tests or not tests else min(_TEST, 0.9 * top / tests[0].score)
-        found += [Scored(symbol, score * scale) for symbol, score in tests]
+        found += [hit._replace(score=hit.score * scale) for hit in tests]
     found.sort(key=lambda hit: (-hit.score, hit.symbol.file, hit.symbol.line))
     return [hit for hit in found if hit.score >= _CUT_OFF * _TEST * found[0].score]
+
+
+def is_familiar(graph: Graph, question: str) -> bool:
+    """Whether each word of the question is somewhere in the source."""
+    return all(map(derived(graph, Postings).lists.__contains__, terms_of(question)))
 
 
 def describes(symbol: Symbol, question: str) -> bool:
@@ -95,7 +102,8 @@ def _ranked(graph: Graph, postings: Postings, words: list[str], wanted: Wanted) 
     for entry, total in totals.items():
         symbol = graph.symbol(postings.ids[entry])
         score = total / whole * (0.5 + matched[entry] / whole)
-        found.append(Scored(symbol, score * _name_fit(symbol, known) * _standing(graph, symbol)))
+        score *= _name_fit(symbol, known) * _standing(graph, symbol)
+        found.append(Scored(symbol, score, matched[entry] > 0.999 * whole))
     best = max((hit.score for hit in found), default=0)
     return _varied([hit for hit in found if hit.score >= _CUT_OFF * best])
 
@@ -103,10 +111,10 @@ def _ranked(graph: Graph, postings: Postings, words: list[str], wanted: Wanted) 
 def _varied(hits: list[Scored]) -> list[Scored]:
     shares: dict[str, float] = {}
     found = []
-    for symbol, score in sorted(hits, key=lambda hit: (-hit.score, hit.symbol.file)):
-        share = shares.get(symbol.name, 1)
-        shares[symbol.name] = max(0.6, share * _REPEATED)
-        found.append(Scored(symbol, score * share))
+    for hit in sorted(hits, key=lambda hit: (-hit.score, hit.symbol.file)):
+        share = shares.get(hit.symbol.name, 1)
+        shares[hit.symbol.name] = max(0.6, share * _REPEATED)
+        found.append(hit._replace(score=hit.score * share))
     return found
 
 
