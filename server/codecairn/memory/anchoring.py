@@ -33,7 +33,7 @@ def anchor_to(tracker: Tracker | None, location: Location, entity: str, path: st
         return Anchoring(
             (Anchor(look=look, pending=stamp()),), 0, "it anchors once the index is ready"
         )
-    symbol, rivals = find_target(tracker.people.graph, entity, local)
+    symbol, rivals = find_target(tracker.people.graph, location.root, entity, local)
     remark = ""
     if rivals:
         names = ", ".join(f"{s.file}:{s.line}" for s in rivals[:_RIVALS_NAMED])

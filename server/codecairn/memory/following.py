@@ -10,8 +10,8 @@ from codecairn.model.records import Look
 
 #: How alike edited code must be to be followed, with no other sign and with one.
 ALIKE = 0.6
-ALIKE_WITH_SIGN = 0.4
-#: How alike code in a place that the anchor has left must be to take the anchor back.
+ALIKE_WITH_SIGN = 0.5
+#: The same with several signs, or in a place where the anchor has been before.
 FAMILIAR = 0.3
 #: By how much the best candidate must beat the next.
 MARGIN = 0.1
@@ -96,21 +96,27 @@ class Search:
         """0 if the symbol is not believably the same code."""
         people = self._people
         alike = resemblance(people, look, symbol)
-        if alike < ALIKE_WITH_SIGN:
+        if alike < FAMILIAR:
             return 0
         copied = people.content(symbol) == look.content
         exact = alike == 1
-        if self._is_sole_namesake(look, symbol) and (exact or look.words):
+        if self._is_sole_namesake(look, symbol) and (
+            exact or (look.words and alike >= ALIKE_WITH_SIGN)
+        ):
             return alike + 2 * _SIGN_WEIGHT
         if symbol.id not in self._new:
             # Copied first, and deleted later.
             return alike if exact and look.words >= _DISTINCTIVE_WORDS else 0
         if not copied and people.content(symbol) in self._census:
             return 0  # it is some other definition, moved or renamed
+        if _is_special(symbol.name) and not look.name.endswith(symbol.name):
+            return 0
+        if self._is_a_peers_method(look, path, symbol) and not self._is_called_alike(look, symbol):
+            return 0
         signs = self._signs(look, path, symbol, long_lost)
         same_name = symbol.name == (look.name.rpartition(".")[2] or path.rpartition("/")[2])
         if signs:
-            enough = exact or look.words > 0
+            enough = exact or (look.words > 0 and (signs > 1 or alike >= ALIKE_WITH_SIGN))
         elif exact:
             least = _DISTINCTIVE_WORDS if long_lost else 1
             enough = look.words >= least and self._twins_are_accounted_for(look)
@@ -140,6 +146,17 @@ class Search:
         called_alike = not long_lost and self._is_called_alike(look, symbol)
         return kept_name + took_its_place + moved_with_class + called_alike
 
+    def _is_a_peers_method(self, look: Look, path: str, symbol: Symbol) -> bool:
+        """Classes side by side often have the same method, each its own. Kin may pass one on."""
+        graph = self._people.graph
+        owner_name, _, name = look.name.rpartition(".")
+        owner = graph.parent(symbol)
+        if not (owner_name and owner and owner.index and symbol.name == name):
+            return False
+        former = self._people.at(path, owner_name)
+        kin = (*graph.ancestors(owner), *graph.descendants(owner))
+        return bool(former) and owner.id not in self._new and former[0] not in kin
+
     def _is_called_alike(self, look: Look, symbol: Symbol) -> bool:
         return bool(look.callers) and not self._people.callers(symbol).isdisjoint(look.callers)
 
@@ -150,6 +167,11 @@ class Search:
         """If a twin is missing too, a new copy may be that twin."""
         copies = self._people.with_content(look.content)
         return sum(symbol.id not in self._new for symbol in copies) >= look.twins
+
+
+def _is_special(name: str) -> bool:
+    """A name such as `__iter__` is the language's choice, not a new name for something else."""
+    return name.startswith("__") and name.endswith("__")
 
 
 def _same_language(one: str, other: str) -> bool:

@@ -24,7 +24,10 @@ ACTIVE_PERSONA = "active_persona"
 log = logging.getLogger(__name__)
 
 _NOTICES = "notices"
-_RESTORABLE = "restorable"
+_OFFER = (
+    "There is a backup of this project's memos from another clone. "
+    "Run `codecairn memo restore` to bring them in."
+)
 
 
 class Keeper:
@@ -42,7 +45,6 @@ class Keeper:
         self._legacy: tuple[object, mpm.Legacy] | None = None
         self._preview: tuple[tempfile.TemporaryDirectory[str], MemoStore] | None = None
         self._backup: tuple[object, Backup] | None = None
-        self._offered = False
 
     @property
     def location(self) -> Location:
@@ -125,7 +127,7 @@ class Keeper:
     def notices(self) -> list[str]:
         """What the user has not been told yet: an import, damage, a backup to restore."""
         store = self._existing()
-        notices = self._offer(store)
+        notices: list[str] = []
         if store is not None and store.setting(_NOTICES):
             try:
                 with store.write():
@@ -133,7 +135,10 @@ class Keeper:
                     store.set_setting(_NOTICES, "")
             except StorageFailed as error:
                 log.warning("notices could not be cleared: %s", error)
-        return notices
+        # An empty memory makes the offer every time.
+        if not (store and store.version().entries) and self._has_backup():
+            notices.append(_OFFER)
+        return list(dict.fromkeys(notices))
 
     def close(self) -> None:
         with self._lock:
@@ -162,12 +167,13 @@ class Keeper:
             ) from error
 
     def _prepare(self, store: MemoStore, location: Location) -> None:
-        if store.setting(_RESTORABLE) is None:
-            # A backup that is older than the store is another clone's.
-            store.set_setting(_RESTORABLE, "yes" if self._has_backup() else "")
         if aside := store.set_aside:
             store.set_aside = None
             self._recover(store, aside)
+        elif store.setting(_NOTICES) is None:
+            # The store is new, so a backup that exists already is another clone's.
+            offered = self._has_backup() and not has_older_store(location)
+            store.set_setting(_NOTICES, _OFFER if offered else "")
         before = store.version().entries
         _tell(store, adopt_older_stores(store, location))
         marker = f"mpm:{location.prefix}"
@@ -192,26 +198,13 @@ class Keeper:
     def _restore(self, store: MemoStore, backup: Backup) -> list[Entry]:
         try:
             added = store.add(backup.read())
-            store.set_setting(_RESTORABLE, "")
+            store.set_setting(_NOTICES, (store.setting(_NOTICES) or "").replace(_OFFER, ""))
             if added and not self.saved(store):
                 backup.compact()
         except OSError as error:
             what = f"The backup {backup.path} cannot be read: {error}"
             raise InvalidFile(what, "Check its permissions, then try again.") from error
         return added
-
-    def _offer(self, store: MemoStore | None) -> list[str]:
-        """An empty memory always makes the offer; one in use makes it once a process."""
-        if store is not None and store.version().entries:
-            if self._offered or not store.setting(_RESTORABLE):
-                return []
-            self._offered = True
-        if not self._has_backup():
-            return []
-        return [
-            "There is a backup of this project's memos from an earlier clone. "
-            "Run `codecairn memo restore` to bring them in."
-        ]
 
     def _has_backup(self) -> bool:
         try:

@@ -203,9 +203,28 @@ def _fingerprint(file: File, index: int) -> str:
 @lru_cache(maxsize=4096)
 def _sketch(file: File, index: int) -> tuple[str, int]:
     symbol = file.symbols[index]
-    texts = [t.text for t in _tokens_of(file, symbol) if t.kind in ("code", "string")]
-    # A value's signature may show its initialiser, which is all the body that it has.
-    head = symbol.signature.partition("=")[0] if symbol.kind not in CALLABLE_KINDS else None
-    declared = re.findall(r"\w+", symbol.signature if head is None else head)
-    words = sketches.telling_words([text for text in texts if text != symbol.name], declared)
-    return sketches.sketch(texts, symbol.name), words
+    found = _tokens_of(file, symbol)
+    # Neighbours often share a long signature, which would make any two short bodies look alike.
+    after = found[_declaration_length(found, symbol) :]
+    body = [token.text for token in after if token.kind in ("code", "string")]
+    return sketches.sketch(body, symbol.name), sketches.telling_words(body, symbol.name)
+
+
+def _declaration_length(found: list[Token], symbol: Symbol) -> int:
+    """How many tokens lead up to the name and, for a function, go on to spell its signature."""
+    texts = [token.text for token in found]
+    if not symbol.index or symbol.name not in texts:
+        return 0
+    at = texts.index(symbol.name) + 1
+    rest = _squeezed(symbol.signature.partition(symbol.name)[2])
+    while symbol.kind in CALLABLE_KINDS and rest and at < len(texts):
+        text = _squeezed(texts[at])
+        if not rest.startswith(text) and found[at].kind in ("code", "string"):
+            break
+        rest, at = rest.removeprefix(text), at + 1
+    return at
+
+
+def _squeezed(text: str) -> str:
+    """Without what a formatter may change."""
+    return re.sub(r"[\s,'\"]", "", text)

@@ -3,7 +3,6 @@
 import heapq
 import zlib
 from base64 import b64decode, b64encode
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -31,9 +30,9 @@ def sketch(texts: Sequence[str], own_name: str) -> str:
     return b64encode(b"".join(value.to_bytes(_BYTES) for value in sample)).decode()
 
 
-def telling_words(texts: Sequence[str], declared: Sequence[str]) -> int:
-    """How many distinct names and literals the code has beyond those of its declaration."""
-    return sum(map(_is_telling, map(_unquoted, Counter(texts) - Counter(declared))))
+def telling_words(texts: Sequence[str], own_name: str) -> int:
+    """How many distinct names and literals the code has."""
+    return sum(map(_is_telling, set(map(_unquoted, texts)) - {own_name}))
 
 
 def likeness(first: str, second: str) -> float:

@@ -93,7 +93,7 @@ class Tracker:
             edited.update(*(self._awaiting_name.get(name, ()) for name in names))
         left = {key for key in stale | edited if not self._find_in_place(key)}
         # An anchor that another process updated is left alone, or two worktrees would take turns.
-        self._unnoted |= edited | {key for key in stale if not self._tracks[key].last.sketch}
+        self._unnoted |= edited | {key for key in stale if not self._tracks[key].last.language}
         if complete:
             symbols = (symbol for file in files for symbol in definitions(file))
             # Before the first census nothing is known to be new.
@@ -213,10 +213,10 @@ class Tracker:
         path = self.location.local(look.path)
         if path is None or not self.complete:
             return None
-        symbol = find_target(graph, look.name, path).symbol
+        symbol = find_target(graph, self.location.root, look.name, path).symbol
         if symbol is None and not track.anchor.pending and not self._exists(path):
             # An old memo's file may have moved long ago.
-            return find_target(graph, look.name, "").symbol
+            return find_target(graph, self.location.root, look.name, "").symbol
         return symbol
 
     def _exists(self, path: str) -> bool:
@@ -228,7 +228,7 @@ class Tracker:
         for key in keys:
             track = self._tracks[key]
             look, path = track.last, self.location.local(track.last.path)
-            if path and look.sketch and (claim := search.best(look, path, long_lost=track.lost)):
+            if path and look.language and (claim := search.best(look, path, long_lost=track.lost)):
                 claims[key] = claim
         strongest: dict[int, float] = {}
         for score, symbol in claims.values():
@@ -278,7 +278,7 @@ class Tracker:
             symbol, track = self.symbol_of(key), self._tracks[key]
             if symbol is None or not self.people.is_saved(symbol):
                 continue
-            if track.lost or not track.last.sketch or not self._is_at(symbol, track.last.place):
+            if track.lost or not track.last.language or not self._is_at(symbol, track.last.place):
                 found.append((key, symbol))
             elif self.people.content(symbol) != track.last.content:
                 if symbol.file in files or len(files) < _FILES_NOTED_AT_ONCE:

@@ -10,7 +10,7 @@ from codecairn.store.database import Connection
 from codecairn.store.fulltext import loose_terms, searchable, terms
 
 #: How many of the newest memos are read for what the word index cannot find.
-SCANNED = 5000
+SCANNED = 2000
 
 # A memo of today scores half as much again as a very old one, and one of last month a quarter.
 _SCORE = """bm25(search, 3, 2, 1, 1)

@@ -44,7 +44,7 @@ def import_from(
             personas = import_personas(workspace, store, libraries)
         notes = [*intake.notes, *intake.legacy.notes, *memory.written(store)]
         memory.take_note_of_code(progress)
-        return _counted(added, personas, [*memory.keeper.notices(), *notes])
+        return _counted(added, personas, [*notes, *memory.keeper.notices()])
 
     return memory.keeper.surviving_damage(work)
 

@@ -1,0 +1,164 @@
+"""Nothing that was acknowledged is lost."""
+
+import os
+import random
+import shutil
+import sqlite3
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from codecairn.memory.backups import Backup
+from codecairn.model.errors import InvalidFile, StorageFailed
+from codecairn.workspace.memory_files import restore
+from support.clients import run_cli
+from support.memories import Project
+from support.projects import git, make_repository
+
+CODE = {"tax.py": "def rate(net):\n    return net * 0.2\n"}
+EACH = 500
+
+
+def test_four_writers_killed_again_and_again(project):
+    def write(name):
+        chance, acknowledged = random.Random(name), []
+        while len(acknowledged) < EACH:
+            script = Path(__file__).with_name("writer.py")
+            command = [
+                sys.executable,
+                script,
+                project.root,
+                name,
+                str(len(acknowledged)),
+                str(EACH),
+            ]
+            with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as writer:
+                lines = [writer.stdout.readline() for _ in range(chance.randint(1, 250))]
+                writer.kill()
+                assert lines[0], "the writer failed"
+                acknowledged += "".join([*lines, writer.stdout.read()]).split()
+        return acknowledged
+
+    with ThreadPoolExecutor(4) as pool:
+        acknowledged = {memo for ids in pool.map(write, "abcd") for memo in ids}
+    assert len(acknowledged) == 4 * EACH
+    keeper = project.memory.keeper
+    assert {record.id for record in keeper.writable().active("memo")} >= acknowledged
+    assert {entry.id for entry in Backup(keeper.location).read()} >= acknowledged
+
+
+@pytest.mark.parametrize("running", [True, False])
+@pytest.mark.parametrize("where", [".", ".."])
+def test_git_init_adopts_the_store(project, running, where):
+    project.write(CODE)
+    memo = project.memo("before", entity="rate", path="tax.py")
+    project.call("activate_persona", name="zhuge")
+    if not running:
+        project.stop()
+    top = make_repository((project.root / where).resolve())
+    project.memo("after")
+    assert ".codecairn" not in git(top, "ls-files")
+    project.stop()
+    shutil.rmtree(project.root / ".codecairn")
+    assert project.contents() == ["after", "before"]
+    assert project.standing(memo) == ("current", "tax.py", "rate")
+    assert project.call("list_personas")["active"] == "zhuge"
+
+
+def test_removing_a_worktree_moving_the_clone_and_deleting_the_index(root, tmp_path, home):
+    make_repository(root, CODE)
+    git(root, "worktree", "add", "-qb", "side", "../side")
+    with Project(root.parent / "side") as side:
+        side.memo(entity="rate")
+    git(root, "worktree", "remove", "../side")
+    shutil.rmtree(home / ".codecairn")
+    with Project(root.rename(root.parent / "moved")) as moved:
+        assert [(memo["branch"], memo["state"]) for memo in moved.recall()] == [("side", "current")]
+
+
+def test_a_new_clone_is_offered_the_backup(project, tmp_path):
+    make_repository(project.root, CODE)
+    project.memo("early", entity="rate")
+    git(project.root, "remote", "add", "origin", "https://user:secret@localhost/Team/shop.git")
+    project.memo("late")
+    project.stop()
+    shutil.rmtree(project.root)
+    clone = make_repository(tmp_path.resolve() / "new", CODE, "git@localhost:team/shop")
+    assert "memo restore" in run_cli("recall", cwd=clone).stderr
+    assert run_cli("memo", "restore", cwd=clone).stdout == "Imported 2 memos.\n"
+    with Project(clone) as new:
+        result = new.call("system_recall", keywords="")
+        assert [memo["state"] for memo in result["memos"]] == ["unanchored", "current"]
+        assert "notes" not in result
+        assert restore(new.workspace).memos == 0
+        assert len(Backup(new.memory.keeper.location).path.read_text().splitlines()) == 2
+    with Project(make_repository(tmp_path.resolve() / "other", CODE, "git@localhost:x/y")) as other:
+        assert "notes" not in other.call("system_recall", keywords="")
+
+
+@pytest.mark.parametrize("start", [0, 8192], ids=["header", "pages"])
+@pytest.mark.parametrize("tool", ["memo", "system_recall"])
+def test_a_damaged_file_is_set_aside_reported_and_restored(project, start, tool):
+    project.memo("precious")
+    database = project.memory.keeper.location.database
+    project.stop()
+    damaged = database.read_bytes()[:start].ljust(database.stat().st_size, b"\x55")
+    database.write_bytes(damaged)
+    arguments = {"items": [{"content": "new"}]} if tool == "memo" else {"keywords": ""}
+    notes = project.call(tool, **arguments)["notes"]
+    (aside,) = (p for p in database.parent.glob("*.damaged*") if p.name[-1].isdigit())
+    assert str(aside) in notes[0]
+    assert aside.read_bytes() == damaged
+    assert "precious" in project.contents()
+
+
+def test_a_newer_format_is_refused_and_left_alone(project):
+    project.write(CODE)
+    project.memo(entity="rate")
+    database = project.memory.keeper.location.database
+    project.stop()
+    with closing(sqlite3.connect(database)) as db:
+        db.execute("PRAGMA user_version = 99")
+    before = database.read_bytes()
+    for attempt in (project.memo, project.recall):
+        with pytest.raises(InvalidFile, match="newer codecairn"):
+            attempt()
+    assert "newer codecairn" in project.bearing("rate").notes[0]
+    project.stop()
+    assert database.read_bytes() == before
+
+
+def test_a_full_disk_gives_a_clear_error_and_loses_nothing(project):
+    project.memo("kept")
+    store = project.memory.keeper.writable()
+    with store.read() as db:
+        db.execute("PRAGMA max_page_count = 1")
+    with pytest.raises(StorageFailed, match="Free some space"):
+        project.call("memo", items=[{"content": "small"}, {"content": "big " * 20_000}])
+    assert project.contents() == ["kept"]
+    store.close()
+    project.memo("later")
+    assert project.contents() == ["later", "kept"]
+
+
+def test_a_folder_that_cannot_be_written_gives_a_clear_error(project):
+    # Permissions do not stop root, but a file in the folder's place does.
+    if os.name == "posix" and os.geteuid():
+        project.root.chmod(0o555)
+    else:
+        project.write({".codecairn": ""})
+    with pytest.raises(StorageFailed, match="nothing was saved"):
+        project.memo()
+    assert project.recall() == []
+    project.root.chmod(0o755)
+
+
+def test_a_failed_backup_is_a_note(project, home):
+    project.workspace.index.wait()
+    (home / ".codecairn" / "backups").write_text("")
+    assert "backup" in project.call("memo", items=[{"content": "kept"}])["notes"][0]
+    assert project.contents() == ["kept"]

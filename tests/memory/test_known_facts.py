@@ -1,0 +1,124 @@
+"""known-facts.md, as people and tools edit it."""
+
+import pytest
+
+from codecairn.model.errors import InvalidArgument, OutsideProject
+
+TABLE = """\
+# Known Facts
+
+Kept by the payments team.
+
+| 状态 | 类型 | 内容 | scope |
+|---|---|---|---|
+| candidate | observation | 导出应该流式写出 | project |
+| active    | 经验 | Amounts are whole cents | path:app |
+| active | 铁律 | 锁定库存时按编号排序 | symbol:Stock.lock |
+| rejected | observation | 回调只会到达一次 | project |
+
+Ask before deleting a row.
+"""
+RECALLED = [
+    ("active", "铁律", "锁定库存时按编号排序", "symbol:Stock.lock"),
+    ("active", "经验", "Amounts are whole cents", "path:app"),
+    ("candidate", "observation", "导出应该流式写出", "project"),
+]
+
+
+def facts(project, keywords=""):
+    found = project.call("system_recall", keywords=keywords)["known_facts"]
+    return [(row["status"], row["type"], row["text"], row["scope"]) for row in found]
+
+
+def saved(project):
+    return (project.root / "known-facts.md").read_bytes()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_only_the_changed_cell_and_the_new_row_differ(project, encoding, newline):
+    project.write({"known-facts.md": TABLE.replace("\n", newline).encode(encoding)})
+    assert facts(project) == RECALLED
+    assert project.call("set_known_fact", text="导出应该流式写出。")["outcome"] == "changed"
+    project.call("set_known_fact", text="Use int | None\nhere", status="candidate", type="风格")
+    expected = TABLE.replace("| candidate |", "| active |").replace(
+        "一次 | project |\n",
+        "一次 | project |\n| candidate | 风格 | Use int ∣ None here | project |\n",
+    )
+    assert saved(project) == expected.replace("\n", newline).encode(encoding)
+    assert facts(project, "None") == [("candidate", "风格", "Use int | None here", "project")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TABLE.replace("active", "**Active**").replace("path:app", "`Path: .\\app\\`"),
+        TABLE.replace("\n|", "\n\n  |"),
+        TABLE.replace("\n| ", "\n").replace(" |\n", "\n"),
+        TABLE.replace("|", "｜"),
+        TABLE.replace("|\n", "| 1 |\n"),
+        TABLE + "<!--\n| active | rule | An example | project |\n-->\n",
+        "|Scope|Text|Type|Status|\n" + "".join(f"|{'|'.join(row[::-1])}|\n" for row in RECALLED),
+    ],
+    ids=["styled", "spaced", "no-edges", "wide-bars", "extra-column", "comment", "reordered"],
+)
+def test_a_table_reads_however_it_was_typed(project, text):
+    project.write({"known-facts.md": text})
+    assert facts(project) == RECALLED
+    project.call("set_known_fact", text="Amounts are whole cents", status="rejected")
+    project.call("set_known_fact", text="New", type="note", scope="path:app/x.py")
+    assert facts(project) == [RECALLED[0], ("active", "note", "New", "path:app/x.py"), RECALLED[2]]
+
+
+def test_a_bar_typed_in_the_text_stays_text(project):
+    rows = "| active | rule | a | b | project |\n| active | rule | c \\| d | project |\n"
+    project.write({"known-facts.md": rows})
+    assert [row[2] for row in facts(project)] == ["a | b", "c | d"]
+
+
+def test_a_misspelt_status_is_reported(project):
+    project.write({"known-facts.md": TABLE.replace("candidate", "candidat")})
+    result = project.call("system_recall", keywords="")
+    assert len(result["known_facts"]) == 2
+    assert "line 7" in result["notes"][0]
+
+
+def test_observations_become_candidates_once(project):
+    project.write({"known-facts.md": TABLE})
+    observations = ["Retry twice.", "retry  twice", " ", "回调只会到达一次"]
+    for content in ("one", "two"):
+        project.call("memo", items=[{"content": content}], fact_observations=observations)
+    assert saved(project).decode().lower().count("retry") == 1
+    assert facts(project, "retry 回调") == [("candidate", "observation", "Retry twice.", "project")]
+
+
+def test_prose_without_a_table_is_kept(project):
+    project.write({"known-facts.md": "Our lessons"})
+    project.call("set_known_fact", text="First")
+    assert saved(project).decode().startswith("Our lessons\n\n| status |")
+    assert project.call("set_known_fact", text="first")["outcome"] == "unchanged"
+
+
+def test_active_facts_bear_on_the_code_in_their_scope(project):
+    stock = "class Stock:\n    def lock(self): pass\n"
+    project.write({"known-facts.md": TABLE, "app/a.py": stock, "apps.py": "def load_all(): pass\n"})
+    assert [fact.type for fact in project.bearing("lock").known_facts] == ["铁律", "经验"]
+    assert project.bearing("load_all").known_facts == ()
+    project.call("set_known_fact", text="Never call load_all twice")
+    assert [f.text for f in project.bearing("load_all").known_facts] == [
+        "Never call load_all twice"
+    ]
+
+
+def test_a_bad_scope_or_a_link_out_is_refused(project, tmp_path):
+    with pytest.raises(InvalidArgument, match="path:"):
+        project.call("set_known_fact", text="x", scope="app")
+    with pytest.raises(OutsideProject):
+        project.call("set_known_fact", text="x", scope="path:../other")
+    (tmp_path / "outside.md").write_text(TABLE)
+    (project.root / "known-facts.md").symlink_to(tmp_path / "outside.md")
+    with pytest.raises(OutsideProject):
+        project.call("set_known_fact", text="x")
+    result = project.call("memo", items=[{"content": "kept"}], fact_observations=["x"])
+    assert "not the observations" in result["notes"][0]
+    assert (project.contents(), facts(project)) == (["kept"], [])
