@@ -259,6 +259,37 @@ def test_java_with_braces_on_lines_of_their_own(scan):
     }
 
 
+def test_rust(scan):
+    facts = scan(
+        {
+            "src/lib.rs": """
+            /// Splits on commas, keeping quoted fields whole.
+            pub fn parse(text: &str) -> Result<u8, Error> {
+                match text.len() {
+                    0 => return Err(Error::Empty),
+                    _ => Ok(1),
+                }
+            }
+
+            /// Trims each field before anyone else sees it.
+            fn tidy() {}
+
+            #[cfg(test)]
+            mod tests {
+                #[test]
+                fn works() {
+                    assert!(parse("a").is_ok());
+                }
+            }
+            """
+        }
+    )
+    assert set(facts) == {
+        "parse: Splits on commas, keeping quoted fields whole",
+        "parse returns `Err(Error::Empty)` when `text.len()` matches `0`",
+    }
+
+
 def test_design(scan):
     facts = scan(
         {

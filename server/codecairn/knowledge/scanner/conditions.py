@@ -51,7 +51,7 @@ def circumstances(code: Code, at: int, owner: Symbol) -> Circumstances:
         word = code.word(header.start)
         if word == "try":
             guarded = guarded or _has_handler(code, index)
-        elif condition := _condition(code, index, header, at):
+        elif condition := _condition(code, index, header):
             conditions.insert(0, condition)
         elif word not in _LOOPS and not _CALLBACKS.isdisjoint(code.words[slice(*header)]):
             # It runs later, when what was true as it was made may no longer be.
@@ -174,10 +174,12 @@ def _has_handler(code: Code, index: int) -> bool:
     return not after or code.word(after[0].start) != "finally"
 
 
-def _condition(code: Code, index: int, header: Span, at: int) -> Condition | None:
+def _condition(code: Code, index: int, header: Span) -> Condition | None:
     start = header.start + code.reads(header.start, "else", "if")
     word = code.word(start)
     rest = _test(code, Span(start + 1, header.end))
+    if code.file.language == "rust" and "=>" in code.words[slice(*header)]:
+        return _arm(code, index, header)
     if word in _IFS and rest.start < rest.end:
         plain = _plain(code, index, word, rest)
         if word in ("if", "unless") and start == header.start:
@@ -191,6 +193,17 @@ def _condition(code: Code, index: int, header: Span, at: int) -> Condition | Non
     if word in ("case", "when", "default"):
         return _case(code, index, header, rest)
     return None
+
+
+def _arm(code: Code, index: int, header: Span) -> Condition:
+    """One arm of a `match`."""
+    pattern = code.quote(Span(header.start, code.words.index("=>", header.start)), 80)
+    above = code.line_at(max(_parent(code, index), 0))
+    subject = "the value"
+    if "match" in code.words[slice(*above)]:
+        start = code.words.index("match", above.start) + 1
+        subject = f"`{code.quote(_test(code, Span(start, above.end)), 80)}`"
+    return Condition(f"{subject} matches " + ("no other arm" if pattern == "_" else f"`{pattern}`"))
 
 
 def _handling(code: Code, index: int, word: str, clause: Span) -> Condition:

@@ -97,6 +97,8 @@ def is_public(file: File, symbol: Symbol) -> bool:
     if re.search(r"\b(?:private|protected)\b", symbol.signature.partition(symbol.name)[0]):
         return False
     parent = file.symbols[symbol.parent]
+    if file.language == "rust" and parent.kind not in ("trait", "enum"):
+        return symbol.signature.startswith("pub")
     return symbol.parent <= 0 or bool(parent.flags & HIDDEN) or is_public(file, parent)
 
 

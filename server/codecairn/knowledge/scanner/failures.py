@@ -43,7 +43,7 @@ def failure_facts(code: Code) -> Iterator[Fact]:
             fact = _raised(code, at, failure)
         elif word == "return":
             fact = _early_return(code, at)
-        elif _ASSERT.fullmatch(word.removesuffix("!")) or word == "requireNonNull":
+        elif _ASSERT.fullmatch(word.removesuffix("!")):
             fact = _asserted(code, at)
         if fact is not None:
             counts[owner := code.owner(at).index] += 1
@@ -173,7 +173,7 @@ def _asserted(code: Code, at: int) -> Fact | None:
     owner = code.owner(at)
     start = code.dotted_start(at)
     opening = at + 1 + (code.word(at + 1) == "!")
-    begins = code.lines[code.line_index(at)] == start or code.words[at] == "requireNonNull"
+    begins = code.lines[code.line_index(at)] == start
     if not begins or not runs_code(owner) or code.tokens[at].line == owner.line:
         return None
     whole = code.expression(at + 1, frozenset(";"))
@@ -187,10 +187,9 @@ def _asserted(code: Code, at: int) -> Fact | None:
     if not parts or parts[0].start >= parts[0].end:
         return None
     test = code.quote(code.unwrapped(parts[0]))
-    test += " != null" if code.words[at] == "requireNonNull" else ""
     message = _message(code, Span(parts[0].end, parts[-1].end))
     # Asserts that only narrow a type, or mark dead code, are for the compiler.
-    is_narrowing = re.fullmatch(r"[\w.]+(?: is not None)?|isinstance\(.*\)", test)
+    is_narrowing = re.fullmatch(r"[\w.]+(?: is not None| != null)?|isinstance\(.*\)", test)
     if (is_narrowing and not message) or re.match(r"(?:0|[Ff]alse)\b", test):
         return None
     around = circumstances(code, at, owner)

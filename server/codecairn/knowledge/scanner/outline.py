@@ -5,6 +5,7 @@ import sys
 from typing import NamedTuple
 
 from codecairn.index.graph import Graph
+from codecairn.knowledge.scanner.reading import is_inline_test
 from codecairn.model import expressions as op
 from codecairn.model.edges import POSSIBLE
 from codecairn.model.facts import HIDDEN, IMPORTS, INHERITS, OVERRIDES, Symbol
@@ -72,8 +73,10 @@ def outline(graph: Graph, file: File) -> Outline:
         target = graph.find(edge.target)
         if target is None or edge.confidence == POSSIBLE or edge.kind == OVERRIDES:
             continue
+        name = graph.symbol(edge.source).qualified
+        if is_inline_test(name) or is_inline_test(target.qualified):
+            continue
         if edge.kind == INHERITS:
-            name = graph.symbol(edge.source).qualified
             subtypes.append(Subtype(name, Use(target.file, target.qualified), target.kind))
         if target.file != file.path:
             uses.add(Use(target.file, _outermost_name(target)))

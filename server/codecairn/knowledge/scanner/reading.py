@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from codecairn.knowledge.scanner.code import Code
@@ -36,6 +37,11 @@ def is_product(path: str) -> bool:
     return not (is_test_path(path) or _NOT_THE_PRODUCT.search(path))
 
 
+def is_inline_test(qualified: str) -> bool:
+    """Rust keeps a file's tests in a module inside it."""
+    return qualified.partition(".")[0] in ("tests", "test") and qualified != "test"
+
+
 def read_file(file: File) -> Reading:
     text = file.text
     is_written = len(text) <= _LONGEST_TEXT and not _GENERATED.search(text, 0, 1000)
@@ -55,7 +61,15 @@ def read_file(file: File) -> Reading:
         for fact in (*limits, *environment_facts(code), *failure_facts(code)):
             # The same statement on another line adds nothing.
             observed.setdefault((fact.summary, fact.detail.rpartition("Line ")[0]), fact)
-        return Reading(tuple(documented), tuple(observed.values()), tuple(requested_paths(code)))
+        return Reading(
+            _without_tests(documented),
+            _without_tests(observed.values()),
+            tuple(requested_paths(code)),
+        )
     except Exception:
         log.exception("scanning %s for facts failed", file.path)
         return Reading()
+
+
+def _without_tests(facts: Iterable[Fact]) -> tuple[Fact, ...]:
+    return tuple(fact for fact in facts if not any(map(is_inline_test, fact.symbols)))
