@@ -10,7 +10,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from codecairn.analysis.naming import find_symbol
-from codecairn.index.live import View
+from codecairn.index.view import View
 from codecairn.model.errors import (
     AmbiguousSymbol,
     IndexBuilding,

@@ -105,7 +105,8 @@ class Layout:
 
     def _divided(self, whole: Package) -> list[Package]:
         """Split the weightiest package for as long as it dominates, or its parts fit on a page."""
-        waiting, settled = [(1.0, whole)], []
+        waiting = [(1.0, whole)]
+        settled: list[tuple[float, Package]] = []
         while waiting:
             waiting.sort(key=lambda pair: pair[0])
             share, package = waiting.pop()

@@ -53,6 +53,20 @@ normalize clean canonical sanitize
 fill populate bind
 wait delay sleep
 allow permit
+skip ignore omit exclude
+duplicate distinct unique dedupe
+match resolve
+retry repeat
+cache memoize
+limit throttle restrict
+raise throw
+catch handle recover
+watch observe listen monitor
+replace substitute
+escape quote
+reset clear
+collect gather accumulate
+walk traverse visit iterate
 error exception failure
 configuration settings options
 directory folder

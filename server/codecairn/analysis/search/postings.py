@@ -196,6 +196,7 @@ def _order(graph: Graph, file: File) -> tuple[int, str]:
 
 def _bodies(file: File, text: str, whole: bool) -> dict[int, str]:
     """By symbol, the lines that are its and no inner definition's, with the comments above it.
+    A type also has the names of its methods.
 
     Unless `whole`, only the lines that are not ASCII: Chinese is in comments and never in names.
     """
@@ -211,6 +212,9 @@ def _bodies(file: File, text: str, whole: bool) -> dict[int, str]:
         # A file's top level is mostly imports, which say nothing of what it does.
         if not line.isascii() or (whole and (owner or _COMMENT.match(line))):
             bodies.setdefault(owner, []).append(line)
+    for symbol in file.symbols[1:] if whole else ():
+        if symbol.kind in CALLABLE_KINDS and is_type(file.symbols[symbol.parent]):
+            bodies.setdefault(symbol.parent, []).append(symbol.name)
     return {index: "\n".join(own) for index, own in bodies.items()}
 
 

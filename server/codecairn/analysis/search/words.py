@@ -47,6 +47,9 @@ _RUN_TOGETHER = 0.7
 _DERIVED = 0.8
 _RESPELT = 0.9
 _TEST = 0.5
+#: The lower this is, the more a match gains by having all of the words.
+_COVERAGE = 0.5
+_NAME_FIT = 0.25
 #: Each further match with the same name counts this much less, so that a page has variety.
 _REPEATED = 0.88
 _MOST_COMPOUNDS = 12
@@ -73,7 +76,7 @@ def best_matches(graph: Graph, question: str, wanted: Wanted = None) -> list[Sco
     asks_for_tests = not {"test", "tests", "tested", "spec"}.isdisjoint(words)
     if asks_for_tests or len(found) < _ENOUGH:
         tests = _ranked(graph, derived(graph, PostingsOfTests), words, wanted)
-        # Words are rarer or commoner among tests, so the two scales are not quite the same.
+        # Unless tests are asked for, even the best of them comes after the best in source.
         top = found[0].score if found and not asks_for_tests else math.inf
         scale = 1 if asks_for_tests or not tests else min(_TEST, 0.9 * top / tests[0].score)
         found += [hit._replace(score=hit.score * scale) for hit in tests]
@@ -98,10 +101,12 @@ def _ranked(graph: Graph, postings: Postings, words: list[str], wanted: Wanted) 
     totals, matched = _gathered(graph, postings, asked, wanted)
     whole = sum(max(word.terms.values()) for word in asked)
     known = {term for word in asked for term in word.terms} | set(map(stem, words))
+    # Source and tests know different words, and their scores must be comparable.
+    understood = len(asked) / max(1, len(set(terms_of(" ".join(words)))))
     found = []
     for entry, total in totals.items():
         symbol = graph.symbol(postings.ids[entry])
-        score = total / whole * (0.5 + matched[entry] / whole)
+        score = understood * total / whole * (_COVERAGE + matched[entry] / whole)
         score *= _name_fit(symbol, known) * _standing(graph, symbol)
         found.append(Scored(symbol, score, matched[entry] > 0.999 * whole))
     best = max((hit.score for hit in found), default=0)
@@ -220,7 +225,7 @@ def _strengths(entries: Sequence[int], among: dict[int, float]) -> Iterator[tupl
 def _name_fit(symbol: Symbol, known: set[str]) -> float:
     """A name that says nothing beyond the question is likelier to be its subject."""
     own = terms_of(symbol.name) if symbol.index else []
-    return 1 + 0.25 * sum(term in known for term in own) / len(own) if own else 1
+    return 1 + _NAME_FIT * sum(term in known for term in own) / len(own) if own else 1
 
 
 def _standing(graph: Graph, symbol: Symbol) -> float:
