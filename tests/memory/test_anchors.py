@@ -5,6 +5,7 @@ from textwrap import indent
 
 import pytest
 
+from codecairn.model.errors import IndexBuilding
 from codecairn.model.memos import NewFact
 from support.memories import Project
 from support.projects import commit, git, make_repository
@@ -316,3 +317,36 @@ def test_recorded_facts_are_flagged_when_their_code_changes(project):
     assert project.memory.fact_states(ids) == {ids[0]: "current"}
     project.memory.retract_facts(ids)
     assert (project.memory.facts(), project.memory.withdrawn_ids()) == ([], set(ids))
+
+
+def test_a_memo_written_before_the_index_is_ready_anchors_later(project, monkeypatch):
+    def building(*_):
+        raise IndexBuilding("The index is being built", "Try again.")
+
+    project.write({"stock.py": RESERVE, "notes.txt": "Hello"})
+    with monkeypatch.context() as patch:
+        patch.setattr(project.workspace.index, "fresh", building)
+        code, text = project.memo(entity="reserve"), project.memo(path="notes.txt")
+        assert "not ready" in project.call("system_recall", keywords="")["notes"][0]
+    assert project.standing(code) == ("current", "stock.py", "reserve")
+    assert project.standing(text) == ("current", "notes.txt", "")
+    project.write({"stock.py": EDITED})
+    assert project.standing(code)[0] == "changed"
+
+
+def test_no_jump_to_the_same_method_of_a_neighbouring_class(project, edit):
+    method = "    def size(self, unit):\n        return convert(self.value, unit, DIGITS)\n"
+    shapes = "class Area:\n    kind = 1\n{}class Length:\n    kind = 2\n{}"
+    project.write({"a.py": shapes.format(method, "")})
+    memo = project.memo(entity="Area.size")
+    edit({"a.py": shapes.format("", method)})
+    assert project.standing(memo)[0] == "gone"
+
+
+def test_a_method_is_followed_into_its_base_class(project, edit):
+    method = "    def size(self, unit):\n        return convert(self.value, unit, DIGITS)\n"
+    shapes = "class Shape:\n    kind = 1\n{}class Area(Shape):\n    kind = 2\n{}"
+    project.write({"a.py": shapes.format("", method)})
+    memo = project.memo(entity="Area.size")
+    edit({"a.py": shapes.format(method, "")})
+    assert project.standing(memo) == ("current", "a.py", "Shape.size")

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from codecairn.languages.registry import language_for
 from codecairn.memory import plain_files
 from codecairn.memory.location import Location
 from codecairn.memory.population import name_of
@@ -22,13 +23,15 @@ class Anchoring(NamedTuple):
 
 
 def anchor_to(tracker: Tracker | None, location: Location, entity: str, path: str) -> Anchoring:
-    """`path` is as stored. With no tracker, the index is not ready and the anchor must wait."""
+    """`path` is as stored. While the index is not ready, the anchor must wait."""
     local = location.local(path) if path else ""
     if local is None:
         return Anchoring(remark="its path is outside the project")
     if not (entity or local):
         return Anchoring()
-    if tracker is None:
+    if tracker is None or not tracker.complete:
+        if not language_for(local) and (plain := _on_plain_file(location, local)):
+            return plain
         look = Look(path=path or location.prefix, name=entity)
         return Anchoring(
             (Anchor(look=look, pending=stamp()),), 0, "it anchors once the index is ready"
@@ -44,14 +47,12 @@ def anchor_to(tracker: Tracker | None, location: Location, entity: str, path: st
             remark = f"{symbol.file} has no definition of that name"
         return found._replace(remark=found.remark or remark)
     local = local or ("" if rivals else location.local(location.stored(entity)) or "")
-    if local and (fingerprint := plain_files.fingerprint(location.root, local)):
-        look = Look(path=location.prefix + local, kind=plain_files.KIND, fingerprint=fingerprint)
-        return Anchoring((Anchor(look=look),))
-    return Anchoring(remark=remark or (f"there is no file {local}" if path else ""))
+    missing = Anchoring(remark=remark or (f"there is no file {local}" if path else ""))
+    return _on_plain_file(location, local) or missing
 
 
 def anchor_at(tracker: Tracker, symbol: Symbol) -> Anchoring:
-    if not tracker.people.graph.files[symbol.file].unsaved:
+    if tracker.people.is_saved(symbol):
         return Anchoring((Anchor(look=tracker.people.look(symbol)),), symbol.line)
     look = Look(path=tracker.location.prefix + symbol.file, name=name_of(symbol), kind=symbol.kind)
     return Anchoring((Anchor(look=look, pending=stamp()),), symbol.line, _UNSAVED)
@@ -70,3 +71,10 @@ def attachment(anchoring: Anchoring, location: Location) -> Attachment:
         line=anchoring.line if look.name else 0,
         remark=anchoring.remark,
     )
+
+
+def _on_plain_file(location: Location, path: str) -> Anchoring | None:
+    if not (fingerprint := path and plain_files.fingerprint(location.root, path)):
+        return None
+    look = Look(path=location.prefix + path, kind=plain_files.KIND, fingerprint=fingerprint)
+    return Anchoring((Anchor(look=look),))

@@ -14,6 +14,8 @@ from codecairn.model.memos import KnownFact, MemoBrief, MemoRow
 from codecairn.model.records import Record
 from codecairn.sources.paths import folders_above
 
+_MOST_REMEMBERED = 1000
+
 
 def memos_on(
     tracker: Tracker, symbols: Sequence[Symbol], files: Iterable[str], limit: int
@@ -32,6 +34,8 @@ def memos_on(
             distances.setdefault(key, distance)
     question = limit, tuple(distances.items())
     if question not in tracker.remembered:
+        if len(tracker.remembered) >= _MOST_REMEMBERED:
+            tracker.remembered.clear()
         tracker.remembered[question] = _chosen(tracker, distances, limit)
     chosen, total = cast(tuple[list[tuple[str, Record]], int], tracker.remembered[question])
     return tuple(rows.brief(record, tracker.standing(key)) for key, record in chosen), total

@@ -83,7 +83,7 @@ class Search:
         found += [s for s in copies if s.id in self._new or not look.twins]
         found += [s for s in namesakes if s.id in self._new or self._is_sole_namesake(look, s)]
         files = people.graph.files
-        # File order, so that each file is split into tokens once.
+        # In file order, so that each file is split into tokens once.
         return [
             symbol
             for symbol in sorted({s.id: s for s in found}.values(), key=lambda s: s.file)

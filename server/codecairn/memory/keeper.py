@@ -41,6 +41,7 @@ class Keeper:
         self._location = locate(root)
         self._store: MemoStore | None = None
         self._prepared = ""
+        self._backed_up: object = None
         self._legacy_paths = [str(root / n) for n in (*mpm.DATABASES, mpm.ARCHIVE, mpm.LOG)]
         self._legacy: tuple[object, mpm.Legacy] | None = None
         self._preview: tuple[tempfile.TemporaryDirectory[str], MemoStore] | None = None
@@ -108,8 +109,9 @@ class Keeper:
     def saved(self, store: MemoStore) -> list[str]:
         """Back up after a write. Returns a note if that failed."""
         try:
-            if store is self._store:
+            if store is self._store and (version := store.version()[:2]) != self._backed_up:
                 self._find_backup().update(store)
+                self._backed_up = version
         except (OSError, CodecairnError) as error:
             return [f"This is saved, but the backup in the per-user folder failed: {error}"]
         return []
@@ -145,7 +147,7 @@ class Keeper:
             if self._store is not None:
                 self._store.close()
             self._drop_preview()
-            self._store, self._prepared = None, ""
+            self._store, self._prepared, self._backed_up = None, "", None
 
     def _existing(self) -> MemoStore | None:
         with self._lock:

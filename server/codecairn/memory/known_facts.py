@@ -117,7 +117,7 @@ def parse(text: str) -> Table:
     columns: tuple[str, ...] = _COLUMNS
     uncommented = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
     for at, line in enumerate(uncommented.split("\n")):
-        cells = [line[start:end].strip() for start, end in _spans(line, columns)]
+        cells = [one_line(line[start:end]) for start, end in _spans(line, columns)]
         if len(cells) < 3:
             continue
         headings = tuple(_HEADINGS.get(_bare(re.split("[(（]", cell)[0]), "") for cell in cells)

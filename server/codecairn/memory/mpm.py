@@ -6,6 +6,7 @@ Ids derive from that text: whoever imports a memo, from whichever file, gets the
 
 import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
@@ -28,9 +29,9 @@ LOG = "dev-log.md"
 RULE_FILES = ("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md")
 
 _TIME = re.compile(
-    r"(\d{4})[-/](\d\d?)[-/](\d\d?)[T ](\d\d?):(\d\d):(\d\d)(?:\.\d+)?\s*(Z|[+-]\d\d:?\d\d)?"
+    r"(\d{4})[-/](\d\d?)[-/](\d\d?)[T\s](\d\d?):(\d\d):(\d\d)(?:\.\d+)?\s*(Z|[+-]\d\d:?\d\d)?"
 )
-_LOG_STAMP = re.compile(r"\] \*\*(\d{4}[-/]\d\d[-/]\d\d \d\d:\d\d:\d\d)\*\*: ")
+_LOG_STAMP = re.compile(r"\]\s\*\*(\d{4}[-/]\d\d[-/]\d\d\s\d\d:\d\d:\d\d)\*\*:\s")
 _LESSONS = re.compile(r"^## MPM Known Facts\s*$(.*?)<!-- MPM_KNOWN_FACTS_END -->", re.M | re.S)
 _LESSON = re.compile(r"^\s*- \[(.*?)\] (.+)$", re.M)
 _FINISHED = ("finished", "completed", "complete", "done", "closed", "cancelled", "canceled")
@@ -48,7 +49,8 @@ class OldMemo(NamedTuple):
     @property
     def text(self) -> str:
         """As the log spells it, which has no path and cannot always be split into fields."""
-        return "".join(f"{self.content}\0{self.category}({self.entity}){self.act}".split())
+        spelt = f"{self.content}\0{self.category}({self.entity}){self.act}"
+        return unicodedata.normalize("NFC", "".join(spelt.split()))
 
 
 class Legacy:
@@ -191,12 +193,12 @@ def _log_entries(text: str) -> Iterator[OldMemo]:
     """Nothing is escaped there: an entry runs from `- [` to the end of the line with its time."""
     lines: list[str] = []
     for line in text.split("\n"):
-        if lines or line.startswith("- ["):
+        if lines or re.match(r"\s*-\s\[", line):
             lines.append(line)
         if lines and (stamps := list(_LOG_STAMP.finditer(line))):
             found = stamps[-1]
-            content = "\n".join([*lines[:-1], line[: found.start()]]).removeprefix("- [")
-            tail = line[found.end() :].rstrip()
+            content = "\n".join([*lines[:-1], line[: found.start()]]).partition("[")[2]
+            tail = line[found.end() :].replace("\xa0", " ").rstrip()
             category, entity, act = _log_fields(tail)
             yield OldMemo(category, entity, act, "", content, _time(found[1], None))
             lines = []

@@ -29,6 +29,7 @@ class Population:
         self._version: int | None = None
         self._files: dict[str, File] = {}
         self._by_content: dict[int, set[int]] = {}
+        self._studies: dict[str, _Study] = {}
 
     @property
     def is_current(self) -> bool:
@@ -42,6 +43,7 @@ class Population:
         suspects = {*files, *self._files} if paths is None else paths
         changed = {path for path in suspects if files.get(path) is not self._files.get(path)}
         for path in changed:
+            self._studies.pop(path, None)
             if old := self._files.pop(path, None):
                 for symbol in definitions(old):
                     self._by_content[content_of(old, symbol)].discard(symbol.id)
@@ -59,19 +61,20 @@ class Population:
 
     def at(self, path: str, name: str) -> list[Symbol]:
         """Several, for overloads."""
-        if (file := self.graph.files.get(path)) is None:
-            return []
-        return _by_name(file).get(name, [])
+        return self._study(path).by_name.get(name, []) if path in self.graph.files else []
 
     def is_saved(self, symbol: Symbol) -> bool:
         file = self.graph.files[symbol.file]
         return not (file.unsaved or file.mended)
 
     def fingerprint(self, symbol: Symbol) -> str:
-        return _fingerprint(self.graph.files[symbol.file], symbol.index)
+        known = self._study(symbol.file).fingerprints
+        if symbol.index not in known:
+            known[symbol.index] = fingerprint(_tokens(self.graph.files[symbol.file]), symbol)
+        return known[symbol.index]
 
     def sketch(self, symbol: Symbol) -> str:
-        return _sketch(self.graph.files[symbol.file], symbol.index)[0]
+        return self._sketched(symbol)[0]
 
     def callers(self, symbol: Symbol) -> set[int]:
         sources = (self.graph.symbol(e.source) for e in self.graph.incoming(symbol) if _uses(e))
@@ -88,7 +91,7 @@ class Population:
 
     def look(self, symbol: Symbol) -> Look:
         file, name = self.graph.files[symbol.file], name_of(symbol)
-        sketch, words = _sketch(file, symbol.index)
+        sketch, words = self._sketched(symbol)
         overloads = [other for other in self.at(symbol.file, name) if other is not symbol]
         namesakes = self.graph.named(symbol.name)
         return Look(
@@ -108,6 +111,17 @@ class Population:
             twins=len(self._by_content[self.content(symbol)]) - 1,
             namesakes=sum(s.qualified == name and s.file != symbol.file for s in namesakes),
         )
+
+    def _sketched(self, symbol: Symbol) -> tuple[str, int]:
+        known = self._study(symbol.file).sketches
+        if symbol.index not in known:
+            known[symbol.index] = _sketch(self.graph.files[symbol.file], symbol)
+        return known[symbol.index]
+
+    def _study(self, path: str) -> "_Study":
+        if path not in self._studies:
+            self._studies[path] = _Study(self.graph.files[path])
+        return self._studies[path]
 
     def _around(self, symbol: Symbol) -> list[Symbol]:
         parent = self.graph.parent(symbol)
@@ -173,16 +187,18 @@ def _few(clues: set[int]) -> tuple[int, ...]:
     return tuple(sorted(clues)[:_MOST_CLUES])
 
 
-# A `File` never changes, so what is worked out from one can be kept under it.
-@lru_cache(maxsize=256)
-def _by_name(file: File) -> dict[str, list[Symbol]]:
-    found: dict[str, list[Symbol]] = {}
-    for symbol in definitions(file):
-        found.setdefault(name_of(symbol), []).append(symbol)
-    return found
+class _Study:
+    """What has been worked out about one version of a file."""
+
+    def __init__(self, file: File) -> None:
+        self.fingerprints: dict[int, str] = {}
+        self.sketches: dict[int, tuple[str, int]] = {}
+        self.by_name: dict[str, list[Symbol]] = {}
+        for symbol in definitions(file):
+            self.by_name.setdefault(name_of(symbol), []).append(symbol)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=4)
 def _tokens(file: File) -> list[Token]:
     return tokens(file.language, file.text)
 
@@ -195,14 +211,7 @@ def _tokens_of(file: File, symbol: Symbol) -> list[Token]:
     return found[start : bisect_left(found, symbol.end_line + 1, start, key=_LINE)]
 
 
-@lru_cache(maxsize=16384)
-def _fingerprint(file: File, index: int) -> str:
-    return fingerprint(_tokens(file), file.symbols[index])
-
-
-@lru_cache(maxsize=4096)
-def _sketch(file: File, index: int) -> tuple[str, int]:
-    symbol = file.symbols[index]
+def _sketch(file: File, symbol: Symbol) -> tuple[str, int]:
     found = _tokens_of(file, symbol)
     # Neighbours often share a long signature, which would make any two short bodies look alike.
     after = found[_declaration_length(found, symbol) :]

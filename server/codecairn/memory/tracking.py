@@ -225,7 +225,7 @@ class Tracker:
     def _follow(self, keys: Iterable[str], newcomers: Sequence[Symbol]) -> None:
         search = following.Search(self.people, self._census, newcomers)
         claims: dict[str, following.Claim] = {}
-        for key in keys:
+        for key in sorted(keys, key=lambda key: self._tracks[key].last.path):
             track = self._tracks[key]
             look, path = track.last, self.location.local(track.last.path)
             if path and look.language and (claim := search.best(look, path, long_lost=track.lost)):

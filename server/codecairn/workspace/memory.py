@@ -24,7 +24,7 @@ from codecairn.model.memos import FactStatus, KnownFact, MemoRow
 from codecairn.model.records import Record, digest
 from codecairn.model.status import Progress, no_progress
 from codecairn.store.memo_search import Query
-from codecairn.store.memo_store import MemoStore
+from codecairn.store.memo_store import MemoStore, Version
 from codecairn.workspace.workspace import Workspace
 
 T = TypeVar("T")
@@ -67,7 +67,7 @@ class Memory:
         """A file's memos, by line. Never raises."""
 
         def work() -> list[MemoRow]:
-            tracker = self._refreshed(view, self.keeper.untouched())
+            tracker = self._if_anchored(view, self.keeper.untouched())
             return bearing.memos_in(tracker, path) if tracker else []
 
         try:
@@ -239,7 +239,7 @@ class Memory:
         """Find imported anchors now, so that they can be followed from the next edit on."""
         if store := self.keeper.readable():
             with self._tracking(store, progress, bool(store.version().tracks)):
-                self.keeper.saved(store)
+                pass
 
     def written(self, store: MemoStore) -> list[str]:
         """Back up and announce a write. Returns notes."""
@@ -323,11 +323,15 @@ class Memory:
     def _bearing(
         self, view: View, symbols: list[Symbol], files: list[str], limit: int
     ) -> memos.Bearing:
-        tracker = self._refreshed(view, self.keeper.untouched())
+        store = self.keeper.untouched()
+        tracker = self._if_anchored(view, store)
         found, total = bearing.memos_on(tracker, symbols, files, limit) if tracker else ((), 0)
-        table, version = self._file.read(), tracker and tracker.version[:2]
+        table, version = (
+            self._file.read(),
+            store and (tracker.version if tracker else store.version())[:2],
+        )
         if not self._scopes or self._scopes[0] is not table or self._scopes[1] != version:
-            scopes = bearing.FactScopes(self._known_facts(tracker.store if tracker else None))
+            scopes = bearing.FactScopes(self._known_facts(store))
             self._scopes = table, version, scopes
         known = self._scopes[2].on(view.graph, symbols, files)
         shown = known[:_MOST_FACTS_BESIDE_CODE]
@@ -359,12 +363,16 @@ class Memory:
                 )
             except CodecairnError as error:
                 log.info("memory goes on without the index: %s", error)
-            yield self._refreshed(view, store) if view else None
+            yield self._refreshed(view, store, store.version()) if view else None
 
-    def _refreshed(self, view: View, store: MemoStore | None) -> Tracker | None:
-        if store is None:
-            return None
-        version, tracker = store.version(), self._tracker
+    def _if_anchored(self, view: View, store: MemoStore | None) -> Tracker | None:
+        version = store.version() if store else None
+        return (
+            self._refreshed(view, store, version) if store and version and version.tracks else None
+        )
+
+    def _refreshed(self, view: View, store: MemoStore, version: Version) -> Tracker:
+        tracker = self._tracker
         if tracker is None or not tracker.serves(store, version, view.graph):
             listing = self._workspace.index.listing
             tracker = Tracker(store, self.keeper.location, view.graph, listing)
@@ -372,6 +380,8 @@ class Memory:
         self._tracker = None
         tracker.refresh(version, view.complete)
         self._tracker = tracker
+        if tracker.version.entries != version.entries:
+            self.keeper.saved(store)
         return tracker
 
     def _stored(self, ask: Callable[[MemoStore], T], otherwise: T) -> T:
