@@ -17,6 +17,7 @@ from codecairn.model.facts import (
     is_type,
 )
 from codecairn.resolve.members import Ancestor, same_type, type_name
+from codecairn.resolve.records import matching_members
 from codecairn.resolve.tables import ABSTRACTS, inner_space, is_library
 from codecairn.resolve.values import (
     AS_CALLEE,
@@ -216,6 +217,9 @@ class Calls:
                     self.unify(mine, theirs, found)
         elif isinstance(pattern, Ancestor) and pattern.arguments:
             self._unify_arguments(pattern, actual, found, anew)
+        if type(pattern) is Record or (type(actual) is Record and is_open(pattern)):
+            for mine, theirs in matching_members(self._resolver, pattern, actual):
+                self.unify(mine, theirs, found)
 
     def _unify_arguments(
         self, pattern: Ancestor, actual: Value, found: dict[str, Value], anew: bool
@@ -230,7 +234,7 @@ class Calls:
                     for mine, theirs in zip(pattern.arguments, ancestor.arguments, strict=False):
                         self.unify(mine, unite((theirs,), doubted), found, anew=anew)
                     return
-        if len(pattern.arguments) == 1 and type_name(pattern).startswith("Itera"):
+        if len(pattern.arguments) == 1 and type_name(pattern).startswith(("Itera", "Array")):
             self.unify(pattern.arguments[0], self._resolver.containers.element(actual), found)
 
     def _open_signature(self, pattern: Ancestor) -> Value:

@@ -13,7 +13,7 @@ from codecairn.model.facts import (
 from codecairn.resolve.members import Ancestor
 from codecairn.resolve.resolver import Resolver
 from codecairn.resolve.tables import ABSTRACTS, inner_space, interface_space
-from codecairn.resolve.values import AS_CALLEE, Instance, Named, Value, concrete
+from codecairn.resolve.values import AS_CALLEE, Instance, Named, Value, alternatives, concrete
 
 
 def overridden(resolver: Resolver, method: Symbol) -> list[Symbol]:
@@ -23,7 +23,7 @@ def overridden(resolver: Resolver, method: Symbol) -> list[Symbol]:
     if method.kind == "constructor" or method.name in rules.constructors:
         return []
     if not is_type(owner) and owner.kind != "extension":
-        return []
+        return list(_supplied(resolver, method))
     if method.flags & STATIC and rules.overloads:
         return []
     if rules.structural:
@@ -35,6 +35,14 @@ def overridden(resolver: Resolver, method: Symbol) -> list[Symbol]:
         bases = resolver.members.bases(receiver.type) if type(receiver) is Instance else []
     found = (_nearest(resolver, base, method) for base in bases)
     return list(dict.fromkeys(s for s in found if s is not None and s is not method))
+
+
+def _supplied(resolver: Resolver, method: Symbol) -> Iterator[Symbol]:
+    """An object literal's method has as its base the member that it is expected to supply."""
+    for expr in resolver.lookup.detail(method).bases if method.kind == "method" else ():
+        for member in alternatives(resolver.evaluate(method, expr)):
+            if type(member) is Named and member.symbols[0].flags & ABSTRACT:
+                yield member.symbols[0]
 
 
 def twins(resolver: Resolver, function: Symbol) -> list[Symbol]:
@@ -59,6 +67,8 @@ def _nearest(resolver: Resolver, base: Ancestor, method: Symbol) -> Symbol | Non
     for ancestor in lineage:
         for other in resolver.members.own(ancestor, method.name):
             comparable = other.kind in CALLABLE_KINDS or other.kind == "property"
+            if resolver.rules.separate_statics and (other.flags ^ method.flags) & STATIC:
+                continue
             if comparable and not other.flags & HIDDEN:
                 if not resolver.rules.overloads or resolver.calls.alike(method, other):
                     return other

@@ -19,7 +19,7 @@ class PhpRules(Rules):
         return namespace(self.family, package)
 
     def locate(self, project: Project, path: str, specifier: str) -> Located | None:
-        """The specifier is a kind of symbol, then the qualified names to try, with spaces between."""
+        """The specifier is a kind of symbol and the qualified names to try, between spaces."""
         kind, *options = specifier.split(" ")
         for option in options:
             package, _, name = option.rpartition("\\")

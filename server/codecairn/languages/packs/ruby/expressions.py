@@ -18,10 +18,9 @@ _SAME_ITEMS = frozenset(
 )
 _ONE_ITEM = frozenset(["first", "last", "find", "detect", "pop", "shift", "min_by", "max_by"])
 _MAPS = frozenset(["map", "collect", "filter_map"])
-_YIELDS_ITEMS = frozenset(
-    ["each_with_index", "each_with_object", "reverse_each", "flat_map", "group_by", "sum", "count"]
-    + ["any?", "all?", "none?", "find_each", *_SAME_ITEMS, *_ONE_ITEM, *_MAPS]
-)
+_WALKS = frozenset(["each_with_index", "each_with_object", "reverse_each", "find_each", "flat_map"])
+_SUMMARIES = frozenset(["any?", "all?", "none?", "group_by", "sum", "count"])
+_YIELDS_ITEMS = _SAME_ITEMS | _ONE_ITEM | _MAPS | _WALKS | _SUMMARIES
 _ITSELF = frozenset(["tap", "dup", "clone", "freeze", "itself", "presence"])
 #: Class methods of Active Record, and of `Singleton`, that give one instance or several.
 _FINDS_ONE = frozenset(
@@ -325,7 +324,7 @@ class Expressions(Walker):
         return self.element(owner) if name in _ONE_ITEM else UNKNOWN
 
     def _arguments(self, nodes: Sequence[Node]) -> tuple[list[Expr], list[str]]:
-        """Keywords go as one spread record, since a positional parameter may take them as a hash."""
+        """Keywords go as one spread record, as a positional parameter may take them."""
         values, keywords = [], []
         named: dict[str, Expr] = {}
         for node in nodes:

@@ -11,10 +11,16 @@ from codecairn.languages.walker import Walker, parts
 from codecairn.model import expressions as op
 from codecairn.model.expressions import UNKNOWN, Expr
 
+#: Where a function type keeps the type of its `this`, past the parameters that callbacks have.
+THIS_POSITION = 9
+
 _DEEPEST = 60
 _WRAPPERS = frozenset(
     [
         "type_annotation",
+        "opting_type_annotation",
+        "omitting_type_annotation",
+        "adding_type_annotation",
         "parenthesized_type",
         "readonly_type",
         "optional_type",
@@ -29,6 +35,10 @@ _ALIAS = b"type T="
 
 
 class Annotations(Walker):
+    @property
+    def is_typed(self) -> bool:
+        return self.grammar != "javascript"
+
     def annotation(self, node: Node | None, depth: int = 0) -> Expr:
         if node is None or depth > _DEEPEST:
             return UNKNOWN
@@ -85,6 +95,10 @@ class Annotations(Walker):
         self.source = outer
         del self.sites[count:]
         return value
+
+    def listed_method(self, item: Node, name: Node) -> Expr:
+        """Define a method that a type literal lists."""
+        raise NotImplementedError
 
     def key_of(self, node: Node) -> str:
         """A property's name, or a string's text."""
@@ -175,7 +189,8 @@ class Annotations(Walker):
     def _read_function_type(self, node: Node, depth: int) -> Expr:
         with self.block(is_local=self.is_local):
             self.type_parameters(node)
-            taken = []
+            taken: list[Expr] = []
+            this = UNKNOWN
             for item in parts(node.child_by_field_name("parameters")):
                 pattern = item.child_by_field_name("pattern")
                 value = self.annotation(item.child_by_field_name("type"), depth)
@@ -183,8 +198,12 @@ class Annotations(Walker):
                     self.bind(self.text(name), value)
                 if pattern is not None and pattern.type == "rest_pattern":
                     taken += [self.part(value, position) for position in range(3)]
-                elif pattern is None or pattern.type != "this":
+                elif pattern is not None and pattern.type == "this":
+                    this = value
+                else:
                     taken.append(value)
+            if this:
+                taken = [*(taken + [UNKNOWN] * THIS_POSITION)[:THIS_POSITION], this]
             result = node.child_by_field_name("return_type") or node.child_by_field_name("type")
             return self.function(taken, self.annotation(result, depth))
 
@@ -203,6 +222,8 @@ class Annotations(Walker):
             elif kind == "property_signature" and name is not None:
                 value = self.annotation(item.child_by_field_name("type"), depth)
                 members[self.key_of(name)] = value
+            elif name is not None and self.is_typed:
+                members[self.key_of(name)] = self.listed_method(item, name)
             else:
                 members[self.key_of(name) if name else CALLED] = self._read_function_type(
                     item, depth

@@ -42,6 +42,10 @@ class Assignments(Variables):
             return self.children(node)
         if left.type == "member_expression":
             return self._assign_member(node, left, right)
+        if left.type == "subscript_expression" and bare(right).type == "function_expression":
+            owner = self.field(left, "object")
+            self.field(left, "index")
+            return self.unnamed_function(bare(right), owner)
         if left.type == "identifier" and bare(right).type in FUNCTIONS:
             place = self.unscoped(self.text(left), left, node)
             place.wanted = self.lookup(place.name)
@@ -115,19 +119,25 @@ class Assignments(Variables):
         term = self.terms[owner]
         if term == (op.MODULE, OWN_EXPORTS) and self.text(right) != "void 0":
             return self.store_member(replace(place, parent=self.symbols[0]), right)
-        if term == (op.MODULE, GLOBALS) and not self.is_typed and self.parent.index == 0:
+        if term == (op.MODULE, GLOBALS) and self._defines_global(right):
             place.parent, place.flags = self.symbols[0], facts.GLOBAL
-            if right.type != "identifier" or self.holder(self.text(right)):
-                if self.function_in(right, word) or right.type in ("identifier", "object", "class"):
-                    return self.store_member(place, right)
-        elif (parent := self._holder_of_members(owner, holder)) is not None:
-            if (value := self._assign_own(replace(place, parent=parent), right)) is not None:
-                return value
+            return self.store_member(place, right)
+        parent = self._holder_of_members(owner, holder)
+        if (value := self._assign_own(replace(place, parent=parent), right)) is not None:
+            return value
         wanted = self.member(owner, name)
         if bare(right).type not in FUNCTIONS:
             return self.visit_as(right, wanted if right.type in self.contextual else UNKNOWN)
         place = replace(self.unscoped(word, name, whole), wanted=wanted, this=owner, is_member=True)
         return self.refer(self.store_function(right, bare(right), place))
+
+    def _defines_global(self, value: Node) -> bool:
+        """A module that sets `window.x` is more often replacing the platform's, as tests do."""
+        if self.is_typed or not self.package or self.parent.index:
+            return False
+        if value.type == "identifier":
+            return self.holder(self.text(value)) is not None
+        return value.type in FUNCTIONS or value.type in ("object", "class")
 
     def _assign_own(self, place: Place, right: Node) -> Expr | None:
         """An assignment to a member of something that this file defines."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from codecairn.languages.packs.script.repairs import repaired
 from codecairn.languages.packs.script.walker import ScriptWalker
 from codecairn.languages.parsing import parse
 from codecairn.model.expressions import UNKNOWN, Expr
@@ -63,7 +64,7 @@ def _split(source: bytes) -> tuple[bytearray, bytes]:
     for block in _BLOCK.finditer(source):
         markup[block.start() : block.end()] = block[0].translate(_BLANKS)
         if (block[1] or b"").lower() == b"script" and not _DATA.search(block[2]):
-            code[block.start(3) - 1 : block.end(3)] = b";" + block[3]
+            code[block.start(3) - 1 : block.end(3)] = b";" + repaired(block[3])
     return code, bytes(markup)
 
 
@@ -72,9 +73,10 @@ def _with_markup(code: bytearray, markup: bytes, spans: Iterator[tuple[int, int]
     free = 0
     for start, end in sorted([*spans, *(tag.span(1) for tag in _COMPONENT.finditer(markup))]):
         piece = markup[start:end]
-        if start > free and not parse("javascript", piece).root_node.has_error:
-            if code[start - 1] != ord("\n"):
-                code[start - 1 : end], free = b";" + piece, end
+        has_room = start > free and code[start - 1] != ord("\n")
+        # A comment would swallow the code after it.
+        if has_room and b"//" not in piece and not parse("javascript", piece).root_node.has_error:
+            code[start - 1 : end], free = b";" + piece, end
     return bytes(code)
 
 

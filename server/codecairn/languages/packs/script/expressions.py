@@ -25,7 +25,7 @@ _LONGEST_TUPLE = 6
 
 
 class Expressions(Annotations):
-    contextual = FUNCTIONS | {"object", "array"}
+    contextual = FUNCTIONS | {"object", "array", "ternary_expression", "parenthesized_expression"}
     leaves: ClassVar[dict[str, str]] = {
         "comment": "",
         "jsx_text": "",
@@ -38,7 +38,6 @@ class Expressions(Annotations):
 
     def __init__(self, grammar: str, source: bytes, rules: Rules) -> None:
         super().__init__(grammar, source, rules)
-        self.is_typed = grammar != "javascript"
         self.has_jsdoc = not self.is_typed and b"/**" in source
         #: Calls that may be type guards, by node: the variable passed, and the call.
         self._guards: dict[int, tuple[str, Expr]] = {}
@@ -189,6 +188,9 @@ class Expressions(Annotations):
             return self.attr(owner, term[1])
         if key is not None and len(digits := self.text(key)) < 3 and digits.isdecimal():
             return self.part(owner, int(digits))
+        if owner and key is not None and key.type == "identifier" and self.is_typed:
+            # A member that was declared under a symbol's or a constant's name.
+            return self.within(owner, f"[{self.text(key)}]", self.index(owner))
         return self.index(owner)
 
     def on_call_expression(self, node: Node) -> Expr:

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from codecairn.languages import prose
 from codecairn.languages.packs.script import jsdoc
+from codecairn.languages.packs.script.annotations import THIS_POSITION
 from codecairn.languages.packs.script.statements import Statements
 from codecairn.languages.packs.script.syntax import FUNCTIONS, bare, keywords_before
 from codecairn.languages.rules import Rules
@@ -116,13 +117,17 @@ class Functions(Statements):
             symbol.start_line = min(symbol.start_line, decorators[0].start_point[0] + 1)
 
     def on_arrow_function(self, node: Node) -> Expr:
+        return self.unnamed_function(node, UNKNOWN)
+
+    def unnamed_function(self, node: Node, this: Expr) -> Expr:
+        """A function that is not stored under a name, though it may have one of its own."""
         wanted = self.expected(node)
         if (name := node.child_by_field_name("name")) is not None:
-            place = replace(self.unscoped(self.text(name), name, node), wanted=wanted)
+            place = replace(self.unscoped(self.text(name), name, node), wanted=wanted, this=this)
             return self.refer(self.named_function(node, place))
         with self.anonymous():
             self.type_parameters(node)
-            place = Place("", node, node, wanted=wanted)
+            place = Place("", node, node, wanted=wanted, this=this)
             parameters, declared, result = self._inside(node, place, None, self.tags(node))
         return self.function([p.type for p in parameters if p is not _ANY_MORE], declared or result)
 
@@ -133,7 +138,8 @@ class Functions(Statements):
     ) -> tuple[tuple[Parameter, ...], Expr, Expr]:
         """Walk a function. Gives its parameters, and its declared and inferred results."""
         if node.type != "arrow_function":
-            self.bind("this", self.written(jsdoc.type_of(tags, "this")) or place.this)
+            this = place.this or self.parameter_of(place.wanted, THIS_POSITION)
+            self.bind("this", self.written(jsdoc.type_of(tags, "this")) or this)
         parameters = self._parameters(node, place.wanted, symbol, tags)
         declared = self.annotation(node.child_by_field_name("return_type"))
         declared = declared or self.written(jsdoc.type_of(tags, "returns"))
@@ -261,7 +267,16 @@ class Functions(Statements):
             return self.visit_as(value, wanted)
         place = replace(self.unscoped(name, key, item), wanted=wanted, this=this, path=path)
         place.is_member = True
-        if value is not item:
-            return self.refer(self.store_function(value, function, place))
-        is_accessor = keywords_before(item, key) & {"get", "set"}
-        return self.refer(self.named_function(item, place, "property" if is_accessor else ""))
+        if value is item:
+            is_accessor = keywords_before(item, key) & {"get", "set"}
+            symbol = self.named_function(item, place, "property" if is_accessor else "")
+        else:
+            symbol = self.store_function(value, function, place)
+        if wanted and symbol.kind == "method":
+            self.detail(symbol).bases = (wanted,)
+        return self.refer(symbol)
+
+    def listed_method(self, item: Node, name: Node) -> Expr:
+        place = self.unscoped(self.key_of(name), name, item)
+        place.flags = facts.LOCAL | facts.ABSTRACT
+        return self.refer(self.named_function(item, place, "method"))

@@ -1,6 +1,5 @@
 """Questions about JavaScript's and TypeScript's syntax trees."""
 
-import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -21,7 +20,6 @@ FUNCTIONS = frozenset(["arrow_function", "function_expression", "generator_funct
 _TRANSPARENT = frozenset(
     ["parenthesized_expression", "non_null_expression", "satisfies_expression", "as_expression"]
 )
-_VARIANCE = re.compile(rb"([<,]\s*)((?:in out|in|out) )(?=[A-Z]\w*(?:[,>]| extends | = ))")
 _BINDING_FIELDS = {
     "pair_pattern": "value",
     "assignment_pattern": "left",
@@ -75,9 +73,3 @@ def leaves_block(statement: Node | None) -> bool:
         statement = statement.named_child(count - 1) if count else None
     jumps = ("return_statement", "throw_statement", "continue_statement", "break_statement")
     return statement is not None and statement.type in jumps
-
-
-def plainer(source: bytes) -> bytes:
-    """Blank out `type` in `export type *`, and marks of variance, which the grammar lacks."""
-    source = source.replace(b"export type *", b"export      *")
-    return _VARIANCE.sub(lambda mark: mark[1] + b" " * len(mark[2]), source)

@@ -24,13 +24,14 @@ from codecairn.model.facts import Symbol
 
 #: Functions that return a stand-in for the function that they are given.
 _WRAPPER = re.compile(
-    r"memo|forwardRef|observer|use\w*(?:Callback|Event|Fn)|debounce|throttle|once|memoize\w*|cache"
+    r"use\w*(?:Callback|Event|Fn)|debounce|throttle|once|memoize\w*|cache"
     r"|curry\w*|action|flow|deprecate|promisify|(?:async|catch|wrap)\w*|\w+Wrapper"
     r"|define\w*(?:Handler|Component)|component\$"
 )
-_HAS_PROTOTYPE = re.compile(rb"\b([\w$]+)\.prototype\b|\binherits\(\s*([\w$]+)")
+_COMPONENT_WRAPPERS = ("memo", "forwardRef", "observer")
+_HAS_PROTOTYPE = re.compile(rb"(?<![\w$])([\w$]+)\.prototype\b|inherits\(\s*([\w$]+)")
 _GIVEN_METHODS = re.compile(
-    rb"^[ \t]*([\w$]+)\.[\w$]+ ?= ?(?:async )?(?:function\b|class\b|(?:\([^()\n]*\)|\w+) ?=>)", re.M
+    rb"\n[ \t]*([\w$.]+) ?= ?(?:async )?(?:function\b|class\b|(?:\([^()\n]*\)|\w+) ?=>)"
 )
 _SETS_OWN_FIELD = re.compile(rb"\bthis\.[\w$]+ ?=[^=]")
 _LONGEST_VALUE = 120
@@ -39,12 +40,14 @@ _LONGEST_VALUE = 120
 class Variables(Classes):
     @cached_property
     def _constructors(self) -> set[str]:
-        found = _HAS_PROTOTYPE.findall(self.source) if b"prototype" in self.source else []
+        lines = [n for n in self.source.split(b"\n") if b".prototype" in n or b"inherits(" in n]
+        found = _HAS_PROTOTYPE.findall(b"\n".join(lines))
         return {(one or other).decode() for one, other in found}
 
     @cached_property
     def _given_methods(self) -> set[str]:
-        return {name.decode() for name in _GIVEN_METHODS.findall(self.source)}
+        paths = (path.decode().split(".") for path in _GIVEN_METHODS.findall(self.source))
+        return {name for path in paths if "prototype" not in path for name in path[:-1]}
 
     def function_in(self, value: Node, name: str) -> Node | None:
         value = bare(value)
@@ -56,7 +59,8 @@ class Variables(Classes):
                 return None
             is_component = name[:1].isupper() and not name.isupper() and not self.is_local
             word = self.text(last_name(callee))[:80]
-            if not _WRAPPER.fullmatch(word) or word == "catch":
+            wraps = name[:1].isupper() if word in _COMPONENT_WRAPPERS else _WRAPPER.fullmatch(word)
+            if not wraps or word == "catch":
                 if not is_component or callee.type != "identifier" or word == "lazy":
                     return None
                 if self.source.find(b"</", given.start_byte, given.end_byte) < 0:
@@ -125,7 +129,8 @@ class Variables(Classes):
         inner = bare(value)
         if inner.type == "class":
             return self.named_class(inner, place)
-        if place.is_member or place.wanted or not self._is_open_object(place.name, inner):
+        is_field = place.is_member and not place.flags & facts.STATIC
+        if is_field or place.wanted or not self._is_open_object(place.name, inner):
             return None
         symbol = self.put("object", place, inner)
         if inner.type == "object":
@@ -202,17 +207,15 @@ class Variables(Classes):
     def declare_variables(self, node: Node, whole: Node, flags: int) -> None:
         declarators = [item for item in node.named_children if item.type == "variable_declarator"]
         outer = self.scope
-        if node.type == "variable_declaration":
-            home = self._function_scope()
-        else:
-            home = self.scope
+        home = self._function_scope() if node.type == "variable_declaration" else None
         for item in declarators:
             name = item.child_by_field_name("name")
-            if name is not None:
-                self._declare(item, name, whole if len(declarators) == 1 else item, flags)
-            if outer is not None and home is not None and home is not outer and name is not None:
-                if (word := self.text(name)) in outer.names:
-                    home.names.setdefault(word, outer.names[word])
+            if name is None:
+                continue
+            self._declare(item, name, whole if len(declarators) == 1 else item, flags)
+            # A `var` outlives its block.
+            if outer is not None and home is not None and (word := self.text(name)) in outer.names:
+                home.names.setdefault(word, outer.names[word])
 
     def _function_scope(self) -> Scope | None:
         scope = self.scope
@@ -229,8 +232,8 @@ class Variables(Classes):
             declared = self.declared_type(whole, written)
             given = self.visit_as(value, declared)
             self.unpack(name, declared or given, lambda n, v: self._declare_part(place, n, v))
-        elif value is not None and value.type == "assignment_expression":
-            self.declare_chain(place, value)
+        elif value is not None and bare(value).type == "assignment_expression":
+            self.declare_chain(place, bare(value))
         elif not self.is_local:
             self.store(place, value, written)
         else:

@@ -71,9 +71,9 @@ class ScriptWalker(Assignments):
             return
         outside = self.module(GLOBALS)
         for at, term in enumerate(self.terms):
-            if term[0] == op.NAME and not term[2] and term[1] not in own:
-                if term[1] in offered or WILDCARD in offered:
-                    self.terms[at] = (op.ATTR, outside, term[1])
+            is_free = term[0] == op.NAME and not term[2] and term[1] not in own
+            if is_free and (term[1] in offered or WILDCARD in offered):
+                self.terms[at] = (op.ATTR, outside, term[1])
 
     def on_declaration(self, node: Node) -> Expr:
         self._declaration(node, node, 0 if self.is_local else self._unexported)
@@ -218,7 +218,8 @@ class ScriptWalker(Assignments):
         """JSDoc's `@typedef` and `@import` name types for the whole file."""
         if self.has_jsdoc and not self.is_local and "@" in (text := self.text(node)):
             if "@typedef" in text:
-                self._typedefs(node, jsdoc.tags_in(text))
+                with self.block(is_local=False):
+                    self._typedefs(node, jsdoc.tags_in(text))
             for names, specifier in _DOC_IMPORT.findall(text):
                 default, _, listed = names.partition("{")
                 for item in [f"default as {default}", *listed.split(",")]:
@@ -228,6 +229,7 @@ class ScriptWalker(Assignments):
         return UNKNOWN
 
     def _typedefs(self, node: Node, tags: list[jsdoc.Tag]) -> None:
+        generics = self.type_parameters(node, tags)
         for at, tag in enumerate(tags):
             if tag.tag != "typedef" or not tag.name:
                 continue
@@ -241,4 +243,5 @@ class ScriptWalker(Assignments):
             self.detail(symbol).type = (
                 self.record(properties) if properties else self.written(tag.type)
             )
+            self.detail(symbol).generics = generics
             self._in_scope.add(tag.name)
