@@ -1,0 +1,33 @@
+"""C and C++, which are one family: a header may serve both."""
+
+from codecairn.languages.pack import Pack
+from codecairn.languages.packs.c.classes import CWalker
+from codecairn.languages.packs.c.linkage import CRules
+from codecairn.languages.packs.c.preprocessor import grammar_for, prepare
+
+_RULES = CRules()
+
+PACKS = (
+    Pack(
+        name="c",
+        level=1,
+        extensions=(".c", ".h"),
+        walker=CWalker,
+        rules=_RULES,
+        prepare=prepare,
+        choose_grammar=grammar_for,
+        recover=False,
+    ),
+    Pack(
+        name="cpp",
+        level=2,
+        extensions=(
+            *(".cpp", ".cc", ".cxx", ".c++", ".cppm", ".ixx", ".cu", ".ino"),
+            *(".hpp", ".hh", ".hxx", ".h++", ".ipp", ".inl", ".tpp", ".tcc", ".cuh"),
+        ),
+        walker=CWalker,
+        rules=_RULES,
+        prepare=prepare,
+        recover=False,
+    ),
+)

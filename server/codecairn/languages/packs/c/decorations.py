@@ -1,0 +1,312 @@
+"""Blanks the export and attribute macros that upset the grammar, with no need of their definitions.
+
+A declaration has one type and one name, so any further word in it must be such a macro.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from codecairn.languages.packs.c.text import Text
+
+_TYPES = frozenset(b"void char short int long float double signed unsigned bool _Bool auto".split())
+_TAGS = frozenset(b"struct union enum class".split())
+_QUALIFIERS = frozenset(
+    b"static extern inline const volatile register restrict typedef virtual explicit friend mutable"
+    b" constexpr consteval constinit thread_local typename override final noexcept throw try"
+    b" _Noreturn _Atomic alignas __attribute__ __declspec".split()
+)
+_LEFT_ALONE = rb"\b(?:operator|decltype|typeof|__typeof__|requires|static_assert|using|concept)\b"
+_MACRO = rb"(?:__\w+|_[A-Z]\w+_|_*[A-Z][A-Z0-9]+(?:_[A-Z0-9]*)*|[A-Za-z]+_[A-Z0-9_]{2,})"
+_BRACKETS = rb"\([^()]*+(?:\([^()]*+(?:\([^()]*+(?:\([^()]*+\)[^()]*+)*+\)[^()]*+)*+\)[^()]*+)*+\)"
+_ANGLES = rb"<[^<>]*+(?:<[^<>]*+(?:<[^<>]*+>[^<>]*+)*+>[^<>]*+)*+>"
+_NAME = rb"(?:::)?~?[A-Za-z_]\w*(?:\s*::\s*~?\w+|\s*" + _ANGLES + rb")*"
+_TOKEN = rb"(" + _NAME + rb"|[*&])(\s*" + _BRACKETS + rb")?(\s*\()?|\[\[.*?\]\]|\[[^\]]*\]|(\S)"
+#: A plain declaration, as most are, in which there is nothing to blank.
+_PLAIN = (
+    rb"\s*+(?:(?:static|extern|inline|const|unsigned|struct|enum|union|typedef)\s++)*+"
+    rb"[a-z]\w*+[\s*]++(?:\w++\s*+(?:\[[^\]]*+\]\s*+)?(?:=.*)?|\w++\s*+\([a-z0-9\s,*]*+(?:_[a-z0-9\s,*]++)*+\)\s*+)"
+)
+#: In a function: an attribute before a name, a type as a macro's argument, and a loop macro.
+_IN_BODY = (
+    rb"__(?<!\w__)(?:user|iomem|rcu|percpu|force|\w*unused)\b",
+    rb",\s*((?:const |struct |union |enum |unsigned )++)\w+\s*(\**)\s*[,)]|,\s*\w+\s*(\*+)\s*[,)]",
+    rb"\n[ \t]++(?!(?:if|for|while|switch|else|return|catch|do|case)\b)\w++[ \t]*+"
+    + _BRACKETS
+    + rb"(?=[ \t]*\{|[ \t]*\n\s*[\w{])\n?([ \t])",
+)
+_LONGEST_DECLARATION = 4000
+
+
+class _Word(NamedTuple):
+    text: bytes
+    start: int
+    end: int  # after its brackets
+    brackets: bytes
+    is_called: bool  # further brackets follow, as in `int (name)(void)`
+
+    @property
+    def is_macro(self) -> bool:
+        return re.fullmatch(_MACRO, self.text) is not None
+
+    @property
+    def is_plain(self) -> bool:
+        return not (self.text in _TYPES or self.text in _QUALIFIERS or self.text in b"*&")
+
+
+def remove_decorations(text: Text) -> None:
+    code = bytes(text.code)
+    start = skipped = 0
+    is_function = False
+    classes: list[bool] = []  # for each open brace that holds declarations
+    separator, brace = re.compile(rb"[;{}]").search, re.compile(rb"[{}]").search
+    is_plain = re.compile(_PLAIN, re.DOTALL).fullmatch
+    at = 0
+    while found := (brace if skipped else separator)(code, at):
+        mark, end, at = found[0], found.start(), found.end()
+        if skipped:
+            skipped += 1 if mark == b"{" else -1
+            if not skipped:
+                if is_function:
+                    _repair_body(text, code, start, end)
+                start = at
+            continue
+        if end - start < _LONGEST_DECLARATION and not is_plain(code, start, end):
+            _repair(text, start, end, mark, in_class=any(classes))
+        if mark == b"{":
+            head = re.sub(
+                rb"\b(?:__attribute__|alignas)\s*" + _BRACKETS + b"|" + _ANGLES,
+                b"",
+                text.code[start:end],
+            )
+            is_function = b")" in head
+            opens = re.search(rb'\b(?:(struct|union|class)|namespace|extern\s*")', head)
+            if opens and not is_function and b"=" not in head:
+                classes.append(bool(opens[1]))
+            else:
+                skipped = 1
+        elif mark == b"}" and classes:
+            classes.pop()
+        start = at
+
+
+def _repair_body(text: Text, code: bytes, start: int, end: int) -> None:
+    attribute, type_argument, loop = map(re.compile, _IN_BODY)
+    for match in attribute.finditer(code, start, end):
+        text.blank(*match.span())
+    for match in type_argument.finditer(code, start, end):
+        for group in (1, 2, 3):
+            if match[group]:
+                text.blank(*match.span(group))
+    for match in loop.finditer(code, start, end):
+        if text.source[match.start(1)] in b" \t":
+            text.put(match.start(1), b";")
+
+
+def _repair(text: Text, start: int, end: int, mark: bytes, *, in_class: bool) -> None:
+    """One declaration, up to the `;`, `{` or `}` in `mark`."""
+    if re.search(_LEFT_ALONE, text.code[start:end]):
+        if leading := re.compile(rb"\s*(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+\s+(?=\w))+").match(
+            text.code, start, end
+        ):
+            text.blank(*leading.span())
+        return
+    for words, closer in _runs(text, start, end):
+        if closer in (b"namespace", b"template", b"label", b'"') or (mark == b"}" and not closer):
+            _blank(text, [word for word in words if word.is_macro])
+        elif mark == b"{" and closer != b"=" and _repair_class(text, words):
+            return
+        elif mark == b"{" and not in_class and _is_macro_definition(words):
+            # As a statement, which the walker pairs with the block after it.
+            _blank(text, words[:-1])
+            if text.source[words[-1].end] in b" \t":
+                text.put(words[-1].end, b";")
+        else:
+            _repair_declaration(text, words)
+
+
+def _runs(text: Text, start: int, end: int) -> Iterator[tuple[list[_Word], bytes]]:
+    """The words before each thing that starts a declaration anew, then the declaration's own."""
+    words: list[_Word] = []
+    code, token = bytes(text.code[start:end]), re.compile(_TOKEN).search
+    at, closer = 0, b""
+    while match := token(code, at):
+        name, at = match[1], match.end(2) if match[2] else match.end(1) if match[1] else match.end()
+        if name is None:
+            label = words[-1].text if words and match[4] == b":" else b""
+            if label in (
+                b"public",
+                b"private",
+                b"protected",
+                b"signals",
+                b"slots",
+                b"Q_SLOTS",
+                b"Q_SIGNALS",
+            ):
+                if not label.startswith(b"p"):
+                    is_whole = label.lower().endswith(b"signals")
+                    text.blank(words[-1].start, start + at - (not is_whole))
+                yield words[:-1], b"label"
+            elif match[4] == b'"':
+                yield words, b'"'
+            elif match[4]:
+                closer = match[4]
+                break
+            else:
+                continue
+            words = []
+        elif name == b"namespace":
+            yield words, name
+            return
+        elif name.startswith(b"template") and name.endswith(b">"):
+            yield words, b"template"
+            words = []
+        else:
+            words.append(
+                _Word(
+                    name,
+                    start + match.start(),
+                    start + at,
+                    (match[2] or b"").strip(),
+                    bool(match[3]),
+                )
+            )
+    yield words, closer
+
+
+def _repair_class(text: Text, words: list[_Word]) -> bool:
+    """`class EXPORT Name`. False if this is not the head of a type."""
+    tags = [at for at, word in enumerate(words) if word.text in _TAGS]
+    names = [word for word in words[tags[-1] + 1 :] if word.is_plain] if tags else []
+    if not tags or any(
+        w.brackets and (w is names[-1] and len(names) > 1 or not w.is_macro) for w in names
+    ):
+        return False
+    if any(word.text in b"*&" for word in words):
+        return False
+    bare = [word for word in names if not word.brackets]
+    kept = ([word for word in bare if not word.is_macro] or bare)[-1:]
+    _blank(
+        text, [word for word in (*words[: tags[0]], *names) if word.is_plain and word not in kept]
+    )
+    return True
+
+
+def _is_macro_definition(words: list[_Word]) -> bool:
+    """As in `TEST(Suite, Case) {`."""
+    return (
+        bool(words)
+        and all(word.is_macro and word.brackets for word in words)
+        and not _has_parameters(words[-1])
+    )
+
+
+def _repair_declaration(text: Text, words: list[_Word]) -> None:
+    if len(words) > 1 and words[-1].brackets.startswith(b"((") and words[-1].is_plain:
+        if words[-2].is_plain and not words[-2].brackets and not words[-1].text.startswith(b"__a"):
+            # `name OF((int a))`, for compilers from before prototypes.
+            wrapper = words.pop()
+            text.blank(wrapper.start, wrapper.end - len(wrapper.brackets) + 1)
+            text.blank(wrapper.end - 1, wrapper.end)
+    at = _declared_at(words)
+    if at is None:
+        return
+    name = words[at]
+    _blank(
+        text,
+        [
+            word
+            for word in words[at + 1 :]
+            if word.is_plain and word.is_macro and _trails(words, at)
+        ],
+    )
+    _keep_one_type(text, words[: at + name.is_called])
+    if name.is_called:
+        inner = re.compile(rb"\(\s*(" + _MACRO + rb")\s*\*").search(text.code, name.start, name.end)
+        if inner:
+            text.blank(*inner.span(1))
+    elif re.search(rb"[A-Z]{2}|__|_[A-Z]", name.brackets):
+        _repair_parameters(text, name)
+
+
+def _trails(words: list[_Word], at: int) -> bool:
+    """False in `f(a) BOOL a;`, where an old-style definition declares its parameters."""
+    return all(word.is_macro or word.text in _QUALIFIERS for word in words[at + 1 :])
+
+
+def _declared_at(words: list[_Word]) -> int | None:
+    """Which word is the declared name, or has it in its brackets."""
+    best: tuple[tuple[bool, ...], int] | None = None
+    bare: list[int] = []
+    types = 0
+    for at, word in enumerate(words):
+        if word.brackets and word.text not in _QUALIFIERS:
+            rank = (
+                word.is_called or not word.is_macro,
+                types > 0 and _has_parameters(word),
+                types == 1,
+            )
+            if any(rank) and (best is None or rank > best[0]):
+                best = rank, at
+        elif word.text in _TYPES:
+            types = 1
+        elif word.is_plain and word.text not in _TAGS:
+            bare.append(at)
+            types += 1
+    if best is not None:
+        return best[1]
+    if not bare:
+        return len(words) - 1 if len(words) > 1 and _has_parameters(words[-1]) else None
+    is_typed = any(word.text in _TYPES for word in words)
+    named = [at for at in bare[not is_typed :] if not words[at].is_macro]
+    named = named or [at for at in bare[not is_typed :] if not words[at].text.startswith(b"__")]
+    return (named or bare)[-1]
+
+
+def _has_parameters(word: _Word) -> bool:
+    return re.search(rb"^\(\s*(?:void\s*)?\)|\w[\s*&]+\w|[*&]\s*[,)]", word.brackets) is not None
+
+
+def _keep_one_type(text: Text, words: list[_Word]) -> None:
+    tagged = {at + 1 for at, word in enumerate(words) if word.text in _TAGS}
+    others = [
+        w for at, w in enumerate(words) if w.is_plain and at not in tagged and w.text not in _TAGS
+    ]
+    others = [
+        w._replace(end=w.start + len(w.text), brackets=b"") if w.is_called else w for w in others
+    ]
+    if others and not tagged and not any(word.text in _TYPES for word in words):
+        star = next((word.start for word in words if word.text in b"*&"), others[-1].end)
+        kept = max(
+            others,
+            key=lambda w: (
+                w.start < star,
+                not w.brackets,
+                not w.is_macro,
+                not w.text.startswith(b"__"),
+                w.start,
+            ),
+        )
+        if not kept.brackets:
+            others.remove(kept)
+        elif re.fullmatch(rb"\(\s*[A-Za-z_][\w\s*]*\)", kept.brackets):
+            # `EXPORT(char *) name(void)`
+            others.remove(kept)
+            text.blank(kept.start, kept.end - len(kept.brackets) + 1)
+            text.blank(kept.end - 1, kept.end)
+    _blank(text, others)
+
+
+def _repair_parameters(text: Text, function: _Word) -> None:
+    start = function.end - len(function.brackets)
+    for match in re.finditer(rb"(?<=[(,])[\w\s*&]+(?=[,)])", function.brackets):
+        if len(match[0].split()) > 2:
+            for words, _ in _runs(text, start + match.start(), start + match.end()):
+                if any(word.is_macro for word in words):
+                    _repair_declaration(text, words)
+
+
+def _blank(text: Text, words: list[_Word]) -> None:
+    for word in words:
+        if word.text not in _QUALIFIERS and word.text not in _TAGS:
+            text.blank(word.start, word.end)
