@@ -183,3 +183,21 @@ def test_a_new_base_changes_who_can_reach_a_method(project):
     assert project.impact("B.go")["callers"] == []
     project.type("b.py", "from a import A\nclass B(A):\n    def go(self): ...\n")
     assert names(project.impact("B.go")["callers"]) == ["f"]
+
+
+def test_a_source_files_own_test_module_counts_as_tests(project):
+    source = (
+        "pub fn f() {}\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn works() { super::f(); }\n}\n"
+    )
+    result = project.write({"src/lib.rs": source}).impact("f")
+    assert names(result["tests"]) == ["tests.works"]
+    assert result["risk_reasons"] == ["no call sites outside tests"]
+
+
+def test_a_page_of_callees_that_is_cut_goes_on_where_it_ended(project):
+    calls = [f"a_function_with_a_very_long_name_indeed_{n}" for n in range(120)]
+    source = "".join(f"def {name}(): ...\n" for name in calls)
+    project.write({"a.py": source + "def main():\n" + "".join(f"    {c}()\n" for c in calls)})
+    first = project.impact("main", direction="forward", limit=100)
+    rest = project.impact("main", direction="forward", limit=100, offset=first["next_offset"])
+    assert len(first["callees"]) < 100 and names(first["callees"] + rest["callees"]) == calls

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from codecairn.analysis.derived import derived
 from codecairn.analysis.dispatch import Lineage, ancestors, descendants, reachable
+from codecairn.analysis.roles import in_test_module, in_tests
 from codecairn.analysis.rows import counted
 from codecairn.index.graph import Graph
 from codecairn.model.edges import EXACT, OVERRIDE, POSSIBLE, Edge
@@ -55,7 +56,7 @@ class Split(NamedTuple):
     def of(cls, graph: Graph, symbols: Iterable[Symbol]) -> "Split":
         files, split = graph.files, cls([], [])
         for symbol in symbols:
-            split[files[symbol.file].is_test].append(symbol)
+            split[files[symbol.file].is_test or in_test_module(symbol)].append(symbol)
         return split
 
     @property
@@ -78,7 +79,7 @@ class Callers(Struct, frozen=True):
     references: list[Edge]
     #: The symbols around all those sites, by id.
     sources: dict[int, Symbol]
-    #: The same, parted by whether they are in test files.
+    #: The same, parted by whether they are among tests.
     split: Split
     #: By path, the sites that call this name on something unknown.
     unresolved: dict[str, list[int]]
@@ -238,7 +239,7 @@ def _used(graph: Graph, symbols: list[Symbol]) -> Iterator[Symbol]:
 def _risk(graph: Graph, callers: Callers, indirect: list[Split], below: Split) -> Risk:
     """Tests make a change safer, so they count only for a definition that is itself among them."""
     symbol = callers.symbol
-    of_test = graph.files[symbol.file].is_test
+    of_test = in_tests(graph, symbol)
 
     def counting(split: Split) -> list[Symbol]:
         return split.source + split.tests if of_test else split.source

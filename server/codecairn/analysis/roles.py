@@ -1,8 +1,10 @@
-"""What a folder is for, as far as its name tells."""
+"""What a folder, file or definition is for, as far as its name tells."""
 
 import re
 from functools import lru_cache
 
+from codecairn.index.graph import Graph
+from codecairn.model.facts import Symbol
 from codecairn.model.files import is_test_path
 
 _ROLES = {
@@ -20,6 +22,17 @@ _ROLE = re.compile(
     "|".join(f"(?<![^/])(?P<{role}>{names})/" for role, names in _ROLES.items()), re.IGNORECASE
 )
 _TESTS = re.compile(r"(?<![^/])\w+[_-]tests/")
+
+
+def in_tests(graph: Graph, symbol: Symbol) -> bool:
+    """Whether it is in a test file, or in a source file's own `tests` module, as in Rust."""
+    return graph.files[symbol.file].is_test or in_test_module(symbol)
+
+
+def in_test_module(symbol: Symbol) -> bool:
+    if symbol.kind == "module" and symbol.qualified == "tests":
+        return True
+    return symbol.qualified.startswith("tests.")
 
 
 @lru_cache(maxsize=4096)

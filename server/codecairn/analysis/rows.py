@@ -14,6 +14,8 @@ R = TypeVar("R", bound=Result)
 
 #: What an answer with default arguments aims to stay under.
 USUAL_BYTES = 3800
+#: What a page that was asked for may fill, leaving room for notes.
+PAGE_BYTES = 9500
 
 
 class Located(TypedDict):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from codecairn.analysis.derived import derived
 from codecairn.analysis.overview.ranks import Ranks, outermost
-from codecairn.analysis.roles import role_of
+from codecairn.analysis.roles import in_test_module, role_of
 from codecairn.analysis.rows import gist
 from codecairn.index.graph import Graph
 from codecairn.model.errors import CodecairnError
@@ -94,7 +94,8 @@ class Layout:
             s
             for path in self._weights
             for s in self._graph.files[path].symbols
-            if s.kind in CALLABLE_KINDS and not s.flags & (HIDDEN | LOCAL) and s not in spread
+            if s.kind in CALLABLE_KINDS and not s.flags & (HIDDEN | LOCAL)
+            if s not in spread and not in_test_module(s)
         ]
         methods.sort(key=lambda s: -len(self._graph.incoming(s)))
         ranked = [*sorted(spread, key=lambda s: -spread[s]), *methods]

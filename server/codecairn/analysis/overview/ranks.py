@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from codecairn.analysis.derived import Derived
-from codecairn.analysis.roles import role_of
+from codecairn.analysis.roles import in_test_module, role_of
 from codecairn.index.graph import Graph
 from codecairn.model.facts import HIDDEN, OVERRIDES, Symbol, is_type
 from codecairn.model.files import File
@@ -73,6 +73,8 @@ def outermost(file: File) -> list[Symbol]:
     found = []
     for symbol in file.symbols[1:]:
         if symbol.parent in open_ones:
+            if in_test_module(symbol):
+                continue
             if symbol.kind == "module" and not is_type(symbol):
                 open_ones.add(symbol.index)
             elif not symbol.flags & HIDDEN:

@@ -11,6 +11,7 @@ from operator import attrgetter
 from typing import TypeAlias
 
 from codecairn.analysis.derived import Derived, derived
+from codecairn.analysis.roles import in_tests
 from codecairn.index.graph import Graph
 from codecairn.model.facts import HIDDEN, LOCAL, VALUE_KINDS, Symbol
 from codecairn.model.files import File
@@ -35,8 +36,7 @@ def fold(text: str) -> str:
 def prominence(graph: Graph, symbol: Symbol) -> tuple[bool, bool, int, str, int]:
     """Sorts first what people most likely mean: source, functions and types, much used."""
     minor = symbol.kind in VALUE_KINDS or symbol.flags & LOCAL != 0
-    is_test = graph.files[symbol.file].is_test
-    return is_test, minor, -len(graph.incoming(symbol)), symbol.file, symbol.line
+    return in_tests(graph, symbol), minor, -len(graph.incoming(symbol)), symbol.file, symbol.line
 
 
 def by_prominence(graph: Graph, symbols: Iterable[Symbol]) -> list[Symbol]:

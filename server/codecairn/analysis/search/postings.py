@@ -20,10 +20,10 @@ FULL_STRENGTH: Final = (1 << STRENGTH_BITS) - 1
 
 # What a word weighs in each place. Its weights add up, with diminishing returns.
 _NAME = 4.0
-_SUMMARY = 1.5
+_SUMMARY = 1.3
 _OWNER = 1.2
 _FILE_NAME = 0.8
-_DOC = 0.6
+_DOC = 0.8
 _SIGNATURE = 0.5
 _FOLDER = 0.4
 _BODY = 0.45
@@ -54,11 +54,12 @@ class Postings(Derived):
         self._sorted_terms: list[str] = []
         self._files: dict[str, tuple[bytes, array[int]]] = {}
         self._terms = _Terms()
-        room = _BODY_CHARACTERS * (not self.of_tests)
+        self._room = _BODY_CHARACTERS * (not self.of_tests)
+        self._read_whole: set[str] = set()
         for file in sorted(
             filter(self._takes, graph.files.values()), key=lambda f: _order(graph, f)
         ):
-            room -= self._add(file, with_bodies=room > 0)
+            self._add(file)
         self._finish()
 
     def update(self, graph: Graph, paths: set[str]) -> bool:
@@ -67,7 +68,7 @@ class Postings(Derived):
             if file is None or not self._takes(file):
                 self._drop(self._files.pop(path, (b"", ()))[1])
             elif path not in self._files or self._files[path][0] != file.packed.digest:
-                self._add(file, with_bodies=not self.of_tests)
+                self._add(file)
         self._finish()
         return len(self.ids) < 2 * self.count + 1000
 
@@ -106,9 +107,12 @@ class Postings(Derived):
     def _takes(self, file: File) -> bool:
         return file.is_test is self.of_tests
 
-    def _add(self, file: File, *, with_bodies: bool) -> int:
-        """Returns how many characters it read."""
+    def _add(self, file: File) -> None:
         text = file.text
+        if self._room > 0 and file.path not in self._read_whole:
+            self._read_whole.add(file.path)
+            self._room -= len(text)
+        with_bodies = file.path in self._read_whole
         bodies = _bodies(file, text, with_bodies) if with_bodies or not text.isascii() else {}
         _, before = self._files.get(file.path, (b"", ()))
         unchanged = {(self.ids[entry], self._stamps[entry]): entry for entry in before}
@@ -124,7 +128,6 @@ class Postings(Derived):
                 entries.append(self._enter(symbol, stamp, body, place) if entry is None else entry)
         self._drop(unchanged.values())
         self._files[file.path] = file.packed.digest, entries
-        return len(text)
 
     def _is_listed(self, symbol: Symbol, body: str) -> bool:
         if not symbol.index:

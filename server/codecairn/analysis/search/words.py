@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from codecairn.analysis.derived import derived
-from codecairn.analysis.roles import role_of
+from codecairn.analysis.roles import in_test_module, role_of
 from codecairn.analysis.search.english import (
     FILLERS,
     STOP_WORDS,
@@ -49,7 +49,7 @@ _RESPELT = 0.9
 _TEST = 0.5
 #: The lower this is, the more a match gains by having all of the words.
 _COVERAGE = 0.5
-_NAME_FIT = 0.25
+_NAME_FIT = 0.4
 #: Each further match with the same name counts this much less, so that a page has variety.
 _REPEATED = 0.88
 _MOST_COMPOUNDS = 12
@@ -235,4 +235,6 @@ def _standing(graph: Graph, symbol: Symbol) -> float:
         standing *= 0.6 if symbol.flags & ASSIGNED else 0.8 if symbol.kind == "property" else 0.7
     if symbol.flags & LOCAL or not symbol.index:
         standing *= 0.75
+    if in_test_module(symbol):
+        standing *= _TEST
     return standing * 0.7 if role_of(symbol.file) else standing

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from codecairn.analysis.impact import Direction, Impact, Section, impact_of
 from codecairn.analysis.reading import Reading, read
-from codecairn.analysis.rows import trimmed
+from codecairn.analysis.rows import PAGE_BYTES, trimmed
 from codecairn.analysis.search.query import (
     Filter,
     Found,
@@ -124,12 +124,15 @@ def _impact(session: Session, arguments: ImpactArguments) -> Impact:
         )
         paths = [symbol.file, *(row.file for row in whole.callers)]
         whole = asked.with_notes(asked.with_memos(whole, [symbol]), paths)
+    paged = section or ("callees" if direction == "forward" else "callers")
     if section or arguments.offset or arguments.limit != _LIMIT:
-        return whole
-    result = trimmed(whole, _IMPACT_FLOORS)
-    paged = "callees" if direction == "forward" else "callers"
+        floors = [floor for floor in _IMPACT_FLOORS if floor[0] != paged]
+        result = trimmed(whole, [*floors, (paged, 1)], PAGE_BYTES)
+    else:
+        result = trimmed(whole, _IMPACT_FLOORS)
     kept = len(getattr(result, paged))
-    return replace(result, next_offset=kept) if kept < len(getattr(whole, paged)) else result
+    is_cut = kept < len(getattr(whole, paged))
+    return replace(result, next_offset=arguments.offset + kept) if is_cut else result
 
 
 def _more_tools() -> Iterator[Tool[Any, Any]]:

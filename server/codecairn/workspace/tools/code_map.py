@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from codecairn.analysis.overview.folders import FolderRow, folder_rows
 from codecairn.analysis.overview.packages import MAIN_PACKAGES, Layout, PackageRow
-from codecairn.analysis.rows import DefinitionRow, cut, located, trimmed
+from codecairn.analysis.rows import PAGE_BYTES, DefinitionRow, cut, located, trimmed
 from codecairn.model.facts import HIDDEN
 from codecairn.model.paging import Offset
 from codecairn.model.results import Result
@@ -113,6 +113,8 @@ def _window(
 def _finished(result: ProjectMap, arguments: MapArguments, paged: str, total: int) -> ProjectMap:
     if arguments.limit is None:
         result = trimmed(result, _FLOORS)
+    else:
+        result = trimmed(result, [*_FLOORS[:2], (paged, 1)], PAGE_BYTES)
     end = arguments.offset + len(getattr(result, paged))
     return replace(result, next_offset=end if end < total else 0)
 
