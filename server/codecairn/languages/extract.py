@@ -27,4 +27,4 @@ def parse_as(pack: Pack, source: bytes) -> tuple[str, bytes, Tree]:
     grammar = pack.choose_grammar(source) if pack.choose_grammar else pack.grammar or pack.name
     if pack.prepare is not None:
         source = pack.prepare(source)
-    return grammar, source, parse(grammar, source)
+    return grammar, source, parse(grammar, source if pack.parsed else b"")

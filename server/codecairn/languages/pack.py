@@ -29,3 +29,5 @@ class Pack:
     #: Whether to try leaving out lines that do not parse. It costs further parses, so it does
     #: not suit a language in which sound files often have errors.
     recover: bool = True
+    #: False if the walker only scans the text, and is to be given an empty tree.
+    parsed: bool = True
