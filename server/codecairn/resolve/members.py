@@ -163,6 +163,12 @@ class Members:
         values = (self._resolver.evaluate(symbol, e) for e in self._lookup.detail(symbol).bases)
         return [b for value in values for b in alternatives(value) if isinstance(b, Ancestor)]
 
+    def shared_bases(self, symbol: Symbol) -> list[Ancestor]:
+        """The direct bases written on any part of a type."""
+        named = () if symbol.flags & LOCAL else self._lookup.members(symbol.space, symbol.name)
+        parts = [s for s in named if is_type(s) and s is not symbol and s.kind == symbol.kind]
+        return [base for part in (symbol, *parts) for base in self.bases(part)]
+
     def own(self, ancestor: Ancestor, name: str) -> list[Symbol]:
         """The members of one type alone, with those that extensions add."""
         added = self._extending(ancestor, name) if self._rules.extensions else []
@@ -242,9 +248,7 @@ class Members:
 
     def _lineage(self, symbol: Symbol) -> tuple[Ancestor, ...]:
         own = self._resolver.own_instance(symbol)
-        named = () if symbol.flags & LOCAL else self._lookup.members(symbol.space, symbol.name)
-        parts = [s for s in named if is_type(s) and s is not symbol and s.kind == symbol.kind]
-        bases = [base for part in (symbol, *parts) for base in self.bases(part)]
+        bases = self.shared_bases(symbol)
         if self._rules.extensions:
             for extension in self._extending(own, EXTENSIONS):
                 renamed: dict[str, Value] = {}

@@ -29,7 +29,7 @@ def overridden(resolver: Resolver, method: Symbol) -> list[Symbol]:
     if rules.structural:
         receiver = concrete(resolver.members.receiver(owner))
         return [] if method.flags & ABSTRACT else list(_implemented(resolver, receiver, method))
-    bases = resolver.members.bases(owner)
+    bases = resolver.members.shared_bases(owner)
     if owner.kind == "extension" and not bases and rules.overloads:
         receiver = concrete(resolver.members.receiver(owner))
         bases = resolver.members.bases(receiver.type) if type(receiver) is Instance else []
