@@ -1,0 +1,38 @@
+"""Bash and other POSIX shells."""
+
+import re
+
+from codecairn.languages.pack import Pack
+from codecairn.languages.paths import nearby_file
+from codecairn.languages.queried import QueryWalker
+from codecairn.languages.rules import Located, Project, Rules
+from codecairn.model.spaces import file_space
+
+# What a sourced path starts with is seldom known: "$(dirname "$0")/lib.sh", "${ROOT}/lib.sh".
+_COMPUTED_START = re.compile(r"""^.*(?:[)}`]|\$\w+)["']*/""")
+
+
+class BashWalker(QueryWalker):
+    line_comment = b"#"
+    block_comment = None
+
+
+class BashRules(Rules):
+    family = "bash"
+    complete_scopes = False
+
+    def locate(self, project: Project, path: str, specifier: str) -> Located | None:
+        found = nearby_file(project, path, _COMPUTED_START.sub("", specifier))
+        return Located(file_space(found)) if found else None
+
+
+PACKS = (
+    Pack(
+        name="bash",
+        level=3,
+        extensions=(".sh", ".bash"),
+        walker=BashWalker,
+        rules=BashRules(),
+        recover=False,
+    ),
+)

@@ -1,0 +1,79 @@
+"""Dart."""
+
+import re
+
+from tree_sitter import Node
+
+from codecairn.languages.marks import Mark
+from codecairn.languages.pack import Pack
+from codecairn.languages.paths import relative_file
+from codecairn.languages.queried import QueryWalker
+from codecairn.languages.rules import Located, Project, Rules, folder_of, join
+from codecairn.model.expressions import UNKNOWN, Expr
+from codecairn.model.spaces import file_space
+
+_PACKAGE_NAME = re.compile(r"""^name:\s*["']?(\w+)""", re.MULTILINE)
+
+
+class DartWalker(QueryWalker):
+    suffixes = ("selector", "unconditional_assignable_selector", "cascade_section")
+    self_words = ("this",)
+    super_words = ("super",)
+
+    def __init__(self, grammar: str, source: bytes, rules: Rules) -> None:
+        super().__init__(grammar, source, rules)
+        #: By its first byte, the object that every call of a cascade is made on.
+        self._cascaded: dict[int, Expr] = {}
+
+    def target(self, mark: Mark, name: Node) -> Expr:
+        if mark.node.type != "cascade_section":
+            return super().target(mark, name)
+        first = self.source.find(b"..", mark.start, name.start_byte)
+        owner = self.value_at(mark.start, first) if first > mark.start else UNKNOWN
+        self._cascaded[mark.start] = owner = self._cascaded.get(mark.start, owner)
+        return owner and self.attr(owner, self.text(name))
+
+    def held(self, mark: Mark) -> Expr:
+        """The steps of an initialiser stand beside each other, from the first to the end."""
+        value = mark.part("value")
+        written = self.type_of(mark.part("type"))
+        if written or value is None:
+            return written
+        return self._cascaded.get(value.start_byte) or self.value_at(value.start_byte, mark.end)
+
+
+class DartRules(Rules):
+    family = "dart"
+    implicit_members = True
+    extensions = True
+
+    def locate(self, project: Project, path: str, specifier: str) -> Located | None:
+        found = None
+        if specifier.startswith("package:"):
+            package, _, rest = specifier.removeprefix("package:").partition("/")
+            root = project.remember(("dart", package), _package_folder, project, package)
+            found = None if root is None else relative_file(project, "", join(root, "lib/" + rest))
+        elif ":" not in specifier:
+            found = relative_file(project, path, specifier)
+        return Located(file_space(found)) if found else None
+
+
+def _package_folder(project: Project, package: str) -> str | None:
+    for path in project.files_named("pubspec.yaml"):
+        named = _PACKAGE_NAME.search(project.manifest(path) or "")
+        if named and named[1] == package:
+            return folder_of(path)
+    return None
+
+
+PACKS = (
+    Pack(
+        name="dart",
+        level=3,
+        extensions=(".dart",),
+        walker=DartWalker,
+        rules=DartRules(),
+        manifests=("pubspec.yaml",),
+        recover=False,
+    ),
+)

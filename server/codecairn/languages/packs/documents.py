@@ -1,0 +1,138 @@
+"""Markdown's headings, HTML's ids and SQL's CREATE statements.
+
+They are found by scanning the text. Such files are numerous and often large, their grammars
+cost many times as much, and those of HTML and SQL stumble over templates and dialects.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from zlib import crc32
+
+from tree_sitter import Node
+
+from codecairn.languages import prose
+from codecairn.languages.pack import Pack
+from codecairn.languages.packs.declarations import MOST_SYMBOLS, RULES
+from codecairn.languages.walker import Walker
+from codecairn.model.facts import Detail, Facts, Symbol
+
+_TEXT_BYTES = 600
+_CONTENT_BYTES = 20_000
+_MARKDOWN = re.compile(
+    rb"\A---\n(?s:.*?)\n---$"
+    rb"|^[ \t]*(?P<fence>`{3,}(?!.*`)|~{3,})(?s:.*?)(?:\n[ \t]*(?P=fence)[`~]*[ \t]*$|\Z)"
+    rb"|^ {0,3}(?P<level>#{1,6})[ \t]+(?P<name>\S.*)"
+    rb"|^(?P<title>[^\s#>*|<-].*)\n(?P<rule>=+|--+)[ \t]*$",
+    re.MULTILINE,
+)
+_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
+_DECORATION = re.compile(r"[`*]|\s#+$|\{#[^{}]*\}$")
+_HTML = re.compile(
+    rb"<!--.*?(?:-->|\Z)|<[a-z][^<>]*?\sid\s*=\s*[\"']?([\w:.-]+)(?=[\"'>]|\s*/?>|\s+[\w-]+=)[^<>]*>?",
+    re.IGNORECASE | re.DOTALL,
+)
+_SQL = re.compile(
+    rb"--[^\n]*|/\*.*?(?:\*/|\Z)|'[^'\n]*'"
+    rb"|\bcreate\s+(?:(?:or|replace|alter|temp\w*|global|unique|materialized|unlogged|virtual"
+    rb"|(?:non)?clustered|constraint|(?:definer|algorithm)\s*=\s*\S+)\s+)*"
+    rb"(table|view|function|procedure|trigger|index|type|sequence|schema|domain)\s+"
+    rb"(?:concurrently\s+)?(?:if\s+not\s+exists\s+)?(?!on\s)(?:[\w\"`\[\]]+\.)*[\"`\[]?([\w$\x80-\xff]+)",
+    re.IGNORECASE | re.DOTALL,
+)
+_SQL_BLOCKS = ("function", "procedure", "trigger")
+_SQL_COMMENTS = re.compile(rb"(?:^--[^\n]*\n)+\Z", re.MULTILINE)
+
+
+class _Found(NamedTuple):
+    kind: str
+    name: str
+    at: int  # the byte at which the name starts
+    start: int
+    end: int
+    signature: str
+    doc: str = ""
+
+
+class _Scanner(Walker):
+    def scan(self) -> Iterator[_Found]:
+        raise NotImplementedError
+
+    def walk(self, root: Node) -> Facts:
+        source, line, counted = self.source, 1, 0
+        for kind, name, at, start, end, signature, doc in self.scan():
+            if len(self.symbols) > MOST_SYMBOLS:
+                self.problem = f"only the first {MOST_SYMBOLS} definitions are listed"
+                break
+            line, counted = line + source.count(b"\n", counted, at), at
+            column = at - source.rfind(b"\n", 0, at) - 1
+            first, last = (
+                line - source.count(b"\n", start, at),
+                line + source[at:end].rstrip().count(b"\n"),
+            )
+            symbol = Symbol(name[:200], kind, name[:200], line, column, first, last, 0)
+            symbol.signature, symbol.doc = prose.signature(signature), doc
+            symbol.content = crc32(source[at : min(end, at + _CONTENT_BYTES)])
+            self.symbols.append(symbol)
+            self.details.append(Detail())
+        return self.finish()
+
+    def opening(self, start: int, end: int) -> str:
+        return self.source[start : min(end, start + _TEXT_BYTES)].decode(errors="ignore")
+
+
+class MarkdownScanner(_Scanner):
+    def scan(self) -> Iterator[_Found]:
+        """A heading spans its section, and its doc is the section's first paragraph."""
+        headings = [m for m in _MARKDOWN.finditer(self.source) if m["name"] or m["title"]]
+        levels = [len(m["level"]) if m["name"] else 1 + (m["rule"][:1] == b"-") for m in headings]
+        for number, found in enumerate(headings):
+            later = (n for n in range(number + 1, len(headings)) if levels[n] <= levels[number])
+            end = next((headings[n].start() for n in later), len(self.source))
+            part = "name" if found["name"] else "title"
+            written = self.opening(*found.span(part)).strip()
+            name = _DECORATION.sub("", _LINK.sub(r"\1", written)).strip()
+            text = self.opening(found.end(), end).strip().partition("\n\n")[0]
+            doc = "" if text.startswith(("#", "```", "<", "|")) else prose.doc(text)
+            if name:
+                signature = f"{'#' * levels[number]} {name}"
+                yield _Found("heading", name, found.start(part), found.start(), end, signature, doc)
+
+
+class HtmlScanner(_Scanner):
+    def scan(self) -> Iterator[_Found]:
+        for found in _HTML.finditer(self.source):
+            if found[1]:
+                tag = self.opening(*found.span())
+                yield _Found("element", found[1].decode(), found.start(1), *found.span(), tag)
+
+
+class SqlScanner(_Scanner):
+    def scan(self) -> Iterator[_Found]:
+        source = self.source
+        statements = [found for found in _SQL.finditer(source) if found[1]]
+        for found, after in zip(statements, [*statements[1:], None], strict=False):
+            kind, start = found[1].decode().lower(), found.start()
+            limit = after.start() if after else len(source)
+            # A routine's body has semicolons of its own.
+            end = (source.rfind if kind in _SQL_BLOCKS else source.find)(
+                b";", start, limit
+            ) + 1 or limit
+            above = _SQL_COMMENTS.search(source, max(0, start - _TEXT_BYTES), start)
+            doc = prose.comment_text(above[0].decode(errors="ignore")) if above else ""
+            text = self.opening(start, end)
+            signature = text if kind == "table" else text.partition("\n")[0]
+            yield _Found(
+                kind, found[2].decode(errors="ignore"), found.start(2), start, end, signature, doc
+            )
+
+
+def _pack(name: str, extensions: tuple[str, ...], walker: type[Walker]) -> Pack:
+    return Pack(name=name, level=4, extensions=extensions, walker=walker, rules=RULES, parsed=False)
+
+
+PACKS = (
+    _pack("markdown", (".md", ".markdown", ".mdx"), MarkdownScanner),
+    _pack("html", (".html", ".htm"), HtmlScanner),
+    _pack("sql", (".sql",), SqlScanner),
+)

@@ -1,0 +1,49 @@
+"""Lua."""
+
+import re
+
+from codecairn.languages.marks import Mark
+from codecairn.languages.pack import Pack
+from codecairn.languages.paths import nearby_file
+from codecairn.languages.queried import QueryWalker
+from codecairn.languages.rules import Located, Project, Rules
+from codecairn.model import facts
+from codecairn.model.spaces import namespace, private_space
+
+#: The alias for what a file returns. No source can spell it.
+_RETURNED = "<returned>"
+
+
+class LuaWalker(QueryWalker):
+    separator = re.compile(r"\s*[.:]\s*")
+    self_words = ("self",)
+    line_comment = b"--"
+    block_comment = None
+
+    def read_reference(self, mark: Mark) -> None:
+        if mark.kind == "returned":
+            self.alias(_RETURNED, self.value(mark.node), mark.node, flags=facts.PRIVATE)
+        super().read_reference(mark)
+
+
+class LuaRules(Rules):
+    family = "lua"
+    complete_scopes = False
+    constructs = False
+
+    def space(self, path: str, package: str) -> str:
+        """Whatever is not local is global."""
+        return namespace(self.family)
+
+    def locate(self, project: Project, path: str, specifier: str) -> Located | None:
+        stem = specifier.replace(".", "/")
+        found = nearby_file(project, path, stem + ".lua")
+        found = found or nearby_file(project, path, stem + "/init.lua")
+        if found is None:
+            return None
+        # A file that returns a new table, as `{ rate = rate }`, fills it with its locals.
+        space = private_space(found)
+        return Located(space, (_RETURNED,) if project.members(space, _RETURNED) else ())
+
+
+PACKS = (Pack(name="lua", level=3, extensions=(".lua",), walker=LuaWalker, rules=LuaRules()),)

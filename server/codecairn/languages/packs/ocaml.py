@@ -1,0 +1,48 @@
+"""OCaml. Each file is the module of its name."""
+
+from codecairn.languages.pack import Pack
+from codecairn.languages.paths import nearby_file
+from codecairn.languages.queried import QueryWalker
+from codecairn.languages.rules import Located, Project, Rules
+from codecairn.model import expressions as op
+from codecairn.model.expressions import Expr
+from codecairn.model.spaces import file_space
+
+
+class OCamlWalker(QueryWalker):
+    line_comment = b""
+    block_comment = (b"(*", b"*)")
+
+    def head(self, name: str) -> Expr:
+        """A capitalised name is a module's, which may be that of any file."""
+        found = self.lookup(name)
+        return self.term(op.QUALIFIER, found) if name[:1].isupper() else found
+
+    def imported(self, specifier: str) -> Expr:
+        return self.dotted(specifier)
+
+
+class OCamlRules(Rules):
+    family = "ocaml"
+    complete_scopes = False
+
+    def unimported(self, project: Project, path: str, name: str) -> Located | None:
+        found = nearby_file(project, path, name[:1].lower() + name[1:] + ".ml")
+        found = found or nearby_file(project, path, name + ".ml")
+        return Located(file_space(found)) if found else None
+
+    def module_name(self, project: Project, path: str, package: str) -> str:
+        stem = path.rpartition("/")[2].removesuffix(".ml")
+        return stem[:1].upper() + stem[1:]
+
+
+PACKS = (
+    Pack(
+        name="ocaml",
+        level=3,
+        extensions=(".ml",),
+        walker=OCamlWalker,
+        rules=OCamlRules(),
+        recover=False,
+    ),
+)

@@ -1,0 +1,49 @@
+"""Swift. Every file sees the others, and the nearest of several definitions wins."""
+
+from tree_sitter import Node
+
+from codecairn.languages.marks import Mark
+from codecairn.languages.pack import Pack
+from codecairn.languages.queried import QueryWalker
+from codecairn.languages.rules import NamespaceRules
+from codecairn.model import expressions as op
+from codecairn.model.expressions import Expr
+
+
+class SwiftWalker(QueryWalker):
+    hoists = True
+    counts_arguments = True
+    self_words = ("self", "Self")
+    super_words = ("super",)
+
+    def target(self, mark: Mark, name: Node) -> Expr:
+        named = super().target(mark, name)
+        term = self.terms[named]
+        if term[0] != op.ATTR or term[2] != "init":
+            return named
+        owner = int(term[1])
+        return self.class_of(owner) if owner == self.this() else owner
+
+    def name_of(self, mark: Mark) -> str:
+        name = super().name_of(mark)
+        return name.partition("<")[0].rpartition(".")[2] if mark.kind == "extension" else name
+
+
+class SwiftRules(NamespaceRules):
+    family = "swift"
+    implicit_members = True
+    overloads = True
+    separate_names = True
+    extensions = True
+
+
+PACKS = (
+    Pack(
+        name="swift",
+        level=3,
+        extensions=(".swift",),
+        walker=SwiftWalker,
+        rules=SwiftRules(),
+        recover=False,
+    ),
+)

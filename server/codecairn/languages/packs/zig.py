@@ -1,0 +1,45 @@
+"""Zig."""
+
+from tree_sitter import Node
+
+from codecairn.languages.pack import Pack
+from codecairn.languages.paths import relative_file
+from codecairn.languages.queried import QueryWalker
+from codecairn.languages.rules import Located, Project, Rules
+from codecairn.model import expressions as op
+from codecairn.model.expressions import Expr
+from codecairn.model.spaces import file_space
+
+
+class ZigWalker(QueryWalker):
+    suffixes = ("FieldOrFnCall", "FnCallArguments", "SuffixOp")
+    block_comment = None
+
+    def dotted(self, text: str) -> Expr:
+        return self.this() if text == "@This()" else super().dotted(text.replace(".?", ""))
+
+    def type_of(self, node: Node | None) -> Expr:
+        """A file is a struct too, so a module may stand where a type does."""
+        written = super().type_of(node)
+        term = self.terms[written]
+        return self.first(written, term[1]) if term[0] == op.TYPED else written
+
+
+class ZigRules(Rules):
+    family = "zig"
+    implicit_members = True
+    # A field is never in scope by its bare name, so it hides no function.
+    separate_names = True
+    complete_scopes = False
+    constructs = False
+
+    def locate(self, project: Project, path: str, specifier: str) -> Located | None:
+        found = relative_file(project, path, specifier)
+        return Located(file_space(found)) if found else None
+
+
+PACKS = (
+    Pack(
+        name="zig", level=3, extensions=(".zig",), walker=ZigWalker, rules=ZigRules(), recover=False
+    ),
+)
