@@ -76,6 +76,10 @@ class Rules:
     constructs = True
     #: The build decides which definitions exist, so `in_force` is asked about every name.
     conditional = False
+    #: The build's options are only guessed, so a choice between twins is never certain.
+    guesses_build = False
+    #: Extensions are Rust's `impl` blocks, and a call picks among their methods of one name.
+    impls = False
     #: A static member and an instance's may share a name, and the receiver picks between them.
     separate_statics = False
     #: A top-level variable is called as a function is, if a call or a library made its value.

@@ -49,6 +49,7 @@ QUALIFIER: Final = 29  # name: read as a type or a module, as what stands before
 APPLIED: Final = 30  # generic function or type, the type arguments written after it
 WITHIN: Final = 31  # object, text, fallback: the member if a declaration gives the object one
 MERGED: Final = 32  # objects: one that has the members of each, the first taking precedence
+THROUGH: Final = 33  # callee, trait: where several traits have the method, this one's
 
 #: Each operator's operands: `e` an expression, `E` several, `s` a symbol's index, `.` plain data.
 OPERANDS: Final = {
@@ -83,6 +84,7 @@ OPERANDS: Final = {
     IMPLICIT: "e.",
     QUALIFIER: "e",
     APPLIED: "eE",
+    THROUGH: "ee",
     WITHIN: "e.e",
     MERGED: "E",
 }

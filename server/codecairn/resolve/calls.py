@@ -173,7 +173,7 @@ class Calls:
             return None
         symbol, _ = self.choose(callee, given)
         parameter = parameter_for(self._parameters(callee, symbol), position, given.keywords)
-        wanted = parameter and self._type_of(symbol, parameter)
+        wanted = parameter and self.type_of(symbol, parameter)
         return substitute(wanted, self._infer(callee, symbol, given)) if wanted else None
 
     def signature(self, value: Value) -> Signature | None:
@@ -188,7 +188,7 @@ class Calls:
                 return Signature((), option.instance)
             if type(option) is Named and option.symbols[0].kind in CALLABLE_KINDS:
                 symbol = option.symbols[0]
-                taken = tuple(self._type_of(symbol, p) for p in self._parameters(option, symbol))
+                taken = tuple(self.type_of(symbol, p) for p in self._parameters(option, symbol))
                 whole = Signature(taken, self._resolver.result(symbol))
                 seen = substitute(whole, self._resolver.bindings(option))
                 return seen if type(seen) is Signature else None
@@ -203,6 +203,9 @@ class Calls:
         if type(pattern) is Variable:
             if pattern.name != SELF and (anew or found.get(pattern.name) is None):
                 found[pattern.name] = actual
+                if self._rules.impls and is_open(pattern.bound):
+                    # `F: Fn() -> R` also says what R is.
+                    self.unify(pattern.bound, actual, found)
         elif type(pattern) is Several:
             # In `T | list[T]`, a list should match the list.
             for item in sorted(pattern.items, key=lambda item: type(item) is Variable):
@@ -274,7 +277,7 @@ class Calls:
         seen = self._resolver.bindings(constructor)
         for position, expr in enumerate(given.exprs):
             taken = parameter_for(self._parameters(constructor, symbol), position, given.keywords)
-            if taken and is_open(wanted := self._type_of(symbol, taken)):
+            if taken and is_open(wanted := self.type_of(symbol, taken)):
                 self.unify(substitute(wanted, seen), given.value(expr), taught)
         return Instance(made.type, tuple(taught.get(name) for name in names))
 
@@ -286,7 +289,7 @@ class Calls:
             found.update(zip(self._lookup.detail(symbol).generics, function.applied, strict=False))
         parameters = self._parameters(function, symbol)
         if self.is_bound(function, symbol) and (every := self._lookup.detail(symbol).parameters):
-            self.unify(self._type_of(symbol, every[0]), function.receiver, found)
+            self.unify(self.type_of(symbol, every[0]), function.receiver, found)
         untyped = not self._lookup.detail(symbol).type
         for position, expr in enumerate(given.exprs):
             parameter = parameter_for(parameters, position, given.keywords)
@@ -295,7 +298,7 @@ class Calls:
             if not parameter.type:
                 if untyped and not parameter.flags & REST:
                     found[PASSED + parameter.name] = given.value(expr)
-            elif is_open(wanted := self._type_of(symbol, parameter)):
+            elif is_open(wanted := self.type_of(symbol, parameter)):
                 self.unify(wanted, given.value(expr), found)
         return found
 
@@ -312,7 +315,7 @@ class Calls:
         parameters = self._lookup.detail(symbol).parameters or ()
         return parameters[1:] if self.is_bound(function, symbol) else parameters
 
-    def _type_of(self, symbol: Symbol, parameter: Parameter) -> Value:
+    def type_of(self, symbol: Symbol, parameter: Parameter) -> Value:
         if not parameter.type:
             return None
         question = (symbol, "type", parameter.type)
@@ -328,7 +331,7 @@ class Calls:
         score = -any(p.flags & REST for p in parameters)
         for position, expr in enumerate(given.exprs):
             parameter = parameter_for(parameters, position, given.keywords)
-            wanted = self._type_of(symbol, parameter) if parameter else None
+            wanted = self.type_of(symbol, parameter) if parameter else None
             pairs = [(a, w) for a in alternatives(given.value(expr)) for w in alternatives(wanted)]
             if parameter and parameter.flags & REST and len(given.exprs) == len(parameters):
                 # An array can stand for the whole list.
@@ -343,8 +346,8 @@ class Calls:
         mine, theirs = self._parameters(function, one), self._parameters(function, other)
         for position in range(len(given.exprs)):
             a, b = (parameter_for(p, position, given.keywords) for p in (mine, theirs))
-            narrow = concrete(self._type_of(one, a)) if a else None
-            wide = concrete(self._type_of(other, b)) if b else None
+            narrow = concrete(self.type_of(one, a)) if a else None
+            wide = concrete(self.type_of(other, b)) if b else None
             both = isinstance(narrow, Ancestor) and isinstance(wide, Ancestor)
             if both and self._likeness(narrow, wide) <= _UNSURE:
                 return False
@@ -387,7 +390,7 @@ class Calls:
         if len(mine) != len(theirs):
             return False
         for a, b in zip(mine, theirs, strict=True):
-            first, second = self._type_of(one, a), self._type_of(other, b)
+            first, second = self.type_of(one, a), self.type_of(other, b)
             if isinstance(first, Ancestor) and isinstance(second, Ancestor):
                 if not same_type(first, second):
                     return False

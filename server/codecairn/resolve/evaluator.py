@@ -109,7 +109,12 @@ class Evaluator:
             if self.terms[term[1]][0] == op.TYPED:
                 made = self.value(term[1])
             return class_of(made) or self.find(term[1], AS_CALLEE)
-        return self.find(term[1], AS_CALLEE)
+        if not self._resolver.rules.impls:
+            return self.find(term[1], AS_CALLEE)
+        named = self.terms[term[1]]
+        callee, trait = named[1:] if named[0] == op.THROUGH else (term[1], 0)
+        found = self.find(callee, AS_CALLEE)
+        return self._resolver.impls.pick(found, self.arguments(term), self.value(trait))
 
     def arguments(self, term: Term) -> Arguments:
         return Arguments(term[2], term[3], self.value)
@@ -189,6 +194,7 @@ _HANDLERS: dict[int, Callable[[Evaluator, Any], Value]] = {
     op.LIBRARY: Evaluator._library,
     op.SELF: Evaluator._self,
     op.SUPER: Evaluator._super,
+    op.THROUGH: lambda e, t: e.value(t[1]),
     op.QUALIFIER: lambda e, t: e._qualifier(t[1]),
     op.TYPED: Evaluator._typed,
     op.CLASS_OF: lambda e, t: class_of(e.value(t[1])),

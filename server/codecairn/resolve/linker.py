@@ -22,6 +22,7 @@ from codecairn.model.facts import (
     INHERITS,
     OVERRIDES,
     REFERS,
+    UNUSUAL,
     VALUE_KINDS,
     Site,
     Symbol,
@@ -207,6 +208,12 @@ class _Linker:
         if calls.may_mean_library(function, chosen, given):
             return True
         target = calls.implementation(function, chosen)
+        rules = self._resolver.rules
+        if rules.impls and target is self._file.symbols[self._site.owner]:
+            if self._resolver.impls.is_shadowed(chosen):
+                return True
+        if rules.guesses_build and target is not None:
+            certain = certain and not self._has_twin(target)
         if target is None and self._resolver.rules.separate_names:
             # An accessor that the compiler writes, as for a record, reads the field of its name.
             named = self._resolver.lookup.members(chosen.space, chosen.name)
@@ -218,6 +225,12 @@ class _Linker:
             calls.is_bound(function, chosen),
         )
         return True
+
+    def _has_twin(self, function: Symbol) -> bool:
+        """Whether another branch of an `#if` defines it too."""
+        named = self._resolver.lookup.members(function.space, function.name)
+        here = [s for s in named if s.file == function.file and not s.flags & HIDDEN]
+        return len(here) > 1 and any(s.flags & UNUSUAL for s in here)
 
     def _implied(self, symbol: Symbol) -> None:
         """The edges that no site shows."""

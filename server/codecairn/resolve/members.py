@@ -274,7 +274,11 @@ class Members:
             outside = None
         if (found := self._delegated(subject, name, want)) is not None:
             return found
-        if self._rules.extensions:
+        if self._rules.impls:
+            if subject is not None and want == AS_CALLEE:
+                if (found := self._resolver.impls.provided(value, subject, name, want)) is not None:
+                    return found
+        elif self._rules.extensions:
             everywhere = extension_space(self._rules.family, ANY_TYPE)
             if subject is not None and (added := self._lookup.members(everywhere, name)):
                 return doubt(Named(tuple(self._unaliased(added)), value))

@@ -111,6 +111,8 @@ class Names:
     def _suits(self, found: Value, want: int) -> bool:
         if want == AS_VALUE or found is None:
             return found is not None
+        if type(found) is Space and want == AS_CALLEE and self._rules.separate_names:
+            return False
         return any(
             type(v) is not Named or self.suits(v.symbols[0], want) for v in alternatives(found)
         )

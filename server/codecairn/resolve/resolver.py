@@ -17,6 +17,7 @@ from codecairn.resolve import frameworks
 from codecairn.resolve.calls import Calls
 from codecairn.resolve.containers import Containers
 from codecairn.resolve.evaluator import Evaluator
+from codecairn.resolve.impls import Impls
 from codecairn.resolve.lookup import Lookup
 from codecairn.resolve.members import Members
 from codecairn.resolve.names import Names
@@ -55,6 +56,7 @@ class Resolver:
         self.members = Members(self)
         self.calls = Calls(self)
         self.containers: Containers = Containers(self)
+        self.impls: Impls = Impls(self)
         self.frameworks = frameworks.for_family(self)
 
     def evaluator(self, file: File) -> Evaluator:
