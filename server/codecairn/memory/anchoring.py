@@ -1,5 +1,6 @@
 """Attaching a new record to the code as it is now."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from codecairn.languages.registry import language_for
@@ -20,6 +21,16 @@ class Anchoring(NamedTuple):
     anchors: tuple[Anchor, ...] = ()
     line: int = 0
     remark: str = ""  # why it is not what the writer may have expected
+
+
+def anchor_all(
+    tracker: Tracker | None, location: Location, subjects: Sequence[tuple[str, str]]
+) -> list[Anchoring]:
+    """For each path and entity. They are taken file by file, as each file must be read."""
+    found = {
+        (p, entity): anchor_to(tracker, location, entity, p) for p, entity in sorted(set(subjects))
+    }
+    return [found[subject] for subject in subjects]
 
 
 def anchor_to(tracker: Tracker | None, location: Location, entity: str, path: str) -> Anchoring:
@@ -58,13 +69,12 @@ def anchor_at(tracker: Tracker, symbol: Symbol) -> Anchoring:
     return Anchoring((Anchor(look=look, pending=stamp()),), symbol.line, _UNSAVED)
 
 
-def attachment(anchoring: Anchoring, location: Location) -> Attachment:
-    """As the writer is told of it, but for the memo's id."""
+def attachment(memo_id: str, anchoring: Anchoring, location: Location) -> Attachment:
     look = anchoring.anchors[0].look if anchoring.anchors else None
     if look is None or not look.kind:
-        return Attachment(id="", to="nothing", remark=anchoring.remark)
+        return Attachment(id=memo_id, to="nothing", remark=anchoring.remark)
     return Attachment(
-        id="",
+        id=memo_id,
         to="symbol" if look.name else "file",
         symbol=look.name,
         file=location.shown(look.path),

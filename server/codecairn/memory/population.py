@@ -67,7 +67,12 @@ class Population:
         file = self.graph.files[symbol.file]
         return not (file.unsaved or file.mended)
 
-    def fingerprint(self, symbol: Symbol) -> str:
+    def fingerprint(self, symbol: Symbol, looks: Iterable[Look] = ()) -> str:
+        """A look that was taken of this very text saves splitting the file into tokens."""
+        here = _source_of(self.graph.files[symbol.file]), name_of(symbol), self.content(symbol)
+        for look in looks:
+            if (look.source, look.name, look.content) == here:
+                return look.fingerprint
         known = self._study(symbol.file).fingerprints
         if symbol.index not in known:
             known[symbol.index] = fingerprint(_tokens(self.graph.files[symbol.file]), symbol)
@@ -100,6 +105,7 @@ class Population:
             kind=symbol.kind,
             language=file.language,
             fingerprint=self.fingerprint(symbol),
+            source=_source_of(file),
             content=self.content(symbol),
             sketch=sketch,
             words=words,
@@ -177,6 +183,10 @@ def family_of(kind: str) -> str:
 
 def checksum(text: str) -> int:
     return zlib.crc32(text.encode(errors="replace"))
+
+
+def _source_of(file: File) -> str:
+    return file.packed.digest[:8].hex()
 
 
 def _uses(edge: Edge) -> bool:

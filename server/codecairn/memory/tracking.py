@@ -130,7 +130,8 @@ class Tracker:
         if symbol := self.symbol_of(key):
             state: MemoState = "unanchored" if track.anchor.pending else "unverified"
             if baseline:
-                state = "current" if self.people.fingerprint(symbol) == baseline else "changed"
+                present = self.people.fingerprint(symbol, (track.anchor.look, track.last))
+                state = "current" if present == baseline else "changed"
             return Standing(state, name_of(symbol), symbol.file, symbol.line if symbol.index else 1)
         path = self.location.local(track.last.path)
         if track.anchor.pending or not (track.looks or path):

@@ -24,6 +24,7 @@ class Look(Struct, frozen=True, kw_only=True, omit_defaults=True):
     kind: str = ""  # empty when the code has not been seen, and only `name` or `path` is known
     language: str = ""
     fingerprint: str = ""  # of the code, without layout and comments
+    source: str = ""  # digest of the whole file: while that is the same, so is the code
     content: int = 0  # the index's cheap digest, which also outlives a rename
     sketch: str = ""  # a sample of its tokens, for measuring similarity
     words: int = 0  # distinct names and literals in it

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from codecairn.index.view import View
 from codecairn.memory import bearing, facts, known_facts, recall, revising, rows
-from codecairn.memory.anchoring import anchor_to, attachment
+from codecairn.memory.anchoring import anchor_all, attachment
 from codecairn.memory.keeper import Keeper
 from codecairn.memory.mpm import as_known_fact
 from codecairn.memory.records import Language, MemoItem, Writer, check_items
@@ -255,20 +255,20 @@ class Memory:
     ) -> memos.Stored:
         store, location = self.keeper.writable(), self.keeper.location
         writer = Writer(location)
-        records, attachments = [], []
-        with self._tracking(store, progress, any(i.subject or i.path for i in items)) as tracker:
-            for item in items:
-                record = writer.memo(item, language)
-                anchoring = anchor_to(tracker, location, item.subject, record.path)
-                records.append(replace(record, anchors=anchoring.anchors))
-                attachments.append(attachment(anchoring, location))
+        drafts = [writer.memo(item, language) for item in items]
+        subjects = [(draft.path, item.subject) for draft, item in zip(drafts, items, strict=True)]
+        with self._tracking(store, progress, any(map(any, subjects))) as tracker:
+            anchorings = anchor_all(tracker, location, subjects)
+        records = [replace(d, anchors=a.anchors) for d, a in zip(drafts, anchorings, strict=True)]
         kept = store.add_once(digest(location.prefix, language, encode(items).decode()), records)
         notes = [*self.keeper.saved(store), *self.keeper.notices()]
         if kept != records:
             notes.append("The same call was made within the last minute, so nothing was added.")
         return memos.Stored(
             ids=tuple(record.id for record in kept),
-            anchors=tuple(replace(a, id=r.id) for a, r in zip(attachments, kept, strict=True)),
+            anchors=tuple(
+                attachment(r.id, a, location) for r, a in zip(kept, anchorings, strict=True)
+            ),
             notes=tuple(notes),
         )
 
