@@ -14,8 +14,8 @@ whats when where wheres whether which while who whom whose why will with would y
 """
 _FILLERS = """
 all behind between code define defined each every find function get gets happen happens
-implement implementation implemented implements live lives located logic method one out over
-place responsible show thing up use used using way work works
+implement implementation implemented implements just like live lives located logic method one only
+other out over place responsible show thing too up use used using very way work works
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 #: Words that say that code is wanted, and little of which. They count, but not for much.

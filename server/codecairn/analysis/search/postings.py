@@ -29,7 +29,7 @@ _FOLDER = 0.4
 _BODY = 0.45
 _HALF_STRENGTH = 1.6
 #: A field with more distinct words than this counts each for less.
-_SHORT_NAME, _SHORT_DOC, _SHORT_BODY = 2, 10, 40
+_SHORT_NAME, _SHORT_DOC, _SHORT_BODY = 2, 10, 80
 
 #: Bodies are read in this much text, the most used files first, so that a first question ends.
 _BODY_CHARACTERS = 12_000_000

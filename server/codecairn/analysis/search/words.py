@@ -232,7 +232,7 @@ def _standing(graph: Graph, symbol: Symbol) -> float:
     """What is much used comes before what is not, and what acts before what only holds."""
     standing = 1 + 0.04 * math.log1p(min(len(graph.incoming(symbol)), 200))
     if symbol.kind in VALUE_KINDS:
-        standing *= 0.6 if symbol.flags & ASSIGNED else 0.8 if symbol.kind == "property" else 0.7
+        standing *= 0.5 if symbol.flags & ASSIGNED else 0.75 if symbol.kind == "property" else 0.6
     if symbol.flags & LOCAL or not symbol.index:
         standing *= 0.75
     if in_test_module(symbol):
