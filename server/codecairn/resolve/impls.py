@@ -77,11 +77,6 @@ class Impls:
                         return doubt(found) if word == ANY_TYPE else found
         return None
 
-    def is_shadowed(self, method: Symbol) -> bool:
-        """Whether a method that seems to call itself calls a library type's own of that name."""
-        block = self._lookup.parent(method)
-        return block.kind == "extension" and _is_library(self._members.extended(block))
-
     def _standard(self, callee: Named) -> Named | None:
         """A library type's own method, which comes before that of any trait of the project's."""
         first = callee.symbols[0]

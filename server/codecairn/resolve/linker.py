@@ -208,11 +208,7 @@ class _Linker:
         if calls.may_mean_library(function, chosen, given):
             return True
         target = calls.implementation(function, chosen)
-        rules = self._resolver.rules
-        if rules.impls and target is self._file.symbols[self._site.owner]:
-            if self._resolver.impls.is_shadowed(chosen):
-                return True
-        if rules.guesses_build and target is not None:
+        if self._resolver.rules.guesses_build and target is not None:
             certain = certain and not self._has_twin(target)
         if target is None and self._resolver.rules.separate_names:
             # An accessor that the compiler writes, as for a record, reads the field of its name.

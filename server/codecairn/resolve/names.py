@@ -200,6 +200,11 @@ class Names:
     def _static(self, source: Value, name: str, want: int) -> Value:
         """A wildcard import of a type's members, or of an object's."""
         value = self._resolver.read(source)
+        if type(value) is Class and self._rules.impls:
+            variant = self._resolver.members.declared(value, name, want)
+            return (
+                variant if type(variant) is Named and variant.symbols[0].kind == "variant" else None
+            )
         if type(value) in (Class, Instance):
             return self._resolver.members.declared(value, name, want)
         found = (
