@@ -106,9 +106,7 @@ class Contents:
 
     def _new_language(self, path: str) -> str:
         """For a buffer whose file is not on disk, unless a rule leaves the path out."""
-        if not self._buffers.texts(path) or path in self.disk:
-            return ""
-        if self._tree.explain(path) not in ("", "there is no such file"):
+        if not self._buffers.texts(path) or not self._tree.is_vacant(path):
             return ""
         return language_for(path, self._tree.settings.extensions) or ""
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from codecairn.index.contents import Contents
 from codecairn.index.graph import Graph
-from codecairn.index.overlays import Buffers, parse
+from codecairn.index.overlays import Buffers
 from codecairn.index.pool import shared_pool
 from codecairn.index.reading import Reader
 from codecairn.index.saving import open_store
@@ -132,17 +132,27 @@ class Index:
             yield view
 
     @contextmanager
-    def supposing(self, texts: Mapping[str, str | None]) -> Iterator[Graph]:
-        """Inside `fresh` or `on_disk`: the graph if these files had these texts, or were absent."""
-        files = {p: None if text is None else self.parse(p, text) for p, text in texts.items()}
+    def supposing(self, files: Mapping[str, File | None]) -> Iterator[Graph]:
+        """Inside a question: the graph if these stood at their paths, or with None were absent."""
         with self._lock, self._contents.table.swapped(files):
             yield self._contents.table.graph
 
     def parse(self, path: str, text: str) -> File | None:
-        """The facts of any text, unresolved. None if the path has no language."""
-        language = language_for(path, self.settings.extensions)
-        source = well_formed(unix_lines(text)).encode()
-        return parse(path, Request(language, source)) if language else None
+        return self.parse_all({path: text}).get(path)
+
+    def parse_all(self, texts: Mapping[str, str]) -> dict[str, File]:
+        """The facts of any texts, unresolved. A path with no language is left out."""
+        requests = {
+            path: Request(language, well_formed(unix_lines(text)).encode())
+            for path, text in texts.items()
+            if (language := language_for(path, self.settings.extensions))
+        }
+        found = self._reader.facts(requests, {})
+        return {path: file for path, file in found if isinstance(file, File)}
+
+    def would_take(self, path: str) -> bool:
+        """Whether no file is at a path, and no rule would leave one out."""
+        return self._tree.is_vacant(path)
 
     def original(self, path: str) -> File | None:
         """A file as this object first indexed it."""

@@ -84,7 +84,7 @@ class Reader:
             entries[path], source = self._entry(path, stamp, settings)
             if source is not None:
                 wanted[path] = Request(entries[path].language, source)
-        for path, found in self._facts(wanted, known, in_bulk):
+        for path, found in self.facts(wanted, known, in_bulk=in_bulk):
             if isinstance(found, str):
                 entries[path].skipped = found
             else:
@@ -109,9 +109,10 @@ class Reader:
         entry.skipped = unfit(source) if language else ""
         return entry, source if language and not entry.skipped else None
 
-    def _facts(
-        self, wanted: dict[str, Request], known: Mapping[str, Entry], in_bulk: bool
+    def facts(
+        self, wanted: dict[str, Request], known: Mapping[str, Entry], *, in_bulk: bool = False
     ) -> Iterator[tuple[str, File | str]]:
+        """Each text's facts, or why it has none. A file in `known` is reused if it is the same."""
         digests = {}
         for path, request in wanted.items():
             digest = text_digest(request.language, request.source)

@@ -14,6 +14,8 @@ from codecairn.sources.text import well_formed
 
 _READABLE_BY_ALL = 0o444
 
+NO_SUCH_FILE = "there is no such file"
+
 
 class _Folder(NamedTuple):
     rules: Rules
@@ -84,7 +86,7 @@ class Listing:
         if verdict and isinstance(verdict, str):
             return verdict
         if not os.path.lexists(self._base + path):
-            return "there is no such file"
+            return NO_SUCH_FILE
         return self._limit() if self.overfull else "it is not listed under this spelling"
 
     def _use_room(self) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from codecairn.model.errors import CodecairnError
 from codecairn.sources.filter import Filter
 from codecairn.sources.inotify import Events, Inotify, NoEvents
-from codecairn.sources.listing import Listing
+from codecairn.sources.listing import NO_SUCH_FILE, Listing
 from codecairn.sources.settings import SETTINGS_FILE, Settings, load_settings
 from codecairn.sources.stamps import Inputs, Stamp
 
@@ -113,6 +113,10 @@ class Tree:
         """Why a file or folder is left out, or "" if it is not."""
         with self._lock:
             return self._listing.explain(path)
+
+    def is_vacant(self, path: str) -> bool:
+        """Whether no file is at a path, and no rule would leave one out."""
+        return self.explain(path) == NO_SUCH_FILE
 
     def close(self) -> None:
         self._closed = True

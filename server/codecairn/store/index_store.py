@@ -65,11 +65,10 @@ class IndexStore:
 
     def facts(self, digests: Sequence[bytes]) -> dict[bytes, Packed]:
         with self._database.read() as connection:
-            rows = connection.execute(
-                "SELECT digest, language, head, body, text, checksum FROM facts"
-                f" WHERE digest IN ({','.join('?' * len(digests))})",
-                digests,
-            ).fetchall()
+            query = (
+                "SELECT digest, language, head, body, text, checksum FROM facts WHERE digest = ?"
+            )
+            rows = [row for digest in digests for row in connection.execute(query, (digest,))]
         return {packed.digest: packed for packed in map(_checked, rows) if packed}
 
     def add_facts(self, facts: Iterable[Packed]) -> None:

@@ -1,0 +1,156 @@
+"""The definitions that differ between two versions of some files."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from typing import Literal, NamedTuple
+
+from codecairn.analysis.diff.baseline import OldFiles
+from codecairn.index.graph import Graph
+from codecairn.languages.tokens import Token, fingerprint, tokens
+from codecairn.model.facts import ASSIGNED, HIDDEN, LOCAL, VALUE_KINDS, Symbol
+from codecairn.model.files import File
+
+Kind = Literal["added", "removed", "renamed", "signature", "body"]
+
+_ORDER = ("removed", "renamed", "signature", "body", "added")
+_LAYOUT = re.compile(r"[\s,'\"]+")
+
+
+class Change(NamedTuple):
+    kind: Kind
+    old: Symbol | None
+    new: Symbol | None
+    #: The type around it was added, removed or renamed, which says it all.
+    implied: bool = False
+
+    @property
+    def symbol(self) -> Symbol:
+        found = self.new or self.old
+        assert found is not None
+        return found
+
+
+class _Version(NamedTuple):
+    symbol: Symbol
+    parent: Symbol | None
+    #: Of its own code, without that of its members, its name, its layout and its comments.
+    code: str
+    members: frozenset[str]
+
+
+def changes_between(graph: Graph, old_files: OldFiles) -> list[Change]:
+    """The most disruptive first. A file's top level stands for its imports and loose code."""
+    changes: list[Change] = []
+    gone: list[_Version] = []
+    come: list[_Version] = []
+    for path, old in old_files.items():
+        before, after = _versions(old), _versions(graph.files.get(path))
+        for same in (_with_code, _with_signature, _by_name):
+            for was, now in _pair(before, after, same):
+                if was.code != now.code:
+                    changes.append(Change(_kind(was.symbol, now.symbol), was.symbol, now.symbol))
+        gone += before
+        come += after
+    moves = [
+        *_pair(gone, come, _moved, only_unique=True),
+        *_pair(gone, come, _renamed, only_unique=True),
+    ]
+    olds = {v.symbol for v in (*gone, *(was for was, _ in moves))}
+    news = {v.symbol for v in (*come, *(now for _, now in moves))}
+    for was, now in moves:
+        implied = was.symbol.name == now.symbol.name and _inside(was, olds) and _inside(now, news)
+        changes.append(Change("renamed", was.symbol, now.symbol, implied))
+    changes += [Change("removed", v.symbol, None, _inside(v, olds)) for v in gone]
+    changes += [Change("added", None, v.symbol, _inside(v, news)) for v in come]
+    # A whole file that comes or goes is told by its definitions, if it has any.
+    told = {c.symbol.file for c in changes if c.symbol.index}
+    shown = (c for c in changes if c.symbol.index or c.kind == "body" or c.symbol.file not in told)
+    return sorted(shown, key=lambda c: (_ORDER.index(c.kind), c.symbol.file, c.symbol.line))
+
+
+def _versions(file: File | None) -> list[_Version]:
+    """What is local to a function, or a field that a method assigns, is part of that function."""
+    if file is None:
+        return []
+    apart = [s for s in file.symbols if not s.index or not s.flags & (HIDDEN | LOCAL | ASSIGNED)]
+    holder: dict[int, list[Symbol]] = {}
+    for symbol in sorted(apart[1:], key=lambda s: s.start_line - s.end_line):
+        for line in range(symbol.start_line, symbol.end_line + 1):
+            holder[line] = [*(s for s in holder.get(line, ()) if s.line == line), symbol]
+    own: dict[int, list[Token]] = defaultdict(list)
+    for token in tokens(file.language, file.text):
+        # Definitions that open on one line share it.
+        for symbol in holder.get(token.line, apart[:1]):
+            own[symbol.index].append(token)
+    members: dict[int, set[str]] = defaultdict(set)
+    for symbol in apart:
+        members[symbol.parent].add(symbol.name)
+    return [
+        _Version(
+            s,
+            file.symbols[s.parent] if s.parent > 0 else None,
+            fingerprint(own[s.index], s),
+            frozenset(members[s.index]),
+        )
+        for s in apart
+    ]
+
+
+def _pair(
+    before: list[_Version],
+    after: list[_Version],
+    identity: Callable[[_Version], Hashable],
+    *,
+    only_unique: bool = False,
+) -> Iterator[tuple[_Version, _Version]]:
+    """The versions that agree on `identity`, which are taken out of both lists."""
+    groups: dict[Hashable, tuple[list[_Version], list[_Version]]] = defaultdict(lambda: ([], []))
+    for side, versions in enumerate((before, after)):
+        for version in versions:
+            groups[identity(version)][side].append(version)
+    pairs = [
+        pair
+        for olds, news in groups.values()
+        if not only_unique or len(olds) == len(news) == 1
+        for pair in zip(olds, news, strict=False)
+    ]
+    paired = {version.symbol for pair in pairs for version in pair}
+    before[:] = [v for v in before if v.symbol not in paired]
+    after[:] = [v for v in after if v.symbol not in paired]
+    return iter(pairs)
+
+
+def _by_name(version: _Version) -> Hashable:
+    return version.symbol.qualified, version.symbol.index == 0
+
+
+def _with_signature(version: _Version) -> Hashable:
+    return _by_name(version), version.symbol.shape
+
+
+def _with_code(version: _Version) -> Hashable:
+    return _by_name(version), version.code
+
+
+def _moved(version: _Version) -> Hashable:
+    return version.symbol.name, version.symbol.kind, version.code, version.members
+
+
+def _renamed(version: _Version) -> Hashable:
+    around = version.parent.qualified if version.parent else ""
+    return version.symbol.file, around, version.symbol.kind, version.code, version.members
+
+
+def _inside(version: _Version, symbols: set[Symbol]) -> bool:
+    return version.parent in symbols
+
+
+def _kind(old: Symbol, new: Symbol) -> Kind:
+    if old.shape != new.shape or old.kind != new.kind:
+        return "signature"
+    if not new.index or new.kind in VALUE_KINDS:
+        return "body"
+    return (
+        "body" if _LAYOUT.sub("", old.signature) == _LAYOUT.sub("", new.signature) else "signature"
+    )

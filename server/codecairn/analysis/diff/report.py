@@ -1,0 +1,139 @@
+"""All that a set of changes disturbs, as rows."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from codecairn.analysis.callers import Level, reach_of
+from codecairn.analysis.diff.baseline import OldFiles
+from codecairn.analysis.diff.broken import BrokenCall, Damage
+from codecairn.analysis.diff.changes import Change, Kind
+from codecairn.analysis.roles import in_tests
+from codecairn.analysis.rows import counted, lines_at, located
+from codecairn.analysis.selection.reach import Selection, tests_for
+from codecairn.index.graph import Graph
+from codecairn.model.edges import CONFIDENCE_NAMES, EXACT
+from codecairn.model.facts import CALLABLE_KINDS, IMPORTS, Symbol
+from codecairn.model.results import Confidence, SymbolRow
+
+#: How many definitions the search for tests visits: for the whole diff, and for one change.
+MOST_VISITED = 20_000
+_VISITED_FOR_ONE = 400
+_MOST_WEIGHED = 60
+_LEVELS: tuple[Level, ...] = ("low", "medium", "high")
+
+
+class ChangeRow(SymbolRow, frozen=True, kw_only=True):
+    """Where the definition is now; if removed, where it was."""
+
+    change: Kind
+    was: str = ""  # the old name and place, or the old signature
+    signature: str = ""
+
+
+class BrokenRow(SymbolRow, frozen=True, kw_only=True):
+    """`file` and `line` are the call's, and `name` is the caller."""
+
+    problem: str
+    confidence: Confidence
+    text: str = ""
+
+
+class Effects(NamedTuple):
+    #: The present definitions from which the effects spread.
+    seeds: list[Symbol]
+    selection: Selection
+    untested: list[Symbol]
+    risk: Level
+    reasons: tuple[str, ...]
+
+
+def effects_of(graph: Graph, old: OldFiles, changes: Sequence[Change], damage: Damage) -> Effects:
+    seeds = [seed for change in changes for seed in _seeds(graph, old, change, damage)]
+    seeds = list(dict.fromkeys([*seeds, *(call.owner for call in damage.broken)]))
+    selection = tests_for(graph, seeds, MOST_VISITED)
+    reached = {test.origin for test in selection.tests}
+    untested = [
+        symbol
+        for symbol in (change.new for change in changes)
+        if symbol and symbol.kind in CALLABLE_KINDS and symbol not in reached
+        if not in_tests(graph, symbol)
+        and tests_for(graph, [symbol], _VISITED_FOR_ONE) == ([], True)
+    ]
+    return Effects(seeds, selection, untested, *_risk(graph, changes, damage.broken, untested))
+
+
+def change_rows(graph: Graph, changes: Sequence[Change]) -> list[ChangeRow]:
+    return [
+        ChangeRow(**located(graph, change.symbol), change=change.kind, **_before_and_after(change))
+        for change in changes
+    ]
+
+
+def broken_rows(graph: Graph, calls: Sequence[BrokenCall]) -> list[BrokenRow]:
+    texts = lines_at(graph, ((call.owner.file, call.site.line) for call in calls))
+    return [
+        BrokenRow(
+            **located(graph, call.owner, call.site.line),
+            problem=call.problem,
+            confidence=CONFIDENCE_NAMES[call.confidence],
+            text=text,
+        )
+        for call, text in zip(calls, texts, strict=True)
+    ]
+
+
+def _before_and_after(change: Change) -> dict[str, str]:
+    old, new = change.old, change.new
+    if old is None or new is None or change.kind == "body":
+        return {}
+    if change.kind == "renamed":
+        return {"was": old.qualified if old.file == new.file else f"{old.file}:{old.qualified}"}
+    return (
+        {} if old.signature == new.signature else {"was": old.signature, "signature": new.signature}
+    )
+
+
+def _seeds(graph: Graph, old: OldFiles, change: Change, damage: Damage) -> Iterator[Symbol]:
+    if change.old is not None:
+        yield from damage.former_users.get(change.old.id, ())
+    symbol = change.new
+    if symbol is None:
+        return
+    before = old[symbol.file]
+    if symbol.index or before is None:
+        yield symbol
+        return
+    # A change of imports touches only the definitions that use the names concerned.
+    file = graph.files[symbol.file]
+    imports = [{(s.name, s.shape) for s in f.symbols if s.kind == "import"} for f in (before, file)]
+    loose = [
+        Counter(s.name for s in f.body.sites if not s.owner and s.kind != IMPORTS)
+        for f in (before, file)
+    ]
+    rebound = {name for name, _ in imports[0] ^ imports[1]}
+    if not rebound or loose[0] != loose[1]:
+        yield symbol
+    uses = (s for s in file.body.sites if s.name in rebound and s.kind != IMPORTS)
+    yield from (file.symbols[site.owner] for site in uses)
+
+
+def _risk(
+    graph: Graph, changes: Sequence[Change], broken: Sequence[BrokenCall], untested: list[Symbol]
+) -> tuple[Level, tuple[str, ...]]:
+    level: Level = "low"
+    reasons = []
+    if broken:
+        level = "high" if any(call.confidence == EXACT for call in broken) else "medium"
+        reasons.append(counted(len(broken), "broken call"))
+    altered = [c.new for c in changes if c.old and c.new and c.new.index and not c.implied]
+    altered = [symbol for symbol in altered if not in_tests(graph, symbol)]
+    altered.sort(key=lambda symbol: -len(graph.incoming(symbol)))
+    risks = [(reach_of(graph, symbol).risk, symbol) for symbol in altered[:_MOST_WEIGHED]]
+    if risks:
+        risk, symbol = max(risks, key=lambda pair: _LEVELS.index(pair[0].level))
+        level = max(level, risk.level, key=_LEVELS.index)
+        reasons.append(f"{symbol.qualified} has {', '.join(risk.reasons[:2])}")
+    if untested:
+        reasons.append(f"no test reaches {counted(len(untested), 'changed function')}")
+    return level, tuple(reasons)

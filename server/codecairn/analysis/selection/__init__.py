@@ -1,0 +1,1 @@
+"""Which tests reach a definition, and the commands that run them."""

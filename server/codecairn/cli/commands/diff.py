@@ -1,0 +1,72 @@
+"""`codecairn diff`."""
+
+from argparse import Namespace
+
+from codecairn.cli.asking import Answer, answer
+from codecairn.cli.code_output import (
+    add_paging,
+    heading,
+    named,
+    paging,
+    say_memos,
+    say_risk,
+    sureness,
+)
+from codecairn.cli.parsing import Commands
+from codecairn.cli.terminal import paint, place, say, say_table
+
+_SECTIONS = ("changed", "broken", "tests", "test_files", "untested", "routes")
+
+
+def add_commands(commands: Commands) -> None:
+    summary = "Show what the present changes break, and which tests to run"
+    parser = commands.add("diff", summary, _diff, question=True)
+    parser.add_argument("base", nargs="?", help="a branch, tag or commit; HEAD by default")
+    parser.add_argument("--base", dest="named_base", metavar="REF", help="the same")
+    parser.add_argument(
+        "--fail-on", choices=["broken"], help="exit with 1 if a call is broken in the saved files"
+    )
+    parser.add_argument("--section", choices=_SECTIONS, help="show this list alone")
+    add_paging(parser)
+
+
+def _diff(args: Namespace) -> int:
+    arguments = {"base": args.named_base or args.base, "saved_only": bool(args.fail_on)}
+    result = answer(
+        args, "diff_impact", arguments | paging(args) | {"section": args.section}, _show
+    )
+    return 1 if args.fail_on and result.get("total_broken") else 0
+
+
+def _show(result: Answer) -> None:
+    if not result.get("total_changed") and not result.get("total_broken"):
+        say(f"No definition has changed since {result['base']}.")
+        return
+    say_risk(result["risk"], result.get("risk_reasons", ()))
+    for row in _section(result, "changed", f"Changed since {result['base']}"):
+        say(f"  {paint(format(row['change'], '9'), 'yellow')} {named(row)}  {place(row)}")
+        for label, field in (("was", "was"), ("now", "signature")):
+            if field in row:
+                say(paint(f"            {label} {row[field]}", "dim"))
+    for row in _section(result, "broken", "Broken"):
+        say(f"  {place(row)}  {paint(row['problem'], 'red')} {sureness(row)}".rstrip())
+        say(paint(f"    {row.get('text', '')}", "dim"))
+    say_table(([r["name"], place(r)] for r in _section(result, "routes", "Routes")), "  ")
+    tests = _section(result, "tests", "Tests")
+    say_table(([row["name"], place(row), paint(row["reason"], "dim")] for row in tests), "  ")
+    if not tests:
+        say_table(([path] for path in _section(result, "test_files", "Test files")), "  ")
+    untested = _section(result, "untested", "No test reaches")
+    say_table(([row["name"], place(row)] for row in untested), "  ")
+    if commands := result["test_commands"]:
+        say(f"\n{paint('Run', 'bold')}")
+        for command in commands:
+            say(f"  {command}")
+    say_memos(result)
+
+
+def _section(result: Answer, name: str, title: str) -> list[Answer]:
+    rows: list[Answer] = result.get(name, [])
+    if rows:
+        heading(title, len(rows), result.get(f"total_{name}", 0))
+    return rows
