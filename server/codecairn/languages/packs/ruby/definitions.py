@@ -243,7 +243,9 @@ class Definitions(Expressions):
         key = (self.type.index, self.text(target), facts.STATIC if is_static else 0)
         if key not in self._fields:
             flags = facts.ASSIGNED | key[2]
-            self._fields[key] = self.define("field", target, target, flags=flags, parent=self.type)
+            self._fields[key] = self.define(
+                "field", target, target, flags=flags, signature=key[1], parent=self.type
+            )
         detail = self.detail(self._fields[key])
         detail.value = self.union([detail.value, value]) if detail.value else value
 

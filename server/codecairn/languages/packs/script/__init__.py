@@ -6,7 +6,7 @@ from codecairn.languages.pack import Pack
 from codecairn.languages.packs.script import components
 from codecairn.languages.packs.script.manifests import MANIFESTS
 from codecairn.languages.packs.script.modules import JAVASCRIPT, ScriptRules
-from codecairn.languages.packs.script.repairs import repaired
+from codecairn.languages.packs.script.repairs import javascript_grammar, repaired
 from codecairn.languages.packs.script.walker import ScriptWalker
 
 _RULES = ScriptRules()
@@ -23,7 +23,7 @@ _component = partial(
 PACKS = (
     _script(name="typescript", extensions=(".ts", ".mts", ".cts"), prepare=repaired),
     _script(name="tsx", extensions=(".tsx",), prepare=repaired),
-    _script(name="javascript", extensions=JAVASCRIPT),
+    _script(name="javascript", extensions=JAVASCRIPT, choose_grammar=javascript_grammar),
     _component(name="vue", extensions=(".vue",), prepare=components.vue_code),
     _component(name="svelte", extensions=(".svelte",), prepare=components.svelte_code),
 )

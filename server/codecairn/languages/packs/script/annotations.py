@@ -10,6 +10,7 @@ from codecairn.languages.parsing import parse
 from codecairn.languages.walker import Walker, parts
 from codecairn.model import expressions as op
 from codecairn.model.expressions import UNKNOWN, Expr
+from codecairn.model.facts import ABSTRACT
 
 #: Where a function type keeps the type of its `this`, past the parameters that callbacks have.
 THIS_POSITION = 9
@@ -222,7 +223,7 @@ class Annotations(Walker):
             elif kind == "property_signature" and name is not None:
                 value = self.annotation(item.child_by_field_name("type"), depth)
                 members[self.key_of(name)] = value
-            elif name is not None and self.is_typed:
+            elif name is not None and self.is_typed and not self.owner.flags & ABSTRACT:
                 members[self.key_of(name)] = self.listed_method(item, name)
             else:
                 members[self.key_of(name) if name else CALLED] = self._read_function_type(

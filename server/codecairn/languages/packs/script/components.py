@@ -18,7 +18,9 @@ _BLOCK = re.compile(
 _LANGUAGE = re.compile(rb"""\blang\s*=\s*["']?(tsx|ts|typescript)\b""", re.I)
 _DATA = re.compile(rb"""\b(?:type|lang)\s*=\s*["']?[\w/+-]*(?:json|template|coffee)""", re.I)
 _COMPONENT = re.compile(rb"<([A-Z][\w.]*\w)(?=[\s/>])")
-_VUE_CODE = re.compile(rb'\{(\{[^\0]{1,2000}?\})\}|\s(?:[:@]|v-(?!slot))[\w.:-]*=("[^"]{1,2000}")')
+_VUE_CODE = re.compile(
+    rb'\{(\{(?:[^{]|\{(?!\{)){1,2000}?\})\}|\s(?:[:@]|v-(?!slot))[\w.:-]*=("[^"]{1,2000}")'
+)
 _SVELTE_KEYWORD = re.compile(rb"\s*(?:#if|:else if|#key|#each|#await|@html|@render|\.\.\.)")
 _SVELTE_BINDING = re.compile(rb"\s(?:as|then)\s[^\0]*")
 _BRACE = re.compile(rb"[{}]")

@@ -2,6 +2,7 @@
 
 import re
 
+_FLOW = re.compile(rb"(?://|\*) *@flow\b")
 _VARIANCE = re.compile(rb"([<,]\s*)((?:in out|in|out) )(?=[A-Z]\w*(?:[,>]| extends | = ))")
 #: The grammar reads `-a!.b` as `(-a)!.b`.
 _NON_NULL = re.compile(rb"!(?=[.(\[])(?<=[\w)\]]!)")
@@ -10,6 +11,11 @@ _IMPORTED_GENERIC = re.compile(rb"""import\(["'][^"'\n]*["']\)(?=\.[A-Z][\w.]*[<
 _GENERIC_SIGNATURE = re.compile(
     rb"\n(?<=[\w>\]]\n)[ \t](?=[ \t]*<\s*(?:const )?[A-Z]\w*(?:,|>\(| extends | = ))"
 )
+
+
+def javascript_grammar(source: bytes) -> str:
+    """Flow's annotations are near enough to TypeScript's."""
+    return "tsx" if _FLOW.search(source, 0, 1000) else "javascript"
 
 
 def repaired(source: bytes) -> bytes:

@@ -22,6 +22,7 @@ _COMMONJS = re.compile(rb"\brequire\(|\bmodule\.exports\b|\bexports\.[\w$]+ ?=")
 _FILE_COMMENT = re.compile(r"@(?:file(?:overview)?|module|packageDocumentation)\b")
 _DOC_IMPORT = re.compile(r"@import\s+([^@]+?)\s+from\s+['\"]([^'\"]+)")
 _FUNCTIONS = ("function_declaration", "generator_function_declaration", "function_signature")
+_MOST_OVERLOADS = 100
 _SHORTEST_MINIFIED = 5000
 _MINIFIED_LINE = 1000
 
@@ -127,7 +128,9 @@ class ScriptWalker(Assignments):
     def _is_overload(self, place: Place) -> bool:
         """Whether a function with a body follows a run of signatures of this name."""
         node = place.whole.next_named_sibling
-        while node is not None:
+        for _ in range(_MOST_OVERLOADS):
+            if node is None:
+                break
             if not node.is_extra:
                 inner = node.child_by_field_name("declaration") or node
                 name = inner.child_by_field_name("name")
