@@ -1,11 +1,14 @@
 """Broken calls and memos whose code has changed, and the actions that settle such a memo."""
 
+import asyncio
+
 from lsprotocol import types
 
 from codecairn.lsp.commands import CONFIRM_MEMO, RETRACT_MEMO, REVISE_MEMO
 from codecairn.lsp.editor import Editor, Question
 from codecairn.lsp.markup import one_line
 from codecairn.workspace.editor.memos import PlacedMemo, memos_in
+from codecairn.workspace.editor.problems import Problems
 from codecairn.workspace.editor.projects import Project
 
 _SOURCE = "codecairn"
@@ -18,12 +21,14 @@ class Diagnostics:
     def __init__(self, editor: Editor, project: Project) -> None:
         self._editor = editor
         self._project = project
+        self._problems = project.workspace.part(Problems)
         self._shown: dict[str, list[types.Diagnostic]] = {}
 
     async def publish(self) -> None:
         if "diagnostics" not in self._editor.options.on:
             self.clear()
         elif self._project.workspace.index.state.state == "ready":
+            await asyncio.to_thread(self._problems.baseline.follow_head)
             found = await self._editor.ask(self._project, self._find)
             if found is not None:
                 self._show(found)
@@ -38,7 +43,25 @@ class Diagnostics:
         if not question.view.complete:
             return None
         projects, positions = self._editor.projects, question.positions
+        workspace = self._project.workspace
         found: dict[str, list[types.Diagnostic]] = {}
+        for call in self._problems.broken_calls(positions.lines)[:_MAX_BROKEN]:
+            place = projects.locate(workspace.root / call.span.path)
+            # A folder inside this one reports its own files.
+            if place is None or place[0] is not self._project:
+                continue
+            cause = call.definition and positions.location(call.definition)
+            related = [types.DiagnosticRelatedInformation(cause, "Changed here")] if cause else None
+            found.setdefault(positions.uri(call.span.path), []).append(
+                types.Diagnostic(
+                    positions.range(call.span),
+                    call.message,
+                    types.DiagnosticSeverity.Warning,
+                    code="broken-call",
+                    source=_SOURCE,
+                    related_information=related,
+                )
+            )
         for path in projects.open_paths(self._project):
             for memo in _changed_memos(question, path):
                 found.setdefault(positions.uri(path), []).append(_hint(question, memo))

@@ -114,7 +114,7 @@ def _spans(symbol: Symbol, line: int) -> bool:
 
 
 def _value_at(lines: Lines, file: File, line: int, column: int) -> Target | None:
-    """Reading a variable or naming a type leaves no edge, so the expression is found by its text."""
+    """Reading a variable or naming a type may leave no edge, so it is found by its text."""
     word = lines.word_at(file.path, line, column)
     if word is None:
         return None
