@@ -44,7 +44,8 @@ def test_eight_agents_and_two_editors_ask_through_a_large_checkout(root):
             finally:
                 done.set()
         assert [asker.exception() for asker in askers] == [None] * 9
-        assert agent.call("code_search", query="before_")["total"] == FILES
+        found = [agent.call("code_search", query="before_", scope=f"p{n}") for n in range(40)]
+        assert sum(result["total"] for result in found) == FILES
         assert agent.call("code_impact", symbol_name="shared")["total_callers"] == FILES
 
 

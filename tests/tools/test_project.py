@@ -17,7 +17,8 @@ def test_initializing_lists_what_it_wrote(session, root):
     again = call_tool(session, "initialize_project", {"force_full_index": True})
     assert (again.mode, again.written) == ("full", ())
     run = call_tool(session, "index_status", {"wait": True}).index_status
-    assert (run.status, run.mode, run.total_files) == ("success", "full", 1)
+    # AGENTS.md is indexed too.
+    assert (run.status, run.mode, run.total_files) == ("success", "full", 2)
     assert run.started_at <= run.finished_at and run.finished_at.endswith("Z")
 
 
