@@ -48,6 +48,9 @@ SECURITY = {
 
 
         def logout(): ...
+
+
+        def normalize_color(): ...
         ''',
     "app/other.py": "def token(): ...\n\n\ndef check(): ...\n\n\ndef load_cfg(): ...\n",
     "tests/test_guard.py": "def test_token_is_checked():\n    pass  # 只在测试里出现\n",
@@ -144,6 +147,7 @@ def test_plain_words(project):
         "hashing": "hash_password",
         "read the configuration": "load_cfg",
         "log the user out": "logout",
+        "normalising colours": "normalize_color",
         "test that the token is checked": "test_token_is_checked",
     }.items():
         assert project.search(question)[0] == first, question

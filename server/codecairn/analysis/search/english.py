@@ -1,5 +1,6 @@
 """What search knows of English as programmers write it."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
@@ -26,7 +27,7 @@ check validate verify ensure
 create make build generate construct new
 delete remove clear drop purge erase destroy discard
 add insert append register attach
-find search lookup locate resolve discover detect
+find search look lookup locate resolve discover detect
 get fetch retrieve load read
 choose pick select determine decide
 save store write persist
@@ -53,6 +54,8 @@ normalize clean canonical sanitize
 fill populate bind
 wait delay sleep
 allow permit
+disable off
+unused available free
 skip ignore omit exclude
 duplicate distinct unique dedupe
 match resolve
@@ -147,7 +150,7 @@ def terms_of(text: str) -> list[str]:
 
 
 def stem(word: str) -> str:
-    return str(_stemmer().stemWord(_IRREGULAR.get(word, word.replace("isation", "ization"))))
+    return str(_stemmer().stemWord(_IRREGULAR.get(word) or _american(word)))
 
 
 def pairs(run: str) -> Iterable[str]:
@@ -166,6 +169,7 @@ def respelt(term: str) -> set[str]:
     return _groups(_SHORTENED).get(term, set())
 
 
+_BRITISH = re.compile(r"(?<=\w{3})(?:our(?=(?:s|ed)?$)|(?<=[lmnrt])is(?=(?:e[sdr]?|ing|ation)$))")
 _IRREGULAR = {
     "bound": "bind",
     "built": "build",
@@ -183,6 +187,10 @@ _IRREGULAR = {
     "thrown": "throw",
     "written": "write",
 }
+
+
+def _american(word: str) -> str:
+    return _BRITISH.sub(lambda found: "or" if found[0] == "our" else "iz", word)
 
 
 @cache

@@ -230,7 +230,7 @@ def _name_fit(symbol: Symbol, known: set[str]) -> float:
 
 def _standing(graph: Graph, symbol: Symbol) -> float:
     """What is much used comes before what is not, and what acts before what only holds."""
-    standing = 1 + 0.04 * math.log1p(min(len(graph.incoming(symbol)), 200))
+    standing = 1 + 0.07 * math.log1p(min(len(graph.incoming(symbol)), 200))
     if symbol.kind in VALUE_KINDS:
         standing *= 0.5 if symbol.flags & ASSIGNED else 0.75 if symbol.kind == "property" else 0.6
     if symbol.flags & LOCAL or not symbol.index:
