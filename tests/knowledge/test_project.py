@@ -211,6 +211,35 @@ def test_recorded_facts_travel_with_the_memos_and_lessons_need_the_flag(shop, tm
     ]
 
 
+def test_a_recorded_change_says_what_changed_and_later_builds_keep_it(shop, tmp_path):
+    git(shop, "switch", "--quiet", "--create", "feature")
+    changed = PAY.replace("3", "5").replace("(amount)", "(amount, currency)")
+    refund = "def refund(order):\n    if order.late:\n        raise TooLate\n"
+    commit(
+        shop,
+        {"app/pay.py": changed + refund, "tests/test_pay.py": "def test_it(): ...\n"},
+        "Allow refunds",
+    )
+    for _ in range(2):
+        kb(shop, "record-change", "12", "--base", "main")
+    git(shop, "switch", "--quiet", "main")
+    with connect(shop) as ask:
+        assert "PR-12: Allow refunds" in ask.found("refunds")
+    rows = sql(
+        built(shop, tmp_path / "a.db"), "SELECT summary, detail FROM facts WHERE pr_id = 'PR-12'"
+    )
+    assert sorted(rows) == [
+        ("Added function refund", "`def refund(order)`"),
+        (
+            "Changed the signature of charge",
+            "From `def charge(amount)` to `def charge(amount, currency)`.",
+        ),
+        ("Changed the value of MAX_RETRIES", "From `MAX_RETRIES = 3` to `MAX_RETRIES = 5`."),
+        ("Now: refund raises TooLate when `order.late`", ""),
+        ("PR-12: Allow refunds", "Files: app/pay.py, tests/test_pay.py."),
+    ]
+
+
 def test_successive_fresh_clones_keep_history_recorded_facts_and_testigos(shop, tmp_path, github):
     theirs = module("SCAN:app", "Retries back off", links=["pay calls /v1/charges"])
     original = foreign_file(
@@ -266,6 +295,8 @@ def test_commands_explain_their_failures(shop, tmp_path):
         (["build", "--out", notes / "x.db"], 1, "could not be written"),
         (["publish"], 2, "no place to publish"),
         (["publish", tmp_path / "absent.db", "--folder", tmp_path], 1, "cannot be read"),
+        (["record-change", "PR-1", "--base", "nowhere"], 2, "git knows no"),
+        (["record-change", "PR-1", "--base", "main"], 2, "Nothing differs"),
         (["sync"], 1, "No source is set"),
     ):
         done = run_cli("kb", *arguments, cwd=shop)

@@ -190,6 +190,22 @@ class RepoEdges(Result, frozen=True, kw_only=True):
     total: int
 
 
+def fact_row(part: Part, fact: Fact) -> FactRow:
+    return FactRow(
+        repo=part.repo,
+        module_id=part.module_id,
+        category=fact.category,
+        summary=fact.summary,
+        detail=fact.detail,
+        confidence=fact.confidence,
+        source_files=fact.source_files,
+        symbols=fact.symbols,
+        source="" if fact.source == "scan" else fact.source,
+        id=part.key,
+        state=part.state,
+    )
+
+
 def timestamp(seconds: float | None = None) -> str:
     """A time, or the present, spelt as knowledge files spell it."""
     moment = datetime.now(UTC) if seconds is None else datetime.fromtimestamp(seconds, UTC)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from codecairn.knowledge.history import add_to_history
 from codecairn.knowledge.listing import scan_module_id
 from codecairn.knowledge.publishing import Update, file_name, publish, read_for_update, update_file
 from codecairn.knowledge.redaction import redact
@@ -15,10 +16,11 @@ from codecairn.knowledge.repos import link_requirements
 from codecairn.knowledge.scanner.modules import module_of
 from codecairn.knowledge.settings import KnowledgeSettings
 from codecairn.model.errors import InvalidArgument
-from codecairn.model.knowledge import Contents, Facts
+from codecairn.model.knowledge import Contents, Facts, fact_row
 from codecairn.model.memos import NewFact
 from codecairn.model.results import Result
 from codecairn.sources.paths import relative_path
+from codecairn.sources.text import well_formed
 from codecairn.workspace.knowledge import library_of, project_of, repo_name, settings_of
 from codecairn.workspace.memory import memory_of
 from codecairn.workspace.session import Session
@@ -41,9 +43,7 @@ def build(
 ) -> Written:
     """Write the project's knowledge to `out`, keeping what others put in that file."""
     update, notes = _update(session, with_memos, prefixes)
-    path = out or session.cwd / file_name(repo_name(session))
-    if path.is_dir():
-        path /= file_name(repo_name(session))
+    path = _destination(session, out)
     return _written(update_file(path, update, settings_of(session).max_bytes), str(path), "", notes)
 
 
@@ -127,7 +127,26 @@ def record_facts(
 def record_change(
     session: Session, module_id: str, base: str, title: str, out: Path | None
 ) -> Facts:
-    raise NotImplementedError
+    """Keep what differs from `base` as history. Recording under the same id again replaces it."""
+    from codecairn.knowledge.changes import change_part
+
+    module_id = module_id.strip().removeprefix("#")
+    module_id = f"PR-{module_id}" if module_id.isdecimal() else module_id
+    if not re.fullmatch(r"(?!SCAN:)\S{1,100}", module_id) or not module_id.isprintable():
+        raise InvalidArgument(f"{module_id[:100]!r} cannot name a change", "Use one like PR-123.")
+    workspace, repo = session.workspace(), repo_name(session)
+    with workspace.index.on_disk(session.progress) as view:
+        part = change_part(workspace.index, view.graph, repo, module_id, base, well_formed(title))
+    add_to_history(workspace.root, part)
+    if out is not None:
+        update = Update(Contents(parts=[part]))
+        update_file(_destination(session, out), update, settings_of(session).max_bytes)
+    return Facts(facts=tuple(fact_row(part, fact) for fact in part.facts))
+
+
+def _destination(session: Session, out: Path | None) -> Path:
+    path = out or session.cwd
+    return path / file_name(repo_name(session)) if path.is_dir() else path
 
 
 def _files_defining(session: Session, names: Sequence[str]) -> tuple[str, ...]:

@@ -24,9 +24,9 @@ from codecairn.model.knowledge import (
     RECORDED,
     SCANNED,
     Contents,
-    Fact,
     FactRow,
     Part,
+    fact_row,
     timestamp,
 )
 from codecairn.model.status import Progress, no_progress
@@ -116,10 +116,11 @@ class ProjectKnowledge:
         ]
         states = memory.fact_states([fact.id for fact in own], no_progress) if own else {}
         parts = [recorded_part(repo, fact, states.get(fact.id, "")) for fact in own]
-        rows = [_row(repo, p.module_id, p.facts[0], p.key, p.state) for p in parts]
+        rows = [fact_row(part, part.facts[0]) for part in parts]
         file = graph.files.get(symbol.file)
+        module = Part(repo=repo, module_id=module_of(symbol.file), timestamp="")
         rows += [
-            _row(repo, module_of(symbol.file), fact)
+            fact_row(module, fact)
             for fact in (self._read_file(file).observed if file else ())
             if symbol.qualified in fact.symbols
         ]
@@ -186,19 +187,3 @@ def _shadow(repo: str, written: Sequence[Part], keys: set[str]) -> Shadow:
     slots = [f"{part.origin} {part.key or part.module_id}" for part in written]
     slots += [f"{origin} {key}" for key in keys for origin in (RECORDED, MEMO)]
     return Shadow(repo, SCANNED, tuple(slots))
-
-
-def _row(repo: str, module_id: str, fact: Fact, key: str = "", state: str = "") -> FactRow:
-    return FactRow(
-        repo=repo,
-        module_id=module_id,
-        category=fact.category,
-        summary=fact.summary,
-        detail=fact.detail,
-        confidence=fact.confidence,
-        source_files=fact.source_files,
-        symbols=fact.symbols,
-        source=fact.source if key else "",
-        id=key,
-        state=state,
-    )

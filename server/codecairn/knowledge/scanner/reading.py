@@ -12,6 +12,7 @@ from codecairn.knowledge.scanner.requests import requested_paths
 from codecairn.knowledge.scanner.values import environment_facts, limit_facts
 from codecairn.model.files import File, is_test_path
 from codecairn.model.knowledge import Fact
+from codecairn.sources.text import well_formed
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +35,8 @@ class Reading(NamedTuple):
 
 def is_product(path: str) -> bool:
     """Tests and other people's code say nothing about what this repo does."""
-    return not (is_test_path(path) or _NOT_THE_PRODUCT.search(path))
+    # A name that is not valid Unicode could not be stored.
+    return not (is_test_path(path) or _NOT_THE_PRODUCT.search(path) or well_formed(path) != path)
 
 
 def is_inline_test(qualified: str) -> bool:
