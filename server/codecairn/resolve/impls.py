@@ -56,6 +56,8 @@ class Impls:
             return own
         symbols = self._applicable(callee)
         inherent = [s for s in symbols if not is_library(s) and self._trait_of(s) is None]
+        if len(inherent) == 1 and self._score(callee, inherent[0], given) <= _DIFFERS:
+            inherent = []
         if not inherent and isinstance(trait, Ancestor):
             if type(found := self._through(callee, trait)) is Named:
                 callee, symbols = found, list(found.symbols)
@@ -88,7 +90,7 @@ class Impls:
 
     def _dispatched(self, callee: Named, receiver: Value) -> Named:
         """`Trait::method(value)` means the method that the value's type has for that trait."""
-        trait = _subject(callee)
+        trait = callee.receiver.instance if type(callee.receiver) is Class else None
         if type(trait) is Instance and trait.type.kind == "trait" and receiver is not None:
             found = self._members.attribute(receiver, callee.symbols[0].name, AS_CALLEE)
             if type(found) is Named and type(found := self._through(found, trait)) is Named:

@@ -8,6 +8,7 @@ from codecairn.model.edges import INFERRED
 from codecairn.model.facts import (
     CALLABLE_KINDS,
     DECLARATION,
+    UNEXPORTED,
     VALUE_KINDS,
     Symbol,
     is_type,
@@ -183,6 +184,7 @@ class Names:
     def _wildcards(self, spaces: Sequence[str], name: str, want: int, asker: str = "") -> Value:
         """Breadth first, so that modules which import each other wholesale end the search."""
         queue, seen = list(spaces), set(spaces)
+        unexported: Value = None
         for space in queue:
             for wildcard in self._lookup.members(space, WILDCARD):
                 for source in alternatives(self._follow(wildcard, AS_TYPE)):
@@ -193,9 +195,16 @@ class Names:
                         seen.add(source.key)
                         queue.append(source.key)
                         found = self._direct(source.key, name, want, asker)
+                        if self._suits(found, want) and self._is_unexported(source.key, name):
+                            unexported, found = unexported or found, None
+                            queue.pop()  # it still hides what its own module imports
                     if self._suits(found, want):
                         return found
-        return None
+        return unexported
+
+    def _is_unexported(self, space: str, name: str) -> bool:
+        symbols = self._lookup.members(space, name)
+        return bool(symbols) and all(symbol.flags & UNEXPORTED for symbol in symbols)
 
     def _static(self, source: Value, name: str, want: int) -> Value:
         """A wildcard import of a type's members, or of an object's."""
