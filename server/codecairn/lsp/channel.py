@@ -13,7 +13,6 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from cattrs import Converter
 from lsprotocol import converters, types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.io_ import run_async
@@ -117,7 +116,7 @@ class _Protocol(JsonRPCProtocol):
 
 
 @cache
-def _converter() -> Converter:
+def _converter() -> Any:
     return converters.get_converter()
 
 

@@ -32,7 +32,7 @@ class Progress:
             await self._begin()
         self.due = False
         state = index.state
-        if state.state in ("ready", "failed"):
+        if self._token and state.state in ("ready", "failed"):
             self.end(state.error or f"{index.report().files:,} files")
         elif self._token:
             self._percentage = max(self._percentage, _percentage(state))
