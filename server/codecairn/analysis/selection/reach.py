@@ -8,7 +8,10 @@ from typing import NamedTuple
 from codecairn.analysis.dispatch import ancestors
 from codecairn.analysis.roles import in_tests
 from codecairn.analysis.rows import located
+from codecairn.analysis.selection.guards import Guards
 from codecairn.index.graph import Graph
+from codecairn.model import expressions as op
+from codecairn.model.edges import Edge
 from codecairn.model.facts import (
     CALLABLE_KINDS,
     CALLS,
@@ -16,16 +19,30 @@ from codecairn.model.facts import (
     INHERITS,
     LOCAL,
     REFERS,
+    VALUE_KINDS,
     Symbol,
     is_type,
 )
 from codecairn.model.results import SymbolRow
+from codecairn.resolve.tables import rules_of
 
 _CASE_NAME = re.compile(r"test|Test|Fuzz|Example|Benchmark")
 _CASE_MARK = re.compile(r"(?:[Tt]est\w*|Fact|Theory|rstest|quickcheck)(?:\(\))?$")
 _RUNNABLE_FILE = re.compile(r"(?:^|/)(?:test[^/]*|[^/]*[._-](?:test|spec)\.\w+|__tests__/.*)$")
 #: A call on something unknown is followed only if this few definitions have its name.
 _RARE = 3
+#: How many steps a quick search takes.
+NEAR = 3
+#: A definition with more uses than this leads to most of a suite. A way is followed through one
+#: only if it has little doubt.
+_HUB = 30
+_MOST_DOUBT = 1
+_PASSED_ON = 1
+_GUESSED = 2
+_VARIABLES = ("variable", "constant")
+_ALWAYS_RUN = ("__get__", "__set__", "__set_name__", "__init_subclass__", "__post_init__")
+_MEMBERS = ("method", "property")
+_USES = (CALLS, REFERS, INHERITS)
 
 
 class Test(NamedTuple):
@@ -36,7 +53,11 @@ class Test(NamedTuple):
     #: What it uses directly on the way, and the changed definition at the end of that way.
     through: Symbol
     origin: Symbol
-    by_name: bool
+    by_name: bool = False
+    #: How unlikely the way is to be taken: the sum over its guarded calls and its guesses.
+    doubt: int = 0
+    #: Every step so far is a call, so running this symbol may run the changed code.
+    is_called: bool = True
 
 
 class TestRow(SymbolRow, frozen=True, kw_only=True):
@@ -52,24 +73,29 @@ class Selection(NamedTuple):
     complete: bool
 
 
-def tests_for(graph: Graph, changed: Iterable[Symbol], limit: int) -> Selection:
-    """`limit` bounds how many definitions are visited."""
-    level = [Test(symbol, 0, symbol, symbol, False) for symbol in dict.fromkeys(changed)]
-    seen = {step.symbol.id for step in level}
-    tests: list[Test] = []
+def tests_for(
+    graph: Graph, changed: Iterable[Symbol], limit: int, *, near_only: bool = False
+) -> Selection:
+    """`limit` bounds how many definitions are visited. `near_only` is much quicker."""
+    guards = None if near_only else Guards(graph)
+    level = [Test(symbol, 0, symbol, symbol) for symbol in dict.fromkeys(changed)]
+    least = {step.symbol.id: 0 for step in level}
+    tests: dict[int, Test] = {}
     while level:
-        following: list[Test] = []
+        following: dict[int, Test] = {}
         for step in sorted(level, key=lambda s: (s.by_name, s.symbol.file, s.symbol.line)):
             if _is_test(graph, step.symbol):
-                tests.append(step)
+                tests.setdefault(step.symbol.id, step)
                 if step.symbol.kind in CALLABLE_KINDS:
                     continue
-            if len(seen) <= limit:
-                for user, by_name in _users(graph, step, seen):
-                    guessed = step.by_name or by_name
-                    following.append(Test(user, step.depth + 1, step.symbol, step.origin, guessed))
-        level = following
-    return Selection(tests, len(seen) <= limit)
+            if len(least) > limit or (near_only and step.depth >= NEAR):
+                continue
+            for user in _next_steps(graph, step, guards):
+                if user.doubt < least.get(user.symbol.id, user.doubt + 1):
+                    least[user.symbol.id] = user.doubt
+                    following[user.symbol.id] = user
+        level = list(following.values())
+    return Selection(list(tests.values()), len(least) <= limit)
 
 
 def spread(tests: Sequence[Test]) -> list[Test]:
@@ -112,51 +138,88 @@ def _is_test(graph: Graph, symbol: Symbol) -> bool:
     return any(_CASE_MARK.search(graph.inspect(symbol.file).spelling(mark)) for mark in marks)
 
 
-def _users(graph: Graph, step: Test, seen: set[int]) -> Iterator[tuple[Symbol, bool]]:
-    """Those not yet seen, which are then marked."""
+def _next_steps(graph: Graph, step: Test, guards: Guards | None) -> Iterator[Test]:
     symbol = step.symbol
-    ids = _direct_users(graph, symbol)
+
+    def onward(user: Symbol, doubt: int, *, called: bool = False, by_name: bool = False) -> Test:
+        marks = (by_name or step.by_name, step.doubt + doubt, called and step.is_called)
+        return Test(user, step.depth + 1, symbol, step.origin, *marks)
+
+    def guarded(user: Symbol, line: int) -> int:
+        return guards.doubt(user, line) if guards and not in_tests(graph, user) else 0
+
+    uses = _uses(graph, symbol)
+    if step.doubt > _MOST_DOUBT and len(uses) > _HUB:
+        return
+    if not symbol.index and (step.doubt or not step.is_called):
+        return
+    for edge in uses:
+        user = graph.symbol(edge.source)
+        is_passed = edge.kind == REFERS and symbol.kind in CALLABLE_KINDS
+        is_passed = is_passed and not in_tests(graph, symbol)
+        yield onward(user, guarded(user, edge.line) + is_passed * _PASSED_ON, called=not is_passed)
+        # An initialiser at the top level runs when its file is imported.
+        if edge.kind == CALLS and step.is_called and user.kind in _VARIABLES and not user.parent:
+            yield onward(graph.files[user.file].symbols[0], 0, called=True)
     parent = graph.parent(symbol)
-    if parent is not None and (symbol.flags & LOCAL or (not ids and _runs_unasked(graph, symbol))):
-        ids.append(parent.id)
-    for user in ids:
-        if user not in seen:
-            seen.add(user)
-            yield graph.symbol(user), False
-    if step.depth < 2 and len(graph.named(symbol.name)) <= _RARE:
+    if parent and (doubt := _unasked(graph, symbol, parent, uses)) is not None:
+        yield onward(parent, doubt)
+    if len(graph.named(symbol.name)) <= _RARE:
         for path, numbers in sorted(graph.unresolved(symbol.name).items()):
             file = graph.files[path]
-            for owner in (file.symbols[file.body.sites[number].owner] for number in numbers):
-                if owner.id not in seen:
-                    seen.add(owner.id)
-                    yield owner, True
+            for site in (file.body.sites[number] for number in numbers):
+                user = file.symbols[site.owner]
+                yield onward(user, guarded(user, site.line) + _PASSED_ON, by_name=True)
 
 
-def _direct_users(graph: Graph, symbol: Symbol) -> list[int]:
+def _uses(graph: Graph, symbol: Symbol) -> list[Edge]:
     if not symbol.index:
-        own = graph.files[symbol.file].symbols
-        importers = (e.source for s in own for e in graph.incoming(s) if e.kind == IMPORTS)
-        return [i for i in importers if graph.files[graph.symbol(i).file].is_test]
-    kinds = (CALLS, REFERS, INHERITS)
-    ids = [edge.source for edge in graph.incoming(symbol) if edge.kind in kinds]
-    if symbol.kind in ("method", "property"):
-        for base in ancestors(graph, symbol):
-            uses = (edge.source for edge in graph.incoming(base) if edge.kind in kinds)
-            ids += [i for i in uses if graph.symbol(i).name != symbol.name]
-    return ids
+        symbols = graph.files[symbol.file].symbols
+        return [edge for s in symbols for edge in graph.incoming(s) if edge.kind == IMPORTS]
+    forms = [symbol]
+    if symbol.kind == "property":  # its getter and its setter are used through one name
+        forms = [s for s in graph.named(symbol.name) if s.space == symbol.space]
+    edges = [edge for form in forms for edge in graph.incoming(form) if edge.kind in _USES]
+    for base in ancestors(graph, symbol) if symbol.kind in _MEMBERS else ():
+        above = (edge for edge in graph.incoming(base) if edge.kind in _USES)
+        edges += [edge for edge in above if graph.symbol(edge.source).name != symbol.name]
+    return edges
 
 
-def _runs_unasked(graph: Graph, symbol: Symbol) -> bool:
-    """Whether the language or a framework may run what no code names: `__call__`, `setUp`."""
-    parent = graph.parent(symbol)
-    if parent is not None and is_type(parent):
-        return (
-            symbol.name.startswith("__")
-            or in_tests(graph, symbol)
-            or _has_library_base(graph, parent)
-        )
-    return in_tests(graph, symbol)
+def _unasked(graph: Graph, symbol: Symbol, parent: Symbol, uses: list[Edge]) -> int | None:
+    """The doubt that whoever uses its parent runs a symbol without naming it, if they may."""
+    if in_tests(graph, symbol):
+        return 0 if symbol.flags & LOCAL or not uses else None
+    if symbol.flags & LOCAL:
+        return _GUESSED
+    if not is_type(parent) or symbol.kind not in _MEMBERS:
+        return None
+    file = graph.files[symbol.file]
+    if symbol.name in (rules_of(file).call_member, *_ALWAYS_RUN):
+        return 0
+    # A library's base calls the methods that replace its own, which often pass the call on.
+    if any(site.owner == symbol.index and site.name == symbol.name for site in file.body.sites):
+        bases = graph.inspect(file.path).ancestry(parent)
+        if any(isinstance(base, str) for base in bases) and not ancestors(graph, symbol):
+            return 0
+    if not any(not in_tests(graph, graph.symbol(edge.source)) for edge in uses):
+        if not symbol.name.startswith("_") and _is_lent(graph, parent):
+            return 0
+    return None if uses else _GUESSED
 
 
-def _has_library_base(graph: Graph, symbol: Symbol) -> bool:
-    return any(isinstance(base, str) for base in graph.inspect(symbol.file).ancestry(symbol))
+def _is_lent(graph: Graph, symbol: Symbol, room: int = 2) -> bool:
+    """Whether a stored instance of a type is handed to a library, which may call any method."""
+    for edge in graph.incoming(symbol)[:_HUB]:
+        user = graph.symbol(edge.source)
+        if in_tests(graph, user) or edge.kind not in (CALLS, REFERS) or edge.site < 0:
+            continue
+        if room and user.kind in VALUE_KINDS and _is_lent(graph, user, room - 1):
+            return True
+        body = graph.files[user.file].body
+        lent = body.sites[edge.site].expr
+        for term in body.terms if symbol.kind in VALUE_KINDS else ():
+            if term[0] == op.CALL and lent in term[2]:
+                if "." in graph.inspect(user.file).library_name(term[1]):
+                    return True
+    return False

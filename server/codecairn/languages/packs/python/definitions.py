@@ -59,7 +59,17 @@ class PythonWalker(Statements):
         detail.generics = generics or tuple(dict.fromkeys(listed))
         with self.inside(symbol):
             self._generics(node)
-            return self.visit(body)
+            self.visit(body)
+        self._hide_accessor_fields(symbol)
+        return UNKNOWN
+
+    def _hide_accessor_fields(self, owner: Symbol) -> None:
+        """Assigning to a property calls its setter: it makes no field."""
+        for member in self.symbols[owner.index + 1 :]:
+            if member.kind == "property" and member.parent == owner.index:
+                field = self._variables.get((owner.index, member.name))
+                if field is not None and field.flags & facts.ASSIGNED:
+                    field.name, field.flags = f"={field.name}", field.flags | facts.HIDDEN
 
     def _base(self, node: Node) -> tuple[Expr, Node] | None:
         if node.type == "keyword_argument":

@@ -4,7 +4,9 @@ from tree_sitter import Node
 
 from codecairn.languages.packs.python.expressions import Expressions
 from codecairn.languages.walker import child_of_type, parts
+from codecairn.model import expressions as op
 from codecairn.model.expressions import UNKNOWN, Expr
+from codecairn.model.facts import REFERS
 from codecairn.model.spaces import WILDCARD
 
 _EXITS = frozenset(["return_statement", "raise_statement", "continue_statement"])
@@ -116,14 +118,20 @@ class Statements(Expressions):
         for child in parts(node):
             if child.type == "as_pattern":
                 manager, *_, target = parts(child)
-                value = self.visit(manager)
-                entered = self.unwrap(self.invoke(value, "__aenter__"), "Awaitable")
-                statement = node.parent.parent if node.parent else None
-                is_async = child_of_type(statement, "async")
-                self.unpack(target, entered if is_async else self.invoke(value, "__enter__"))
+                self.unpack(target, self._enter(manager, node))
             else:
-                self.visit(child)
+                self._enter(child, node)
         return UNKNOWN
+
+    def _enter(self, manager: Node, item: Node) -> Expr:
+        value = self.visit(manager)
+        statement = item.parent.parent if item.parent else None
+        opening = statement.child(0) if statement else None
+        prefix = "__a" if opening is not None and opening.type == "async" else "__"
+        for method in (f"{prefix}enter__", f"{prefix}exit__") if value and opening else ():
+            self.site(REFERS, self.term(op.IMPLICIT, value, method), opening or manager, "with")
+        entered = self.invoke(value, f"{prefix}enter__")
+        return entered if prefix == "__" else self.unwrap(entered, "Awaitable")
 
     def on_match_statement(self, node: Node) -> Expr:
         subject = node.child_by_field_name("subject")
