@@ -29,6 +29,7 @@ MIXIN: Final = 512  # a module that is also a type, as in Ruby
 UNUSUAL: Final = 1024  # compiled only for another platform or with a non-default option
 GLOBAL: Final = 2048  # in the global namespace, wherever the rest of its file is
 UNEXPORTED: Final = 4096  # only some modules see it, so a wildcard import takes it last
+TYPES_ONLY: Final = 8192  # a wildcard import that brings no functions or values
 
 # Flags of a parameter.
 OPTIONAL: Final = 1

@@ -8,6 +8,7 @@ from codecairn.model.edges import INFERRED
 from codecairn.model.facts import (
     CALLABLE_KINDS,
     DECLARATION,
+    TYPES_ONLY,
     UNEXPORTED,
     VALUE_KINDS,
     Symbol,
@@ -191,6 +192,8 @@ class Names:
                     found: Value = None
                     if type(source) is not Space:
                         found = self._static(source, name, want)
+                        if wildcard.flags & TYPES_ONLY and type(found) is Named:
+                            found = found if is_type(found.symbols[0]) else None
                     elif source.key not in seen and self._rules.exports(name):
                         seen.add(source.key)
                         queue.append(source.key)
