@@ -43,7 +43,8 @@ def test_a_definition_has_its_signature_and_doc(language, text, signature):
 
 
 def test_a_heading_spans_its_section():
-    text = "---\ntitle: x\n---\n# One\n~~~\n# code\n~~~\n## [Two](a.md) ##\ntext\n\nThree\n=====\nend\n"
+    text = "---\ntitle: x\n---\n# One\n~~~\n# code\n~~~\n"
+    text += "## [Two](a.md) ##\ntext\n\nThree\n=====\nend\n"
     found = [(s.name, s.line, s.end_line) for s in visible("markdown", text)]
     assert found == [("One", 4, 9), ("Two", 8, 9), ("Three", 11, 13)]
 
@@ -65,3 +66,7 @@ def test_broken_text_gives_symbols_within_the_file(page):
                     assert all(
                         1 <= s.line <= s.end_line <= lines for s in visible(language, broken)
                     )
+
+
+def test_perl_may_end_in_a_comment():
+    assert [s.name for s in visible("perl", "sub f {}\nf # the end")] == ["f"]

@@ -38,6 +38,8 @@ class QueryWalker(Spelling):
     counts_arguments: ClassVar[bool] = False
     #: Neighbouring definitions with one name and count of parameters are clauses of one function.
     merges_clauses: ClassVar[bool] = False
+    #: As `hoists`, for variables: one can be used above the place where it is bound.
+    hoists_locals: ClassVar[bool] = False
     #: A module is a type as well, which can be inherited from and named as a receiver.
     modules_are_types: ClassVar[bool] = False
 
@@ -81,7 +83,7 @@ class QueryWalker(Spelling):
         value = self.held(mark) if len(names) == 1 else UNKNOWN
         for name in map(self.text, names) if self.scope else ():
             self.bind(name, value)
-            if self.hoists and self.scope:
+            if self.hoists_locals and self.scope:
                 self.scope.hoisted[name] = value
 
     read_parameter = read_local
@@ -149,6 +151,9 @@ class QueryWalker(Spelling):
     def name_of(self, mark: Mark) -> str:
         return self.text(mark.parts["name"][0]).strip("\"'`")
 
+    def is_private(self, mark: Mark) -> bool:
+        return "private" in mark.parts
+
     def parent_of(self, mark: Mark) -> Symbol | None:
         """What a definition is a member of, if not of what surrounds it."""
         written = mark.part("owner")
@@ -180,8 +185,7 @@ class QueryWalker(Spelling):
         else:
             symbol = self._define(mark, mark.parts["name"][0], name, parent)
         detail = self.detail(symbol)
-        if symbol.kind == "extension":
-            detail.type = self.type_of(mark.part("name"))
+        detail.type = self.type_of(mark.part("name" if symbol.kind == "extension" else "type"))
         for base in mark.parts.get("base", ()):
             self.extend(symbol, base)
         saved = self.type
@@ -190,7 +194,6 @@ class QueryWalker(Spelling):
             if "sequential" in mark.parts:
                 self.bind(name, UNKNOWN)
             self.read(mark.children)
-            detail.type = detail.type or self.type_of(mark.part("type"))
             if self.counts_arguments and symbol.kind in facts.CALLABLE_KINDS and not is_further:
                 detail.parameters = tuple(map(self._parameter, mark.parameters()))
         self.type, self._clause = saved, (clause, symbol)
@@ -202,7 +205,7 @@ class QueryWalker(Spelling):
         names, parent = mark.parts["name"], self.parent_of(mark)
         if len(names) == 1 and parent is None and self._renames_import(mark):
             self.read(mark.children)
-            flags = facts.PRIVATE if "private" in mark.parts else 0
+            flags = facts.PRIVATE if self.is_private(mark) else 0
             self._aliases.add(self.text(names[0]))
             self.alias(self.text(names[0]), self.value(mark.part("value")), mark.node, flags=flags)
             return
@@ -240,7 +243,7 @@ class QueryWalker(Spelling):
         if (parent or not self.is_local) and (facts.is_type(around) or around.kind == "extension"):
             member = "method" if around.kind != "module" else "function"
             kind = {"function": member, "variable": "field"}.get(kind, kind)
-        flags = facts.PRIVATE if "private" in mark.parts else 0
+        flags = facts.PRIVATE if self.is_private(mark) else 0
         flags |= facts.ABSTRACT if "abstract" in mark.parts else 0
         flags |= facts.MIXIN if kind == "module" and self.modules_are_types else 0
         header = mark.part("signature") or mark.node

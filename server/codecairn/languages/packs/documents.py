@@ -21,7 +21,7 @@ _TEXT_BYTES = 600
 _CONTENT_BYTES = 20_000
 _MARKDOWN = re.compile(
     rb"\A---\n(?s:.*?)\n---$"
-    rb"|^[ \t]*(?P<fence>`{3,}(?!.*`)|~{3,})(?s:.*?)(?:\n[ \t]*(?P=fence)[`~]*[ \t]*$|\Z)"
+    rb"|^[ \t]*(?P<fence>`{3,}+(?!.*`)|~{3,}+)(?s:.*?)(?:\n[ \t]*(?P=fence)[`~]*[ \t]*$|\Z)"
     rb"|^ {0,3}(?P<level>#{1,6})[ \t]+(?P<name>\S.*)"
     rb"|^(?P<title>[^\s#>*|<-].*)\n(?P<rule>=+|--+)[ \t]*$",
     re.MULTILINE,

@@ -1,5 +1,7 @@
 """Haskell."""
 
+import re
+
 from codecairn.languages.marks import Mark
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
@@ -9,12 +11,36 @@ from codecairn.model.expressions import UNKNOWN, Expr
 from codecairn.model.facts import Symbol
 from codecairn.model.spaces import file_space
 
+_WORD = re.compile(r"[\w.']+")
+_COMMENT = re.compile(r"--.*")
+
 
 class HaskellWalker(QueryWalker):
-    hoists = True
+    hoists = hoists_locals = True
     merges_clauses = True
     line_comment = b"--"
     block_comment = (b"{-", b"-}")
+
+    #: The names and the modules in the export list. None if there is no list: all is exported.
+    _exported: frozenset[str] | None = None
+
+    def read_package(self, mark: Mark) -> None:
+        super().read_package(mark)
+        if (listed := mark.part("exports")) is not None:
+            self._exported = frozenset(_WORD.findall(_COMMENT.sub("", self.text(listed))))
+
+    def is_private(self, mark: Mark) -> bool:
+        names = self._exported
+        listed = names is None or self.package in names or self.name_of(mark) in names
+        return not listed and "abstract" not in mark.parts
+
+    def read_import(self, mark: Mark) -> None:
+        """An export list may pass on an imported name, or all of an import by its qualifier."""
+        qualifier = mark.node.child_by_field_name("alias") or mark.part("module")
+        ways = [self.text(node) for node in (mark.part("name"), qualifier) if node]
+        if "alias" not in mark.parts and not (self._exported or frozenset()).isdisjoint(ways):
+            mark.parts["exported"] = [mark.node]
+        super().read_import(mark)
 
     def dotted(self, text: str) -> Expr:
         """A qualifier is one name, dots and all: that of an import."""

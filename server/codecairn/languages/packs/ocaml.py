@@ -1,17 +1,33 @@
 """OCaml. Each file is the module of its name."""
 
+from tree_sitter import Node
+
+from codecairn.languages.marks import Mark
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
 from codecairn.languages.queried import QueryWalker
 from codecairn.languages.rules import Located, Project, Rules
 from codecairn.model import expressions as op
 from codecairn.model.expressions import Expr
+from codecairn.model.facts import Facts
 from codecairn.model.spaces import file_space
 
 
 class OCamlWalker(QueryWalker):
+    hoists = True
     line_comment = b""
     block_comment = (b"(*", b"*)")
+
+    def walk(self, root: Node) -> Facts:
+        with self.block(is_local=False):
+            return super().walk(root)
+
+    def read_definition(self, mark: Mark) -> None:
+        """A name may be defined again, and means the definition that came last before it."""
+        count = len(self.symbols)
+        super().read_definition(mark)
+        if mark.kind == "function" and len(self.symbols) > count:
+            self.bind(self.symbols[count].name, self.term(op.SYMBOL, count))
 
     def head(self, name: str) -> Expr:
         """A capitalised name is a module's, which may be that of any file."""

@@ -27,7 +27,7 @@ class PerlWalker(QueryWalker):
     def dotted(self, text: str) -> Expr:
         if text in ("$self", "__PACKAGE__"):
             return self.this()
-        if text == "$class":
+        if text in ("$class", "$this", "$_[0]", "shift"):
             return self.guess(self.this())
         return (
             self.module(text)
@@ -108,6 +108,11 @@ class PerlRules(Rules):
         return ""
 
 
+def _end_last_line(source: bytes) -> bytes:
+    """The grammar's scanner never returns from a comment that the end of the file cuts short."""
+    return source if source.endswith(b"\n") else source + b"\n"
+
+
 PACKS = (
     Pack(
         name="perl",
@@ -115,6 +120,7 @@ PACKS = (
         extensions=(".pl", ".pm"),
         walker=PerlWalker,
         rules=PerlRules(),
+        prepare=_end_last_line,
         recover=False,
     ),
 )

@@ -16,7 +16,9 @@ class ZigWalker(QueryWalker):
     block_comment = None
 
     def dotted(self, text: str) -> Expr:
-        return self.this() if text == "@This()" else super().dotted(text.replace(".?", ""))
+        if text == "@This()":
+            return self.this() or self.module("")
+        return super().dotted(text.replace(".?", ""))
 
     def type_of(self, node: Node | None) -> Expr:
         """A file is a struct too, so a module may stand where a type does."""
@@ -34,7 +36,7 @@ class ZigRules(Rules):
     constructs = False
 
     def locate(self, project: Project, path: str, specifier: str) -> Located | None:
-        found = relative_file(project, path, specifier)
+        found = relative_file(project, path, specifier) if specifier else path
         return Located(file_space(found)) if found else None
 
 

@@ -45,7 +45,8 @@ class JavaWalker(Expressions):
         dotted = "".join(self.text(written).split())
         last = written.child_by_field_name("name") or written
         if child_of_type(node, "asterisk"):
-            self.alias(WILDCARD, self.imports(self.module(dotted), last), node, flags=facts.PRIVATE)
+            flags = facts.PRIVATE | (0 if child_of_type(node, "static") else facts.TYPES_ONLY)
+            self.alias(WILDCARD, self.imports(self.module(dotted), last), node, flags=flags)
             return UNKNOWN
         around, _, name = dotted.rpartition(".")
         value = self.imports(self.attr(self._holder(around), name), last)

@@ -1,5 +1,4 @@
-(header module: (_) @package)
-(module_export module: (_) @module @all @exported) @import
+(header module: (_) @package exports: (_)? @exports)
 (import module: (_) @module alias: (_) @alias) @import
 (import module: (_) @module @alias !alias) @import
 ((import module: (_) @module @all !names) @import (#not-match? @import "\\squalified\\b"))
