@@ -1,5 +1,6 @@
 """The functions, variables and types that C and C++ have in common."""
 
+import re
 from contextlib import AbstractContextManager
 
 from tree_sitter import Node
@@ -45,17 +46,23 @@ class Declarations(Macros):
         if before is None or call is None:
             with self.block():
                 return self.children(node)
-        with self.inside(self._made_by_macro(call, node)):
-            return self.children(node)
+        return self._made_by_macro(call, node)
 
-    def _made_by_macro(self, head: Node, body: Node) -> Symbol:
+    def _made_by_macro(self, head: Node, body: Node) -> Expr:
         """A function such as `TEST(Suite, Case) { ... }` is named as it is written."""
-        written = prose.signature(self.text(head))
-        symbol = self.define(
-            "function", head, body, name=written, flags=facts.PRIVATE, signature=written
-        )
+        name = prose.signature(self.text(head))
+        symbol = self.define("function", head, body, name=name, flags=facts.PRIVATE, signature=name)
         symbol.doc = self.comment_above(head.parent or head)
-        return symbol
+        context = self.context
+        if self.grammar == "cpp" and (suite := re.match(r"\w*TEST\w*\((\w+),", name)):
+            # A test is a method of its suite, if that is a class.
+            fixture = self.typed(self.lookup(suite[1]))
+            extension = self.define("extension", head, body, name=suite[1])
+            self.detail(extension).type, self.context = fixture, extension.index
+        with self.inside(symbol):
+            self.children(body)
+        self.context = context
+        return UNKNOWN
 
     def on_function_definition(self, node: Node) -> Expr:
         written = node.child_by_field_name("declarator")
@@ -67,8 +74,7 @@ class Declarations(Macros):
         if self.text(declared.name) in _STATEMENT_WORDS:
             return self.visit(body)
         if written and body and self._is_macro(node, declared.name):
-            with self.inside(self._made_by_macro(written, body)):
-                return self.children(body)
+            return self._made_by_macro(written, body)
         body = body or child_of_type(node, "try_statement")
         self._function(node, declared, None, body)
         return UNKNOWN
@@ -107,7 +113,9 @@ class Declarations(Macros):
         is_static = self._has_storage(node, "static")
         flags = 0 if body else facts.DECLARATION
         if self.type is None or self.parent is not self.type:
-            return "function", flags | (facts.PRIVATE if is_static else self.linkage)
+            if is_static or self.linkage:
+                flags |= facts.UNEXPORTED if self.parent.kind == "module" else facts.PRIVATE
+            return "function", flags
         if node.child_by_field_name("default_value") or child_of_type(node, "pure_virtual_clause"):
             flags = facts.ABSTRACT
         kind = "constructor" if name == self.type.name else "method"
@@ -150,7 +158,13 @@ class Declarations(Macros):
         is_object = declarator.type == "identifier" or (
             declarator.type == "init_declarator" and declarator.children[0].type == "identifier"
         )
-        if is_object and base and (given is None or given.type.endswith("_list")):
+        is_aggregate = given and given.type == "initializer_list" and child_of_type(declarator, "=")
+        if (
+            is_object
+            and base
+            and not is_aggregate
+            and (given is None or given.type.endswith("_list"))
+        ):
             value = self.construct(base, written, given)
         else:
             value = self.visit(given)

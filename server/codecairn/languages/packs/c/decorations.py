@@ -30,7 +30,8 @@ _PLAIN = (
 #: In a function: an attribute before a name, a type as a macro's argument, and a loop macro.
 _IN_BODY = (
     rb"__(?<!\w__)(?:user|iomem|rcu|percpu|force|\w*unused)\b",
-    rb",\s*((?:const |struct |union |enum |unsigned )++)\w+\s*(\**)\s*[,)]|,\s*\w+\s*(\*+)\s*[,)]",
+    rb",\s*((?:const |struct |union |enum |unsigned )++)\w+\s*(\**)\s*[,)]|,\s*\w+\s*(\*+)\s*[,)]"
+    rb"|\(\s*((?:const |struct |union |enum |unsigned )*+)\w++\s*+(\**),",
     rb"\n[ \t]++(?!(?:if|for|while|switch|else|return|catch|do|case)\b)\w++[ \t]*+"
     + _BRACKETS
     + rb"(?=[ \t]*\{|[ \t]*\n\s*[\w{])\n?([ \t])",
@@ -95,7 +96,7 @@ def _repair_body(text: Text, code: bytes, start: int, end: int) -> None:
     for match in attribute.finditer(code, start, end):
         text.blank(*match.span())
     for match in type_argument.finditer(code, start, end):
-        for group in (1, 2, 3):
+        for group in range(1, 6):
             if match[group]:
                 text.blank(*match.span(group))
     for match in loop.finditer(code, start, end):

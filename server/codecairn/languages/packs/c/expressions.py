@@ -167,6 +167,8 @@ class Expressions(Types):
         self.field(node, "placement")
         self.field(node, "declarator")
         written = node.child_by_field_name("type")
+        if self.source.startswith(b"*", node.end_byte):
+            return self.written(written)  # `new T*[n]`, which the grammar ends early
         return self.construct(self.written(written), written, node.child_by_field_name("arguments"))
 
     def on_compound_literal_expression(self, node: Node) -> Expr:

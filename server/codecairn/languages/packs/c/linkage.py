@@ -11,7 +11,7 @@ from codecairn.languages.packs.c.includes import (
 )
 from codecairn.languages.platforms import is_flagged, usual_twins
 from codecairn.languages.rules import Located, NamespaceRules, Project, shared_depth
-from codecairn.model.facts import DECLARATION, PRIVATE, Symbol, is_type
+from codecairn.model.facts import DECLARATION, PRIVATE, UNEXPORTED, Symbol, is_type
 from codecairn.model.files import is_test_path
 from codecairn.model.spaces import file_space, namespace, private_space
 
@@ -20,6 +20,16 @@ PRIVATES_OF = "+"
 #: The specifier for the global namespace.
 GLOBAL = "::"
 
+#: Static, or a macro. In a namespace that is UNEXPORTED, so that it stays among its overloads.
+_INTERNAL = PRIVATE | UNEXPORTED
+#: Standard functions that projects define for the platforms that lack them.
+_OFTEN_SUPPLIED = frozenset(
+    "snprintf vsnprintf asprintf vasprintf strdup strndup strnlen strsep strtok_r strcasecmp"
+    " strncasecmp strerror strtoll strtoull strptime memcpy memmove memset memcmp memmem getline"
+    " getopt getopt_long gettimeofday clock_gettime gmtime_r localtime_r timegm nanosleep usleep"
+    " sleep setenv unsetenv realpath mkstemp mmap munmap poll opendir readdir closedir fnmatch"
+    " inet_ntop inet_pton getaddrinfo freeaddrinfo dlopen dlsym dlclose dlerror".split()
+)
 _NUMBERS = frozenset(["int", "double", "char", "bool"])
 #: Library types that differ from one in the prelude only in ways that do not matter here.
 _LIKE = {
@@ -47,6 +57,7 @@ class CRules(NamespaceRules):
     separate_names = True
     extensions = True
     conditional = True
+    guesses_build = True
     call_member = "operator()"
     string_type = "char"
 
@@ -66,7 +77,13 @@ class CRules(NamespaceRules):
             # A stand-in for other platforms does not hide the function that this one has.
             linked = project.members(namespace(self.family), first.name)
             return () if any(s.kind == "function" for s in linked) else symbols
-        if len(symbols) == 1 and (first.file == path or not first.flags & PRIVATE):
+        if first.name in _OFTEN_SUPPLIED or first.name.startswith("pthread_"):
+            symbols = [s for s in symbols if s.file == path or not _is_for_others(s)]
+        if first.flags & DECLARATION and all(
+            s.flags & DECLARATION and s.flags & PRIVATE for s in symbols
+        ):
+            return ()  # the definition is in a source file that is included
+        if len(symbols) == 1 and (first.file == path or not first.flags & _INTERNAL):
             return symbols
         if path:
             symbols = _included(project, symbols, path)
@@ -78,7 +95,7 @@ class CRules(NamespaceRules):
         if functions and all(s.file.endswith(".c") for s in functions):
             # C has no overloads, so prototypes add nothing and rivals are in other programs.
             symbols = [s for s in bodies if s.kind != "function"] + _nearest(functions, path)
-        elif bodies and all(s.flags & PRIVATE or is_type(s) for s in bodies):
+        elif bodies and all(s.flags & _INTERNAL or is_type(s) for s in bodies):
             symbols = [s for s in symbols if s.flags & DECLARATION] + _nearest(bodies, path)
         return usual_twins(symbols, path, lambda s: is_for_other_platform(s.file))
 
@@ -95,24 +112,30 @@ class CRules(NamespaceRules):
         return ""
 
 
+def _is_for_others(symbol: Symbol) -> bool:
+    return is_flagged(symbol) or is_for_other_platform(symbol.file)
+
+
 def _is_unusual_macro(symbol: Symbol) -> bool:
     return is_flagged(symbol) and symbol.kind in ("macro", "constant")
 
 
 def _included(project: Project, symbols: Sequence[Symbol], path: str) -> Sequence[Symbol]:
     """Macros, types and static functions exist only for the files that include them."""
-    textual = [s for s in symbols if s.flags & PRIVATE or is_type(s)]
+    textual = [s for s in symbols if s.flags & _INTERNAL or is_type(s)]
     if all(s.file == path for s in textual):
         return [s for s in symbols if s.file == path] if _hides(textual) else symbols
     reached, is_complete = reached_from(project, path)
     seen = [s for s in textual if s.file in reached]
     if _hides(seen):
         return [s for s in symbols if s.file in reached]
-    linked = [s for s in symbols if not s.flags & PRIVATE and not is_type(s)]
+    linked = [s for s in symbols if not s.flags & _INTERNAL and not is_type(s)]
     if seen or any(not s.flags & DECLARATION for s in linked):
         unseen_types = [] if any(map(is_type, seen)) else list(filter(is_type, textual))
         return [*linked, *seen, *unseen_types]
-    return [s for s in symbols if not (is_complete and s.flags & PRIVATE)]
+    return [
+        s for s in symbols if not s.flags & _INTERNAL or (not is_complete and is_header(s.file))
+    ]
 
 
 def _hides(symbols: Sequence[Symbol]) -> bool:

@@ -93,7 +93,8 @@ class Macros(Expressions):
             elif macro.kind == "constant" and re.fullmatch(rb"[A-Za-z_]\w*", text):
                 other = self.term(op.NAME, text.decode(), 0)
                 with self.owning(macro):
-                    self.detail(macro).value = self.site(facts.REFERS, other, body, text.decode())
+                    self.site(facts.REFERS, other, body, text.decode())
+                self.detail(macro).value = UNKNOWN if macro.flags & facts.UNUSUAL else other
             return
         (row, column), counted = body.start_point, 0
         for match in re.finditer(_CALLED, without_prose(text)):

@@ -22,7 +22,8 @@ _CPP = (
 )
 _SET = (
     r"(?:__)?(?:linux|unix|x86_64|amd64|GNUC|GLIBC|STDC\w*|ELF|LP64|KERNEL|SSE2?)(?:__)?$"
-    r"|(?!\w*(?:WIN|DEBUG|NO_|DISABLE|_MSC))(?:(?:\w+_)?HA(?:VE|S)_|CONFIG_|\w*VERSION|__has_)"
+    r"|(?!\w*(?:WIN|DEBUG|NO_|DISABLE|_MSC))(?:(?:\w+_)?HA(?:VE|S)_|CONFIG_|\w*VERSION|__has_"
+    r"|\w*(?:LINUX|POSIX|UNIX|PTHREAD|DLOPEN)|\w+_MAX$)"
 )
 
 
@@ -120,7 +121,9 @@ def _is_met(word: str, condition: str, defined: dict[str, str]) -> bool:
     if word.endswith("def"):
         return (condition in defined or _is_set(condition)) != word.endswith("ndef")
     condition = re.sub(r"\bdefined\s*(?:\(\s*(\w+)\s*\)|(\w+))", r"?\1\2", condition)
-    condition = re.sub(r"\bIS_ENABLED\b|(?<=\w)\s*\([^()]*\)", "", condition)
+    condition = re.sub(r"\bIS_ENABLED\b|(?:>>|<<)\s*\w+|(?<=\w)\s*\([^()]*\)", "", condition)
+    while (bare := re.sub(r"\(\s*(\??\w+)\s*\)", r"\1", condition)) != condition:
+        condition = bare
     return holds(condition, lambda term: _is_true(term, defined))
 
 

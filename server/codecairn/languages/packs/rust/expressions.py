@@ -22,6 +22,7 @@ _KEEPING = frozenset(
 )
 #: Methods whose arguments show what an empty collection is for.
 _FILLING = {"push": "Vec", "push_back": "VecDeque", "push_front": "VecDeque", "insert": "HashMap"}
+_PRIMITIVE = "primitive"
 _POINTERS = ("Box", "Rc", "Arc", "Pin", "Ref", "RefMut", "MutexGuard", "Cow", "LazyLock")
 
 
@@ -86,13 +87,19 @@ class Expressions(Patterns):
         name: Node | None = None
         if function.type in _PATHS and not self.holder(VARIABLE + self.text(function)):
             callee, name = self.named(function)
+            if self.text(function) == "Default::default" and (wanted := self.expected(node)):
+                callee = self.attr(self.class_of(wanted), "default")
+            elif name and self._is_primitives_own(
+                function.child_by_field_name("path"), self.name(name)
+            ):
+                callee = self.attr(self.library(_PRIMITIVE), self.name(name))
         else:
             callee = self.visit(function)
         return self.call(callee, name, self.arguments(callee, nodes))
 
     def _method_call(self, function: Node, access: Node, nodes: list[Node]) -> Expr:
         children = access.children
-        receiver, word = self.visit(children[0]), self.name(children[-1])
+        receiver, word = self._instance(children[0]), self.name(children[-1])
         callee = self.attr(receiver, word)
         if word == "collect":
             collected = self.call(callee, children[-1], self.arguments(callee, nodes))
@@ -101,10 +108,30 @@ class Expressions(Patterns):
         if function is not access:
             callee = self.applied(callee, self.type_arguments(function))
         values = self.arguments(callee, nodes)
+        if self._is_primitives_own(children[0], word):
+            callee = self.attr(self.library(_PRIMITIVE), word)
+        elif self.trait and word == self.parent.name:
+            callee = self.term(op.THROUGH, callee, self.trait)
         result = self.call(callee, children[-1], values)
         if word in _FILLING and children[0].type == "identifier":
             self._fill(self.name(children[0]), receiver, _FILLING[word], values)
         return self.first(result, receiver) if word in _KEEPING else result
+
+    def _is_primitives_own(self, owner: Node | None, method: str) -> bool:
+        """In `impl Float for f32 { fn abs(self) { self.abs() } }` the call is no recursion."""
+        if method != self.parent.name or owner is None:
+            return False
+        own = self.terms[self.types.get("Self", UNKNOWN)]
+        return own[0] == op.LIBRARY and not own[2] and self.text(owner) in ("self", own[1])
+
+    def _instance(self, node: Node | None) -> Expr:
+        """A value that is no function, so that a type's name means a struct with no fields."""
+        value = self.visit(node)
+        if node is not None and node.type in _PATHS:
+            name = self.text(node).rpartition(":")[2]
+            if name[:1].isupper() and not name.isupper():
+                return self.first(self.typed(value), value)
+        return value
 
     def _fill(self, name: str, held: Expr, collection: str, values: Sequence[Expr]) -> None:
         """After `let mut all = Vec::new()`, the first `all.push(item)` gives the element type."""
@@ -131,7 +158,7 @@ class Expressions(Patterns):
 
     def on_let_declaration(self, node: Node) -> Expr:
         written, given = node.child_by_field_name("type"), node.child_by_field_name("value")
-        value = self.visit(given)
+        value = self._instance(given)
         self.field(node, "alternative")
         self.match(
             node.child_by_field_name("pattern"),
@@ -151,8 +178,11 @@ class Expressions(Patterns):
         return UNKNOWN
 
     def on_block(self, node: Node) -> Expr:
+        *statements, tail = parts(node) or [None]
         with self.block():
-            return self.last(node)
+            for statement in statements:
+                self.visit(statement)
+            return self.visit_as(tail, self.expected(node))
 
     def on_expression_statement(self, node: Node) -> Expr:
         children = node.children
@@ -246,7 +276,7 @@ class Expressions(Patterns):
             field = item.child_by_field_name("field")
             if item.type == "shorthand_field_initializer":
                 field = item.children[-1]
-            wanted = self.member(made, field) if field is not None else UNKNOWN
+            wanted = self.member(made, field) if field is not None else made
             self.visit_as(item.children[-1] if item.child_count else None, wanted)
         # The path of an enum's variant is no type, but holds a value of the enum.
         return self.first(made, path)
@@ -269,6 +299,11 @@ class Expressions(Patterns):
 
     def on_unary_expression(self, node: Node) -> Expr:
         operand = self.last(node)
+        if (
+            self.source.startswith(b"**self", node.start_byte)
+            and node.children[-1].child_count == 2
+        ):
+            return self.first(self.invoke(operand, "deref"), operand)
         return self.unwrap(operand, *_POINTERS) if node.children[0].type == "*" else operand
 
     def on_binary_expression(self, node: Node) -> Expr:

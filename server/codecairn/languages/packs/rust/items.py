@@ -32,11 +32,13 @@ class RustWalker(Macros):
 
     def on_source_file(self, node: Node) -> Expr:
         lines = re.findall(rb"^//!(.*)", self.source[:4000], re.MULTILINE)
+        lines = lines or re.findall(rb"(?s)\A\s*/\*!(.*?)(?:\*/|\Z)", self.source[:4000])
         self.symbols[0].doc = prose.doc(b"\n".join(lines).decode(errors="ignore"))
         return self.children(node)
 
     def on_use_declaration(self, node: Node) -> Expr:
-        self.use(node.child_by_field_name("argument"), self._conditions(attributes_of(node)))
+        flags = self._conditions(attributes_of(node)) | _visibility(node)
+        self.use(node.child_by_field_name("argument"), flags)
         return UNKNOWN
 
     def on_extern_crate_declaration(self, node: Node) -> Expr:
@@ -140,7 +142,7 @@ class RustWalker(Macros):
         written, body = node.child_by_field_name("type"), node.child_by_field_name("body")
         if written is None or self.in_template:
             return self.visit(body)
-        outer = self._flags, self._implemented
+        outer, self.trait = (self._flags, self._implemented, self.trait), UNKNOWN
         self._flags, self._implemented = self._conditions(attributes_of(node)), written
         trait = node.child_by_field_name("trait")
         with self.generics(node) as generics:
@@ -148,7 +150,7 @@ class RustWalker(Macros):
             name = type_name(written)
             word = _BUILT_IN.get(name.type) or self.name(name)
             if word in generics:
-                word, extended = self._blanket(word, written, trait)
+                word, extended = self._blanket(word, written)
             extension = self.define("extension", name, node, name=self.renamed.get(word, word))
             self.detail(extension).type = extended
             with self._members(extension):
@@ -160,18 +162,19 @@ class RustWalker(Macros):
                 for item in parts(body):
                     if item.type != "type_item":
                         self.visit(item)
-        self._flags, self._implemented = outer
+        self._flags, self._implemented, self.trait = outer
         return UNKNOWN
 
-    def _blanket(self, generic: str, written: Node, trait: Node | None) -> tuple[str, Expr]:
+    def _blanket(self, generic: str, written: Node) -> tuple[str, Expr]:
         """`impl<T: A> B for T` adds to the trait A. For `&T` it only passes calls along."""
         bound = self.terms[self.types[generic]][-1]
         if self.terms[bound][0] == op.UNION:
             bound = self.terms[bound][1][0]
         term = self.terms[bound]
-        if written.type != "type_identifier":
+        if written.type != "type_identifier" or term[0] == op.FUNCTION:
             return "&" + generic, UNKNOWN
         named = self.terms[term[1]] if term[0] == op.TYPED else (op.NOTHING,)
+        self.types[generic] = self.types["Self"] = self.term(op.TYPE_VARIABLE, "Self", bound)
         if named[0] in (op.NAME, op.ATTR):
             return named[1 if named[0] == op.NAME else 2], bound
         return ANY_TYPE, UNKNOWN
@@ -182,6 +185,7 @@ class RustWalker(Macros):
         if associated and self.terms[base][0] == op.TYPED:
             base = self.typed(self.terms[base][1], [associated])
         self.inherit(extension, base, name)
+        self.trait = base
 
     def on_type_item(self, node: Node) -> Expr:
         name, written = node.child_by_field_name("name"), node.child_by_field_name("type")
@@ -233,7 +237,7 @@ class RustWalker(Macros):
             detail.type = self.field(node, "return_type")
             if child_of_type(child_of_type(node, "function_modifiers"), "async"):
                 detail.type = self.library("Future", detail.type)
-            self.visit(body)
+            self.visit_as(body, detail.type)
         return UNKNOWN
 
     on_function_signature_item = on_function_item
@@ -294,7 +298,7 @@ class RustWalker(Macros):
             name,
             node,
             name=self.name(name),
-            flags=flags | self._conditions(attributes),
+            flags=flags | self._conditions(attributes) | (0 if self.type else _visibility(node)),
             signature=self.header(node, None if is_brief else body),
             doc=self.comment_above(node),
         )
@@ -316,3 +320,7 @@ class RustWalker(Macros):
     def _conditions(self, attributes: list[Node]) -> int:
         usual = all(is_usual(self.text(attribute)) for attribute in attributes)
         return self._flags if usual else facts.UNUSUAL
+
+
+def _visibility(item: Node) -> int:
+    return 0 if child_of_type(item, "visibility_modifier") else facts.UNEXPORTED

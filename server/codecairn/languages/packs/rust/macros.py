@@ -1,6 +1,7 @@
 """Reads the code inside Rust's macros, which the grammar leaves as bare tokens."""
 
 import re
+from itertools import pairwise
 
 from tree_sitter import Node, Parser, Range
 
@@ -17,6 +18,8 @@ _ALL_MACROS = "<macros>"
 _QUOTING = frozenset(
     "quote quote_spanned parse_quote parse_quote_spanned stringify cfg concat_idents".split()
 )
+#: The usual names of macros that do as `?` does.
+_UNWRAPPING = r"ok|some|tri|o?try|try_\w+|\w+_try|unwrap\w*"
 _ONLY_LITERAL = re.compile(rb'.\s*(?:"[^"]*")?\s*.')
 _ITEM = re.compile(
     rb"^\s*(?:pub\b[^;{]{0,40}?)?(?:(?:unsafe|async|const) )*"
@@ -46,8 +49,9 @@ class Macros(Expressions):
             return self.library("Vec", self._first_of(value))
         if name in ("dbg", "pin"):
             return value
-        if name in ("try", "tri"):
-            return self.invoke(value, "unwrap")
+        if re.fullmatch(_UNWRAPPING, name):
+            unwrapped = self.invoke(value, "unwrap")
+            return unwrapped if name == "try" else self.guess(unwrapped)
         if name == "ready":
             return self.field_of(value, "Ready.0")
         return self.library("String") if name == "format" else UNKNOWN
@@ -98,6 +102,14 @@ class Macros(Expressions):
         groups = [c for c in tokens.named_children if self.source[c.start_byte] == ord("{")]
         if self.source[tokens.start_byte + 1 : tokens.end_byte].lstrip().startswith(b"if #"):
             return self.branches([(group, self._parse(group, inside=True)) for group in groups])
+        for keyword, name in pairwise(tokens.children):
+            # `bitflags!` and its like take a type's head, and a body of their own design.
+            if (
+                keyword.type in ("struct", "enum")
+                and name.type == "identifier"
+                and not self.in_template
+            ):
+                self.define(keyword.type, name, name, signature=f"{keyword.type} {self.text(name)}")
         outer, self.in_template = self.in_template, True
         with self.block():
             self.children(root)
@@ -110,7 +122,7 @@ class Macros(Expressions):
     def _parse(self, tokens: Node, *, inside: bool = False) -> Node:
         """Parse a bracketed group where it stands: as an expression, or its inside as items."""
         if self._patched is None:
-            self._patched = bytearray(self.source + b"\n")
+            self._patched = bytearray(self.source.replace(b"static ref ", b"static     ") + b"\n")
         text, start, end = self._patched, tokens.start_byte, tokens.end_byte
         (row, column), (end_row, end_column) = tokens.start_point, tokens.end_point
         if inside and end - start > 1:

@@ -39,8 +39,7 @@ _LIKE = {
 class RustRules(Rules):
     family = "rust"
     prelude = Path(__file__).with_name("prelude.txt")
-    # Not in the language, but a type may implement one trait for several argument types.
-    overloads = True
+    impls = True
     separate_names = True
     extensions = True
     conditional = True

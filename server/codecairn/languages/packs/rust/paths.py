@@ -28,6 +28,8 @@ class Paths(Walker):
         self.types: dict[str, Expr] = {}
         #: The macros defined so far in this file.
         self.macros: dict[str, Expr] = {}
+        #: The trait that the innermost `impl` is of.
+        self.trait = UNKNOWN
 
     def name(self, node: Node) -> str:
         return self.text(node).removeprefix("r#")
@@ -35,7 +37,12 @@ class Paths(Walker):
     def named(self, node: Node | None) -> tuple[Expr, Node | None]:
         """What a path means, and its last name. Only the names before that leave sites."""
         segments, last = self._segments(node)
-        return self._follow(segments), last
+        found = self._follow(segments)
+        inner = parts(segments[0]) if segments and segments[0].type == "bracketed_type" else []
+        if len(segments) == 2 and inner and (trait := inner[0].child_by_field_name("alias")):
+            if last is not None and last.type == "identifier":
+                found = self.term(op.THROUGH, found, self.typed(self.named(trait)[0]))
+        return found, last
 
     def type_arguments(self, node: Node) -> list[Expr]:
         """Those of a generic type or function. Associated types come last."""
