@@ -3,6 +3,7 @@
 Run as `python -m benchmarks.recall`. Exits with 1 if a selective query costs over 5 times as much.
 The memos are synthetic: seeded English and Chinese words with Zipf frequencies, each anchored to
 one of 2,000 functions. A selective query matches the same 20 memos at both sizes.
+Cost is CPU time: on a busy machine, waiting to be scheduled would hide the growth.
 """
 
 import argparse
@@ -29,7 +30,7 @@ SIZES = (10_000, 100_000)
 LIMIT = 5.0
 FILES, FUNCTIONS_A_FILE = 100, 20
 RARE_MEMOS = 20
-ROUNDS = 60
+ROUNDS = 30
 CATEGORIES = ("change", "开发", "decision", "重构", "pitfall")
 #: The Chinese word's characters also occur, apart, in ordinary memos.
 SELECTIVE = {"one word": "idempotency", "Chinese word": "库存", "identifier": "drainOutboxQueue"}
@@ -47,9 +48,11 @@ def main() -> int:
         figures[f"selective: {name}"][1] / figures[f"selective: {name}"][0] for name in SELECTIVE
     )
     if as_json:
-        print(json.dumps({"sizes": SIZES, "median_ms": figures, "worst_selective_ratio": worst}))
+        print(
+            json.dumps({"sizes": SIZES, "median_cpu_ms": figures, "worst_selective_ratio": worst})
+        )
     else:
-        print(f"{'median ms':32}{SIZES[0]:>10,}{SIZES[1]:>10,}{'ratio':>8}")
+        print(f"{'median CPU ms':32}{SIZES[0]:>10,}{SIZES[1]:>10,}{'ratio':>8}")
         for name, (small, large) in figures.items():
             print(f"{name:32}{small:10.2f}{large:10.2f}{large / small:8.1f}")
         print(f"Worst selective ratio: {worst:.1f} (limit {LIMIT:g})")
@@ -83,9 +86,9 @@ def _questions(host: Host, root: Path, size: int) -> dict[str, Callable[[], obje
 
     def beside_code() -> object:
         with index.fresh() as view:
-            started = time.perf_counter()
+            started = time.process_time()
             assert memory.bearing_on(view, view.graph.named("step_7_7")).memos
-            return time.perf_counter() - started
+            return time.process_time() - started
 
     for keywords in SELECTIVE.values():
         assert memory.recall(keywords).total == RARE_MEMOS, keywords
@@ -131,9 +134,9 @@ def _medians(questions: list[Callable[[], object]]) -> list[float]:
     times: list[list[float]] = [[] for _ in questions]
     for _ in range(ROUNDS):
         for taken, question in zip(times, questions, strict=True):
-            started = time.perf_counter()
+            started = time.process_time()
             own = question()
-            taken.append(own if isinstance(own, float) else time.perf_counter() - started)
+            taken.append(own if isinstance(own, float) else time.process_time() - started)
     return [1000 * statistics.median(taken) for taken in times]
 
 

@@ -59,3 +59,18 @@ def test_code_impact_shows_a_memo_after_a_rename_and_move(root):
     write_files(root, {"bill.py": None, "pay/due.py": f"def due{body.replace('price', 'cost')}"})
     with mcp_client("--mcp-only", cwd=root) as agent:
         assert shown(agent, "due") == [("Round last", "changed")]
+
+
+def test_code_tools_carry_the_memos_and_facts_on_their_code(project):
+    tax = "def rate(net):\n    return net * 0.2\n"
+    make_repository(project.root, {"tax.py": tax})
+    memo = project.memo(entity="rate")
+    project.call("set_known_fact", text="Rates are law", scope="symbol:rate")
+    project.write({"tax.py": tax.replace("0.2", "0.3")})
+    tools = ("read_symbol", "code_impact")
+    answers = [project.call(tool, symbol_name="rate") for tool in tools]
+    for answer in (*answers, project.call("diff_impact")):
+        assert [(row["id"], row["state"]) for row in answer["memos"]] == [(memo, "changed")]
+        assert [row["text"] for row in answer["known_facts"]] == ["Rates are law"]
+    project.write({"tax.py": ""})
+    assert [row["state"] for row in project.call("diff_impact")["memos"]] == ["gone"]

@@ -9,6 +9,7 @@ import pytest
 
 from codecairn.model.errors import StorageFailed
 from codecairn.model.records import RECORD_FORMAT, Record, stamp
+from support.clients import wait_for
 from support.projects import commit, make_repository
 
 MARKUP = '</script><!--<img src=x onerror="document.title=1"> {{script}} & \u2028 <b>新茶</b>'
@@ -25,6 +26,8 @@ def test_with_no_browser_the_file_is_still_written(project, monkeypatch):
         False,
     )
     assert Path(result["file"]).read_text(encoding="utf-8").count("</script>") == 2
+    with project.workspace.index.fresh() as view:
+        assert not view.graph.files
 
 
 @pytest.mark.skipif(os.name != "posix", reason="the stand-in browser is a shell script")
@@ -38,7 +41,9 @@ def test_the_browser_is_given_the_page(project, monkeypatch, tmp_path):
     assert not log.exists()
     result = project.call("open_timeline")
     assert result["opened"]
-    assert log.read_text().strip() == Path(result["file"]).as_uri()
+    assert (
+        wait_for(lambda: log.exists() and log.read_text().strip()) == Path(result["file"]).as_uri()
+    )
 
 
 def test_a_link_in_its_place_is_not_followed(project):

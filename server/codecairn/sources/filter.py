@@ -41,6 +41,7 @@ _MARKERS = {
 }
 _MAX_IGNORE_BYTES = 4 * 1024 * 1024
 
+TIMELINE_FILE = "project_timeline.html"
 #: Names that change the rules for the folder that they are in.
 RULE_NAMES = frozenset({_IGNORE_FILE, ".git", *_MARKERS})
 
@@ -141,6 +142,8 @@ class Filter:
     def _excluded(self, path: str, name: str, is_folder: bool) -> str:
         if name in _VERSION_CONTROL:
             return f"{name} holds version-control data"
+        if path == TIMELINE_FILE:
+            return "it is the timeline that codecairn writes"
         rule = self._exclude.match(path, name, is_folder) if self._exclude else None
         if rule is None or rule.negated:
             return ""

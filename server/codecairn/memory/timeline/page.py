@@ -15,18 +15,18 @@ from codecairn.model.categories import topic_of
 from codecairn.model.errors import GitFailed, StorageFailed
 from codecairn.model.memos import MemoRow
 from codecairn.model.records import stamp
+from codecairn.sources.filter import TIMELINE_FILE
 from codecairn.sources.git import git
 from codecairn.sources.root import find_checkout
 from codecairn.sources.text import write_atomically
 
-FILE_NAME = "project_timeline.html"
 MOST_COMMITS = 2000
 
 _GIT_SECONDS = 20
 
 
 def write(root: Path, memos: Sequence[MemoRow]) -> Path:
-    path = root / FILE_NAME
+    path = root / TIMELINE_FILE
     if path.is_symlink():
         raise StorageFailed(f"{path} is a link, so it was not written", "Remove it and try again.")
     write_atomically(path, render(root.name, memos, _commits(root)).encode(errors="replace"))
