@@ -91,8 +91,8 @@ def main() -> None:
             files = every if failed is None else {t.partition("::")[0] for t in failed - already}
             if files:
                 rows.append((files, selected))
-                counts = f"{len(files):2} fail, {len(files & selected):2} of them among {len(selected):2}"
-                print(f"{counts} chosen  {path.name}:{function.name}", flush=True)
+                counts = f"{len(files):2} fail, {len(files & selected):2} of them among"
+                print(f"{counts} {len(selected):2} chosen  {path.name}:{function.name}")
     found, failing = sum(len(f & s) for f, s in rows), sum(len(f) for f, _ in rows)
     print(f"\nChosen: {found} of the {failing} failing test files ({found / failing:.1%}).")
     print(f"The median edit selects {statistics.median(len(s) for _, s in rows)} of {len(every)}.")

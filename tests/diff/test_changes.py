@@ -74,7 +74,7 @@ def test_changes_are_told_by_definition(diff, after, expected):
         (edited("def rate(country,", "@wrap\ndef rate(extra, country,"), []),
         (edited("def rate", "def vat"), [("bill.py", 1), ("bill.py", 5)]),
         (edited("def total", "def add"), [("bill.py", 6)]),
-        ({"tax.py": None}, [("bill.py", 1), ("bill.py", 1), ("bill.py", 5), ("bill.py", 6)]),
+        ({"tax.py": None}, [("bill.py", line) for line in (1, 1, 5, 6, 6)]),
         ({"tax.py": "from new import Till, rate\n", "new.py": TAX}, []),
         ({"tax.py": "from a_library import Till, rate\n"}, []),
         (edited("def rate", "def vat") | {"bill.py": USER.replace("rate", "vat")}, []),
@@ -94,7 +94,8 @@ def test_a_call_that_never_fitted_is_not_flagged(diff):
 
 
 def test_a_call_that_another_overload_takes_is_not_broken(diff):
-    source = "class A {\n void f(int a) {}\n void f(int a, int b) {}\n void g() {\n f(1);\n f(1, 2);\n }\n}\n"
+    source = "class A {\n void f(int a) {}\n void f(int a, int b) {}\n"
+    source += "void g() {\n f(1);\n f(1, 2);\n }\n}\n"
     after = source.replace("int a, int b", "int a, int b, int c")
     assert broken(diff({"A.java": source}, {"A.java": after})) == [("A.java", 6)]
 

@@ -18,9 +18,9 @@ def lonely():
 """
 PYTHON = {
     "lib.py": LIBRARY,
-    "tests/conftest.py": "import pytest, lib\n@pytest.fixture\ndef value():\n    return lib.outer()\n",
+    "tests/conftest.py": "import pytest, lib\n@pytest.fixture\ndef value(): return lib.outer()",
     "tests/test_far.py": "def test_far(value):\n    assert value\n",
-    "tests/test_it's near.py": "import lib\nclass TestIt:\n    def test_near(self):\n        lib.inner()\n",
+    "tests/test_it's near.py": "import lib\nclass TestIt:\n def test_near(self): lib.inner()",
     "tests/test_other.py": "import lib\ndef test_other(): ...\n",
 }
 
@@ -62,7 +62,7 @@ class App:
 
 JAVA = {
     "app/src/main/java/p/A.java": "package p;\npublic class A { static int f() { return 1; } }\n",
-    "app/src/test/java/p/ATest.java": "package p;\nclass ATest {\n @Test\n void adds() { A.f(); }\n}\n",
+    "app/src/test/java/p/ATest.java": "package p;\nclass ATest { @Test void adds() { A.f(); } }",
 }
 SCRIPT = {
     "web/a.ts": "export function f() { return 1; }\n",
@@ -99,7 +99,8 @@ SCRIPT = {
         ),
         (
             {
-                "src/lib.rs": "fn f() -> i32 { return 1 }\nmod tests {\n #[test]\n fn adds() { super::f(); }\n}\n",
+                "src/lib.rs": "fn f() -> i32 { return 1 }\n"
+                "mod tests {\n #[test]\n fn adds() { super::f(); }\n}\n",
                 "Cargo.toml": '[package]\nname = "c"\n',
             },
             "cargo test -- tests::adds",

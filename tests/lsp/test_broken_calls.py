@@ -50,8 +50,7 @@ CASES = {
     "now a library's": ({"lib.py": F}, {"lib.py": "from far import f"}, []),
     "a caller beside it": ({"a.py": F + "f(1)"}, {"a.py": "#\n\nf(1)"}, ["a.py:3"]),
     "a removed class": ({"a.py": "class A: ...\nA()"}, {"a.py": "A()"}, ["a.py:1"]),
-    # A known wrong answer: the resolver cannot tell a built-in name from an undefined one.
-    "a builtin uncovered": ({"a.py": "def len(a): ...\nlen(1)"}, {"a.py": "len(1)"}, ["a.py:1"]),
+    "a builtin uncovered": ({"a.py": "def len(a): ...\nlen(1)"}, {"a.py": "len(1)"}, []),
     "a method": ({"a.py": METHOD.format("", "")}, {"a.py": METHOD.format("", ", x")}, ["a.py:4"]),
     "a removed method": (
         {"a.py": METHOD.format("", "")},

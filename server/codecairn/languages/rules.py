@@ -129,6 +129,10 @@ class Rules:
         """Whether a wildcard import brings this name along."""
         return True
 
+    def is_builtin(self, name: str) -> bool:
+        """Whether the language supplies a name that no code defines or imports."""
+        return False
+
     def prelude_name(self, library_name: str) -> str | None:
         """The prelude's name for something imported from the standard library."""
         return None

@@ -1,9 +1,8 @@
 """The calls that fitted a definition's old form and do not fit the new, or whose target is gone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from codecairn.analysis.diff.baseline import OldFiles
 from codecairn.index.graph import Graph
 from codecairn.index.live import Index
 from codecairn.model import expressions as op
@@ -22,6 +21,7 @@ from codecairn.model.facts import (
     is_type,
 )
 from codecairn.model.files import File
+from codecairn.resolve.tables import rules_of
 
 _NEEDING_A_TARGET = (CALLS, IMPORTS, INHERITS)
 
@@ -40,28 +40,36 @@ class Damage(NamedTuple):
     former_users: dict[int, list[Symbol]]
 
 
+class _Route(NamedTuple):
+    """How a site names its target: enough to know it again after edits around it."""
+
+    spelling: str
+    imports: frozenset[int]  # what its first name is imported as
+
+
 class _Link(NamedTuple):
     """An edge of the old graph, in terms that outlast it."""
 
-    path: str
-    owner: int
     site: Site
-    number: int
     edge: Edge
     target: Symbol
+    #: The top-level definition around the target.
+    outermost: int
+    route: _Route | None  # in a file that was itself put back
 
 
-def damage_since(index: Index, graph: Graph, old_files: OldFiles) -> Damage:
+def damage_since(index: Index, graph: Graph, old_files: Mapping[str, File | None]) -> Damage:
     """Call it inside a question."""
-    olds = [old for old in old_files.values() if old is not None]
+    # Half-typed text would seem to have lost definitions and parameters.
+    olds = [old for old in old_files.values() if old and not _stopped_parsing(graph, old)]
     broken = [call for old in olds for call in _misfits(graph, old)]
     shrunk = {old.path: old for old in olds if _lost_names(old, graph.files.get(old.path))}
     former: dict[int, list[Symbol]] = {}
     for link in _old_links(index, graph, shrunk) if shrunk else ():
-        if (owner := graph.find(link.owner)) is not None:
+        if (owner := graph.find(link.edge.source)) is not None:
             if graph.find(link.target.id) is None:
                 former.setdefault(link.target.id, []).append(owner)
-            broken += _dangling(graph, link, owner, link.path in shrunk)
+            broken += _dangling(graph, link, owner)
     once = {(c.owner.file, c.site.line, c.site.column): c for c in reversed(broken)}
     return Damage([once[place] for place in sorted(once)], former)
 
@@ -99,50 +107,44 @@ def _misfit(file: File, symbol: Symbol, call: Term, edge: Edge) -> str:
     return "" if parameters is None else misfit(parameters[edge.bound :], len(call[2]), call[3])
 
 
-def _decorators(file: File, symbol: Symbol) -> list[str]:
-    body = file.body
-    return [_spelt(body.terms, expr) for expr in body.details[symbol.index].decorators]
+def _decorators(file: File, symbol: Symbol) -> str:
+    """As written, without layout."""
+    if not file.body.details[symbol.index].decorators:
+        return ""
+    return "".join("".join(file.text.split("\n")[symbol.start_line - 1 : symbol.line - 1]).split())
 
 
-def _spelt(terms: list[Term], expr: Expr, room: int = 6) -> str:
-    term = terms[expr]
-    if not room or term[0] not in (op.ATTR, op.CALL, op.NEW, op.SAME, op.TYPED):
-        return str(term[1]) if term[0] in (op.NAME, op.MODULE) else ""
-    inner = _spelt(terms, term[1], room - 1)
-    if term[0] == op.CALL:
-        return f"{inner}({len(term[2])} {term[3]})"
-    return f"{inner}.{term[2]}" if term[0] == op.ATTR else inner
+def _stopped_parsing(graph: Graph, old: File) -> bool:
+    return old.path in graph.files and graph.files[old.path].errors > old.errors
 
 
 def _lost_names(old: File, new: File | None) -> bool:
-    """In a file that has stopped parsing, a missing name is more likely unread than removed."""
-    if new is not None and new.errors > old.errors and not new.mended:
-        return False
     kept = {symbol.id for symbol in new.symbols} if new else set()
     return any(s.id not in kept and not s.flags & ASSIGNED for s in old.symbols)
 
 
 def _old_links(index: Index, graph: Graph, shrunk: dict[str, File]) -> list[_Link]:
     """The edges that these files' old versions would give and their present ones do not."""
+    present = {path: file.resolution.edges for path, file in graph.files.items()}
     version = graph.version
+    links = []
     with index.supposing(shrunk):
         paths = graph.changed_since(version)
-        links = [
-            _Link(path, e.source, file.body.sites[e.site], e.site, e, graph.symbol(e.target))
-            for path in sorted(graph.files if paths is None else paths)
-            if (file := graph.files.get(path)) is not None
-            for e in file.resolution.edges
-            if e.site >= 0
-        ]
-    present = {
-        (edge.source, edge.target)
-        for path in {link.path for link in links} & graph.files.keys()
-        for edge in graph.files[path].resolution.edges
-    }
-    return [link for link in links if (link.owner, link.target.id) not in present]
+        for path in sorted(present.keys() & (present if paths is None else paths)):
+            file = graph.files[path]
+            kept = {(edge.source, edge.target) for edge in present[path]}
+            for edge in file.resolution.edges:
+                if edge.site >= 0 and (edge.source, edge.target) not in kept:
+                    site, target = file.body.sites[edge.site], graph.symbol(edge.target)
+                    outermost = target
+                    while outermost.parent > 0:
+                        outermost = graph.files[target.file].symbols[outermost.parent]
+                    route = _route(graph, file, site) if path in shrunk else None
+                    links.append(_Link(site, edge, target, outermost.id, route))
+    return links
 
 
-def _dangling(graph: Graph, link: _Link, owner: Symbol, is_edited: bool) -> Iterator[BrokenCall]:
+def _dangling(graph: Graph, link: _Link, owner: Symbol) -> Iterator[BrokenCall]:
     target, edge = link.target, link.edge
     is_gone = graph.find(target.id) is None
     if edge.kind not in _NEEDING_A_TARGET or edge.via == STORED or target.flags & HIDDEN:
@@ -153,36 +155,43 @@ def _dangling(graph: Graph, link: _Link, owner: Symbol, is_edited: bool) -> Iter
     if link.site.name != target.name and target.parent and not is_type(target):
         return  # a constructor, which its class outlives
     file = graph.files[owner.file]
-    linked = {e.site for e in file.resolution.edges}
-    for number, site in enumerate(file.body.sites):
-        same = (site.kind, site.name, site.owner) == (edge.kind, link.site.name, owner.index)
-        if not same or number in linked or not (is_edited or number == link.number):
+    fate = "is gone" if is_gone else "can no longer be reached by this name"
+    for site in _same_sites(graph, file, link, owner):
+        name = graph.inspect(file.path).library_name(_named(file, site))
+        sure = edge.confidence
+        if rules_of(file).is_builtin(name):
             continue
-        term = file.body.terms[site.expr]
-        named = term[1] if site.kind != IMPORTS else site.expr
-        inspection = graph.inspect(file.path)
-        from_library = "." in inspection.library_name(named)
-        if from_library and not target.parent and not _is_project_module(graph, link):
-            continue
-        if is_edited and not _is_same_route(file, named):
-            continue
-        fate = "is gone" if is_gone else "can no longer be reached by this name"
-        # A library's base class may have a member of the same name.
-        sure = LIKELY if from_library and target.parent else edge.confidence
+        # An import of a deleted file looks like a library's.
+        if "." in name and target.file in graph.files:
+            if not target.parent or graph.find(link.outermost) is None:
+                continue
+            sure = LIKELY  # a library's base class may have a member of this name
         yield BrokenCall(owner, site, f"`{target.qualified}` {fate}", None, sure)
 
 
-def _is_project_module(graph: Graph, link: _Link) -> bool:
-    """An import of a deleted file looks like a library's."""
-    return link.target.file not in graph.files
+def _same_sites(graph: Graph, file: File, link: _Link, owner: Symbol) -> Iterator[Site]:
+    """The present sites that stand for an old one, and now reach nothing."""
+    linked = {edge.site for edge in file.resolution.edges}
+    sites = file.body.sites
+    if link.route is None:
+        yield from () if link.edge.site in linked else (sites[link.edge.site],)
+        return
+    wanted = (link.site.kind, link.site.name, owner.index)
+    for number, site in enumerate(sites):
+        if (site.kind, site.name, site.owner) == wanted and number not in linked:
+            route = _route(graph, file, site)
+            if route.spelling == link.route.spelling and route.imports <= link.route.imports:
+                yield site
 
 
-def _is_same_route(file: File, callee: Expr) -> bool:
-    """In an edited file sites are matched by name: one that a local now binds is not the same."""
-    terms = file.body.terms
-    while terms[callee][0] == op.SAME:
-        callee = terms[callee][1]
-    term = terms[callee]
-    if term[0] == op.ATTR:
-        return terms[term[1]][0] != op.PARAMETER and bool(term[1])
-    return bool(term[0] == op.NAME)
+def _route(graph: Graph, file: File, site: Site) -> _Route:
+    spelling = graph.inspect(file.path).spelling(_named(file, site))
+    first = spelling.partition(".")[0]
+    imports = (s.shape for s in file.symbols if s.name == first and s.kind == "import")
+    return _Route(spelling, frozenset(imports))
+
+
+def _named(file: File, site: Site) -> Expr:
+    """The expression that names a site's target."""
+    term = file.body.terms[site.expr]
+    return int(term[1]) if term[0] in (op.CALL, op.NEW, op.TYPED) else site.expr

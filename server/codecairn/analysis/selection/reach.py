@@ -202,9 +202,9 @@ def _unasked(graph: Graph, symbol: Symbol, parent: Symbol, uses: list[Edge]) -> 
         bases = graph.inspect(file.path).ancestry(parent)
         if any(isinstance(base, str) for base in bases) and not ancestors(graph, symbol):
             return 0
-    if not any(not in_tests(graph, graph.symbol(edge.source)) for edge in uses):
-        if not symbol.name.startswith("_") and _is_lent(graph, parent):
-            return 0
+    only_tested = all(in_tests(graph, graph.symbol(edge.source)) for edge in uses)
+    if only_tested and not symbol.name.startswith("_") and _is_lent(graph, parent):
+        return 0
     return None if uses else _GUESSED
 
 
@@ -218,8 +218,8 @@ def _is_lent(graph: Graph, symbol: Symbol, room: int = 2) -> bool:
             return True
         body = graph.files[user.file].body
         lent = body.sites[edge.site].expr
-        for term in body.terms if symbol.kind in VALUE_KINDS else ():
-            if term[0] == op.CALL and lent in term[2]:
-                if "." in graph.inspect(user.file).library_name(term[1]):
-                    return True
+        terms = body.terms if symbol.kind in VALUE_KINDS else ()
+        takers = (term[1] for term in terms if term[0] == op.CALL and lent in term[2])
+        if any("." in graph.inspect(user.file).library_name(taker) for taker in takers):
+            return True
     return False

@@ -1,5 +1,6 @@
 """How Python's imports find files, with no `sys.path` to go by."""
 
+import builtins
 import sys
 from pathlib import Path
 
@@ -82,6 +83,9 @@ class PythonRules(Rules):
 
     def exports(self, name: str) -> bool:
         return not name.startswith("_")
+
+    def is_builtin(self, name: str) -> bool:
+        return hasattr(builtins, name)
 
     def prelude_name(self, library_name: str) -> str | None:
         module, _, name = library_name.rpartition(".")
