@@ -1,0 +1,105 @@
+"""The hops that control can take: calls, functions passed on, and overrides of what is called."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from codecairn.analysis.callers import callers_of
+from codecairn.analysis.dispatch import descendants, reachable
+from codecairn.analysis.roles import in_tests
+from codecairn.index.graph import Graph
+from codecairn.model.edges import DECLARED, EXACT, LIKELY, OVERRIDE, POSSIBLE, Edge
+from codecairn.model.facts import CALLABLE_KINDS, CALLS, HIDDEN, REFERS, Symbol, is_type
+from codecairn.sources.paths import is_within
+
+_MOST_OVERRIDES = 200
+
+
+class Link(NamedTuple):
+    """A hop to `symbol`. `line` is the call's, so it lies in whichever end is the caller."""
+
+    symbol: Symbol
+    line: int = 0
+    confidence: int = EXACT
+    via: int = DECLARED
+    #: The function is handed over here, and something else calls it.
+    passed: bool = False
+
+
+class Links:
+    """Serves one question. Tests are left out unless the question is about one."""
+
+    def __init__(self, graph: Graph, scope: str = "", *, tests: bool = False) -> None:
+        self.graph = graph
+        self._scope = scope
+        self._tests = tests
+        self._by_source: dict[str, dict[int, list[Edge]]] = {}
+        self._onward: dict[Symbol, list[Link]] = {}
+
+    def admits(self, symbol: Symbol) -> bool:
+        is_wanted = self._tests or not in_tests(self.graph, symbol)
+        return is_wanted and is_within(symbol.file, self._scope)
+
+    def edges(self, symbol: Symbol) -> list[Edge]:
+        """What a symbol calls or passes on, in the order of evaluation."""
+        if (by_source := self._by_source.get(symbol.file)) is None:
+            by_source = self._by_source[symbol.file] = {}
+            for edge in self.graph.files[symbol.file].resolution.edges:
+                if edge.kind == CALLS or (
+                    edge.kind == REFERS and self._runs(self.graph.symbol(edge.target))
+                ):
+                    by_source.setdefault(edge.source, []).append(edge)
+        # An inline handler has the id of the symbol around it, and only some of its lines.
+        edges = by_source.get(symbol.id, [])
+        if self.graph.find(symbol.id) is symbol:
+            return edges
+        return [edge for edge in edges if symbol.start_line <= edge.line <= symbol.end_line]
+
+    def onward(self, symbol: Symbol) -> list[Link]:
+        """One link for each symbol that this one may run, in the order of evaluation."""
+        if (found := self._onward.get(symbol)) is None:
+            best: dict[Symbol, Link] = {}
+            for link in self._hops(symbol):
+                known = best.get(link.symbol)
+                if known is None or _doubt(link) < _doubt(known):
+                    best.pop(link.symbol, None)
+                    best[link.symbol] = link
+            found = self._onward[symbol] = [k for k in best.values() if self.admits(k.symbol)]
+        return found
+
+    def back(self, symbol: Symbol) -> list[Link]:
+        """One link for each symbol that may run this one, by path and position."""
+        if self.graph.find(symbol.id) is not symbol or not symbol.index:
+            return []
+        best: dict[int, Link] = {}
+        for edge in callers_of(self.graph, symbol).edges:
+            source = self.graph.symbol(edge.source)
+            if source is not symbol and self.admits(source):
+                passed = edge.kind == REFERS and symbol.kind in CALLABLE_KINDS
+                link = Link(source, edge.line, edge.confidence, edge.via, passed)
+                best[source.id] = min(best.get(source.id, link), link, key=_doubt)
+        return sorted(best.values(), key=lambda link: (link.symbol.file, link.line))
+
+    def _hops(self, symbol: Symbol) -> Iterator[Link]:
+        graph, edges = self.graph, self.edges(symbol)
+        built = {e.site for e in edges if not is_type(graph.symbol(e.target))}
+        for edge in edges:
+            target = graph.symbol(edge.target)
+            if is_type(target) and edge.site in built:
+                continue  # its constructor stands for it
+            passed = edge.kind == REFERS and target.kind in CALLABLE_KINDS
+            confidence = max(edge.confidence, LIKELY) if passed else edge.confidence
+            yield Link(target, edge.line, confidence, edge.via, passed)
+            if target.kind in ("method", "property"):
+                below = filter(self.admits, descendants(graph, target, _MOST_OVERRIDES))
+                if overrides := sorted(below, key=lambda s: (s.file, s.line)):
+                    for override in reachable(graph, edge, overrides):
+                        yield Link(override, edge.line, POSSIBLE, OVERRIDE, passed)
+
+    @staticmethod
+    def _runs(symbol: Symbol) -> bool:
+        runs = symbol.kind in CALLABLE_KINDS or symbol.kind == "property"
+        return runs and not symbol.flags & HIDDEN
+
+
+def _doubt(link: Link) -> tuple[bool, int]:
+    return link.passed, link.confidence
