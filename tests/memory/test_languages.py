@@ -72,5 +72,14 @@ def test_code_tools_carry_the_memos_and_facts_on_their_code(project):
     for answer in (*answers, project.call("diff_impact")):
         assert [(row["id"], row["state"]) for row in answer["memos"]] == [(memo, "changed")]
         assert [row["text"] for row in answer["known_facts"]] == ["Rates are law"]
-    project.write({"tax.py": ""})
-    assert [row["state"] for row in project.call("diff_impact")["memos"]] == ["gone"]
+
+
+def test_a_deleted_definition_still_brings_its_memos(project):
+    project.write({"tax.py": "def rate(net):\n    return net * 0.2\n"})
+    memo = project.memo(entity="rate")
+    with project.workspace.index.fresh() as view:
+        old = list(view.graph.named("rate"))
+    project.write({"tax.py": None})
+    with project.workspace.index.fresh() as view:
+        (found,) = project.memory.bearing_on(view, old).memos
+    assert (found.id, found.state) == (memo, "gone")
