@@ -1,5 +1,7 @@
 """What the cases' comments cannot claim: signatures, docs and spans."""
 
+from pathlib import Path
+
 import pytest
 
 from codecairn.languages.extract import extract
@@ -70,3 +72,10 @@ def test_broken_text_gives_symbols_within_the_file(page):
 
 def test_perl_may_end_in_a_comment():
     assert [s.name for s in visible("perl", "sub f {}\nf # the end")] == ["f"]
+
+
+@pytest.mark.parametrize("name", ["bash.py", "queries/bash.scm"])
+def test_the_manual_shows_the_real_pack(name):
+    top = Path(__file__).parents[2]
+    shown = (top / "docs/adding-a-language.md").read_text(encoding="utf-8")
+    assert (top / "server/codecairn/languages/packs" / name).read_text(encoding="utf-8") in shown
