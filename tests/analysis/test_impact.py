@@ -201,3 +201,13 @@ def test_a_page_of_callees_that_is_cut_goes_on_where_it_ended(project):
     first = project.impact("main", direction="forward", limit=100)
     rest = project.impact("main", direction="forward", limit=100, offset=first["next_offset"])
     assert len(first["callees"]) < 100 and names(first["callees"] + rest["callees"]) == calls
+
+
+def test_a_large_project_lists_near_tests_and_finds_far_ones_on_request(project):
+    far = "from cart import far\ndef helper(): far()\ndef test_far(): helper()\n"
+    padding = {f"pad/m{n}.py": "" for n in range(300)}
+    project.write({**CHAIN, **padding, "tests/test_far.py": far})
+    near = [(t["name"], t["reason"]) for t in project.impact("rate")["tests"]]
+    assert near == [("test_rate", "uses rate"), ("test_a_total", "reaches rate")]
+    assert "test_far" in names(project.impact("rate", section="tests")["tests"])
+    assert "No test is near" in project.impact("later")["notes"][-1]

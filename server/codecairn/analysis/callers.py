@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from codecairn.analysis.derived import derived
+from codecairn.analysis.derived import Derived, derived
 from codecairn.analysis.dispatch import Lineage, ancestors, descendants, reachable
 from codecairn.analysis.roles import in_test_module, in_tests
 from codecairn.analysis.rows import counted
@@ -38,6 +38,7 @@ _MEDIUM, _HIGH = 4, 11
 #: Receivers' types are worked out for this many calls of a base's method; more stay `possible`.
 _MOST_TYPED = 12
 _MOST_READ = 40
+_REMEMBERED = 16
 _POSITION = attrgetter("file", "line", "column")
 
 
@@ -129,11 +130,12 @@ def callers_of(graph: Graph, symbol: Symbol) -> Callers:
 
 
 def reach_of(graph: Graph, symbol: Symbol) -> Reach:
-    callers = callers_of(graph, symbol)
-    indirect, capped = _indirect(graph, callers)
-    below = Split.of(graph, descendants(graph, symbol, MOST_INDIRECT))
-    capped = capped or below.total > MOST_INDIRECT
-    return Reach(callers, indirect, below, _risk(graph, callers, indirect, below), capped)
+    """Do not change what it returns: paging and hovering ask again, and get the same one."""
+    recent = derived(graph, _Recent).reaches
+    reach = recent[symbol] = recent.pop(symbol, None) or _reach(graph, symbol)
+    if len(recent) > _REMEMBERED:
+        del recent[next(iter(recent))]
+    return reach
 
 
 def first_sites(callers: Callers, edges: Sequence[Edge], count: int) -> list[Edge]:
@@ -159,6 +161,19 @@ def first_sites(callers: Callers, edges: Sequence[Edge], count: int) -> list[Edg
 
 def risk_level(affected: int) -> Level:
     return "high" if affected >= _HIGH else "medium" if affected >= _MEDIUM else "low"
+
+
+class _Recent(Derived):
+    def __init__(self, graph: Graph) -> None:
+        self.reaches: dict[Symbol, Reach] = {}
+
+
+def _reach(graph: Graph, symbol: Symbol) -> Reach:
+    callers = callers_of(graph, symbol)
+    indirect, capped = _indirect(graph, callers)
+    below = Split.of(graph, descendants(graph, symbol, MOST_INDIRECT))
+    capped = capped or below.total > MOST_INDIRECT
+    return Reach(callers, indirect, below, _risk(graph, callers, indirect, below), capped)
 
 
 def _once(edges: list[Edge]) -> list[Edge]:

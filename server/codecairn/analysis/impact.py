@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from codecairn.analysis.callees import callees_of
 from codecairn.analysis.callers import MOST_INDIRECT, Level, Reach, Split, first_sites, reach_of
+from codecairn.analysis.covering import covering
 from codecairn.analysis.dispatch import ancestors
 from codecairn.analysis.rows import (
     DefinitionRow,
@@ -15,9 +16,10 @@ from codecairn.analysis.rows import (
     located,
     symbol_row,
 )
+from codecairn.analysis.selection.reach import TestRow
 from codecairn.index.graph import Graph
 from codecairn.model.edges import BY_NAME, CONFIDENCE_NAMES, DECLARED, VIA_NAMES, Edge
-from codecairn.model.facts import CALLABLE_KINDS, CALLS, IMPORTS, REFERS, Symbol, is_type
+from codecairn.model.facts import CALLS, IMPORTS, REFERS, Symbol, is_type
 from codecairn.model.memos import KnownFact, MemoBrief
 from codecairn.model.results import Confidence, Result, SymbolRow
 
@@ -82,7 +84,7 @@ class Impact(Result, frozen=True, kw_only=True):
     references: tuple[SiteRow, ...] = ()
     total_references: int = 0
     unresolved_calls: tuple[SiteRow, ...] = ()
-    tests: tuple[StepRow, ...]
+    tests: tuple[TestRow, ...]
     total_tests: int = 0
     memos: tuple[MemoBrief, ...]
     known_facts: tuple[KnownFact, ...] = ()
@@ -105,6 +107,15 @@ def impact_of(
     """With `section`, that list alone has rows. Memos are left for the caller to add."""
     reach = reach_of(graph, symbol)
     lists = _backward(graph, reach)
+    notes = [*_notes(reach)] if direction != "forward" else []
+    if section == "tests" or (direction != "forward" and not section and not offset):
+        wanted = offset + limit if section else _GLIMPSE["tests"]
+        tests = covering(graph, reach, wanted, thorough=bool(section))
+        lists["tests"] = _List(sum(map(len, tests.steps)), lambda a, b: tests.rows[a:b])
+        if tests.is_partial and section:
+            notes.append("Much of the suite reaches it; the farthest tests are not counted.")
+        elif tests.is_partial and not tests.rows:
+            notes.append('No test is near. section="tests" searches further.')
     shown = {*lists} if direction != "forward" else set()
     fields: dict[str, Any] = {"callers": (), "callees": (), "tests": (), "memos": ()}
     if direction != "backward" or section == "callees":
@@ -119,7 +130,8 @@ def impact_of(
         count = limit if name == paged else min(limit, _GLIMPSE.get(name, limit))
         fields[name] = tuple(lists[name].rows(start, start + count))
     if not section and (steps := fields.get("indirect_callers")):
-        fields["indirect_callers"] = tuple(row for row in steps if row not in fields["tests"])
+        told = {(row.file, row.line) for row in fields["tests"]}
+        fields["indirect_callers"] = tuple(row for row in steps if (row.file, row.line) not in told)
     for name in ("callers", "callees", "overrides", "subclasses", "references", "tests"):
         fields[f"total_{name}"] = lists[name].total if name in lists else 0
     return Impact(
@@ -130,15 +142,14 @@ def impact_of(
         unresolved=reach.callers.total_unresolved,
         bases=tuple(symbol_row(graph, base) for base in ancestors(graph, symbol)[:3]),
         next_offset=offset + limit if offset + limit < lists[paged].total else 0,
-        notes=tuple(_notes(reach)) if direction != "forward" else (),
+        notes=tuple(notes),
         **fields,
     )
 
 
 def tests_reaching(graph: Graph, reach: Reach) -> list[list[Symbol]]:
-    """The functions of test files that reach the symbol: a list for each depth, nearest first."""
-    steps = (reach.callers.split, *reach.indirect)
-    return [[s for s in step.tests if s.kind in CALLABLE_KINDS or not s.index] for step in steps]
+    """The tests that an impact counts: a list for each depth, nearest first."""
+    return covering(graph, reach).steps
 
 
 def site_rows(graph: Graph, edges: Sequence[Edge]) -> list[SiteRow]:
@@ -164,19 +175,18 @@ def _backward(graph: Graph, reach: Reach) -> dict[str, _List]:
     return {
         "callers": sites(callers.edges),
         "references": sites(callers.references),
-        "indirect_callers": _steps(graph, reach.indirect, 2),
+        "indirect_callers": _steps(graph, reach.indirect),
         "overrides": heirs(Split([], []) if of_type else reach.below),
         "subclasses": heirs(reach.below if of_type else Split([], [])),
-        "tests": _steps(graph, [Split([], step) for step in tests_reaching(graph, reach)], 1),
         "unresolved_calls": _List(
             callers.total_unresolved, lambda a, b: _unresolved_rows(graph, callers.unresolved, a, b)
         ),
     }
 
 
-def _steps(graph: Graph, steps: Sequence[Split], first_depth: int) -> _List:
+def _steps(graph: Graph, steps: Sequence[Split]) -> _List:
     def rows(start: int, end: int) -> list[StepRow]:
-        depths = enumerate(steps, first_depth)
+        depths = enumerate(steps, 2)
         ordered = islice(
             ((s, depth) for depth, step in depths for s in step.first(end)), start, end
         )

@@ -154,7 +154,8 @@ def _say_rows(rows: Iterable[Answer], cells: Callable[[Answer], Iterable[str]]) 
 
 
 def _caller_cells(row: Answer) -> Iterable[str]:
-    depth = paint(f"{row['depth']} calls away", "dim") if row.get("depth", 1) > 1 else ""
+    way = row.get("reason") or (f"{row['depth']} calls away" if "depth" in row else "")
+    depth = way and paint(way, "dim")
     return place(row), "(top level)" if row["kind"] == "file" else row["name"], sureness(row), depth
 
 
