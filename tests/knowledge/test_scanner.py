@@ -90,6 +90,19 @@ def test_python_errors_come_with_their_conditions(scan):
     }
 
 
+def test_an_earlier_exit_from_the_same_block_is_a_condition(scan):
+    code = """
+        def load(app):
+            if app.broken:
+                if app.retried:
+                    return None
+                raise Broken
+        """
+    assert set(scan({"a.py": code})) == {
+        "load raises Broken when `app.broken` and `app.retried` does not hold"
+    }
+
+
 def test_python_values(scan):
     facts = scan(
         {
@@ -128,6 +141,12 @@ def test_comments_count_only_when_they_say_more_than_the_name(scan):
     facts = scan(
         {
             "users.py": '''
+            """Users
+            =====
+
+            Accounts that belong to people and never to services.
+            """
+
             def get_user(user_id):
                 """Return the user for the given user id."""
 
@@ -146,10 +165,11 @@ def test_comments_count_only_when_they_say_more_than_the_name(scan):
         }
     )
     assert facts == {
+        "Role of users.py: Accounts that belong to people and never to services": ("design", ""),
         "lock: Ends every open session of a `app.User`": (
             "behavior",
             "Admins are spared. From the comment on `def lock(user)`.",
-        )
+        ),
     }
 
 
@@ -204,6 +224,7 @@ def test_go(scan):
             const envPort = "PORT"
 
             // Listen accepts connections until the process is signalled.
+            //     err := Listen("fast")
             func Listen(mode string) error {
                 port := os.Getenv(envPort)
                 if port == "" {

@@ -11,6 +11,8 @@ from codecairn.model.facts import CALLABLE_KINDS, HIDDEN, Symbol
 from codecairn.model.files import File
 from codecairn.model.knowledge import Fact
 
+LONGEST_SUMMARY = 240
+
 _PAIRS = {"(": ")", "[": "]", "{": "}"}
 _CLOSERS = frozenset(_PAIRS.values())
 _JOINERS = frozenset(["&&", "||", "??", "+", ".", "?.", "=", "?", "==", "!=", "===", "!==", "|"])
@@ -139,7 +141,7 @@ class Code:
         self, category: str, summary: str, detail: str, confidence: float, *symbols: Symbol
     ) -> Fact:
         names = tuple(symbol.qualified for symbol in symbols if symbol.index)
-        summary, detail = shorten(redact(summary), 200), redact(detail)
+        summary, detail = shorten(redact(summary), LONGEST_SUMMARY), redact(detail)
         return Fact(category, summary, detail, confidence, "scan", (self.file.path,), names)
 
     def _is_line_start(self, at: int) -> bool:

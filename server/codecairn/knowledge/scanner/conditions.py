@@ -12,6 +12,7 @@ _HANDLERS = frozenset(["except", "catch", "rescue"])
 _LOOPS = frozenset(["for", "while", "foreach", "loop", "do", "repeat", "until"])
 _CALLBACKS = frozenset(["=>", "->", "function", "func", "lambda", "def", "fn"])
 _SELECTORS = frozenset(["switch", "match", "case"])
+_EXITS = frozenset(["return", "raise", "throw", "panic", "continue", "break"])
 _LOOK_BACK = 2000
 
 
@@ -64,6 +65,10 @@ def circumstances(code: Code, at: int, owner: Symbol) -> Circumstances:
             conditions.append(
                 _plain(code, code.line_index(at), code.words[statement.end], modifier)
             )
+    if conditions and code.lines[code.line_index(at)] >= code.dotted_start(at) - 1:
+        exits = _exits_before(code, code.line_index(at))
+        if exits:
+            conditions[-1] = Condition(" and ".join([conditions[-1].text, *exits]))
     # `seen && fail()` is a branch too, and `a ? b : fail()` one that is not worked out.
     start = code.dotted_start(at)
     begins = code.lines[code.line_index(at)]
@@ -93,6 +98,21 @@ def unless_returned(code: Code, at: int, owner: Symbol) -> str:
                 return ""
             tests.append(around.when)
     return " or ".join(tests) if len(tests) <= 3 else ""
+
+
+def _exits_before(code: Code, index: int) -> list[str]:
+    """What must be so for a statement's own block not to have been left already."""
+    found = []
+    for line in _siblings(code, index, -1):
+        if code.word(line.start) != "if":
+            continue
+        below = range(code.line_index(line.start) + 1, index)
+        inside = list(takewhile(lambda other: _indent(code, other) > _indent(code, index), below))
+        direct = [i for i in inside if _indent(code, i) == _indent(code, inside[0])]
+        if direct and code.word(code.lines[direct[-1]]) in _EXITS:
+            test = code.quote(_test(code, Span(line.start + 1, line.end)), 100)
+            found.insert(0, f"`{test}` does not hold")
+    return found
 
 
 def _in_lambda(code: Code, at: int, owner: Symbol) -> bool:

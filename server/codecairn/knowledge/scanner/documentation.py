@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from codecairn.knowledge.redaction import redact, redact_code
-from codecairn.knowledge.scanner.code import Code, listed, shorten
+from codecairn.knowledge.scanner.code import LONGEST_SUMMARY, Code, listed, shorten
 from codecairn.model.facts import (
     CALLABLE_KINDS,
     DECLARATION,
@@ -12,6 +12,7 @@ from codecairn.model.facts import (
     LOCAL,
     PRIVATE,
     TYPE_KINDS,
+    VALUE_KINDS,
     Symbol,
 )
 from codecairn.model.files import File
@@ -42,6 +43,11 @@ _NOT_ABOUT_IT = re.compile(
 _SENTENCE_END = re.compile(
     r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!vs)(?<!\.\.)[.!?](?=\s+[^a-z]|$)|[。！？]"
 )
+_HEADING = re.compile(r" [=~^-]{4,}$")
+_SPAN = re.compile(r"`[^`]*`")
+# An indented example runs into the sentence before it.
+_CODE = re.compile(r" // |\) \{| := |\) == ")
+_CUT_VALUE = 120
 _MARKUP = (
     (re.compile(r"\{@link\w* +[^}|\s(]+[| ]+([^}]+)\}"), r"\1"),
     (re.compile(r"\{@(?:link|linkcode|code|linkplain) +([^}|]*)[^}]*\}"), r"\1"),
@@ -60,9 +66,10 @@ _MARKUP = (
 
 def documented_facts(code: Code) -> Iterator[Fact]:
     file = code.file
+    lines = file.text.split("\n")
     chosen: dict[str, Symbol] = {}
     for symbol in file.symbols[1:]:
-        if symbol.doc and is_public(file, symbol):
+        if symbol.doc and is_public(file, symbol) and not _is_remark(file, lines, symbol):
             # One overload's comment is about that overload; the implementation's is about all.
             earlier = chosen.get(symbol.qualified)
             if earlier is None or (earlier.flags & DECLARATION and not symbol.flags & DECLARATION):
@@ -78,8 +85,11 @@ def documented_facts(code: Code) -> Iterator[Fact]:
         summary = symbol.qualified + (
             first[len(symbol.name) :] if opens_with_name else f": {first}"
         )
-        cut = first if len(summary) > 200 else ""
-        signature = shorten(redact_code(symbol.signature or symbol.name), 160)
+        cut = first if len(summary) > LONGEST_SUMMARY else ""
+        signature = symbol.signature or symbol.name
+        if symbol.kind in VALUE_KINDS and len(signature) >= _CUT_VALUE:
+            signature = signature.partition(" = ")[0]
+        signature = shorten(redact_code(signature), 160)
         detail = " ".join(
             filter(
                 None, [cut, rest, _interface(file, symbol), f"From the comment on `{signature}`."]
@@ -108,7 +118,11 @@ def sentences_of(doc: str) -> list[str]:
         return []
     sentences = []
     prose = _NOT_PROSE.split(doc, maxsplit=1)[0]
+    if example := _CODE.search(_SPAN.sub(lambda span: "x" * len(span[0]), prose)):
+        prose = prose[: max(prose.rfind(end, 0, example.start()) for end in (". ", "\n")) + 1]
     for paragraph in prose.split("\n"):
+        if _HEADING.search(paragraph):
+            continue
         for pattern, plain in _MARKUP:
             paragraph = pattern.sub(plain, paragraph)
         paragraph = redact(" ".join(paragraph.split()))
@@ -126,6 +140,12 @@ def sentences_of(doc: str) -> list[str]:
         elif unfinished:
             break
     return sentences
+
+
+def _is_remark(file: File, lines: list[str], symbol: Symbol) -> bool:
+    """A line comment inside an object literal is about how it is written, not what it does."""
+    is_inside = symbol.parent > 0 and file.symbols[symbol.parent].kind in ("variable", "constant")
+    return is_inside and lines[symbol.start_line - 2].lstrip().startswith("//")
 
 
 def _says_more(sentences: list[str], symbol: Symbol) -> bool:

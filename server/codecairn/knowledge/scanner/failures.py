@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from codecairn.knowledge.redaction import redact
-from codecairn.knowledge.scanner.code import Code, Span, runs_code, shorten
+from codecairn.knowledge.scanner.code import LONGEST_SUMMARY, Code, Span, runs_code, shorten
 from codecairn.knowledge.scanner.conditions import (
     Circumstances,
     circumstances,
@@ -131,11 +131,11 @@ def _raised(code: Code, at: int, failure: _Failure) -> Fact | None:
         verb, _, rest = does.partition(" ")
         summary = f"{subject} can {verb.removesuffix('s')} {rest}".strip()
         summary += f': "{shorten(message, 90)}"' if message else ""
-    is_told = f'"{message}"' in summary and len(summary) <= 200
+    is_told = f'"{message}"' in summary and len(summary) <= LONGEST_SUMMARY
     said = f'Message: "{message}". ' if message and not is_told else ""
     if around.conditions and (origin := around.conditions[-1].origin):
         said += f"After `{origin}`. "
-    needs_all = len(around.conditions) > 2 or len(summary) > 200
+    needs_all = len(around.conditions) > 2 or len(summary) > LONGEST_SUMMARY
     whole = f"Reached when {around.fully}. " if needs_all and around.conditions else ""
     category = "assumption" if _is_guard(code, owner, around) else "behavior"
     confidence = 0.9 if around.conditions else 0.8

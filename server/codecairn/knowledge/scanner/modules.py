@@ -165,11 +165,14 @@ class _Design:
         outer = [library for library, _ in _commonest(libraries)]
         if inner or outer:
             foremost = [*inner[:3], *outer[:2], *inner[3:], *outer[2:]]
+            is_more = len(foremost) > 5 or bool(inner and outer)
             lists = [("In this repo", inner), ("From outside it", outer)]
             yield Fact(
                 "design",
                 shorten(f"Code in {name} depends on {listed(foremost, 5)}", 200),
-                " ".join(f"{where}: {listed(names, 12)}." for where, names in lists if names),
+                " ".join(
+                    f"{where}: {listed(names, 12)}." for where, names in lists if names and is_more
+                ),
                 0.9,
                 source_files=tuple(p for p in paths if self._reaches_out(p))[:5],
             )

@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
+from codecairn.analysis.entrypoints import EntryPoint, entry_points
 from codecairn.index.live import Index
 from codecairn.index.view import View
 from codecairn.knowledge.manifests import Manifest, is_manifest, published_names, read_manifest
@@ -60,7 +61,8 @@ class ProjectScan:
         self._seen: tuple[object, int] = None, 0
         self._pending: set[str] = set()
         self._files: dict[str, Scanned] = {}
-        self._entries: list[Extra] | None = None
+        self._entries: list[Extra] = []
+        self._entries_from: tuple[int, list[EntryPoint]] = -1, []
         self._listing: Mapping[str, Stamp] = {}
         self._documents: dict[str, tuple[Stamp, Manifest | Fact | str | CodecairnError | None]] = {}
         self._complete = False
@@ -97,7 +99,7 @@ class ProjectScan:
         manifests = {p: found for p, found in documents.items() if isinstance(found, Manifest)}
         decisions = [Extra(found) for found in documents.values() if isinstance(found, Fact)]
         readme = next((found for found in documents.values() if isinstance(found, str)), "")
-        parts = assemble(repo, self._files, [*(self._entries or ()), *decisions])
+        parts = assemble(repo, self._files, [*self._entries, *decisions])
         now = timestamp()
         summary = self._summary(manifests, readme)
         return Contents(
@@ -117,15 +119,17 @@ class ProjectScan:
         self._seen = graph, graph.version
         self._complete, self._index_notes = view.complete, list(view.notes)
         self._pending.update(filter(is_product, changed))
-        if changed:
-            self._entries = None
         outlines: dict[str, Outline | None] = {}
         ends = time.monotonic() + _TURN_SECONDS
         while self._pending and len(outlines) < 50 and (not outlines or time.monotonic() < ends):
             file = graph.files.get(path := self._pending.pop())
             outlines[path] = outline(graph, file) if file else None
-        if not self._pending and self._entries is None:
-            self._entries = entry_facts(graph)
+        # Entry points also change with manifests, which the graph's version need not show.
+        if (
+            not self._pending
+            and (now := (graph.version, entry_points(graph))) != self._entries_from
+        ):
+            self._entries_from, self._entries = now, entry_facts(graph, now[1])
             self.version += 1
         return outlines
 
@@ -169,7 +173,7 @@ class ProjectScan:
         purpose = " ".join(next(filter(str.strip, described), readme).split()).rstrip(".")
         languages = Counter(scanned.outline.file.language for scanned in self._files.values())
         main = [name for name, _ in sorted(languages.items(), key=lambda i: (-i[1], i[0]))[:3]]
-        routes = sum(bool(entry.route) for entry in self._entries or ())
+        routes = sum(bool(entry.route) for entry in self._entries)
         size = f"{len(self._files)} source files: {listed(main, 3)}" if main else ""
         size += f"; {routes} HTTP routes" if routes else ""
         purpose = shorten(redact(purpose), 180)
