@@ -139,6 +139,9 @@ class Calls:
         lineage = self._resolver.members.ancestors(function.receiver)
         if not any(type(ancestor) is Library for ancestor in lineage):
             return False
+        # A value of a library's type may have been narrowed to one of the project's, unseen by us.
+        if any(type(given.value(expr)) is Library for expr in given.exprs):
+            return False
         return self._score(function, symbol, given) < _MISMATCH // 2
 
     def implementation(self, function: Named, symbol: Symbol) -> Symbol | None:
