@@ -1,5 +1,7 @@
 """Swift. Every file sees the others, and the nearest of several definitions wins."""
 
+import re
+
 from tree_sitter import Node
 
 from codecairn.languages.marks import Mark
@@ -8,6 +10,11 @@ from codecairn.languages.queried import QueryWalker
 from codecairn.languages.rules import NamespaceRules
 from codecairn.model import expressions as op
 from codecairn.model.expressions import Expr
+
+#: Ownership and isolation marks that are newer than the grammar.
+_NEWER_WORDS = re.compile(
+    rb"(?<=[:>] )(?:sending|borrowing|consuming) (?=[\w@(\[])|\bnonisolated\(unsafe\)"
+)
 
 
 class SwiftWalker(QueryWalker):
@@ -37,6 +44,10 @@ class SwiftRules(NamespaceRules):
     extensions = True
 
 
+def _ease(source: bytes) -> bytes:
+    return _NEWER_WORDS.sub(lambda word: b" " * len(word[0]), source)
+
+
 PACKS = (
     Pack(
         name="swift",
@@ -44,6 +55,7 @@ PACKS = (
         extensions=(".swift",),
         walker=SwiftWalker,
         rules=SwiftRules(),
+        prepare=_ease,
         recover=False,
     ),
 )

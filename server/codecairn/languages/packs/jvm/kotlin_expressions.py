@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from codecairn.languages.packs.jvm.kotlin_calls import Calls
 from codecairn.languages.packs.jvm.kotlin_types import TYPES
+from codecairn.languages.rules import Rules
 from codecairn.languages.walker import child_of_type, parts
 from codecairn.model import expressions as op
 from codecairn.model.expressions import UNKNOWN, Expr
@@ -27,6 +28,11 @@ class Expressions(Calls):
         "character_literal": "char",
         "file_annotation": "",
     }
+
+    def __init__(self, grammar: str, source: bytes, rules: Rules) -> None:
+        super().__init__(grammar, source, rules)
+        #: The casts of the condition that was read last.
+        self._proven: _Casts = {}
 
     def on_null_literal(self, node: Node) -> Expr:
         return self.null()
@@ -113,10 +119,20 @@ class Expressions(Calls):
         return self.visit(child_of_type(node, "statements"))
 
     def on_check_expression(self, node: Node) -> Expr:
-        self.test(node)
+        self._proven = self.test(node)[0]
         return self.library("boolean")
 
     on_conjunction_expression = on_disjunction_expression = on_check_expression
+
+    def on_call_expression(self, node: Node) -> Expr:
+        """What `require` and `check` are given holds from there on."""
+        self._proven = {}
+        result = super().on_call_expression(node)
+        if self.is_local and self.source.startswith((b"require(", b"check("), node.start_byte):
+            for name, cast in self._proven.items():
+                self.bind(name, cast)
+        self._proven = {}
+        return result
 
     def test(self, node: Node | None) -> tuple[_Casts, _Casts]:
         """Visit a condition. Gives the smart casts that hold if it is true, and if it is false."""
