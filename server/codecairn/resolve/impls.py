@@ -58,9 +58,8 @@ class Impls:
         inherent = [s for s in symbols if not is_library(s) and self._trait_of(s) is None]
         if len(inherent) == 1 and self._score(callee, inherent[0], given) <= _DIFFERS:
             inherent = []
-        if not inherent and isinstance(trait, Ancestor):
-            if type(found := self._through(callee, trait)) is Named:
-                callee, symbols = found, list(found.symbols)
+        if not inherent and isinstance(trait, Ancestor) and (found := self._through(callee, trait)):
+            callee, symbols = found, list(found.symbols)
         return self._best(callee, inherent or symbols, given, on_library)
 
     def provided(self, value: Value, subject: Value, name: str, want: int) -> Value:
@@ -84,7 +83,8 @@ class Impls:
         first = callee.symbols[0]
         for ancestor in () if is_library(first) else self._members.ancestors(_subject(callee)):
             if type(ancestor) is Instance and is_library(ancestor.type):
-                if own := self._lookup.members(inner_space(ancestor.type), first.name):
+                own = self._lookup.members(inner_space(ancestor.type), first.name)
+                if own:
                     return Named((own[0],), callee.receiver, ancestor)
         return None
 
@@ -93,11 +93,11 @@ class Impls:
         trait = callee.receiver.instance if type(callee.receiver) is Class else None
         if type(trait) is Instance and trait.type.kind == "trait" and receiver is not None:
             found = self._members.attribute(receiver, callee.symbols[0].name, AS_CALLEE)
-            if type(found) is Named and type(found := self._through(found, trait)) is Named:
-                return Named(found.symbols, Class(found.receiver), found.owner, callee.applied)
+            if type(found) is Named and (own := self._through(found, trait)):
+                return Named(own.symbols, Class(own.receiver), own.owner, callee.applied)
         return callee
 
-    def _through(self, callee: Named, trait: Ancestor) -> Value:
+    def _through(self, callee: Named, trait: Ancestor) -> Named | None:
         """The method that the receiver has by implementing one trait, if it does."""
         if own := tuple(s for s in callee.symbols if same_type(self._trait_of(s), trait)):
             return Named(own, callee.receiver, callee.owner, callee.applied)

@@ -155,6 +155,7 @@ class _Linker:
     def _call(self, site: Site) -> bool:
         term = self._evaluator.terms[site.expr]
         callee = self._evaluator.callee(term)
+        self._chose = self._resolver.rules.impls and bool(term[2])
         if callee is None:
             return False
         if type(callee) is Library:
@@ -203,7 +204,8 @@ class _Linker:
 
     def _function(self, function: Named, given: Arguments, via: int) -> bool:
         calls = self._resolver.calls
-        self._chose |= len(function.symbols) > 1 or self._resolver.rules.overloads
+        is_member = function.receiver is not None
+        self._chose |= len(function.symbols) > 1 or (is_member and self._resolver.rules.overloads)
         chosen, certain = calls.choose(function, given)
         if calls.may_mean_library(function, chosen, given):
             return True
