@@ -4,7 +4,6 @@ import sys
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
-from importlib.util import find_spec
 
 from codecairn import __version__
 from codecairn.cli.commands import AREAS
@@ -85,8 +84,7 @@ def build_parser(areas: Iterable[str]) -> ArgumentParser:
     parser.set_defaults(run=None, json=False)
     commands = Commands(parser)
     for area in areas:
-        if find_spec(f"codecairn.cli.commands.{area}"):
-            import_module(f"codecairn.cli.commands.{area}").add_commands(commands)
+        import_module(f"codecairn.cli.commands.{area}").add_commands(commands)
     return parser
 
 
