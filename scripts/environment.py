@@ -43,6 +43,19 @@ def become(*command: str) -> None:
     sys.exit(subprocess.call(command))
 
 
+def locked_versions() -> str:
+    """The versions in uv.lock, as a constraints file. This alone needs Python 3.11."""
+    import tomllib
+
+    lock = tomllib.loads((CHECKOUT / "uv.lock").read_text(encoding="utf-8"))
+    pins = []
+    for package in lock["package"]:
+        if "registry" in package["source"]:
+            markers = " or ".join(f"({each})" for each in package.get("resolution-markers", ()))
+            pins.append(f"{package['name']}=={package['version']}" + (markers and f"; {markers}"))
+    return "\n".join(pins) + "\n"
+
+
 def _is_synced(dev: bool) -> bool:
     return PYTHON.exists() and _read_stamp() in (_stamp(dev), _stamp(True))
 
@@ -83,15 +96,9 @@ def _sync_with_pip(dev: bool) -> None:
 def _install_locked(dev: bool) -> None:
     import tomllib
 
-    lock = tomllib.loads((CHECKOUT / "uv.lock").read_text(encoding="utf-8"))
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))
-    pins = []
-    for package in lock["package"]:
-        if "registry" in package["source"]:
-            markers = " or ".join(f"({each})" for each in package.get("resolution-markers", ()))
-            pins.append(f"{package['name']}=={package['version']}" + (markers and f"; {markers}"))
     constraints = VENV / "constraints.txt"
-    constraints.write_text("\n".join(pins) + "\n")
+    constraints.write_text(locked_versions())
     tools = project["dependency-groups"]["dev"] if dev else []
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     _run(*pip, "--constraint", str(constraints), "--editable", ".", *tools)
