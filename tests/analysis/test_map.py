@@ -90,3 +90,11 @@ def test_the_map_follows_edits_while_ranks_are_kept(project):
 def test_an_empty_project(project):
     for level in ("symbols", "structure"):
         assert project.call("project_map", level=level)["total_files"] == 0
+
+
+def test_entry_points_of_the_project_come_before_those_of_its_examples(project):
+    main = "package main\n\nfunc main() {}\n"
+    project.write({"examples/a/main.go": main, "server/main.go": main})
+    entries = project.call("project_map")["entry_points"]
+    assert [row["file"] for row in entries] == ["server/main.go", "examples/a/main.go"]
+    assert project.call("project_map", scope="server")["total_entry_points"] == 1

@@ -213,3 +213,12 @@ def test_after_many_edits_searches_find_what_a_fresh_index_finds(project):
         wanted = found(fresh)
     assert live[:8] == wanted[:8] and live[9] == wanted[9]
     assert live[8] & wanted[8] and live[8] <= set().union(*wanted)
+
+
+def test_markup_comes_after_code(project):
+    guide = "# logout\n\n## How the forgery token is checked\n"
+    project.write({**SECURITY, "README.md": guide, "a.css": ".logout { color: red }\n"})
+    rows = project.call("code_search", query="logout")["matches"]
+    assert [row["kind"] for row in rows] == ["function", "heading", "selector"]
+    assert project.search("how the forgery token is checked today")[0] == "Guard.verify_token"
+    assert project.impact("logout")["symbol"]["kind"] == "function"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from codecairn.analysis.roles import is_markup
 from codecairn.analysis.search.names import by_prominence, fold, near_names
 from codecairn.index.graph import Graph
 from codecairn.model.errors import AmbiguousSymbol, InvalidArgument, SymbolNotFound
@@ -30,6 +31,8 @@ def find_symbol(graph: Graph, root: Path, name: str, scope: str = "") -> Symbol:
     if not name:
         raise InvalidArgument("symbol_name is empty", "Give a name such as `Class.method`.")
     found = [s for s in candidates(graph, root, name) if is_within(s.file, scope)]
+    # A heading or a selector that bears a function's name does not make that name ambiguous.
+    found = [s for s in found if not is_markup(graph, s)] or found
     if not found:
         raise _not_found(graph, root, name, scope)
     if len(found) > 1:

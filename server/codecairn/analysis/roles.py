@@ -7,6 +7,9 @@ from codecairn.index.graph import Graph
 from codecairn.model.facts import Symbol
 from codecairn.model.files import is_test_path
 
+#: Languages whose headings, elements and selectors are indexed, but are seldom what is meant.
+MARKUP = frozenset({"markdown", "html", "css"})
+
 _ROLES = {
     "vendored": "vendor|vendored|third[_-]?party|node_modules",
     "docs": "docs?|documentation",
@@ -22,6 +25,10 @@ _ROLE = re.compile(
     "|".join(f"(?<![^/])(?P<{role}>{names})/" for role, names in _ROLES.items()), re.IGNORECASE
 )
 _TESTS = re.compile(r"(?<![^/])\w+[_-]tests/")
+
+
+def is_markup(graph: Graph, symbol: Symbol) -> bool:
+    return graph.files[symbol.file].language in MARKUP
 
 
 def in_tests(graph: Graph, symbol: Symbol) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from codecairn.analysis.roles import role_of
+from codecairn.analysis.roles import MARKUP, role_of
 from codecairn.languages.registry import language_for
 from codecairn.model.results import Row
 from codecairn.sources.paths import is_within
@@ -21,7 +21,6 @@ _ROLE_OF_ENDING = {
     ending: role for role, endings in _CONTENTS.items() for ending in endings.split()
 }
 _BORROWED = ("vendored", "generated")
-_MARKUP = ("html", "css", "scss")
 #: A folder is source if its code weighs this much beside the rest, translations aside.
 _SOURCE_SHARE = 0.25
 #: What a folder that is not source weighs, beside one that is, when choosing which to show.
@@ -92,7 +91,7 @@ def _tallies(
         tally.files += 1
         tally.size += size
         language = language_for(path, extensions)
-        if language and language not in _MARKUP:
+        if language and language not in MARKUP:
             tally.languages[language] += 1 if role_of(path) in _BORROWED else size + 1
         else:
             tally.contents[_ROLE_OF_ENDING.get(path.rpartition(".")[2].lower(), "data")] += size + 1

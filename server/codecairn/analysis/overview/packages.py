@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from codecairn.analysis.derived import derived
 from codecairn.analysis.overview.ranks import Ranks, outermost
-from codecairn.analysis.roles import in_test_module, role_of
+from codecairn.analysis.roles import MARKUP, in_test_module, role_of
 from codecairn.analysis.rows import gist
 from codecairn.index.graph import Graph
 from codecairn.model.errors import CodecairnError
@@ -56,7 +56,8 @@ class Layout:
         self._graph, self._root = graph, root
         self._ranks = derived(graph, Ranks)
         self.files = [f for path, f in sorted(graph.files.items()) if is_within(path, scope)]
-        main = [file for file in self.files if not role_of(file.path)] or self.files
+        code = [file for file in self.files if file.language not in MARKUP]
+        main = [file for file in code if not role_of(file.path)] or code or self.files
         self._scores = {
             s: self._ranks.centrality(graph, s) for file in main for s in outermost(file)
         }

@@ -11,7 +11,7 @@ from operator import attrgetter
 from typing import TypeAlias
 
 from codecairn.analysis.derived import Derived, derived
-from codecairn.analysis.roles import in_tests
+from codecairn.analysis.roles import in_tests, is_markup
 from codecairn.index.graph import Graph
 from codecairn.model.facts import HIDDEN, LOCAL, VALUE_KINDS, Symbol
 from codecairn.model.files import File
@@ -33,9 +33,10 @@ def fold(text: str) -> str:
     return text
 
 
-def prominence(graph: Graph, symbol: Symbol) -> tuple[bool, bool, int, str, int]:
+def prominence(graph: Graph, symbol: Symbol) -> tuple[bool, int, int, str, int]:
     """Sorts first what people most likely mean: source, functions and types, much used."""
-    minor = symbol.kind in VALUE_KINDS or symbol.flags & LOCAL != 0
+    is_minor = symbol.kind in VALUE_KINDS or symbol.flags & LOCAL != 0
+    minor = 2 if is_markup(graph, symbol) else int(is_minor)
     return in_tests(graph, symbol), minor, -len(graph.incoming(symbol)), symbol.file, symbol.line
 
 

@@ -9,6 +9,7 @@ from itertools import chain
 from typing import Final
 
 from codecairn.analysis.derived import Derived
+from codecairn.analysis.roles import MARKUP
 from codecairn.analysis.search.english import stem, terms_of
 from codecairn.index.graph import Graph
 from codecairn.model.facts import CALLABLE_KINDS, HIDDEN, LOCAL, VALUE_KINDS, Symbol, is_type
@@ -105,7 +106,7 @@ class Postings(Derived):
         return len(self.lists.get(term, ()))
 
     def _takes(self, file: File) -> bool:
-        return file.is_test is self.of_tests
+        return (file.is_test or file.language in MARKUP) is self.of_tests
 
     def _add(self, file: File) -> None:
         text = file.text
@@ -174,7 +175,7 @@ class Postings(Derived):
 
 
 class PostingsOfTests(Postings):
-    """Apart, and without bodies: tests are often most of a project, and seldom the answer."""
+    """Tests and markup, apart and without bodies: often most of a project, seldom the answer."""
 
     of_tests = True
 

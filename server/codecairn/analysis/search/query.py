@@ -30,7 +30,7 @@ MOST_NAMES = 1000
 MOST_LINES = 200
 
 _KEYWORD = re.compile(r"^(?:class|def|fn|func|function|interface|struct|trait|enum) +(?=[\w.]+$)")
-_NOT_CLASSES = CALLABLE_KINDS | VALUE_KINDS | {"file", "module", "route", "command"}
+_NOT_CLASSES = CALLABLE_KINDS | VALUE_KINDS | {"file", "module", "heading", "route", "command"}
 _ASKING = re.compile(r"(?:where|how|what|which|who|why|when) ", re.IGNORECASE)
 _OWNERS = 8
 #: Lines that hold a phrase as it stands, shown before the definitions that its words suggest.
@@ -145,6 +145,7 @@ def _quoted(graph: Graph, phrase: str, only: Filter, scored: Sequence[Scored]) -
         lines = lines_in((graph.files[path] for path in islice(paths, _QUOTED)), phrase)
     else:
         lines = matching_lines(graph, phrase, only.scope)
+    lines = (line for line in lines if line.file.language != "markdown")
     return list(islice(filter(only.admits_line, lines), _QUOTED))
 
 

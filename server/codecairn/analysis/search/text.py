@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from codecairn.analysis.derived import Derived, derived
+from codecairn.analysis.roles import MARKUP
 from codecairn.index.graph import Graph
 from codecairn.model.files import File
 from codecairn.sources.paths import is_within
@@ -69,4 +70,5 @@ class _Vocabularies(Derived):
                     known[path] = b" ".join(_tokens(graph.files[path].text.lower()))
         for token in sorted(_tokens(needle), key=len, reverse=True):
             paths = [path for path in paths if token in known[path]]
-        return sorted((graph.files[path] for path in paths), key=lambda f: (f.is_test, f.path))
+        files = (graph.files[path] for path in paths)
+        return sorted(files, key=lambda f: (f.is_test, f.language in MARKUP, f.path))

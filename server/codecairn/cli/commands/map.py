@@ -15,7 +15,9 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument(
         "--level", choices=("symbols", "structure"), help="packages and definitions, or folders"
     )
-    parser.add_argument("--section", choices=("symbols", "packages"), help="show only this list")
+    parser.add_argument(
+        "--section", choices=("symbols", "packages", "entry_points"), help="show only this list"
+    )
     add_paging(parser)
 
 
@@ -33,6 +35,9 @@ def _say_map(result: Answer) -> None:
     if stack := result.get("stack"):
         languages = (f"{name} ({count:,})" for name, count in stack["languages"].items())
         say("Stack: " + ", ".join([*languages, *stack.get("frameworks", ())]))
+    if rows := result.get("entry_points"):
+        heading("Entry points", len(rows), result["total_entry_points"])
+        say_table(((row["name"], row.get("handler", ""), place(row)) for row in rows), "  ")
     if rows := result.get("packages"):
         heading("Packages", len(rows), result["total_packages"])
         for row in rows:

@@ -6,6 +6,8 @@ from typing import Annotated, Any, Literal, get_args
 from msgspec import Meta
 from msgspec.structs import replace
 
+from codecairn.analysis.entrypoints import EntryRow, entry_rows
+from codecairn.analysis.overview.entries import main_entries
 from codecairn.analysis.overview.folders import FolderRow, folder_rows
 from codecairn.analysis.overview.packages import MAIN_PACKAGES, Layout, PackageRow
 from codecairn.analysis.rows import PAGE_BYTES, DefinitionRow, cut, located, trimmed
@@ -18,12 +20,22 @@ from codecairn.workspace.session import Session
 from codecairn.workspace.survey import TechStack, tech_stack
 from codecairn.workspace.tools.spec import Arguments, Tool
 
-Section = Literal["symbols", "packages", "folders"]
+Section = Literal["symbols", "packages", "entry_points", "folders"]
 
 _FOLDERS = 40
 _SYMBOLS = 12
+_ENTRY_POINTS = 8
 #: What gives way, in turn and how far, to keep a map short.
-_FLOORS = (("symbols", 8), ("packages", 10), ("symbols", 5), ("packages", 5), ("folders", 10))
+_FLOORS = (
+    ("symbols", 9),
+    ("entry_points", 5),
+    ("packages", 10),
+    ("symbols", 6),
+    ("entry_points", 3),
+    ("packages", 5),
+    ("symbols", 3),
+    ("folders", 10),
+)
 
 
 class MapArguments(Arguments, frozen=True, kw_only=True):
@@ -40,6 +52,8 @@ class ProjectMap(Result, frozen=True, kw_only=True):
     #: Indexed files, or in a `structure` map files of every type.
     total_files: int
     stack: TechStack | None = None
+    entry_points: tuple[EntryRow, ...] = ()
+    total_entry_points: int = 0
     packages: tuple[PackageRow, ...] = ()
     total_packages: int = 0
     symbols: tuple[DefinitionRow, ...] = ()
@@ -80,11 +94,13 @@ def _symbols(session: Session, arguments: MapArguments) -> ProjectMap:
     with question(session, arguments.scope) as asked:
         graph, scope = asked.graph, asked.scope
         layout = Layout(graph, asked.root, scope)
-        central = layout.central()
+        central, entries = layout.central(), main_entries(graph, scope)
         result = ProjectMap(
             level="symbols",
             scope=scope,
             total_files=len(layout.files),
+            entry_points=entry_rows(graph, window("entry_points", entries, _ENTRY_POINTS)),
+            total_entry_points=len(entries),
             packages=tuple(map(layout.row, window("packages", layout.packages, MAIN_PACKAGES))),
             total_packages=len(layout.packages),
             symbols=tuple(
@@ -99,9 +115,12 @@ def _symbols(session: Session, arguments: MapArguments) -> ProjectMap:
         paths = [path for path in index.listing() if is_within(path, scope)]
         stack = tech_stack(asked.root, paths, index.settings.extensions)
         result = replace(result, stack=replace(stack, manifests=stack.manifests[:3]))
-    return _finished(
-        result, arguments, paged, len(central if paged == "symbols" else layout.packages)
-    )
+    totals = {
+        "symbols": len(central),
+        "packages": len(layout.packages),
+        "entry_points": len(entries),
+    }
+    return _finished(result, arguments, paged, totals[paged])
 
 
 def _window(
@@ -114,7 +133,7 @@ def _finished(result: ProjectMap, arguments: MapArguments, paged: str, total: in
     if arguments.limit is None:
         result = trimmed(result, _FLOORS)
     else:
-        result = trimmed(result, [*_FLOORS[:2], (paged, 1)], PAGE_BYTES)
+        result = trimmed(result, [*_FLOORS, (paged, 1)], PAGE_BYTES)
     end = arguments.offset + len(getattr(result, paged))
     return replace(result, next_offset=end if end < total else 0)
 

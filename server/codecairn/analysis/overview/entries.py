@@ -1,0 +1,29 @@
+"""The entry points that say most about a project."""
+
+from collections import Counter
+
+from codecairn.analysis.entrypoints import EntryPoint, entry_points
+from codecairn.analysis.roles import role_of
+from codecairn.index.graph import Graph
+from codecairn.sources.paths import is_within
+
+
+def main_entries(graph: Graph, scope: str) -> list[EntryPoint]:
+    """Those declared or handled under the scope. Kinds take turns, and so do files within one.
+
+    Those of examples, scripts and the like come last.
+    """
+    entries = [
+        entry
+        for entry in entry_points(graph)
+        if is_within(entry.file, scope) or (entry.handler and is_within(entry.handler.file, scope))
+    ]
+    turns: Counter[tuple[bool, str]] = Counter()
+
+    def turn(entry: EntryPoint, group: str) -> tuple[bool, int]:
+        key = bool(role_of(entry.file)), group
+        turns[key] += 1
+        return key[0], turns[key]
+
+    entries.sort(key=lambda entry: turn(entry, f"file {entry.file}"))
+    return sorted(entries, key=lambda entry: turn(entry, entry.kind))
