@@ -11,7 +11,7 @@ SHOP = {
     "shop/jobs/mail.py": "from shop.db.rows import Row\ndef send():\n    Row()\n",
     **{f"shop/locale/l{n}/formats.py": "DATE = 1\ndef fmt(): ...\n" for n in range(20)},
     **{f"tests/test_{n}.py": "class Case:\n    def test(self): ...\n" for n in range(20)},
-    "docs/guide/index.md": "Hello",
+    "docs/guide/index.rst": "Hello",
 }
 
 

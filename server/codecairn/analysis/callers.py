@@ -132,7 +132,8 @@ def callers_of(graph: Graph, symbol: Symbol) -> Callers:
 def reach_of(graph: Graph, symbol: Symbol) -> Reach:
     """Do not change what it returns: paging and hovering ask again, and get the same one."""
     recent = derived(graph, _Recent).reaches
-    reach = recent[symbol] = recent.pop(symbol, None) or _reach(graph, symbol)
+    reach = recent.pop(symbol) if symbol in recent else _reach(graph, symbol)
+    recent[symbol] = reach
     if len(recent) > _REMEMBERED:
         del recent[next(iter(recent))]
     return reach
