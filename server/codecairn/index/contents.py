@@ -38,15 +38,22 @@ class Contents:
     def restore(self, store: IndexStore) -> None:
         try:
             saved = list(saving.load(store))
-        except (CodecairnError, ValueError, TypeError, DecodeError, zlib.error) as error:
+        except (
+            CodecairnError,
+            ValueError,
+            TypeError,
+            IndexError,
+            DecodeError,
+            zlib.error,
+        ) as error:
             log.warning("the saved index is being rebuilt: %s", error)
             return
-        for path, entry, resolution in saved:
+        for path, entry in saved:
             self.disk[path] = entry
             if entry.manifest is not None:
                 self.table.graph.put_manifest(path, entry.manifest)
             if entry.file is not None:
-                self.table.restore(entry.file, resolution)
+                self.table.graph.put(path, entry.file)
 
     def outdated(self) -> dict[str, Stamp | None]:
         """Compare every entry with the tree, as after a start or a change of settings."""

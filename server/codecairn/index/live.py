@@ -39,6 +39,7 @@ _HEARTBEAT_SECONDS = 0.25
 _GATHER_SECONDS = 0.05  # lets a burst of events become one update
 _SAVE_AFTER_SECONDS = 2.0
 _HURRIED_SECONDS = 2.0
+_LISTED_AT_ONCE = 50
 
 
 class _Closed(Exception):
@@ -304,6 +305,8 @@ class Index:
                     time.sleep(_GATHER_SECONDS)
                     with self._lock:
                         self._refresh()
+                else:
+                    self._prepare_for_edits()
                 if not self._contents.unwritten:
                     changed_at = time.monotonic()
                 elif time.monotonic() - changed_at >= _SAVE_AFTER_SECONDS:
@@ -339,7 +342,14 @@ class Index:
             self._finish()
             self._built.set()
         self._announce()
-        shared_pool().warm()
+
+    def _prepare_for_edits(self) -> None:
+        """In the first quiet moment, so that neither the first answer nor the first edit waits."""
+        while self._contents.is_whole and not self._closed:
+            with self._lock:
+                if not self._contents.table.graph.tables.catch_up(_LISTED_AT_ONCE):
+                    return shared_pool().warm()
+            time.sleep(_GATHER_SECONDS / 10)
 
     def _refresh(self) -> None:
         graph = self._contents.table.graph

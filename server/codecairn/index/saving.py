@@ -12,8 +12,8 @@ from msgspec import Struct
 from msgspec.msgpack import Decoder, encode
 
 import codecairn
+from codecairn.index.packing import PackedResolution, pack_resolution, unpack_resolution
 from codecairn.index.reading import Entry
-from codecairn.model.edges import Resolution
 from codecairn.model.files import File
 from codecairn.model.home import user_folder
 from codecairn.sources.root import find_checkout
@@ -28,7 +28,7 @@ class _State(Struct, array_like=True, gc=False):
     language: str
     manifest: str | None
     skipped: str
-    resolution: Resolution | None
+    resolution: PackedResolution | None
 
 
 _STATE = Decoder(_State)
@@ -44,17 +44,19 @@ def open_store(root: Path) -> IndexStore:
 def to_saved(path: str, entry: Entry) -> SavedFile:
     """The entry's file must hold the edges that the disk alone gives it."""
     file = entry.file
-    resolution = file.resolution if file else None
+    resolution = pack_resolution(file.resolution) if file else None
     state = _State(entry.stamp, entry.language, entry.manifest, entry.skipped, resolution)
     return SavedFile(path, file.packed if file else None, zlib.compress(encode(state), 1))
 
 
-def load(store: IndexStore) -> Iterator[tuple[str, Entry, Resolution | None]]:
+def load(store: IndexStore) -> Iterator[tuple[str, Entry]]:
     for path, packed, data in store.load():
         state = _STATE.decode(zlib.decompress(data))
         file = File(path, packed) if packed else None
         entry = Entry(state.stamp, state.language, file, state.manifest, state.skipped)
-        yield path, entry, state.resolution
+        if file is not None and state.resolution is not None:
+            file.resolution = unpack_resolution(state.resolution, file)
+        yield path, entry
 
 
 @cache

@@ -9,6 +9,7 @@ from queue import Empty, SimpleQueue
 from msgspec.msgpack import Decoder
 from msgspec.structs import replace
 
+from codecairn.index.packing import PackedResolution, unpack_resolution
 from codecairn.index.pool import Worker, shared_pool
 from codecairn.index.worker import Load, Resolve, receive, send
 from codecairn.model.edges import Resolution
@@ -19,7 +20,7 @@ _FILES_AT_ONCE = 16
 _MOST_HELPERS = 3
 _FEWEST_FILES = 400
 _IN_FLIGHT = 2
-_ANSWER = Decoder(list[Resolution])
+_ANSWER = Decoder(list[PackedResolution])
 
 
 class SharedWork:
@@ -32,6 +33,7 @@ class SharedWork:
         steps = range(0, len(paths), _FILES_AT_ONCE)
         self._chunks = deque(list(paths[at : at + _FILES_AT_ONCE]) for at in steps)
         self._answers: SimpleQueue[tuple[str, Resolution]] = SimpleQueue()
+        self._files = tables.files
         self._workers: list[Worker] = []
         self._threads: list[threading.Thread] = []
         if len(paths) >= max(_FEWEST_FILES, len(tables.files) // 3):
@@ -80,5 +82,5 @@ class SharedWork:
                 if not sent:
                     return
                 resolutions = _ANSWER.decode(receive(worker.output))
-                for answer in zip(sent.popleft(), resolutions, strict=True):
-                    self._answers.put(answer)
+                for path, packed in zip(sent.popleft(), resolutions, strict=True):
+                    self._answers.put((path, unpack_resolution(packed, self._files[path])))

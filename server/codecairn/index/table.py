@@ -21,14 +21,6 @@ class Table:
         self.resolutions = 0
         self._batch: Batch | None = None
 
-    def restore(self, file: File, resolution: Resolution | None) -> None:
-        """Take in a file with the edges that were saved for it, before any change is made."""
-        if resolution is None:
-            self.stale[file.path] = None
-        else:
-            file.resolution = resolution
-        self.graph.put(file.path, file)
-
     def put(self, path: str, file: File | None) -> None:
         if file is self.graph.files.get(path):
             return

@@ -69,7 +69,6 @@ class Updater:
             self._resolve(contents.table, report)
         if len(stamps) >= BULK:
             shared_pool().release()
-            shared_pool().warm()
 
     def _read_in_bulk(self, contents: Contents, stamps: dict[str, Stamp], report: Reporter) -> None:
         pool = shared_pool()
@@ -96,6 +95,7 @@ class Updater:
         with self._lock:
             for path, entry in entries.items():
                 contents.put(path, entry)
+            contents.table.graph.tables.catch_up(len(entries))
 
     def _resolve(self, table: Table, report: Reporter) -> None:
         with self._lock:

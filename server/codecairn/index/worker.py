@@ -14,6 +14,7 @@ from typing import BinaryIO
 from msgspec import Struct
 from msgspec.msgpack import Decoder, encode
 
+from codecairn.index.packing import pack_resolution
 from codecairn.languages.extract import extract
 from codecairn.languages.mending import mend
 from codecairn.languages.registry import grammar_problem
@@ -105,7 +106,7 @@ def _serve(messages: BinaryIO, answers: BinaryIO, seconds: float) -> None:
                 for path, packed in files.items():
                     tables.put(path, File(path, packed))
             case Resolve(paths):
-                send(answers, [batch.resolve(tables.files[path]) for path in paths])
+                send(answers, [pack_resolution(batch.resolve(tables.files[p])) for p in paths])
 
 
 def _answer(request: Request) -> Packed | str:

@@ -4,6 +4,7 @@ import re
 import zlib
 from functools import lru_cache
 from hashlib import blake2b
+from sys import intern
 
 from msgspec import Struct
 from msgspec.msgpack import Decoder, encode
@@ -66,6 +67,10 @@ class File:
         self.resolution = Resolution([], {}, b"")
         place = stable_hash(path)
         for index, symbol in enumerate(self.symbols):
+            is_plain = symbol.qualified == symbol.name
+            symbol.name, symbol.kind = intern(symbol.name), intern(symbol.kind)
+            if is_plain:
+                symbol.qualified = symbol.name
             symbol.file = path
             symbol.index = index
             symbol.id = symbol.key ^ place
@@ -108,6 +113,6 @@ def is_test_path(path: str) -> bool:
     return _TEST_PATH.search(path) is not None
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def _unpack_body(packed: bytes) -> Body:
     return _BODY.decode(zlib.decompress(packed))

@@ -4,6 +4,7 @@ import bisect
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import Final
 
 from codecairn.languages.extract import extract
@@ -28,7 +29,9 @@ class Tables:
     def __init__(self) -> None:
         self.files: dict[str, File] = {}
         self.manifests: dict[str, str] = {}
-        self.members: dict[str, dict[str, list[Symbol]]] = {}
+        self._members: dict[str, dict[str, list[Symbol]]] = {}
+        # A saved index can answer many questions before anything needs the members.
+        self._waiting: dict[str, File] = {}
         self.namespaces: Counter[str] = Counter()
         self.folders: Counter[str] = Counter()
         self.file_names: dict[str, list[str]] = {}
@@ -36,6 +39,19 @@ class Tables:
         self.preludes: dict[str, File] = {}
         #: The keys whose answers changed since the set was last emptied. None: not being noted.
         self.changed: set[int] | None = None
+
+    @property
+    def members(self) -> dict[str, dict[str, list[Symbol]]]:
+        """By space and name, in the order of their files' paths and then as written."""
+        if self._waiting:
+            self.catch_up(len(self._waiting))
+        return self._members
+
+    def catch_up(self, count: int) -> bool:
+        """List the members of some of the files that wait for it. False once none is left."""
+        for path in list(islice(self._waiting, count)):
+            self._enter(self._waiting.pop(path))
+        return bool(self._waiting)
 
     def put(self, path: str, file: File | None) -> None:
         old = self.files.get(path)
@@ -47,12 +63,12 @@ class Tables:
             self._count_namespaces(file, 1)
         if old is not None:
             self._count_namespaces(old, -1)
-            self._leave(old)
+            if self._waiting.pop(path, None) is None:
+                self._leave(old)
         if file is None:
             self.files.pop(path, None)
         else:
-            self.files[path] = file
-            self._enter(file)
+            self.files[path] = self._waiting[path] = file
         if (old is None) != (file is None) and path not in self.manifests:
             self._count_path(path, 1 if old is None else -1)
 
@@ -76,7 +92,7 @@ class Tables:
 
     def _enter(self, file: File) -> None:
         for symbol, space, name in _slots(file):
-            found = self.members.setdefault(space, {}).setdefault(name, [])
+            found = self._members.setdefault(space, {}).setdefault(name, [])
             if found and found[-1].file > symbol.file:
                 bisect.insort(found, symbol, key=lambda s: s.file)
             else:
@@ -84,12 +100,12 @@ class Tables:
 
     def _leave(self, file: File) -> None:
         for space, name in {(space, name) for _, space, name in _slots(file)}:
-            names = self.members[space]
+            names = self._members[space]
             names[name] = [s for s in names[name] if s.file != file.path]
             if not names[name]:
                 del names[name]
             if not names:
-                del self.members[space]
+                del self._members[space]
 
     def _count_namespaces(self, file: File, step: int) -> None:
         for space in _namespaces(file):

@@ -1,0 +1,56 @@
+"""A file's resolution as columns of numbers: small to store, and quick to turn back into edges."""
+
+from array import array
+from functools import cache
+from operator import attrgetter
+
+from msgspec import Struct
+
+from codecairn.model.edges import Edge, Resolution
+from codecairn.model.files import File
+
+_SMALL = ("kind", "confidence", "via", "bound")
+_PLACES = ("line", "column", "site")
+_SHARED_NUMBERS = 1 << 15
+
+
+class PackedResolution(Struct, array_like=True, gc=False):
+    ids: list[int]  # each id at an end of an edge, once
+    wide: bytes  # 32-bit columns: source and target as places in `ids`, then _PLACES
+    small: bytes  # 8-bit columns: _SMALL
+    unresolved: dict[str, list[int]]
+    reads: bytes
+
+
+def pack_resolution(resolution: Resolution) -> PackedResolution:
+    edges = resolution.edges
+    ends = [*map(attrgetter("source"), edges), *map(attrgetter("target"), edges)]
+    places = {end: place for place, end in enumerate(dict.fromkeys(ends))}
+    wide = array("i", map(places.__getitem__, ends))
+    for name in _PLACES:
+        wide.extend(map(attrgetter(name), edges))
+    small = b"".join(bytes(map(attrgetter(name), edges)) for name in _SMALL)
+    return PackedResolution(
+        [*places], wide.tobytes(), small, resolution.unresolved, resolution.reads
+    )
+
+
+def unpack_resolution(packed: PackedResolution, file: File) -> Resolution:
+    """Edges share their number objects, which would otherwise take more room than they do."""
+    count = len(packed.small) // len(_SMALL)
+    own = {symbol.id: symbol.id for symbol in file.symbols}
+    ids = [own.get(end, end) for end in packed.ids]
+    wide = memoryview(packed.wide).cast("i")
+    sources, targets, lines, columns, sites = (wide[n * count : (n + 1) * count] for n in range(5))
+    kinds, sure, via, bound = (packed.small[n * count : (n + 1) * count] for n in range(4))
+    number = _numbers().__getitem__ if max(wide, default=0) < _SHARED_NUMBERS else int
+    ends = map(ids.__getitem__, sources), map(ids.__getitem__, targets)
+    places = map(number, lines), columns, map(number, sites)
+    edges = map(Edge, kinds, *ends, *places, sure, via, map(bool, bound))
+    return Resolution(list(edges), packed.unresolved, packed.reads)
+
+
+@cache
+def _numbers() -> list[int]:
+    """Each number at its own index, and so -1 last."""
+    return [*range(_SHARED_NUMBERS), -1]
