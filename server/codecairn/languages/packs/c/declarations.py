@@ -8,6 +8,7 @@ from tree_sitter import Node
 from codecairn.languages import prose
 from codecairn.languages.packs.c.macros import Macros
 from codecairn.languages.packs.c.types import Declarator, read_declarator
+from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walker import child_of_type, parts
 from codecairn.model import expressions as op
 from codecairn.model import facts
@@ -20,7 +21,7 @@ _KINDS = {
     "class_specifier": "class",
     "enum_specifier": "enum",
 }
-_STATEMENT_WORDS = frozenset("if else for while switch do return case sizeof catch".split())
+_STATEMENT_WORDS = word_set("if else for while switch do return case sizeof catch")
 
 
 class Declarations(Macros):
@@ -31,13 +32,11 @@ class Declarations(Macros):
 
     def on_translation_unit(self, node: Node) -> Expr:
         first = node.child(0) if node.child_count else None
-        if first is not None and first.type == "comment" and (after := first.next_sibling):
-            if after.start_point[0] > first.end_point[0] + 1:
-                text = self.text(first)
-                is_notice = "opyright" in text or "icense" in text
-                self.symbols[0].doc = (
-                    "" if is_notice else prose.doc(text.replace("*", "").strip("/"))
-                )
+        after = first.next_sibling if first and first.type == "comment" else None
+        if first and after and after.start_point[0] > first.end_point[0] + 1:
+            text = self.text(first)
+            is_notice = "opyright" in text or "icense" in text
+            self.symbols[0].doc = "" if is_notice else prose.doc(text.replace("*", "").strip("/"))
         return self.children(node)
 
     def on_compound_statement(self, node: Node) -> Expr:
@@ -171,15 +170,11 @@ class Declarations(Macros):
         if declarator.type == "array_declarator":
             self.field(declarator, "size")
         self.bind_variable(declared.name, self.held_by(declared, base) or value)
+        if self.grammar == "cpp" and declared.name is not None:
+            self.note_pointer(self.text(declared.name), declarator)
 
     def _variable(self, node: Node, declarator: Node, written: Node, held: Expr) -> None:
         given = declarator.child_by_field_name("value") or node.child_by_field_name("default_value")
-        if (
-            given is None
-            and self.text(written).startswith("__")
-            and node.children[0].type in _KINDS
-        ):
-            return  # an attribute macro after a struct
         with self.placed(written) as name:
             is_member = self.type is not None
             flags = (

@@ -22,6 +22,9 @@ _BRACKETS = rb"\([^()]*+(?:\([^()]*+(?:\([^()]*+(?:\([^()]*+\)[^()]*+)*+\)[^()]*
 _ANGLES = rb"<[^<>]*+(?:<[^<>]*+(?:<[^<>]*+>[^<>]*+)*+>[^<>]*+)*+>"
 _NAME = rb"(?:::)?~?[A-Za-z_]\w*(?:\s*::\s*~?\w+|\s*" + _ANGLES + rb")*"
 _TOKEN = rb"(" + _NAME + rb"|[*&])(\s*" + _BRACKETS + rb")?(\s*\()?|\[\[.*?\]\]|\[[^\]]*\]|(\S)"
+_LEADING = rb"(?:[A-Z][A-Z0-9]*+_[A-Z0-9_]++(?:" + _BRACKETS + rb")?\s++(?=\w))++"
+#: An attribute after the body of a struct.
+_AFTER_TYPE = rb"\s*(__(?!attr)\w++(?:" + _BRACKETS + rb")?|" + _MACRO + rb"(?= +[a-zA-Z]))"
 #: A plain declaration, as most are, in which there is nothing to blank.
 _PLAIN = (
     rb"\s*+(?:(?:static|extern|inline|const|unsigned|struct|enum|union|typedef)\s++)*+"
@@ -30,9 +33,9 @@ _PLAIN = (
 #: In a function: an attribute before a name, a type as a macro's argument, and a loop macro.
 _IN_BODY = (
     rb"__(?<!\w__)(?:user|iomem|rcu|percpu|force|\w*unused)\b",
-    rb",\s*((?:const |struct |union |enum |unsigned )++)\w+\s*(\**)\s*[,)]|,\s*\w+\s*(\*+)\s*[,)]"
-    rb"|\(\s*((?:const |struct |union |enum |unsigned )*+)\w++\s*+(\**),",
-    rb"\n[ \t]++(?!(?:if|for|while|switch|else|return|catch|do|case)\b)\w++[ \t]*+"
+    rb",\s*((?:const |struct |union |enum |unsigned )++)\w+\s*(\**)(?=\s*[,)])|,\s*\w+\s*(\*+)(?=\s*[,)])"
+    rb"|\(\s*((?:const |struct |union |enum |unsigned )*+)\w++\s*+(\**)(?=,)",
+    rb"\n(?<![,:]\n)[ \t]++(?!(?:if|for|while|switch|else|return|catch|do|case)\b)\w++[ \t]*+"
     + _BRACKETS
     + rb"(?=[ \t]*\{|[ \t]*\n\s*[\w{])\n?([ \t])",
 )
@@ -72,7 +75,8 @@ def remove_decorations(text: Text) -> None:
                     _repair_body(text, code, start, end)
                 start = at
             continue
-        if end - start < _LONGEST_DECLARATION and not is_plain(code, start, end):
+        start = end - len(code[start:end].lstrip())
+        if 0 < end - start < _LONGEST_DECLARATION and not is_plain(code, start, end):
             _repair(text, start, end, mark, in_class=any(classes))
         if mark == b"{":
             head = re.sub(
@@ -87,8 +91,12 @@ def remove_decorations(text: Text) -> None:
             else:
                 skipped = 1
         elif mark == b"}" and classes:
-            classes.pop()
+            attribute = re.compile(_AFTER_TYPE).match(code, at)
+            if classes.pop() and attribute:
+                text.blank(*attribute.span(1))
         start = at
+    if not skipped and len(code[start:].strip()) < _LONGEST_DECLARATION:
+        _repair(text, start, len(code), b"}", in_class=False)
 
 
 def _repair_body(text: Text, code: bytes, start: int, end: int) -> None:
@@ -107,9 +115,7 @@ def _repair_body(text: Text, code: bytes, start: int, end: int) -> None:
 def _repair(text: Text, start: int, end: int, mark: bytes, *, in_class: bool) -> None:
     """One declaration, up to the `;`, `{` or `}` in `mark`."""
     if re.search(_LEFT_ALONE, text.code[start:end]):
-        if leading := re.compile(rb"\s*(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+\s+(?=\w))+").match(
-            text.code, start, end
-        ):
+        if leading := re.compile(_LEADING).match(text.code, start, end):
             text.blank(*leading.span())
         return
     for words, closer in _runs(text, start, end):
@@ -117,11 +123,8 @@ def _repair(text: Text, start: int, end: int, mark: bytes, *, in_class: bool) ->
             _blank(text, [word for word in words if word.is_macro])
         elif mark == b"{" and closer != b"=" and _repair_class(text, words):
             return
-        elif mark == b"{" and not in_class and _is_macro_definition(words):
-            # As a statement, which the walker pairs with the block after it.
-            _blank(text, words[:-1])
-            if text.source[words[-1].end] in b" \t":
-                text.put(words[-1].end, b";")
+        elif _is_macro_use(words) and not in_class and closer in (b"", b"="):
+            _repair_macro_use(text, words, has_body=mark == b"{" and not closer)
         else:
             _repair_declaration(text, words)
 
@@ -180,7 +183,7 @@ def _repair_class(text: Text, words: list[_Word]) -> bool:
     tags = [at for at, word in enumerate(words) if word.text in _TAGS]
     names = [word for word in words[tags[-1] + 1 :] if word.is_plain] if tags else []
     if not tags or any(
-        w.brackets and (w is names[-1] and len(names) > 1 or not w.is_macro) for w in names
+        w.brackets and ((w is names[-1] and len(names) > 1) or not w.is_macro) for w in names
     ):
         return False
     if any(word.text in b"*&" for word in words):
@@ -193,22 +196,29 @@ def _repair_class(text: Text, words: list[_Word]) -> bool:
     return True
 
 
-def _is_macro_definition(words: list[_Word]) -> bool:
-    """As in `TEST(Suite, Case) {`."""
-    return (
-        bool(words)
-        and all(word.is_macro and word.brackets for word in words)
-        and not _has_parameters(words[-1])
-    )
+def _is_macro_use(words: list[_Word]) -> bool:
+    """As in `TEST(Suite, Case) {` or `static DEFINE_LIST(struct job, jobs);`."""
+    rest = [word for word in words if word.text != b"static"]
+    is_wrapped = len(rest) > 1 and rest[-1].text.startswith(b"__")  # `API(int) __name(void)`
+    return bool(rest) and all(w.is_macro and w.brackets for w in rest) and not is_wrapped
+
+
+def _repair_macro_use(text: Text, words: list[_Word], *, has_body: bool) -> None:
+    """Make a statement of it, which the walker pairs with any block after it."""
+    last = words[-1]
+    for word in words[:-1]:
+        text.blank(word.start, word.end)
+    if _has_parameters(last) or not _TYPES.isdisjoint(re.findall(rb"\w+", last.brackets)):
+        opened = last.end - len(last.brackets)
+        first = re.match(rb"\(\s*\w+(?=\s*,)|\(", last.brackets)
+        text.blank(opened + (first.end() if first else 1), last.end - 1)
+    if has_body and text.source[last.end] in b" \t":
+        text.put(last.end, b";")
 
 
 def _repair_declaration(text: Text, words: list[_Word]) -> None:
-    if len(words) > 1 and words[-1].brackets.startswith(b"((") and words[-1].is_plain:
-        if words[-2].is_plain and not words[-2].brackets and not words[-1].text.startswith(b"__a"):
-            # `name OF((int a))`, for compilers from before prototypes.
-            wrapper = words.pop()
-            text.blank(wrapper.start, wrapper.end - len(wrapper.brackets) + 1)
-            text.blank(wrapper.end - 1, wrapper.end)
+    if len(words) > 1 and _wraps_parameters(words[-1]) and not words[-2].brackets:
+        _unwrap(text, words.pop())
     at = _declared_at(words)
     if at is None:
         return
@@ -228,6 +238,16 @@ def _repair_declaration(text: Text, words: list[_Word]) -> None:
             text.blank(*inner.span(1))
     elif re.search(rb"[A-Z]{2}|__|_[A-Z]", name.brackets):
         _repair_parameters(text, name)
+
+
+def _wraps_parameters(word: _Word) -> bool:
+    """As in `name OF((int a))`, written for compilers from before prototypes."""
+    return word.brackets.startswith(b"((") and word.is_plain and not word.text.startswith(b"__a")
+
+
+def _unwrap(text: Text, macro: _Word) -> None:
+    text.blank(macro.start, macro.end - len(macro.brackets) + 1)
+    text.blank(macro.end - 1, macro.end)
 
 
 def _trails(words: list[_Word], at: int) -> bool:
@@ -260,7 +280,7 @@ def _declared_at(words: list[_Word]) -> int | None:
         return len(words) - 1 if len(words) > 1 and _has_parameters(words[-1]) else None
     is_typed = any(word.text in _TYPES for word in words)
     named = [at for at in bare[not is_typed :] if not words[at].is_macro]
-    named = named or [at for at in bare[not is_typed :] if not words[at].text.startswith(b"__")]
+    named = named or [at for at in bare if not words[at].text.startswith(b"__")]
     return (named or bare)[-1]
 
 
@@ -293,8 +313,7 @@ def _keep_one_type(text: Text, words: list[_Word]) -> None:
         elif re.fullmatch(rb"\(\s*[A-Za-z_][\w\s*]*\)", kept.brackets):
             # `EXPORT(char *) name(void)`
             others.remove(kept)
-            text.blank(kept.start, kept.end - len(kept.brackets) + 1)
-            text.blank(kept.end - 1, kept.end)
+            _unwrap(text, kept)
     _blank(text, others)
 
 

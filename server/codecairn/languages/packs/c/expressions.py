@@ -5,6 +5,7 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from codecairn.languages.packs.c.types import (
+    POINTER,
     VARIABLE,
     Types,
     plain_name,
@@ -97,6 +98,10 @@ class Expressions(Types):
         held = self.visit(container)
         for key in keys:
             self.visit(key)
+        if self.grammar == "cpp" and container.type == "identifier":
+            key = POINTER + self.text(container)
+            if (scope := self.holder(key)) is not None and scope.names[key]:
+                return held
         return self._through(held, "operator[]", UNKNOWN)
 
     def on_binary_expression(self, node: Node) -> Expr:
@@ -117,6 +122,8 @@ class Expressions(Types):
         nodes = parts(children[-1])
         values = self.arguments(callee, nodes)
         keywords = ["*" if item.type == "parameter_pack_expansion" else "" for item in nodes]
+        if children[-1].has_error:
+            values, keywords = [UNKNOWN], ["*"]  # a macro's arguments, which cannot be counted
         term = self.terms[callee]
         if term[0] == op.APPLIED and name is not None:
             if (word := self.text(name)) in _CASTS:
@@ -143,11 +150,9 @@ class Expressions(Types):
             )
         if kind in _NAMES:
             return self.named(node)
-        if kind == "parenthesized_expression" and node.named_child_count == 1:
-            # `(f)(x)` keeps a macro from hiding a function.
-            if (inner := node.named_children[0]).type in ("identifier", *_NAMES):
-                found, name_node = self._callee(inner)
-                return found, name_node
+        inner = parts(node) if kind == "parenthesized_expression" else []
+        if inner and inner[0].type in ("identifier", *_NAMES):
+            return self._callee(inner[0])  # `(f)(x)` keeps a macro from hiding a function
         return self.visit(node), None
 
     def _last_name(self, function: Node) -> Node | None:

@@ -4,15 +4,16 @@ import posixpath
 import re
 
 from codecairn.languages.rules import Project, folder_of, join, shared_depth
+from codecairn.languages.vocabulary import word_set
 from codecairn.model.spaces import private_space
 
 #: The name of the hidden symbols that list a file's includes, each in its signature.
 INCLUDES = "#include"
 
 _SOURCE_ENDINGS = (".c", ".cpp", ".cc", ".cxx", ".c++", ".cu", ".ino")
-_STANDARD = frozenset(
+_STANDARD = word_set(
     "assert ctype errno fcntl float limits locale math memory poll pthread sched signal stdarg"
-    " stdbool stddef stdint stdio stdlib string strings time unistd wchar".split()
+    " stdbool stddef stdint stdio stdlib string strings time unistd wchar"
 )
 _OTHER_PLATFORM = (
     r"(?:^|[/_.-])(?:win(?:32|64|dows)?|w32|msvc|mingw|cygwin|darwin|macos|osx|apple|\w*bsd|sunos"

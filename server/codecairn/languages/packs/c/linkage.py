@@ -11,6 +11,7 @@ from codecairn.languages.packs.c.includes import (
 )
 from codecairn.languages.platforms import is_flagged, usual_twins
 from codecairn.languages.rules import Located, NamespaceRules, Project, shared_depth
+from codecairn.languages.vocabulary import word_set
 from codecairn.model.facts import DECLARATION, PRIVATE, UNEXPORTED, Symbol, is_type
 from codecairn.model.files import is_test_path
 from codecairn.model.spaces import file_space, namespace, private_space
@@ -23,12 +24,12 @@ GLOBAL = "::"
 #: Static, or a macro. In a namespace that is UNEXPORTED, so that it stays among its overloads.
 _INTERNAL = PRIVATE | UNEXPORTED
 #: Standard functions that projects define for the platforms that lack them.
-_OFTEN_SUPPLIED = frozenset(
+_OFTEN_SUPPLIED = word_set(
     "snprintf vsnprintf asprintf vasprintf strdup strndup strnlen strsep strtok_r strcasecmp"
     " strncasecmp strerror strtoll strtoull strptime memcpy memmove memset memcmp memmem getline"
     " getopt getopt_long gettimeofday clock_gettime gmtime_r localtime_r timegm nanosleep usleep"
     " sleep setenv unsetenv realpath mkstemp mmap munmap poll opendir readdir closedir fnmatch"
-    " inet_ntop inet_pton getaddrinfo freeaddrinfo dlopen dlsym dlclose dlerror".split()
+    " inet_ntop inet_pton getaddrinfo freeaddrinfo dlopen dlsym dlclose dlerror"
 )
 _NUMBERS = frozenset(["int", "double", "char", "bool"])
 #: Library types that differ from one in the prelude only in ways that do not matter here.
@@ -133,8 +134,9 @@ def _included(project: Project, symbols: Sequence[Symbol], path: str) -> Sequenc
     if seen or any(not s.flags & DECLARATION for s in linked):
         unseen_types = [] if any(map(is_type, seen)) else list(filter(is_type, textual))
         return [*linked, *seen, *unseen_types]
-    return [
-        s for s in symbols if not s.flags & _INTERNAL or (not is_complete and is_header(s.file))
+    unseen = [] if is_complete else [s for s in textual if is_header(s.file)]
+    return [s for s in symbols if not s.flags & _INTERNAL] + [
+        s for s in unseen if s.flags & _INTERNAL and not _is_unusual_macro(s)
     ]
 
 

@@ -11,6 +11,7 @@ from codecairn.languages.packs.c.linkage import PRIVATES_OF
 from codecairn.languages.packs.c.preprocessor import UNUSUAL_MARK, USUAL_MARK
 from codecairn.languages.packs.c.text import without_prose
 from codecairn.languages.rules import Rules
+from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walker import parts
 from codecairn.model import expressions as op
 from codecairn.model import facts
@@ -20,9 +21,7 @@ from codecairn.model.spaces import WILDCARD
 
 #: A called name that is no member, and is not pasted together.
 _CALLED = rb"(##\s*|\.|->|::)?\b([A-Za-z_]\w*)\s*\("
-_KEYWORDS = frozenset(
-    "if for while switch return sizeof typeof defined void int char __attribute__ __typeof__".split()
-)
+_KEYWORDS = word_set("if for while switch return sizeof typeof defined void int char __attribute__")
 
 
 class Macros(Expressions):

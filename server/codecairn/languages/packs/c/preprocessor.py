@@ -15,6 +15,8 @@ from codecairn.languages.platforms import holds
 USUAL_MARK = b"\v\f"
 UNUSUAL_MARK = b"\f\v"
 
+_DEEPEST = 40
+_LONGEST_CONDITION = 600
 _DIRECTIVE = rb"\n[ \t]*(#[ \t]*(\w*)([^\n\\]*(?:\\.[^\n\\]*)*))"
 _CPP = (
     rb"\w::[~\w]|\bnamespace\b[\w\s]*\{|\btemplate\s*<|\b(?:public|private|protected):"
@@ -23,7 +25,7 @@ _CPP = (
 _SET = (
     r"(?:__)?(?:linux|unix|x86_64|amd64|GNUC|GLIBC|STDC\w*|ELF|LP64|KERNEL|SSE2?)(?:__)?$"
     r"|(?!\w*(?:WIN|DEBUG|NO_|DISABLE|_MSC))(?:(?:\w+_)?HA(?:VE|S)_|CONFIG_|\w*VERSION|__has_"
-    r"|\w*(?:LINUX|POSIX|UNIX|PTHREAD|DLOPEN)|\w+_MAX$)"
+    r"|\w*(?:LINUX|POSIX|UNIX|(?<!SINGLE_)THREAD|DLOPEN)|\w+_MAX$)"
 )
 
 
@@ -70,10 +72,14 @@ def _read_directives(text: Text) -> None:
             continue
         conditional = open_ones[-1]
         if word == b"endif":
-            _settle(text, open_ones.pop(), start)
+            if len(open_ones) <= _DEEPEST:
+                _settle(text, conditional, start)
+            open_ones.pop()
             is_usual = conditional.is_usual
         else:
-            condition = rest.decode(errors="ignore").replace("\\\n", " ").strip()
+            condition = (
+                rest[:_LONGEST_CONDITION].decode(errors="ignore").replace("\\\n", " ").strip()
+            )
             earlier = any(branch[2] for branch in conditional.branches)
             taken = not earlier and _is_met(word.decode(), condition, defined)
             conditional.branches.append((start, end, taken, condition == "0"))

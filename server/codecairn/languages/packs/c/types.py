@@ -13,6 +13,8 @@ from codecairn.model.facts import Parameter
 
 #: Starts the scope's key for a variable, which never hides a type.
 VARIABLE = "$"
+#: Starts the key that says whether a variable is a plain pointer.
+POINTER = "*"
 
 _TEMPLATES = ("template_type", "template_function", "template_method")
 _AROUND_NAMES = frozenset(
@@ -134,12 +136,19 @@ class Types(Walker):
                 held = self.held_by(declared, self.type_of(item))
                 name = self.text(declared.name) if declared.name else ""
                 self.bind(VARIABLE + name, held or self.parameter_of(wanted, len(found)))
+                self.note_pointer(name, inner)
                 flags = facts.REST if kind.startswith("variadic") else 0
                 if kind.startswith("optional"):
                     self.field(item, "default_value")
                     flags = facts.OPTIONAL
                 found.append(Parameter(name or "_", held, flags))
         return tuple(found) if found or self.grammar == "cpp" else None
+
+    def note_pointer(self, name: str, declarator: Node | None) -> None:
+        """Brackets after a plain pointer or an array do not call its type's `operator[]`."""
+        if self.grammar == "cpp" and declarator is not None:
+            inner = declarator.children[0] if declarator.type == "init_declarator" else declarator
+            self.bind(POINTER + name, int(inner.type in ("pointer_declarator", "array_declarator")))
 
     def result_of(self, declarator: Node, base: Expr) -> Expr:
         trailing = child_of_type(declarator, "trailing_return_type") if not base else None

@@ -92,9 +92,9 @@ class Bodies(Types):
             first = children[0]
             owner = self.visit(first) if kind == _SELECTORS[0] else self.lookup(self.text(first))
             return self.attr(owner, self.text(children[-1])), children[-1]
-        if kind == "parenthesized_expression" and (inner := parts(node)):
-            if inner[0].type in ("identifier", "selector_expression"):
-                return self._callee(inner[0])
+        inner = parts(node) if kind == "parenthesized_expression" else []
+        if inner and inner[0].type in ("identifier", "selector_expression"):
+            return self._callee(inner[0])
         return self.visit(node), None
 
     def on_type_instantiation_expression(self, node: Node) -> Expr:

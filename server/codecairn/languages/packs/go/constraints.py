@@ -3,11 +3,12 @@
 import re
 
 from codecairn.languages.platforms import holds
+from codecairn.languages.vocabulary import word_set
 
-_PLATFORMS = frozenset(
+_PLATFORMS = word_set(
     "aix android darwin dragonfly freebsd hurd illumos ios js linux nacl netbsd openbsd plan9"
     " solaris wasip1 windows zos 386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64"
-    " ppc64le riscv64 s390x sparc64 wasm".split()
+    " ppc64le riscv64 s390x sparc64 wasm"
 )
 _SET = frozenset(["linux", "unix", "amd64", "gc", "cgo"])
 

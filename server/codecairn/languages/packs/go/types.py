@@ -2,15 +2,16 @@
 
 from tree_sitter import Node
 
+from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walker import Walker, parts
 from codecairn.model import expressions as op
 from codecairn.model import facts
 from codecairn.model.expressions import UNKNOWN, Expr
 from codecairn.model.facts import Parameter
 
-_PREDECLARED = frozenset(
+_PREDECLARED = word_set(
     "bool byte complex64 complex128 error float32 float64 int int8 int16 int32 int64 rune string"
-    " uint uint8 uint16 uint32 uint64 uintptr".split()
+    " uint uint8 uint16 uint32 uint64 uintptr"
 )
 _SAME_AS = {"byte": "uint8", "rune": "int32"}
 

@@ -4,9 +4,11 @@ import re
 
 from tree_sitter import Node
 
-_SET = frozenset(
+from codecairn.languages.vocabulary import word_set
+
+_SET = word_set(
     "unix test debug_assertions target_os=linux target_family=unix target_env=gnu panic=unwind"
-    " target_arch=x86_64 target_pointer_width=64 target_endian=little".split()
+    " target_arch=x86_64 target_pointer_width=64 target_endian=little"
 )
 _COMBINE = {"any": any, "not": lambda values: not any(values)}
 

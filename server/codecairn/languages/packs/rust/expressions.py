@@ -6,6 +6,7 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from codecairn.languages.packs.rust.patterns import VARIABLE, Patterns
+from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walker import parts
 from codecairn.model import expressions as op
 from codecairn.model import facts
@@ -13,13 +14,19 @@ from codecairn.model.expressions import UNKNOWN, Expr
 
 _PATHS = ("identifier", "scoped_identifier", "generic_function")
 _OPERATORS = {
-    **{"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem"},
-    **{"&": "bitand", "|": "bitor", "^": "bitxor", "<<": "shl", ">>": "shr"},
+    "+": "add",
+    "-": "sub",
+    "*": "mul",
+    "/": "div",
+    "%": "rem",
+    "&": "bitand",
+    "|": "bitor",
+    "^": "bitxor",
+    "<<": "shl",
+    ">>": "shr",
 }
 #: Methods that give their receiver's type, unless that declares otherwise.
-_KEEPING = frozenset(
-    "clone to_owned as_ref as_mut borrow borrow_mut by_ref default max min clamp".split()
-)
+_KEEPING = word_set("clone to_owned as_ref as_mut borrow borrow_mut by_ref default max min clamp")
 #: Methods whose arguments show what an empty collection is for.
 _FILLING = {"push": "Vec", "push_back": "VecDeque", "push_front": "VecDeque", "insert": "HashMap"}
 _PRIMITIVE = "primitive"

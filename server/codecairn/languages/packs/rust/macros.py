@@ -7,6 +7,7 @@ from tree_sitter import Node, Parser, Range
 
 from codecairn.languages.packs.rust.expressions import Expressions
 from codecairn.languages.parsing import load_grammar
+from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walker import child_of_type, parts
 from codecairn.model import expressions as op
 from codecairn.model import facts
@@ -15,8 +16,8 @@ from codecairn.model.expressions import UNKNOWN, Expr
 #: The made-up type whose members are all of a project's macros, which no module contains.
 _ALL_MACROS = "<macros>"
 #: Their arguments are not run.
-_QUOTING = frozenset(
-    "quote quote_spanned parse_quote parse_quote_spanned stringify cfg concat_idents".split()
+_QUOTING = word_set(
+    "quote quote_spanned parse_quote parse_quote_spanned stringify cfg concat_idents"
 )
 #: The usual names of macros that do as `?` does.
 _UNWRAPPING = r"ok|some|tri|o?try|try_\w+|\w+_try|unwrap\w*"

@@ -1,5 +1,6 @@
 """How Rust's module tree maps to files.
 
+from codecairn.languages.vocabulary import word_set
 A specifier is `self`, `crate`, `super N`, `mod a/b` (a child, below any inline modules),
 `path FILE` (from a `#[path]` attribute), `extern NAME` or `root NAME` (from `::NAME`).
 """
@@ -21,7 +22,7 @@ _ROOT_NAMES = ("lib.rs", "main.rs")
 #: Each file directly in one of these is the root of a crate.
 _ROOT_FOLDERS = ("src/bin", "tests", "examples", "benches")
 _FUNCTION_MODULES = ("mem", "iter", "cmp")
-_NUMBERS = frozenset("u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64".split())
+_NUMBERS = word_set("u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64")
 #: Library types that differ from one in the prelude only in ways that do not matter here.
 _LIKE = {
     **dict.fromkeys(["FxHashMap", "FnvHashMap", "AHashMap", "IndexMap", "DashMap"], "HashMap"),

@@ -39,9 +39,9 @@ class Paths(Walker):
         segments, last = self._segments(node)
         found = self._follow(segments)
         inner = parts(segments[0]) if segments and segments[0].type == "bracketed_type" else []
-        if len(segments) == 2 and inner and (trait := inner[0].child_by_field_name("alias")):
-            if last is not None and last.type == "identifier":
-                found = self.term(op.THROUGH, found, self.typed(self.named(trait)[0]))
+        trait = inner[0].child_by_field_name("alias") if inner and len(segments) == 2 else None
+        if trait is not None and last is not None and last.type == "identifier":
+            found = self.term(op.THROUGH, found, self.typed(self.named(trait)[0]))
         return found, last
 
     def type_arguments(self, node: Node) -> list[Expr]:

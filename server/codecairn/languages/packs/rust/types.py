@@ -6,15 +6,14 @@ from contextlib import contextmanager
 from tree_sitter import Node
 
 from codecairn.languages.packs.rust.paths import Paths
+from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walker import child_of_type, parts
 from codecairn.model import expressions as op
 from codecairn.model import facts
 from codecairn.model.expressions import UNKNOWN, Expr
 
 #: Bounds that give a value no method of a project's.
-_MARKERS = frozenset(
-    "Send Sync Sized Unpin Copy Clone Debug Display Eq PartialEq Hash UnwindSafe".split()
-)
+_MARKERS = word_set("Send Sync Sized Unpin Copy Clone Debug Display Eq PartialEq Hash UnwindSafe")
 _NOT_TRAITS = ("lifetime", "removed_trait_bound", "use_bounds")
 
 
