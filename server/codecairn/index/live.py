@@ -348,7 +348,8 @@ class Index:
         while self._contents.is_whole and not self._closed:
             with self._lock:
                 if not self._contents.table.graph.tables.catch_up(_LISTED_AT_ONCE):
-                    return shared_pool().warm()
+                    shared_pool().warm()
+                    break
             time.sleep(_GATHER_SECONDS / 10)
 
     def _refresh(self) -> None:
