@@ -28,7 +28,8 @@ _AFTER_TYPE = rb"\s*(__(?!attr)\w++(?:" + _BRACKETS + rb")?|" + _MACRO + rb"(?= 
 #: A plain declaration, as most are, in which there is nothing to blank.
 _PLAIN = (
     rb"\s*+(?:(?:static|extern|inline|const|unsigned|struct|enum|union|typedef)\s++)*+"
-    rb"[a-z]\w*+[\s*]++(?:\w++\s*+(?:\[[^\]]*+\]\s*+)?(?:=.*)?|\w++\s*+\([a-z0-9\s,*]*+(?:_[a-z0-9\s,*]++)*+\)\s*+)"
+    rb"[a-z]\w*+[\s*]++(?:\w++\s*+(?:\[[^\]]*+\]\s*+)?(?:=.*)?"
+    rb"|\w++\s*+\([a-z0-9\s,*]*+(?:_[a-z0-9\s,*]++)*+\)\s*+)"
 )
 #: In a function: an attribute before a name, a type as a macro's argument, and a loop macro.
 _IN_BODY = (

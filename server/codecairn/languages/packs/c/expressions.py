@@ -99,8 +99,8 @@ class Expressions(Types):
         for key in keys:
             self.visit(key)
         if self.grammar == "cpp" and container.type == "identifier":
-            key = POINTER + self.text(container)
-            if (scope := self.holder(key)) is not None and scope.names[key]:
+            mark = POINTER + self.text(container)
+            if (scope := self.holder(mark)) is not None and scope.names[mark]:
                 return held
         return self._through(held, "operator[]", UNKNOWN)
 

@@ -10,7 +10,6 @@ _SET = word_set(
     "unix test debug_assertions target_os=linux target_family=unix target_env=gnu panic=unwind"
     " target_arch=x86_64 target_pointer_width=64 target_endian=little"
 )
-_COMBINE = {"any": any, "not": lambda values: not any(values)}
 
 
 def attributes_of(item: Node) -> list[Node]:
@@ -37,5 +36,7 @@ def is_usual(attribute: str) -> bool:
             open_calls[-1][1].append(is_set)
         elif len(open_calls) > 1:
             name, values = open_calls.pop()
-            open_calls[-1][1].append(_COMBINE.get(name, all)(values))
+            open_calls[-1][1].append(
+                any(values) if name == "any" else all(values) != (name == "not")
+            )
     return all(open_calls[0][1])

@@ -185,7 +185,8 @@ class Expressions(Patterns):
         return UNKNOWN
 
     def on_block(self, node: Node) -> Expr:
-        *statements, tail = parts(node) or [None]
+        statements = parts(node)
+        tail = statements.pop() if statements else None
         with self.block():
             for statement in statements:
                 self.visit(statement)

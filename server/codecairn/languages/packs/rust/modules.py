@@ -1,6 +1,5 @@
 """How Rust's module tree maps to files.
 
-from codecairn.languages.vocabulary import word_set
 A specifier is `self`, `crate`, `super N`, `mod a/b` (a child, below any inline modules),
 `path FILE` (from a `#[path]` attribute), `extern NAME` or `root NAME` (from `::NAME`).
 """
@@ -11,6 +10,7 @@ from pathlib import Path
 from codecairn.languages.packs.rust.cargo import package_of, step
 from codecairn.languages.platforms import usual_twins
 from codecairn.languages.rules import Located, Project, Rules, folder_of, join
+from codecairn.languages.vocabulary import word_set
 from codecairn.model.facts import Symbol
 from codecairn.model.spaces import file_space, path_of
 
