@@ -11,12 +11,13 @@ from codecairn.sources.paths import is_within
 def main_entries(graph: Graph, scope: str) -> list[EntryPoint]:
     """Those declared or handled under the scope. Kinds take turns, and so do files within one.
 
-    Those of examples, scripts and the like come last.
+    Those of examples, scripts and the like come last, and vendored ones are left out.
     """
     entries = [
         entry
         for entry in entry_points(graph)
         if is_within(entry.file, scope) or (entry.handler and is_within(entry.handler.file, scope))
+        if role_of(entry.file) != "vendored" or role_of(f"{scope}/") == "vendored"
     ]
     turns: Counter[tuple[bool, str]] = Counter()
 
