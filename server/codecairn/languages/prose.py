@@ -6,7 +6,9 @@ from tree_sitter import Node
 
 _LONGEST_SIGNATURE = 240
 _LONGEST_DOC = 400
-_OPENING = re.compile(r"^\s*(?:/\*[*!]*|//[/!]*|#+[':]?|--+ ?\|?|\(\*+|\{-\|?|\*(?!/)|;+)\s?")
+_OPENING = re.compile(
+    r"^\s*(?:/\*[*!]*|//[/!]*|#+[':]?|--+ ?\|?|\(\*+|\{-\|?|\*\*(?= )|\*(?!/)|;+)\s?"
+)
 _CLOSING = re.compile(r"\s*(?:\*+/|\*+\)|-\})\s*$")
 _BETWEEN = ("attribute_item", "decorator", "annotation")
 
