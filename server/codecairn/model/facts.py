@@ -30,6 +30,7 @@ UNUSUAL: Final = 1024  # compiled only for another platform or with a non-defaul
 GLOBAL: Final = 2048  # in the global namespace, wherever the rest of its file is
 UNEXPORTED: Final = 4096  # only some modules see it, so a wildcard import takes it last
 TYPES_ONLY: Final = 8192  # a wildcard import that brings no functions or values
+FORWARDS: Final = 16384  # a trait's method that calls its type's own of that name
 
 # Flags of a parameter.
 OPTIONAL: Final = 1

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from codecairn.model.facts import CALLABLE_KINDS, RECEIVER, Symbol
+from codecairn.model.facts import CALLABLE_KINDS, FORWARDS, RECEIVER, Symbol
 from codecairn.model.spaces import ANY_TYPE
 from codecairn.resolve.calls import Arguments
 from codecairn.resolve.members import Ancestor, same_type, type_name
@@ -43,6 +43,8 @@ class Impls:
         first = callee.symbols[0]
         if first.kind not in CALLABLE_KINDS:
             return callee
+        if first.flags & FORWARDS and _is_library(_subject(callee)):
+            return Library(first.name, (), opaque=True)
         if type(callee.receiver) is Class and first.flags & RECEIVER and given.exprs:
             callee = self._dispatched(callee, given.value(given.exprs[0]))
         on_library = _is_library(_subject(callee))
