@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from codecairn.analysis.entrypoints.lookup import entries_like, entries_named, is_request
 from codecairn.analysis.roles import is_markup
 from codecairn.analysis.search.names import by_prominence, fold, near_names
 from codecairn.index.graph import Graph
@@ -30,10 +31,16 @@ def find_symbol(graph: Graph, root: Path, name: str, scope: str = "") -> Symbol:
     name = _bare(name)
     if not name:
         raise InvalidArgument("symbol_name is empty", "Give a name such as `Class.method`.")
+    if is_request(name) and (handler := _handler(graph, name, scope)):
+        return handler
+    if is_request(name) and "." not in name.rpartition("/")[2]:
+        raise _no_route(graph, name)
     found = [s for s in candidates(graph, root, name) if is_within(s.file, scope)]
     # A heading or a selector that bears a function's name does not make that name ambiguous.
     found = [s for s in found if not is_markup(graph, s)] or found
     if not found:
+        if handler := _handler(graph, name, scope):
+            return handler
         raise _not_found(graph, root, name, scope)
     if len(found) > 1:
         raise _ambiguous(graph, name, found)
@@ -59,6 +66,8 @@ def candidates(graph: Graph, root: Path, name: str) -> list[Symbol]:
 def unique_name(graph: Graph, symbol: Symbol) -> str:
     """A name that means this symbol and no other."""
     file = graph.files[symbol.file]
+    if symbol.kind == "route":
+        return f"{file.path}:{symbol.line}"
     if not symbol.index:
         return file.path
     for form in (symbol.qualified, str(symbol.line)):
@@ -87,6 +96,36 @@ def segments(name: str) -> list[str]:
 
 def _bare(name: str) -> str:
     return name.strip().strip("`").removesuffix("()")
+
+
+def _handler(graph: Graph, name: str, scope: str) -> Symbol | None:
+    """What answers a route or runs a command."""
+    entries = [
+        entry
+        for entry in entries_named(graph, name)
+        if is_within(entry.file, scope) or (entry.handler and is_within(entry.handler.file, scope))
+    ]
+    handlers = {(e.handler.id, e.handler.line): e.handler for e in entries if e.handler}
+    if len(handlers) > 1:
+        is_distinct = len({entry.name for entry in entries}) == len(entries)
+        names = ", ".join(f"`{entry.name}`" for entry in entries[:_LISTED])
+        listed = names if is_distinct else _listed(graph, list(handlers.values())[:_LISTED])
+        raise AmbiguousSymbol(
+            f"{name[:200]!r} names {len(entries):,} entry points", f"Pass one of these: {listed}."
+        )
+    if entries and not handlers:
+        raise SymbolNotFound(
+            f"The handler of {entries[0].name} is not known to be in the project",
+            f"See its declaration at {entries[0].file}:{entries[0].line}.",
+        )
+    return next(iter(handlers.values()), None)
+
+
+def _no_route(graph: Graph, name: str) -> SymbolNotFound:
+    near = entries_like(graph, name) or entries_like(graph, name.split()[-1])
+    names = ", ".join(dict.fromkeys(f"`{entry.name}`" for entry in near[:_SUGGESTED]))
+    advice = f"Did you mean {names}?" if near else "code_search with the query / lists the routes."
+    return SymbolNotFound(f"No route is {name[:200]!r}", advice)
 
 
 def _in_file(file: File, name: str) -> list[Symbol]:

@@ -73,9 +73,8 @@ class Links:
         best: dict[int, Link] = {}
         for edge in callers_of(self.graph, symbol).edges:
             source = self.graph.symbol(edge.source)
-            if source is not symbol and self.admits(source):
-                passed = edge.kind == REFERS and symbol.kind in CALLABLE_KINDS
-                link = Link(source, edge.line, edge.confidence, edge.via, passed)
+            if source is not symbol and not is_type(source) and self.admits(source):
+                link = Link(source, edge.line, edge.confidence, edge.via, _passes(edge, symbol))
                 best[source.id] = min(best.get(source.id, link), link, key=_doubt)
         return sorted(best.values(), key=lambda link: (link.symbol.file, link.line))
 
@@ -86,7 +85,7 @@ class Links:
             target = graph.symbol(edge.target)
             if is_type(target) and edge.site in built:
                 continue  # its constructor stands for it
-            passed = edge.kind == REFERS and target.kind in CALLABLE_KINDS
+            passed = _passes(edge, target)
             confidence = max(edge.confidence, LIKELY) if passed else edge.confidence
             yield Link(target, edge.line, confidence, edge.via, passed)
             if target.kind in ("method", "property"):
@@ -99,6 +98,12 @@ class Links:
     def _runs(symbol: Symbol) -> bool:
         runs = symbol.kind in CALLABLE_KINDS or symbol.kind == "property"
         return runs and not symbol.flags & HIDDEN
+
+
+def _passes(edge: Edge, target: Symbol) -> bool:
+    """Python's special methods are only referred to where the language calls them itself."""
+    is_special = target.name.startswith("__") and target.name.endswith("__")
+    return edge.kind == REFERS and target.kind in CALLABLE_KINDS and not is_special
 
 
 def _doubt(link: Link) -> tuple[bool, int]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, pairwise
 from typing import NamedTuple
 
 from codecairn.analysis.flow.links import Link, Links
@@ -67,7 +67,7 @@ def other_paths(links: Links, first: Search, goals: Collection[Symbol], most: in
     paths, worn = [first.path], Counter[tuple[Symbol, Symbol]]()
     path, limit = first.path, sum(map(_cost, first.path)) * _DETOUR
     for _ in range(most - 1):
-        worn.update((a.symbol, b.symbol) for a, b in zip(path, path[1:], strict=False))
+        worn.update((a.symbol, b.symbol) for a, b in pairwise(path))
         path = search(links, [first.path[0].symbol], goals, worn, len(first.reached) + 300).path
         if path and path not in paths and sum(map(_cost, path)) <= limit:
             paths.append(path)

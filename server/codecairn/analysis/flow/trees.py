@@ -13,10 +13,14 @@ from codecairn.model.facts import Symbol
 #: A link's worth beside its siblings, up to 1. At 0 it is folded away.
 Ranking = Callable[[Symbol, int], list[tuple[Link, float]]]
 
-_DECAY = 0.86
+_DECAY = 0.84
 _OVERRIDES_A_CALL = 3
 #: What the start calls itself comes early, however light.
 _LEAST_AT_TOP = 0.62
+#: Among this few callees, each is part of the story.
+_FEW = 3
+_LEAST_AMONG_FEW = 0.85
+_SLIGHT = 0.15
 
 
 @dataclass(eq=False)
@@ -69,28 +73,28 @@ def reading_order(nodes: Sequence[Node]) -> Iterator[Node]:
 
 
 def callees(links: Links, weights: Weights, *, everything: bool = False) -> Ranking:
-    """Noise is folded, but what the start itself calls is shown unless it only logs."""
+    """Logging and small shared helpers are folded. Other small functions wait for spare room."""
 
     def rank(symbol: Symbol, depth: int) -> list[tuple[Link, float]]:
         onward = links.onward(symbol)
         overridden = {link.line for link in onward if link.via == OVERRIDE}
-        worths = {
-            link: weights.onward(link)
-            for link in onward
-            if not weights.is_logging(link.symbol)
-            and (
-                everything
-                or link.line in overridden
-                or not weights.is_trivial(link.symbol)
-                or (not depth and len(onward) <= _OVERRIDES_A_CALL * 2)
-            )
-        }
+        worths, slight = {}, {}
+        for link in onward:
+            if weights.is_logging(link.symbol):
+                continue
+            if link.line in overridden or not weights.is_trivial(link.symbol):
+                worths[link] = weights.onward(link)
+            elif everything or not weights.is_helper(link.symbol) or len(onward) == 1:
+                slight[link] = _SLIGHT
         for line in overridden:
             rivals = [link for link in worths if link.via == OVERRIDE and link.line == line]
             for link in sorted(rivals, key=lambda link: -worths[link])[_OVERRIDES_A_CALL:]:
                 del worths[link]
         top, least = max(worths.values(), default=1), 0 if depth else _LEAST_AT_TOP
-        return [(k, max((worths[k] / top) ** 1.5, least) if k in worths else 0) for k in onward]
+        if len(worths) <= _FEW and not overridden:
+            least = _LEAST_AMONG_FEW
+        shares = slight | {k: max((worth / top) ** 1.5, least) for k, worth in worths.items()}
+        return [(link, shares.get(link, 0)) for link in onward]
 
     return rank
 

@@ -14,6 +14,9 @@ _LOGGING = re.compile(
 )
 _LOGGING_FILE = re.compile(r"(?:^|/)(?:logs?|logger|logging|debug)(?:/|\.\w+$)", re.IGNORECASE)
 _FAILURE = re.compile(r"exception|error|panic|fail|abort|deprecat|invalid|uncaught", re.IGNORECASE)
+#: The asynchronous copy of a function tells the same story as the plain one.
+_TWIN = re.compile(r"_async$")
+_PROTOCOL = ("__enter__", "__exit__", "__aenter__", "__aexit__")
 _TRIVIAL_LINES = 4
 _HORIZON = 4
 _LONGEST = 60
@@ -33,12 +36,14 @@ class Weights:
 
     def is_trivial(self, symbol: Symbol) -> bool:
         """The making of an error, or a few lines that lead nowhere and touch nothing."""
-        if is_type(symbol) or symbol.kind == "constructor" or symbol.name == "__init__":
-            if _FAILURE.search(symbol.qualified):
-                return True
+        if _constructs(symbol) and _FAILURE.search(symbol.qualified):
+            return True
         if self._own(symbol) > _TRIVIAL_LINES or self._links.edges(symbol):
             return False
         return not effects_in(self._links, symbol)
+
+    def is_helper(self, symbol: Symbol) -> bool:
+        return _constructs(symbol) or self._share(symbol) < 1
 
     def onward(self, link: Link) -> float:
         """Grows with the code that lies behind a callee, and falls if many others share it."""
@@ -46,8 +51,10 @@ class Weights:
         weight = log2(2 + self._mass(symbol, _HORIZON)) * sqrt(self._share(symbol))
         if _FAILURE.search(symbol.name):
             weight *= 0.55
-        if symbol.kind == "property":
-            weight *= 0.6
+        if symbol.kind == "property" or _constructs(symbol):
+            weight *= 0.65
+        if symbol.name in _PROTOCOL or _TWIN.search(symbol.name):
+            weight *= 0.75
         return weight * (0.8 if link.via == OVERRIDE else 1)
 
     def _mass(self, symbol: Symbol, horizon: int) -> float:
@@ -72,6 +79,10 @@ class Weights:
     @staticmethod
     def _own(symbol: Symbol) -> int:
         return 1 if is_type(symbol) else min(symbol.end_line - symbol.line + 1, _LONGEST)
+
+
+def _constructs(symbol: Symbol) -> bool:
+    return is_type(symbol) or symbol.kind == "constructor" or symbol.name == "__init__"
 
 
 def _is_logging(symbol: Symbol) -> bool:

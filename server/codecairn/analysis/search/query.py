@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from codecairn.analysis.dispatch import ancestors
+from codecairn.analysis.entrypoints.lookup import as_definition, entries_like, is_request
 from codecairn.analysis.naming import candidates, segments
 from codecairn.analysis.rows import DefinitionRow, cut, gist, located
 from codecairn.analysis.search import names
@@ -33,6 +34,7 @@ _KEYWORD = re.compile(r"^(?:class|def|fn|func|function|interface|struct|trait|en
 _NOT_CLASSES = CALLABLE_KINDS | VALUE_KINDS | {"file", "module", "heading", "route", "command"}
 _ASKING = re.compile(r"(?:where|how|what|which|who|why|when) ", re.IGNORECASE)
 _OWNERS = 8
+_COMMAND_WORDS = 4
 #: Lines that hold a phrase as it stands, shown before the definitions that its words suggest.
 _QUOTED = 3
 _SMALL_PROJECT = 300
@@ -78,11 +80,19 @@ def search(graph: Graph, root: Path, query: str, only: Filter, needed: int = 0) 
         raise InvalidArgument("query is empty", "Give a name, or say in words what to find.")
     if only.search_type == "text":
         return _text(graph, query, only, needed)
+    if is_request(query) and (routes := _entries(graph, query, only)):
+        return Found(routes)
     name = _bare(query)
     if len(name.split()) == 1 and not is_unspaced(name):
         found = by_name(graph, root, query, only, needed)
+        if found.hits and found.matched_by == "name":
+            return found
+        if commands := _entries(graph, query, only):
+            return Found(commands)
         return found if found.hits else _word_or_text(graph, query, only, needed)
     named = names.same_names(graph, name, only.wanted)
+    if len(name.split()) <= _COMMAND_WORDS and not _ASKING.match(query):
+        named += _entries(graph, query, only)
     rest = _word_or_text(graph, query, only, needed)
     if not rest.hits:
         return by_name(graph, root, query, only, needed)
@@ -117,6 +127,10 @@ def match_rows(graph: Graph, hits: Iterable[Symbol | Line]) -> tuple[MatchRow, .
 
 def _bare(query: str) -> str:
     return _KEYWORD.sub("", query.strip().strip("`*")).removesuffix("()")
+
+
+def _entries(graph: Graph, query: str, only: Filter) -> list[Symbol]:
+    return list(filter(only.wanted, map(as_definition, entries_like(graph, query))))
 
 
 def _word_or_text(graph: Graph, query: str, only: Filter, needed: int) -> Found:

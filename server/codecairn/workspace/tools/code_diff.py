@@ -19,6 +19,7 @@ from codecairn.analysis.diff.report import (
     change_rows,
     effects_of,
 )
+from codecairn.analysis.entrypoints import EntryRow, entry_rows, reaching
 from codecairn.analysis.rows import PAGE_BYTES, USUAL_BYTES, symbol_row, trimmed
 from codecairn.analysis.selection.commands import Project, commands_for
 from codecairn.analysis.selection.reach import TestRow, spread, test_rows
@@ -65,7 +66,7 @@ class Diff(Result, frozen=True, kw_only=True):
     total_changed: int = 0
     broken: tuple[BrokenRow, ...]
     total_broken: int = 0
-    routes: tuple[SymbolRow, ...] = ()
+    routes: tuple[EntryRow, ...] = ()
     total_routes: int = 0
     tests: tuple[TestRow, ...]
     total_tests: int = 0
@@ -109,7 +110,7 @@ def _answer(asked: Question, commit: str, arguments: DiffArguments) -> Diff:
         "tests": (spread(tests), test_rows),
         "test_files": (files, lambda _, paths: paths),
         "untested": (effects.untested, lambda _, some: [symbol_row(graph, s) for s in some]),
-        "routes": ([], lambda _, rows: rows),
+        "routes": (reaching(graph, effects.seeds), entry_rows),
     }
     fields: dict[str, Any] = {}
     paged = arguments.section or "changed"
@@ -131,8 +132,7 @@ def _answer(asked: Question, commit: str, arguments: DiffArguments) -> Diff:
         notes=tuple(_notes(effects, len(files))),
         **fields,
     )
-    present = [change.new for change in changes if change.new]
-    return asked.with_notes(asked.with_memos(result, present), old)
+    return asked.with_notes(asked.with_memos(result, [c.symbol for c in changes], list(old)), old)
 
 
 def _text_of(asked: Question, path: str) -> str:

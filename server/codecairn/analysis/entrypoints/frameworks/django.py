@@ -1,0 +1,165 @@
+"""Django's URL patterns, and the routers of Django REST framework."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from codecairn.analysis.entrypoints.handlers import (
+    Handler,
+    handler_of,
+    method_of,
+)
+from codecairn.analysis.entrypoints.routers import Routers
+from codecairn.analysis.entrypoints.routing import ANY, METHODS, Framework, Key, Routing, joined
+from codecairn.analysis.entrypoints.syntax import Call, Source, Sources, Value
+from codecairn.model import expressions as op
+from codecairn.model.facts import (
+    Symbol,
+    is_type,
+)
+
+_PATTERNS = ("path", "re_path", "url")
+_VERBS = tuple(method.lower() for method in METHODS[:5])
+_GROUP = re.compile(r"\(\?P<(\w+)>(?:[^()\\]|\\.|\((?:[^()\\]|\\.)*\))*\)")
+#: The library's generic views that answer each method.
+_GENERIC = {
+    "get": r"(Template|Redirect|Detail|Archive|Form|Create|Update|Delete|Login)View$|List|Retrieve",
+    "post": r"(Form|Update|Delete|Login|Logout)View$|Create",
+    "put": r"Update\w*APIView$",
+    "patch": r"Update\w*APIView$",
+    "delete": r"Destroy\w*APIView$",
+}
+_LIMITERS = {"require_GET": ["GET"], "require_POST": ["POST"], "require_safe": ["GET"]}
+#: A view set's action, its method, whether it is about one object, and the bases that supply it.
+_ACTIONS = (
+    ("list", "GET", False, ("ModelViewSet", "ListModelMixin")),
+    ("create", "POST", False, (".ModelViewSet", "CreateModelMixin")),
+    ("retrieve", "GET", True, ("ModelViewSet", "RetrieveModelMixin")),
+    ("update", "PUT", True, (".ModelViewSet", "UpdateModelMixin")),
+    ("partial_update", "PATCH", True, (".ModelViewSet", "UpdateModelMixin")),
+    ("destroy", "DELETE", True, (".ModelViewSet", "DestroyModelMixin")),
+)
+
+
+def _read(routing: Routing, sources: Sequence[Source]) -> None:
+    routers = Routers(routing)
+    for source in sources:
+        for call in source.calls(_PATTERNS):
+            if _is_pattern(call):
+                _pattern(routing, routers, call)
+        for call in source.calls(("register",)):
+            router = routers.of(call.receiver, call.owner)
+            if router.library.startswith("rest_framework"):
+                routing.mount_by_default(source.file.path, "", router.key)
+                _view_set(routing, router.key, call)
+
+
+def _is_pattern(call: Call) -> bool:
+    if call.name not in _PATTERNS or not call.argument(1, "view"):
+        return False
+    own = Value(call.source, call.callee).definition()
+    return (own.file.replace("/", ".") if own else call.library).startswith("django.")
+
+
+def _pattern(routing: Routing, routers: Routers, call: Call) -> None:
+    given, view = call.argument(0, "route"), call.argument(1, "view")
+    path = given.path() if call.name == "path" else _readable(given.path())
+    around = next(filter(_is_pattern, call.enclosing()), None)
+    parent = (around.source.file.path, around.number) if around else _list(routing, call.owner)
+    include = view.call()
+    if include is not None and include.name == "include":
+        routing.mount(parent, path, (call.source.file.path, call.number))
+        for child in _included(routing, routers, include):
+            routing.mount(parent, path, child)
+        return
+    if given.text() is None:
+        return  # a helper that makes whatever pattern it is asked for
+    handler = handler_of(view, call.owner)
+    answers: dict[str, Handler] = {}
+    if isinstance(handler, Symbol) and is_type(handler):
+        actions = include.argument(0) if include and include.name == "as_view" else None
+        answers = _answers(routing.sources, handler, actions)
+    for method, answer in (answers or dict.fromkeys(_methods(routing.sources, handler))).items():
+        routing.add("django", call, parent, [method], path, answer or handler)
+
+
+def _answers(sources: Sources, view: Symbol, actions: Value | None) -> dict[str, Handler]:
+    """By method. The class stands for what it inherits, which many other views share."""
+    inspection = sources[view.file].inspection
+    bases = [base.rpartition(".")[2] for base in inspection.ancestry(view) if isinstance(base, str)]
+    found: dict[str, Handler] = {}
+    for verb in _VERBS:
+        name = actions.field(verb).path() if actions else verb
+        member = method_of(sources, view, name)
+        is_supplied = any(re.search(_GENERIC[verb], base) for base in bases)
+        if member or (name if actions else is_supplied):
+            found[verb] = member if member and sources.graph.parent(member) is view else view
+    return found
+
+
+def _list(routing: Routing, owner: Symbol) -> Key:
+    """A module's other lists of patterns are taken to end up in its `urlpatterns`."""
+    if not owner.index or owner.qualified == "urlpatterns":
+        return owner.file
+    routing.mount_by_default(owner.file, "", owner.id)
+    return owner.id
+
+
+def _included(routing: Routing, routers: Routers, include: Call) -> Iterator[Key]:
+    given = include.argument(0, "arg")
+    if given.written.startswith("(") and (items := given.items()):
+        given = items[0]
+    if (module := given.text()) is not None:
+        stem = "/" + module.replace(".", "/")
+        endings = (f"{stem}.py", f"{stem}/__init__.py")
+        paths = [path for path in routing.graph.files if f"/{path}".endswith(endings)]
+        yield from [p for p in paths if routing.graph.module_name(p) == module] or paths[:1]
+        return
+    for part in given.source.split(given.start, given.end, "+"):
+        maker = part.call()
+        symbol = (Value(part.source, maker.callee) if maker else part).definition()
+        if part.term[0] == op.ATTR and part.term[2] == "urls":
+            yield routers.of(Value(part.source, part.term[1]), include.owner).key
+        for found in [symbol] if symbol else part.source.inspection.symbols(part.expr):
+            yield _list(routing, found)
+
+
+def _methods(sources: Sources, handler: Handler) -> list[str]:
+    if isinstance(handler, Symbol):
+        names = (*_LIMITERS, "require_http_methods", "api_view")
+        for call in sources[handler.file].decorators(handler, names):
+            return _LIMITERS.get(call.name) or call.argument(0).names() or ["GET"]
+    return [ANY]
+
+
+def _view_set(routing: Routing, router: Key, call: Call) -> None:
+    views = handler_of(call.argument(1, "viewset"), call.owner)
+    if not isinstance(views, Symbol):
+        return
+    source, base = routing.sources[views.file], _readable(call.argument(0, "prefix").path())
+    bases = [name for name in source.inspection.ancestry(views) if isinstance(name, str)]
+    members = source.inspection.members(views)
+    fields = [routing.sources.initialiser(m).text() for m in members if m.name == "lookup_field"]
+    paths = (joined(base, "/"), joined(base, f"<{next(filter(None, fields), 'pk')}>/"))
+    for name, method, is_detail, suppliers in _ACTIONS:
+        member = method_of(routing.sources, views, name)
+        if member or any(base.endswith(suppliers) for base in bases):
+            routing.add("django", call, router, [method], paths[is_detail], member or views)
+    for member in members:
+        for action in routing.sources[member.file].decorators(member, ("action",)):
+            start = paths[action.argument(None, "detail").written == "True"]
+            path = joined(start, action.argument(None, "url_path").path() or member.name, "/")
+            methods = action.argument(0, "methods").names() or ["GET"]
+            routing.add("django", action, router, methods, _readable(path), member)
+
+
+def _readable(pattern: str) -> str:
+    plain = _GROUP.sub(r"<\1>", pattern).removeprefix("^").removesuffix("$").removesuffix(r"\Z")
+    return re.sub(r"\\([./-])", r"\1", plain)
+
+
+FRAMEWORK = Framework(
+    ("python",),
+    "",
+    (r"from django\.(?:conf\.)?urls import [^\n]*(?:path|url|\()", "urlpatterns", "rest_framework"),
+    _read,
+)

@@ -1,0 +1,24 @@
+"""The names that Rails and Laravel derive from a resource's."""
+
+import re
+
+_SINGULARS = (
+    (r"people$", "person"),
+    (r"(news|series|species|status)$", r"\1"),
+    (r"ies$", "y"),
+    (r"(ss|sh|ch|x|status|alias)es$", r"\1"),
+    (r"(?<!s)s$", ""),
+)
+_PLURALS = ((r"person$", "people"), (r"(?<![aeiou])y$", "ies"), (r"(ss|sh|ch|x|us)$", r"\1es"))
+
+
+def singular(name: str) -> str:
+    return _inflected(name, _SINGULARS) or name
+
+
+def plural(name: str) -> str:
+    return _inflected(name, _PLURALS) or name.removesuffix("s") + "s"
+
+
+def _inflected(name: str, rules: tuple[tuple[str, str], ...]) -> str:
+    return next((re.sub(old, new, name) for old, new in rules if re.search(old, name)), "")
