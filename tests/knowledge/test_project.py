@@ -154,6 +154,35 @@ def test_edges_between_repos_appear_when_their_files_meet(tmp_path):
     assert (call["repo"], call["relation"]) == ("web", "calls")
 
 
+def test_a_route_is_a_fact_and_leads_to_its_callers_in_other_repos(root, tmp_path):
+    web = {"cart.ts": "export const save = (id) => api.post(`/orders/${id}`);\n"}
+    built(write_files(tmp_path.resolve() / "web", web), tmp_path / "web.db")
+    routes = """
+        from flask import Flask
+        from app.pay import charge
+        api = Flask(__name__)
+
+        @api.post("/orders/<int:id>")
+        def place(id):
+            "Takes the money first."
+            return charge(id)
+        """
+    scripts = '[project]\nname = "shop"\n[project.scripts]\nshop-pay = "app.pay:charge"\n'
+    write_files(root, {"app/pay.py": PAY, "app/routes.py": routes, "pyproject.toml": scripts})
+    with connect(root, CODECAIRN_DB_PATH=tmp_path / "web.db") as ask:
+        route = ask("search_codebase", query="/orders")["facts"][0]
+        impact = ask("get_component_impact", component_name="app/routes.py")
+        assert ask.found("shop-pay") == ["Command `shop-pay` runs charge"]
+    assert route["summary"] == "Route POST /orders/<int:id> is handled by place"
+    assert route["detail"].startswith("Takes the money first. It calls charge.")
+    assert [(row["relation"], row["to_component"]) for row in impact["dependencies"]] == [
+        ("serves", "/orders/<int:id>"),
+        ("imports", "app.pay"),
+        ("imports", "flask"),
+    ]
+    assert [(row["repo"], row["from_component"]) for row in impact["linked"]] == [("web", "cart")]
+
+
 def test_a_recorded_fact_survives_rescans_and_is_flagged(shop):
     with connect(shop) as ask:
         (key,) = ask("record_facts", facts=[RULE])["ids"]

@@ -96,10 +96,12 @@ def test_an_earlier_exit_from_the_same_block_is_a_condition(scan):
             if app.broken:
                 if app.retried:
                     return None
+                if not app.is_fatal():
+                    return None
                 raise Broken
         """
     assert set(scan({"a.py": code})) == {
-        "load raises Broken when `app.broken` and `app.retried` does not hold"
+        "load raises Broken when `app.broken` and `app.retried` does not hold and `app.is_fatal()`"
     }
 
 

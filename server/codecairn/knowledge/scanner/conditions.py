@@ -1,5 +1,6 @@
 """The branches around a statement, found by indentation and checked against any braces."""
 
+import re
 from bisect import bisect_right
 from itertools import takewhile
 from typing import NamedTuple
@@ -102,7 +103,7 @@ def unless_returned(code: Code, at: int, owner: Symbol) -> str:
 
 def _exits_before(code: Code, index: int) -> list[str]:
     """What must be so for a statement's own block not to have been left already."""
-    found = []
+    found: list[str] = []
     for line in _siblings(code, index, -1):
         if code.word(line.start) != "if":
             continue
@@ -110,8 +111,7 @@ def _exits_before(code: Code, index: int) -> list[str]:
         inside = list(takewhile(lambda other: _indent(code, other) > _indent(code, index), below))
         direct = [i for i in inside if _indent(code, i) == _indent(code, inside[0])]
         if direct and code.word(code.lines[direct[-1]]) in _EXITS:
-            test = code.quote(_test(code, Span(line.start + 1, line.end)), 100)
-            found.insert(0, f"`{test}` does not hold")
+            found.insert(0, _negation(code, _test(code, Span(line.start + 1, line.end))))
     return found
 
 
@@ -292,17 +292,27 @@ def origin_of(code: Code, index: int, test: Span) -> str:
 
 def _otherwise(code: Code, index: int) -> Condition | None:
     """What reaching an `else`, or an `else if`, says about the tests above it."""
-    tests: list[str] = []
+    tests: list[Span] = []
     for line in _siblings(code, index, -1):
         start = line.start + code.reads(line.start, "else", "if")
         if code.word(start) not in _IFS - {"unless"}:
             return None
-        tests.insert(0, f"`{code.quote(_test(code, Span(start + 1, line.end)), 100)}`")
+        tests.insert(0, _test(code, Span(start + 1, line.end)))
         if code.word(line.start) == "if":
             if len(tests) == 1:
-                return Condition(f"{tests[0]} does not hold")
-            return Condition(f"none of {', '.join(tests)} holds")
+                return Condition(_negation(code, tests[0]))
+            return Condition(f"none of {', '.join(f'`{code.quote(t, 100)}`' for t in tests)} holds")
     return None
+
+
+def _negation(code: Code, test: Span) -> str:
+    """Without a double negative, where the test is one name or call after a `not`."""
+    rest = Span(test.start + 1, test.end)
+    words = [code.words[at] for at in code.outermost(rest)]
+    is_single = re.fullmatch(r"\w+(?: \. \w+| [(\[])*", " ".join(words))
+    if code.word(test.start) in ("not", "!") and is_single:
+        return f"`{code.quote(rest, 100)}`"
+    return f"`{code.quote(test, 100)}` does not hold"
 
 
 def _case(code: Code, index: int, header: Span, values: Span) -> Condition | None:

@@ -31,7 +31,7 @@ _EMPTY_WORDS = frozenset(
 _NOT_PROSE = re.compile(
     r"""(?:^|\s)(?:@(?!link|code|linkcode|deprecated|brief)[a-zA-Z]+\b"""
     r"""|:(?:param|type|returns?|rtype|raises?)\b"""
-    r"|\.\. [\w-]+::|>>>|```|!\[|#{1,3} [A-Z]"
+    r"|\.\. (?:[\w-]+::|_)|>>>|```|!\[|#{1,3} [A-Z]"
     r"|(?:Args|Arguments|Parameters|Returns|Examples?|Usage)(?::| -{3})"
     r"|<(?:pre|img|param|returns|example)\b)"
 )

@@ -1,5 +1,6 @@
 """Scanning a whole project, and afterwards only what has changed in it."""
 
+import logging
 import posixpath
 import re
 import time
@@ -11,6 +12,7 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from codecairn.analysis.entrypoints import EntryPoint, entry_points
+from codecairn.index.graph import Graph
 from codecairn.index.live import Index
 from codecairn.index.view import View
 from codecairn.knowledge.manifests import Manifest, is_manifest, published_names, read_manifest
@@ -40,6 +42,8 @@ from codecairn.model.status import Progress
 from codecairn.sources.paths import read_bytes
 from codecairn.sources.stamps import Stamp
 from codecairn.sources.text import source_text
+
+log = logging.getLogger(__name__)
 
 Viewing: TypeAlias = Callable[[], AbstractContextManager[View]]
 
@@ -124,14 +128,22 @@ class ProjectScan:
         while self._pending and len(outlines) < 50 and (not outlines or time.monotonic() < ends):
             file = graph.files.get(path := self._pending.pop())
             outlines[path] = outline(graph, file) if file else None
-        # Entry points also change with manifests, which the graph's version need not show.
-        if (
-            not self._pending
-            and (now := (graph.version, entry_points(graph))) != self._entries_from
-        ):
+        if not self._pending:
+            self._read_entries(graph)
+        return outlines
+
+    def _read_entries(self, graph: Graph) -> None:
+        try:
+            # They also change with manifests, which the graph's version need not show.
+            now = graph.version, entry_points(graph)
+        except Exception:
+            # Every knowledge question passes here, also those about other repos.
+            log.exception("finding entry points failed")
+            self._index_notes.append("Routes and commands could not be read; see the log.")
+            now = graph.version, []
+        if now != self._entries_from:
             self._entries_from, self._entries = now, entry_facts(graph, now[1])
             self.version += 1
-        return outlines
 
     def _read(self, path: str, found: Outline | None) -> None:
         before = self._files.pop(path, None)
