@@ -5,6 +5,7 @@ import pytest
 from lsprotocol import types
 
 from support.editors import Editor, lsp_client
+from support.platforms import posix_only
 from support.projects import write_files
 
 FILES = {
@@ -98,6 +99,7 @@ def test_document_and_workspace_symbols(root: Path) -> None:
         assert editor.request(types.WORKSPACE_SYMBOL, query="../../x.py:\0") == []
 
 
+@posix_only
 def test_a_folder_opened_through_a_link_keeps_its_spelling(root: Path, tmp_path: Path) -> None:
     link = tmp_path / "a link 中"
     link.symlink_to(write_files(root, FILES))

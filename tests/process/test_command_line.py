@@ -1,15 +1,15 @@
 import json
 import os
 import subprocess
-import sys
 
 import pytest
 
 from codecairn import __version__
 from codecairn.cli.commands import AREAS
-from codecairn.cli.parsing import build_parser
+from codecairn.cli.parsing import build_parser, parse
 from codecairn.daemon.launch import Launcher
 from support.clients import COMMAND, PATIENCE, run_cli, server_pid
+from support.platforms import linux_only, posix_only
 from support.projects import write_files
 
 
@@ -40,6 +40,13 @@ def test_exit_statuses(tmp_path):
     assert missing.returncode == 1 and "is not a folder" in missing.stderr
 
 
+def test_help_is_a_word_too_and_json_may_come_first(capsys):
+    assert parse(["--json", "status"]).json and not parse(["status"]).json
+    with pytest.raises(SystemExit, match="0"):
+        parse(["help", "memo", "add"])
+    assert "memo add [-h]" in capsys.readouterr().out
+
+
 def test_each_area_declares_the_commands_that_load_it():
     for area, names in AREAS.items():
         listed = build_parser([area]).format_help().partition("COMMAND\n")[2].split("\n\n")[0]
@@ -54,7 +61,18 @@ def test_a_closed_pipe_is_no_error():
     assert (done.returncode, done.stderr) == (0, b"")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="has no pseudo-terminals")
+@linux_only
+def test_output_that_is_full_or_closed_gives_no_traceback():
+    def redirected(how):
+        command = ["sh", "-c", f'"$@" stop {how}', "sh", *COMMAND]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+        return done.returncode, [line[:25] for line in done.stderr.splitlines()]
+
+    assert redirected(">/dev/full") == (1, ["codecairn: storage_failed"])
+    assert redirected(">&-") == redirected("2>&-") == (0, [])
+
+
+@posix_only
 def test_a_terminal_gets_help_and_colour_unless_told_not_to(tmp_path):
     def on_terminal(*arguments, **variables):
         ours, theirs = os.openpty()

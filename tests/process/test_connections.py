@@ -4,11 +4,8 @@ import io
 import json
 import socket
 import stat
-import sys
 import threading
 from contextlib import closing, suppress
-
-import pytest
 
 from codecairn.daemon import places
 from codecairn.daemon.dialects import Lsp
@@ -16,6 +13,7 @@ from codecairn.daemon.hello import MAX_LINE_BYTES, Hello, json_line, opening
 from codecairn.daemon.launch import Launcher
 from codecairn.daemon.link import dial
 from support.clients import PATIENCE, RawClient, server_pid
+from support.platforms import posix_only
 
 QUESTION = json_line({"tool": "check_update", "arguments": {}})
 
@@ -24,7 +22,7 @@ def mode(path) -> int:
     return stat.S_IMODE(path.stat().st_mode)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="has no Unix sockets")
+@posix_only
 def test_the_socket_and_the_token_are_the_owners_alone():
     places.run_file(".").chmod(0o755)
     Launcher().connect().close()

@@ -1,12 +1,10 @@
 """Many clients at once, while the files or the server change under them."""
 
-import os
-import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from support.clients import RawClient, server_pid, wait_for
+from support.clients import RawClient, kill_server, server_pid, wait_for
 from support.projects import commit, git, make_repository
 
 FILES = 2000
@@ -59,7 +57,7 @@ def test_every_request_gets_exactly_one_reply_across_crashes():
                 asked.append(client.begin("tools/call", name="check_update"))
                 asked.append(client.begin("ping"))
                 if turn == 30:
-                    os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+                    kill_server(pid)
             wait_for(lambda killed=pid: server_pid() not in (None, killed), "another server")
             replies = [client.reply_to(request) for request in asked]
             assert all("result" in reply for reply in replies[1::2])

@@ -1,13 +1,10 @@
 """One server: how it starts, ends, dies and is replaced."""
 
 import os
-import signal
 import subprocess
 import sys
 from contextlib import ExitStack
 from pathlib import Path
-
-import pytest
 
 from codecairn.daemon import places
 from codecairn.daemon.hello import is_newer
@@ -16,21 +13,15 @@ from support.clients import (
     COMMAND,
     PATIENCE,
     RawClient,
+    kill_server,
     mcp_client,
     run_cli,
     server_log,
     server_pid,
     wait_for,
 )
+from support.platforms import linux_only
 from support.projects import write_files
-
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-
-
-def kill_server() -> int:
-    pid = server_pid()
-    os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
-    return pid
 
 
 def starts() -> list[str]:

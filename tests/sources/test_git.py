@@ -5,6 +5,7 @@ import pytest
 from codecairn.model.errors import GitFailed, InvalidArgument
 from codecairn.sources.git import commit_of, fields, files_at, git, repository
 from support import projects
+from support.platforms import posix_only
 from support.projects import commit, make_repository, write_files
 
 
@@ -43,6 +44,7 @@ def test_old_files_are_read_relative_to_the_root(root: Path) -> None:
     assert found == {"a b.py": b"old\n", "中/c.py": b"\0\n\n"}
 
 
+@posix_only
 def test_names_are_never_options_or_patterns(root: Path) -> None:
     make_repository(root, {"*.py": "", "a.py": "", "--cached": ""})
     assert fields(git(root, "ls-files", "-z", paths=["*.py", "--cached"])) == ["*.py", "--cached"]
@@ -50,9 +52,12 @@ def test_names_are_never_options_or_patterns(root: Path) -> None:
         git(root, "diff", revisions=["--output=x"])
     with pytest.raises(GitFailed, match="nope"):
         git(root, "diff", revisions=["nope"])
-    assert commit_of(root, "nope") == ""
+    assert commit_of(root, "nope") == commit_of(root, "") == ""
+    with pytest.raises(InvalidArgument, match="'--all' is not"):
+        commit_of(root, "--all")
 
 
+@posix_only
 def test_configured_programs_are_not_run(root: Path, tmp_path: Path) -> None:
     attributes = "a.py diff=own filter=own\nb.py filter=x=y\n"
     make_repository(root, {"a.py": "1\n", "b.py": "1\n", ".gitattributes": attributes})

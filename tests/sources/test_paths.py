@@ -5,6 +5,7 @@ import pytest
 from codecairn.model.errors import InvalidArgument, InvalidFile, NoProject, NotFound, OutsideProject
 from codecairn.sources.paths import read_bytes, relative_path
 from codecairn.sources.root import find_root
+from support.platforms import posix_only
 from support.projects import make_repository, write_files
 
 
@@ -37,6 +38,7 @@ def test_paths_are_made_relative(root: Path, given: str, path: str) -> None:
     assert relative_path(root, f"{root}/{given.strip()}") == path
 
 
+@posix_only
 def test_no_path_leaves_the_project(root: Path, tmp_path: Path) -> None:
     write_files(tmp_path, {"project2/a.py": "x"})
     (root / "out").symlink_to(tmp_path / "project2")

@@ -13,6 +13,7 @@ from codecairn.sources.text import (
     source_text,
     write_document,
 )
+from support.platforms import posix_only
 
 SAMPLES = {
     "gbk": [
@@ -100,7 +101,7 @@ def test_text_that_the_encoding_cannot_hold_makes_the_file_utf8() -> None:
     assert document.encode(document.text + "中\n") == "café\r\n中\r\n".encode()
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs links, modes and pipes")
+@posix_only
 def test_writing_keeps_links_and_modes_and_reading_refuses_pipes(root: Path) -> None:
     (root / "real").write_text("old")
     (root / "real").chmod(0o640)

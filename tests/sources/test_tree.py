@@ -2,20 +2,20 @@
 
 import os
 import shutil
-import sys
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pytest
 
-from codecairn.sources import inotify, listing
+from codecairn.sources import listing
+from codecairn.sources.events import NoEvents
 from codecairn.sources.stamps import Stamp
 from codecairn.sources.tree import Tree
+from support.platforms import linux_only
 from support.projects import Files, git, make_repository, write_files
 
 Scan = Callable[[Files], Tree]
-linux = pytest.mark.skipif(sys.platform != "linux", reason="needs inotify")
 either_method = pytest.mark.parametrize("scan", ["auto", "poll"], indirect=True)
 
 
@@ -75,7 +75,20 @@ def test_ignore_files_read_the_same_in_any_encoding(scan: Scan, encoding: str) -
     assert set(tree.files) == {".gitignore", "b.py"}
 
 
-@linux
+def test_an_ignore_file_that_cannot_be_used_is_named_until_mended(scan: Scan, root: Path) -> None:
+    huge = "*.log\n" + "#" * 4 * 1024 * 1024
+    tree = scan({"a/.gitignore": huge, "a/b.log": ""})
+    for mended in ("*.log\n", None):
+        (problem,) = tree.problems
+        assert problem.startswith("The rules in a/.gitignore are not applied: it has 4,194,310")
+        write_files(root, {"a/.gitignore": mended})
+        tree.changes()
+        assert tree.problems == [] and ("a/b.log" in tree.files) == (mended is None)
+        write_files(root, {"a/.gitignore": huge})
+        tree.changes()
+
+
+@linux_only
 def test_awkward_entries_are_reported(scan: Scan, root: Path, tmp_path: Path) -> None:
     write_files(tmp_path, {"outside/a.py": ""})
     (root / "out").symlink_to(tmp_path / "outside")
@@ -104,7 +117,7 @@ def test_awkward_entries_are_reported(scan: Scan, root: Path, tmp_path: Path) ->
     assert not {"pipe.py", "caf\\xe9.py"} & tree.skipped.keys()
 
 
-@linux
+@linux_only
 def test_unreadable_entries_are_reported_until_mended(
     scan: Scan, root: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
@@ -149,7 +162,7 @@ def test_a_rewrite_that_keeps_the_stamp_is_seen(
     assert "a.py" in tree.changes()
 
 
-@linux
+@linux_only
 def test_nothing_is_reported_twice_and_ignored_folders_are_not_watched(
     scan: Scan, root: Path
 ) -> None:
@@ -164,7 +177,7 @@ def test_nothing_is_reported_twice_and_ignored_folders_are_not_watched(
     assert tree.changes() == {}
 
 
-@linux
+@linux_only
 def test_swapped_folders_stay_watched(scan: Scan, root: Path) -> None:
     tree = scan({"a/x/1": "", "b/x/2": ""})
     for old, new in (("a", "c"), ("b", "a"), ("c", "b")):
@@ -175,7 +188,7 @@ def test_swapped_folders_stay_watched(scan: Scan, root: Path) -> None:
     assert sorted(tree.files) == ["a/x/2", "a/x/3", "b/x/1", "b/x/4"]
 
 
-@linux
+@linux_only
 def test_a_queue_overflow_loses_nothing(scan: Scan, root: Path) -> None:
     limit = int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())
     if limit > 100_000:
@@ -189,16 +202,16 @@ def test_a_queue_overflow_loses_nothing(scan: Scan, root: Path) -> None:
     assert changes["old.py"] is None
 
 
-@linux
+@linux_only
 def test_running_out_of_watches_falls_back_to_file_times(
     scan: Scan, root: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     tree = scan({"a.py": ""})
 
-    def exhausted(self: inotify.Inotify, folder: str) -> None:
-        raise inotify.NoEvents("inotify watches ran out (raise fs.inotify.max_user_watches)")
+    def exhausted(self: object, folder: str) -> None:
+        raise NoEvents("inotify watches ran out (raise fs.inotify.max_user_watches)")
 
-    monkeypatch.setattr(inotify.Inotify, "watch", exhausted)
+    monkeypatch.setattr("codecairn.sources.inotify.Inotify.watch", exhausted)
     for path in ("d/b.py", "d/c.py"):
         write_files(root, {path: ""})
         assert path in tree.changes()
@@ -206,11 +219,11 @@ def test_running_out_of_watches_falls_back_to_file_times(
     assert "max_user_watches" in tree.problems[0]
 
 
-@linux
+@linux_only
 def test_a_file_system_without_events_is_polled(
     scan: Scan, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    monkeypatch.setattr(inotify, "_SILENT", ".*")
+    monkeypatch.setattr("codecairn.sources.inotify._SILENT", ".*")
     assert "file system does not report every change" in scan({}).method
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from codecairn.sources.tree import Tree
+from support.platforms import linux_only, posix_only
 from support.projects import commit, git, make_repository, write_files
 
 NAMES = ["a", "b", "ab", "B", "a.py", "b.log", "a b", "é", "x.tar.gz", "[a]", "#a", "!b", "a-", "7"]
@@ -56,6 +57,7 @@ def scanned(root: Path) -> set[str]:
         return set(tree.files)
 
 
+@linux_only
 @pytest.mark.parametrize("seed", range(12))
 def test_a_scan_lists_what_git_lists(root: Path, home: Path, seed: int) -> None:
     chance = random.Random(seed)
@@ -70,6 +72,7 @@ def test_a_scan_lists_what_git_lists(root: Path, home: Path, seed: int) -> None:
         assert scanned(root) == listed_by_git(root)
 
 
+@linux_only
 @pytest.mark.parametrize("watch", ["auto", "poll"])
 @pytest.mark.parametrize("seed", range(4))
 def test_changes_keep_a_copy_equal_to_the_disk(
@@ -153,7 +156,8 @@ def test_submodules_are_in_and_other_checkouts_out(root: Path, tmp_path: Path) -
             "clone": "clone is a separate git repository",
             "trees/second": "trees/second is another worktree",
         }
-        shutil.rmtree(root / "clone" / ".git")
+        # Moved, as Windows does not delete git's read-only objects.
+        (root / "clone" / ".git").rename(tmp_path / "removed")
         assert "clone/other.py" in tree.changes()
         assert list(tree.skipped) == ["trees/second"]
     assert "main.py" in scanned(root / "trees" / "second")
@@ -179,6 +183,7 @@ def test_ignore_rules_hold_when_git_is_not_installed(
         assert "git was not found" in tree.problems[0]
 
 
+@posix_only
 def test_hostile_patterns_do_not_backtrack_for_ever(root: Path) -> None:
     rules = "*a" * 40 + "b\n" + "**/a/" * 20 + "b\n" + "[" * 3000 + "\n"
     files = {"a" * 200: "", "a/" * 60 + "c": "", ".gitignore": rules}

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from codecairn.model.words import split_words
-from codecairn.store.fulltext import TOKENIZER, match_all, match_any, searchable
+from codecairn.store.fulltext import TOKENIZER, loose_terms, match_all, searchable
 
 TEXTS = [
     "修复了登录超时的问题，改用Redis锁",
@@ -15,6 +15,10 @@ TEXTS = [
     "Café authentication is NOT optional",
 ]
 Find = Callable[[str], list[int]]
+
+
+def match_any(query: str) -> str:
+    return " OR ".join(loose_terms(query))
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import json
 import os
 import queue
+import signal
 import subprocess
 import sys
 import threading
@@ -53,6 +54,13 @@ def server_pid() -> int | None:
         return None
     link.close()
     return link.pid
+
+
+def kill_server(pid: int | None = None) -> int:
+    """Of this test's CODECAIRN_HOME, with no chance to clean up."""
+    pid = pid or server_pid()
+    os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+    return pid
 
 
 def stop_any_server() -> None:

@@ -4,6 +4,7 @@ import pytest
 
 from codecairn.model.errors import InvalidFile, OutsideProject
 from codecairn.workspace.agent_rules import BEGIN, END, keep_rules
+from support.platforms import posix_only
 
 MPM_BEGIN = "<!-- MPM_PROTOCOL_BEGIN: auto-managed by MPM, re-synced on initialize_project -->"
 MPM = f"{MPM_BEGIN}\nold rules\n<!-- MPM_PROTOCOL_END -->"
@@ -77,6 +78,7 @@ def test_a_damaged_marker_leaves_the_file_alone(root, text, fault):
     assert (root / "AGENTS.md").read_bytes() == text.encode()
 
 
+@posix_only
 def test_a_link_is_followed_only_inside_the_project(root, tmp_path):
     rules = root / "AGENTS.md"
     rules.symlink_to(tmp_path / "outside.md")

@@ -1,6 +1,7 @@
 """Whatever the arguments, a tool gives a result that fits its schema, or a declared error."""
 
 import json
+import os
 import random
 import webbrowser
 
@@ -89,7 +90,8 @@ def test_any_arguments(tool, host, tmp_path, monkeypatch):
     root = make_repository(tmp_path / "around" / "project", FILES)
     write_files(root, {"../outside.py": "def kept_outside(): ...\n"})
     write_files(root, {"shop/tax.py": "def rate(country):\n    return 2\n"})
-    (root / "link.py").symlink_to("../outside.py")
+    if os.name == "posix":
+        (root / "link.py").symlink_to("../outside.py")
     session = Session(host, root, cwd=root)
     memo = {"entity": "rate", "path": "shop/tax.py", "content": "Rounded per line."}
     (memo_id,) = call_tool(session, "memo", {"items": [memo]}).ids

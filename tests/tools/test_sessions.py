@@ -2,9 +2,11 @@ import pytest
 
 from codecairn.model.errors import NoProject
 from codecairn.workspace.session import Session
+from support.platforms import posix_only
 from support.projects import make_repository, write_files
 
 
+@posix_only
 def test_one_workspace_serves_every_spelling_of_a_root(host, root, tmp_path):
     make_repository(root, {"src/a.py": ""})
     (tmp_path / "link").symlink_to(root)

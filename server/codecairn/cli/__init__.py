@@ -3,6 +3,7 @@
 Exit status: 0 done, 1 failed, 2 wrong usage.
 """
 
+import errno
 import os
 import sys
 from collections.abc import Sequence
@@ -25,12 +26,26 @@ def main(argv: Sequence[str] | None = None) -> int:
     except CodecairnError as error:
         complain(str(error))
         return 2 if isinstance(error, InvalidArgument) else 1
-    except BrokenPipeError:
-        # The reader has seen enough. Without this, the flush at exit would fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except OSError as error:
+        if _is_closed_pipe(error):
+            # The reader has seen enough.
+            _discard_output()
+            return 0
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _discard_output()
         complain(f"storage_failed: {error}. Check the path, its permissions and the free space.")
         return 1
     except KeyboardInterrupt:
         return 130
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    on_windows = os.name == "nt" and error.errno == errno.EINVAL and error.filename is None
+    return on_windows or isinstance(error, BrokenPipeError)
+
+
+def _discard_output() -> None:
+    """What could not be written is still buffered, and every later flush would fail on it."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

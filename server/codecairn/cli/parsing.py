@@ -50,6 +50,8 @@ class Commands:
 
 def parse(argv: Sequence[str]) -> Namespace:
     """The arguments, with the function to call as `run`."""
+    if argv and argv[0] == "help":
+        argv = [*argv[1:], "--help"]
     parser = build_parser(_areas_needed(argv))
     args = parser.parse_args(argv)
     if args.run and (args.mode or args.toolsets):
@@ -81,7 +83,9 @@ def build_parser(areas: Iterable[str]) -> ArgumentParser:
     )
     # Editors' LSP clients add this by themselves.
     parser.add_argument("--stdio", action="store_true", help=SUPPRESS)
-    parser.set_defaults(run=None, json=False)
+    # A question's own `--json` is the one that help shows; this lets it come first too.
+    parser.add_argument("--json", action="store_true", help=SUPPRESS)
+    parser.set_defaults(run=None)
     commands = Commands(parser)
     for area in areas:
         import_module(f"codecairn.cli.commands.{area}").add_commands(commands)

@@ -18,6 +18,10 @@ _PROGRESS_INTERVAL = 0.1
 
 def prepare_streams() -> None:
     """Pipes get UTF-8 whatever the code page, and no character can fail to print."""
+    # Python sets a stream that was closed at launch to None.
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, io.StringIO())
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
@@ -95,6 +99,9 @@ def _tell(text: str) -> None:
 
 
 def _has_colour(stream: TextIO) -> bool:
+    # Windows' own console prints the codes as text. Other terminals there set one of these.
+    if os.name == "nt" and not any(map(os.environ.get, ("WT_SESSION", "TERM_PROGRAM", "TERM"))):
+        return False
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,6 +16,8 @@ MAX_LOG_BYTES = 1024 * 1024
 SERVER_LOCK = "server.lock"
 #: Held by the one client that may start or replace the server.
 LAUNCH_LOCK = "launch.lock"
+
+_REPLACE_ATTEMPTS = 100
 
 
 class Address(NamedTuple):
@@ -41,6 +44,12 @@ def write_address(address: Address) -> None:
     draft.unlink(missing_ok=True)
     with open(draft, "x", encoding="utf-8", opener=_owner_only) as file:
         json.dump(address._asdict(), file)
+    # Windows cannot replace a dead server's address while a waiting client is reading it.
+    for _ in range(_REPLACE_ATTEMPTS):
+        with suppress(PermissionError):
+            draft.replace(run_file("server.json"))
+            return
+        time.sleep(0.01)
     draft.replace(run_file("server.json"))
 
 

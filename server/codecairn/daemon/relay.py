@@ -37,7 +37,7 @@ def claim_standard_streams() -> tuple[IO[bytes], IO[bytes]]:
         msvcrt.setmode(sink, os.O_BINARY)
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
-    os.dup2(2 if sys.stderr else nothing, 1)
+    os.dup2(2 if sys.__stderr__ else nothing, 1)
     os.close(nothing)
     # Never closed: a thread may still be blocked on one when the process ends.
     return open(source, "rb", closefd=False), open(sink, "wb", closefd=False)

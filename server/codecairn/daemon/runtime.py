@@ -24,7 +24,7 @@ def run_and_exit(serve: Callable[[Host], Coroutine[Any, Any, int]]) -> NoReturn:
     """Serve, close every project and exit, without waiting for calls that nobody wants now."""
     logging.basicConfig(format="%(asctime)s %(process)d %(levelname)s %(name)s: %(message)s")
     logging.getLogger("codecairn").setLevel(logging.INFO)
-    if sys.stderr:
+    if sys.__stderr__:
         faulthandler.enable()
     # Imports and indexes allocate much and free little; the default would rescan it constantly.
     gc.set_threshold(50_000, 20, 20)

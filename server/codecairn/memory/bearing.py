@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import cast
 
 from codecairn.index.graph import Graph
+from codecairn.languages.rules import folders_above
 from codecairn.memory import rows
 from codecairn.memory.targets import dotted, is_named
 from codecairn.memory.tracking import Tracker
@@ -12,7 +13,6 @@ from codecairn.model.categories import urgency_of
 from codecairn.model.facts import Symbol
 from codecairn.model.memos import KnownFact, MemoBrief, MemoRow
 from codecairn.model.records import Record
-from codecairn.sources.paths import folders_above
 
 _MOST_REMEMBERED = 1000
 
@@ -82,7 +82,7 @@ class FactScopes:
                         found.append(fact)
         if self._by_path:
             for path in dict.fromkeys([*(symbol.file for symbol in symbols), *files]):
-                for place in (path, *reversed(folders_above(path))):
+                for place in (path, *folders_above(path)):
                     found += self._by_path.get(place, ())
         return sorted(dict.fromkeys(found), key=lambda fact: urgency_of(fact.type))
 

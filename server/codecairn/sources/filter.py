@@ -40,6 +40,7 @@ _MARKERS = {
     "CACHEDIR.TAG": "a cache",
 }
 _MAX_IGNORE_BYTES = 4 * 1024 * 1024
+_MOST_UNUSABLE_NAMED = 3
 
 TIMELINE_FILE = "project_timeline.html"
 #: Names that change the rules for the folder that they are in.
@@ -77,12 +78,22 @@ class Filter:
         self._include = Patterns(settings.include) if settings.include else None
         self._exclude = Patterns(settings.exclude) if settings.exclude else None
         self._checkouts: dict[str, Rules] = {}
+        self._unusable: dict[Path, str] = {}
         self._own_folder = ""
         with suppress(OSError, ValueError):
             self._own_folder = user_folder().resolve().relative_to(root).as_posix()
 
     def tracked(self) -> list[Tracked]:
         return [rules.tracked for rules in self._checkouts.values() if rules.tracked]
+
+    def problems(self) -> list[str]:
+        """Where the rules in force are not all that git would apply."""
+        failures = [tracked.problem for tracked in self.tracked() if tracked.problem]
+        unusable = [text for file, text in self._unusable.items() if os.path.isfile(file)]
+        return [
+            *(f"Ignored files are left out even if tracked: {failure}." for failure in failures),
+            *unusable[:_MOST_UNUSABLE_NAMED],
+        ]
 
     def refuse_file(self, rules: Rules, path: str, name: str) -> str:
         """Why a file in a folder with these rules is left out, or ""."""
@@ -137,7 +148,7 @@ class Filter:
         # Git does not follow a link to an ignore file in the working tree either.
         if os.path.islink(file):
             return rules
-        return _with_layer(rules, file, base + _IGNORE_FILE, len(base))
+        return self._with_layer(rules, file, base + _IGNORE_FILE, len(base))
 
     def _excluded(self, path: str, name: str, is_folder: bool) -> str:
         if name in _VERSION_CONTROL:
@@ -163,7 +174,7 @@ class Filter:
         for depth, name in enumerate(parts):
             file = self.inputs.add(checkout.top.joinpath(*parts[:depth], _IGNORE_FILE))
             cut = sum(len(part) + 1 for part in parts[:depth])
-            rules = _with_layer(rules, file, str(file), cut)
+            rules = self._with_layer(rules, file, str(file), cut)
             # Whoever opens an ignored folder as a project wants what is in it.
             if _ignored(rules.layers, "/".join(parts[: depth + 1]), name, True):
                 return Rules()
@@ -210,18 +221,22 @@ class Filter:
         for file in (checkout.top / excludes, checkout.common_dir / "info" / "exclude"):
             if file != checkout.top:
                 cut = len(base) + 1 if base else 0
-                rules = _with_layer(rules, self.inputs.add(file), str(file), cut)
+                rules = self._with_layer(rules, self.inputs.add(file), str(file), cut)
         return rules
 
-
-def _with_layer(rules: Rules, file: Path, source: str, cut: int) -> Rules:
-    try:
-        patterns = ignore_file(source_text(read_regular(file, _MAX_IGNORE_BYTES)), rules.fold_case)
-    except OSError:
-        return rules
-    if not patterns.rules:
-        return rules
-    return rules._replace(layers=(_Layer(patterns, source, "", cut), *rules.layers))
+    def _with_layer(self, rules: Rules, file: Path, source: str, cut: int) -> Rules:
+        self._unusable.pop(file, None)
+        try:
+            text = source_text(read_regular(file, _MAX_IGNORE_BYTES))
+        except OSError as error:
+            # Naming the null device is the usual way to have no excludes file.
+            if os.path.isfile(file):
+                self._unusable[file] = f"The rules in {source} are not applied: {error.strerror}."
+            return rules
+        patterns = ignore_file(text, rules.fold_case)
+        if not patterns.rules:
+            return rules
+        return rules._replace(layers=(_Layer(patterns, source, "", cut), *rules.layers))
 
 
 def _ignored(layers: tuple[_Layer, ...], path: str, name: str, is_folder: bool) -> str:

@@ -94,10 +94,7 @@ def git(
     cannot act as an option or a pattern. Raises GitFailed, or InvalidArgument for a revision.
     """
     for revision in revisions:
-        if not revision or revision.startswith("-") or re.search(r"[\0\n\r]", revision):
-            raise InvalidArgument(
-                f"{revision[:200]!r} is not a git revision", "Name a branch, a tag or a commit."
-            )
+        _check_revision(revision)
     arguments = [command, *_OPTIONS.get(command, ()), *options, *revisions]
     if paths or (revisions and command in _OPTIONS):
         arguments += ["--", *paths]
@@ -129,6 +126,9 @@ def fields(output: bytes) -> list[str]:
 
 def commit_of(root: Path, revision: str) -> str:
     """The full id of the commit that a revision names, or "" if it names none."""
+    if not revision:
+        return ""
+    _check_revision(revision)
     return git_line(root, "rev-parse", "--quiet", "--verify", revisions=[f"{revision}^{{commit}}"])
 
 
@@ -151,6 +151,13 @@ def files_at(root: Path, revision: str, paths: Sequence[str]) -> dict[str, bytes
                 found[path] = output[at : at + int(header[2])]
             at += int(header[2]) + 1
     return found
+
+
+def _check_revision(revision: str) -> None:
+    if not revision or revision.startswith("-") or re.search(r"[\0\n\r]", revision):
+        raise InvalidArgument(
+            f"{revision[:200]!r} is not a git revision", "Name a branch, a tag or a commit."
+        )
 
 
 def _without_filters(root: Path) -> dict[str, str]:

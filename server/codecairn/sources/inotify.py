@@ -14,7 +14,11 @@ import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+
+from codecairn.sources.events import Events, NoEvents
+
+# This also tells the type checker to pass over the module on other systems.
+assert sys.platform == "linux"
 
 _WRITTEN = 0x2 | 0x8 | 0x80 | 0x100  # MODIFY, CLOSE_WRITE, MOVED_TO, CREATE
 _OTHERWISE_CHANGED = 0x4 | 0x40 | 0x200  # ATTRIB, MOVED_FROM, DELETE
@@ -31,22 +35,10 @@ _SILENT = r"nfs\d?|cifs|smb\w*|9p|v9fs|drvfs|wslfs|lxfs|vboxsf|vmhgfs|prl_fs|vir
 )
 
 
-class NoEvents(Exception):
-    """Events cannot be had or trusted here. The message says why."""
-
-
-class Events(NamedTuple):
-    paths: set[str]  # something happened to these files or folders
-    written: set[str]  # those of them whose content may be new
-    overflowed: bool  # some events were lost
-
-
 class Inotify:
-    """`wait` and `wake` may be called from any thread; the rest from one at a time."""
+    """A `Watcher`."""
 
     def __init__(self, root: Path) -> None:
-        if sys.platform != "linux":
-            raise NoEvents("this system has no ordered file events")
         self._root = root
         self._silent = _silent_mounts(root)
         self._libc = ctypes.CDLL(None, use_errno=True)
@@ -61,7 +53,6 @@ class Inotify:
         self._ringing = threading.Lock()
 
     def watch(self, folder: str) -> None:
-        """Call it before listing the folder, so that nothing falls between the two."""
         if folder in self._silent:
             raise NoEvents(f"the {self._silent[folder]} file system does not report every change")
         place = os.fsencode(f"{self._root}/{folder}" if folder else self._root)

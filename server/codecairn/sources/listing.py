@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from codecairn.languages.rules import folder_of, folders_above
 from codecairn.sources.filter import RULE_NAMES, Filter, Rules
-from codecairn.sources.paths import folders_above
 from codecairn.sources.settings import SETTINGS_FILE
 from codecairn.sources.stamps import Stamp, stamp_of
 from codecairn.sources.text import well_formed
@@ -60,15 +60,15 @@ class Listing:
                 self.rebuild(self._filter, self._max_files)
                 return
             above = folders_above(path)
-            if above[-1] in self._folders and done.isdisjoint(above):
+            if above[0] in self._folders and done.isdisjoint(above):
                 done.add(path)
-                self._recheck(above[-1], path)
+                self._recheck(above[0], path)
         self._use_room()
 
     def explain(self, path: str) -> str:
         if path in self.files:
             return ""
-        for place in (*folders_above(path), path):
+        for place in reversed((path, *folders_above(path))):
             if reason := self.skipped.get(place or "."):
                 return reason
         if folder := self._folders.get(path):
@@ -100,9 +100,10 @@ class Listing:
         return self._first_unlisted(parent if name in RULE_NAMES else path)
 
     def _first_unlisted(self, path: str) -> str:
-        if path.rpartition("/")[0] in self._folders:
+        if folder_of(path) in self._folders:
             return path
-        return next((above for above in folders_above(path) if above not in self._folders), path)
+        downwards = reversed(folders_above(path))
+        return next((above for above in downwards if above not in self._folders), path)
 
     def _recheck(self, parent: str, path: str) -> None:
         folder = self._folders[parent]

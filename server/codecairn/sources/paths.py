@@ -22,6 +22,9 @@ def relative_path(root: Path, given: str) -> str:
     if os.name != "nt" and re.match("[A-Za-z]:/", text):
         raise _outside(root, given)
     place = Path(os.path.normpath(root / text))
+    # On Windows, merely resolving a share's path would log in to that machine.
+    if place.drive.startswith("\\\\") and place.drive.lower() != root.drive.lower():
+        raise _outside(root, given)
     # The root may be reached through a link, as /tmp is on macOS.
     real = Path(os.path.realpath(place))
     if not real.is_relative_to(root):

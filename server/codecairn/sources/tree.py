@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from codecairn.model.errors import CodecairnError
+from codecairn.sources.events import Events, NoEvents, Watcher, open_watcher
 from codecairn.sources.filter import Filter
-from codecairn.sources.inotify import Events, Inotify, NoEvents
 from codecairn.sources.listing import NO_SUCH_FILE, Listing
 from codecairn.sources.settings import SETTINGS_FILE, Settings, load_settings
 from codecairn.sources.stamps import Inputs, Stamp
@@ -40,7 +40,7 @@ class Tree:
         #: By path, why something that no rule leaves out could not be taken in.
         self.skipped: dict[str, str] = self._listing.skipped
         self._filter: Filter | None = None
-        self._events: Inotify | None = None
+        self._events: Watcher | None = None
         self._settings_problem = ""
         self._why_polling = ""
         self._touched: deque[str] = deque()
@@ -146,7 +146,7 @@ class Tree:
             self._stop_events(f"`watch` is set to poll in {SETTINGS_FILE}")
         elif self._events is None and not self._closed:
             try:
-                self._events, self._why_polling = Inotify(self.root), ""
+                self._events, self._why_polling = open_watcher(self.root), ""
             except NoEvents as reason:
                 self._why_polling = str(reason)
         self._filter = Filter(self.root, self.settings, inputs)
@@ -175,9 +175,7 @@ class Tree:
             problems.append(f"{self.root}: {self.skipped['.']}.")
             # Nothing is watched now, and a new folder of this name may get the old one's inode.
             self._root_inode = -1
-        for tracked in self._filter.tracked() if self._filter else ():
-            if tracked.problem:
-                problems.append(f"Ignored files are left out even if tracked: {tracked.problem}.")
+        problems += self._filter.problems() if self._filter else ()
         self.problems = list(dict.fromkeys(filter(None, problems)))
         changed, self._listing.changed = self._listing.changed, {}
         return changed

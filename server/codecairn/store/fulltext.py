@@ -1,7 +1,7 @@
 """Text and queries prepared for FTS5, so that no character of either is ever syntax.
 
 Create the table with `tokenize="{TOKENIZER}"`, store `searchable(text)` in it, and match it
-against `match_all(query)`, then `match_any(query)` if that finds too little.
+against `match_all(query)`, or against `terms` or `loose_terms` joined by OR.
 """
 
 from itertools import pairwise
@@ -38,11 +38,6 @@ def searchable(*texts: str) -> str:
 def match_all(query: str) -> str:
     """A MATCH expression for rows with every word of the query; "" if it has no word."""
     return " AND ".join(terms(query))
-
-
-def match_any(query: str) -> str:
-    """A MATCH expression for rows with any word of the query; "" if it has no word."""
-    return " OR ".join(loose_terms(query))
 
 
 def terms(query: str) -> list[str]:
