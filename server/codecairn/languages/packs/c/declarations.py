@@ -137,6 +137,8 @@ class Declarations(Macros):
             declared = read_declarator(declarator)
             if self.is_local:
                 self._local(node, declarator, declared, base)
+            elif declared.name is not None and self.text(declared.name) in _STATEMENT_WORDS:
+                self.visit(declarator)
             elif declared.is_function:
                 self._function(node, declared, base, None)
             elif declared.name is not None and declarator.type != "parenthesized_declarator":

@@ -22,7 +22,9 @@ _BRACKETS = rb"\([^()]*+(?:\([^()]*+(?:\([^()]*+(?:\([^()]*+\)[^()]*+)*+\)[^()]*
 _ANGLES = rb"<[^<>]*+(?:<[^<>]*+(?:<[^<>]*+>[^<>]*+)*+>[^<>]*+)*+>"
 _NAME = rb"(?:::)?~?[A-Za-z_]\w*(?:\s*::\s*~?\w+|\s*" + _ANGLES + rb")*"
 _TOKEN = rb"(" + _NAME + rb"|[*&])(\s*" + _BRACKETS + rb")?(\s*\()?|\[\[.*?\]\]|\[[^\]]*\]|(\S)"
-_LEADING = rb"(?:[A-Z][A-Z0-9]*+_[A-Z0-9_]++(?:" + _BRACKETS + rb")?\s++(?=\w))++"
+_SHOUTED = rb"\b_*[A-Z][A-Z0-9]*+_[A-Z0-9_]++(?:" + _BRACKETS + rb")?"
+#: Where the words cannot be counted: a macro that starts a line, or follows the parameters.
+_AT_EDGE = rb"(?:^|\n|\)(?: const)?)\s*+((?:" + _SHOUTED + rb"(?:\s++|$))++)(?=\w|$)"
 #: An attribute after the body of a struct.
 _AFTER_TYPE = rb"\s*(__(?!attr)\w++(?:" + _BRACKETS + rb")?|" + _MACRO + rb"(?= +[a-zA-Z]))"
 #: A plain declaration, as most are, in which there is nothing to blank.
@@ -34,7 +36,8 @@ _PLAIN = (
 #: In a function: an attribute before a name, a type as a macro's argument, and a loop macro.
 _IN_BODY = (
     rb"__(?<!\w__)(?:user|iomem|rcu|percpu|force|\w*unused)\b",
-    rb",\s*((?:const |struct |union |enum |unsigned )++)\w+\s*(\**)(?=\s*[,)])|,\s*\w+\s*(\*+)(?=\s*[,)])"
+    rb",\s*((?:const |struct |union |enum |unsigned )++)\w+\s*(\**)(?=\s*[,)])"
+    rb"|,\s*\w+\s*(\*+)(?=\s*[,)])"
     rb"|\(\s*((?:const |struct |union |enum |unsigned )*+)\w++\s*+(\**)(?=,)",
     rb"\n(?<![,:]\n)[ \t]++(?!(?:if|for|while|switch|else|return|catch|do|case)\b)\w++[ \t]*+"
     + _BRACKETS
@@ -116,8 +119,8 @@ def _repair_body(text: Text, code: bytes, start: int, end: int) -> None:
 def _repair(text: Text, start: int, end: int, mark: bytes, *, in_class: bool) -> None:
     """One declaration, up to the `;`, `{` or `}` in `mark`."""
     if re.search(_LEFT_ALONE, text.code[start:end]):
-        if leading := re.compile(_LEADING).match(text.code, start, end):
-            text.blank(*leading.span())
+        for match in re.finditer(_AT_EDGE, bytes(text.code[start:end])):
+            text.blank(start + match.start(1), start + match.end(1))
         return
     for words, closer in _runs(text, start, end):
         if closer in (b"namespace", b"template", b"label", b'"') or (mark == b"}" and not closer):
@@ -127,7 +130,7 @@ def _repair(text: Text, start: int, end: int, mark: bytes, *, in_class: bool) ->
         elif _is_macro_use(words) and not in_class and closer in (b"", b"="):
             _repair_macro_use(text, words, has_body=mark == b"{" and not closer)
         else:
-            _repair_declaration(text, words)
+            _repair_declaration(text, words, has_initialisers=closer == b":")
 
 
 def _runs(text: Text, start: int, end: int) -> Iterator[tuple[list[_Word], bytes]]:
@@ -162,6 +165,9 @@ def _runs(text: Text, start: int, end: int) -> Iterator[tuple[list[_Word], bytes
             words = []
         elif name == b"namespace":
             yield words, name
+            # As in `namespace std VISIBILITY(default)`.
+            if attribute := re.compile(rb"\s+\w+\s+(" + _SHOUTED + rb")\s*$").match(code, at):
+                text.blank(start + attribute.start(1), start + attribute.end(1))
             return
         elif name.startswith(b"template") and name.endswith(b">"):
             yield words, b"template"
@@ -217,7 +223,7 @@ def _repair_macro_use(text: Text, words: list[_Word], *, has_body: bool) -> None
         text.put(last.end, b";")
 
 
-def _repair_declaration(text: Text, words: list[_Word]) -> None:
+def _repair_declaration(text: Text, words: list[_Word], *, has_initialisers: bool = False) -> None:
     if len(words) > 1 and _wraps_parameters(words[-1]) and not words[-2].brackets:
         _unwrap(text, words.pop())
     at = _declared_at(words)
@@ -232,7 +238,11 @@ def _repair_declaration(text: Text, words: list[_Word]) -> None:
             if word.is_plain and word.is_macro and _trails(words, at)
         ],
     )
-    _keep_one_type(text, words[: at + name.is_called])
+    is_explicit = any(word.text == b"explicit" for word in words)
+    if name.brackets and (has_initialisers or is_explicit or b"~" in name.text):
+        _blank(text, [word for word in words[:at] if word.is_macro])  # it can have no type
+    else:
+        _keep_one_type(text, words[: at + name.is_called])
     if name.is_called:
         inner = re.compile(rb"\(\s*(" + _MACRO + rb")\s*\*").search(text.code, name.start, name.end)
         if inner:

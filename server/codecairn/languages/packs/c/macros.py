@@ -67,7 +67,7 @@ class Macros(Expressions):
             node,
             # One with no body is a switch or a header's guard, which nobody looks for.
             flags=facts.PRIVATE | self.conditions(node) | (0 if body or listed else facts.HIDDEN),
-            signature=self.header(node, body if listed else None)[:120],
+            signature=self.header(node, body if listed else None)[:120].rstrip(" \\"),
             doc=self.comment_above(node),
             parent=self.symbols[0],
         )

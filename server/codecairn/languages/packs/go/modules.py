@@ -37,7 +37,7 @@ class GoRules(Rules):
 
     def locate(self, project: Project, path: str, specifier: str) -> Located | None:
         question = (project, folder_of(path), specifier.removeprefix(BY_PLATE))
-        found = project.remember(question[1:], _package, *question)
+        found = project.remember(("package", *question[1:]), _package, *question)
         if found and specifier.startswith(BY_PLATE):
             return found._replace(space=inside(found.space, NAME_PLATE))
         return found

@@ -29,7 +29,6 @@ _OPERATORS = {
 _KEEPING = word_set("clone to_owned as_ref as_mut borrow borrow_mut by_ref default max min clamp")
 #: Methods whose arguments show what an empty collection is for.
 _FILLING = {"push": "Vec", "push_back": "VecDeque", "push_front": "VecDeque", "insert": "HashMap"}
-_PRIMITIVE = "primitive"
 _POINTERS = ("Box", "Rc", "Arc", "Pin", "Ref", "RefMut", "MutexGuard", "Cow", "LazyLock")
 
 
@@ -96,10 +95,8 @@ class Expressions(Patterns):
             callee, name = self.named(function)
             if self.text(function) == "Default::default" and (wanted := self.expected(node)):
                 callee = self.attr(self.class_of(wanted), "default")
-            elif name and self._is_primitives_own(
-                function.child_by_field_name("path"), self.name(name)
-            ):
-                callee = self.attr(self.library(_PRIMITIVE), self.name(name))
+            elif name is not None:
+                self._note_forwarding(function.child_by_field_name("path"), self.name(name))
         else:
             callee = self.visit(function)
         return self.call(callee, name, self.arguments(callee, nodes))
@@ -115,21 +112,19 @@ class Expressions(Patterns):
         if function is not access:
             callee = self.applied(callee, self.type_arguments(function))
         values = self.arguments(callee, nodes)
-        if self._is_primitives_own(children[0], word):
-            callee = self.attr(self.library(_PRIMITIVE), word)
-        elif self.trait and word == self.parent.name:
+        self._note_forwarding(children[0], word)
+        if self.trait and word == self.parent.name:
             callee = self.term(op.THROUGH, callee, self.trait)
         result = self.call(callee, children[-1], values)
         if word in _FILLING and children[0].type == "identifier":
             self._fill(self.name(children[0]), receiver, _FILLING[word], values)
         return self.first(result, receiver) if word in _KEEPING else result
 
-    def _is_primitives_own(self, owner: Node | None, method: str) -> bool:
+    def _note_forwarding(self, owner: Node | None, method: str) -> None:
         """In `impl Float for f32 { fn abs(self) { self.abs() } }` the call is no recursion."""
-        if method != self.parent.name or owner is None:
-            return False
-        own = self.terms[self.types.get("Self", UNKNOWN)]
-        return own[0] == op.LIBRARY and not own[2] and self.text(owner) in ("self", own[1])
+        if self.trait and self.type and owner and method == self.parent.name:
+            is_own = self.text(owner) in ("self", self.type.name)
+            self.parent.flags |= facts.FORWARDS if is_own else 0
 
     def _instance(self, node: Node | None) -> Expr:
         """A value that is no function, so that a type's name means a struct with no fields."""

@@ -151,6 +151,9 @@ class RustWalker(Macros):
             word = _BUILT_IN.get(name.type) or self.name(name)
             if word in generics:
                 word, extended = self._blanket(word, written)
+            elif word == "Pin":
+                # Its methods take `Pin<&mut Self>`, so a call on a pin means the pinned type's.
+                word = "&Pin"
             extension = self.define("extension", name, node, name=self.renamed.get(word, word))
             self.detail(extension).type = extended
             with self._members(extension):
