@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from codecairn.analysis.entrypoints.handlers import (
-    handler_of,
-)
+from codecairn.analysis.entrypoints.handlers import handler_of
 from codecairn.analysis.entrypoints.routers import Routers
 from codecairn.analysis.entrypoints.routing import METHODS, Framework, Routing
 from codecairn.analysis.entrypoints.syntax import Call, Source, Value

@@ -3,10 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from codecairn.analysis.entrypoints.handlers import (
-    handler_of,
-    is_function,
-)
+from codecairn.analysis.entrypoints.handlers import Handler, handler_of, is_function
 from codecairn.analysis.entrypoints.routers import Routers
 from codecairn.analysis.entrypoints.routing import METHODS, Framework, Routing
 from codecairn.analysis.entrypoints.syntax import Call, Source, Value

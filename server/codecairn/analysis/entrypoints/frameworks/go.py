@@ -3,10 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from codecairn.analysis.entrypoints.handlers import (
-    handler_of,
-    method_of,
-)
+from codecairn.analysis.entrypoints.handlers import handler_of, method_of
 from codecairn.analysis.entrypoints.routers import Routers
 from codecairn.analysis.entrypoints.routing import ANY, METHODS, Framework, Key, Routing, joined
 from codecairn.analysis.entrypoints.syntax import Call, Source, Value
