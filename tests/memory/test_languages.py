@@ -67,7 +67,7 @@ def test_code_tools_carry_the_memos_and_facts_on_their_code(project):
     memo = project.memo(entity="rate")
     project.call("set_known_fact", text="Rates are law", scope="symbol:rate")
     project.write({"tax.py": tax.replace("0.2", "0.3")})
-    tools = ("read_symbol", "code_impact")
+    tools = ("read_symbol", "code_impact", "flow_trace")
     answers = [project.call(tool, symbol_name="rate") for tool in tools]
     for answer in (*answers, project.call("diff_impact")):
         assert [(row["id"], row["state"]) for row in answer["memos"]] == [(memo, "changed")]

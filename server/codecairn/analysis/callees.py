@@ -20,9 +20,12 @@ class Callees(Struct, frozen=True):
 
 def callees_of(graph: Graph, symbol: Symbol) -> Callees:
     """What is written inside a symbol counts as its own: a class's methods, nested functions."""
-    inside = _inside(graph, symbol)
+    is_inline = symbol.kind == "route"
+    inside = [symbol] if is_inline else _inside(graph, symbol)
     own = {s.id for s in inside}
     edges = [e for e in calls_from(graph, inside) if e.target not in own or e.target == symbol.id]
+    if is_inline:
+        edges = [e for e in edges if symbol.start_line <= e.line <= symbol.end_line]
     made = {(e.source, e.site) for e in edges if is_type(graph.symbol(e.target))}
     shown = [e for e in edges if (e.source, e.site) not in made or is_type(graph.symbol(e.target))]
     shown.sort(key=lambda e: (graph.symbol(e.source).file != symbol.file, e.line, e.column))

@@ -113,7 +113,9 @@ class Reach(Struct, frozen=True):
 
 def callers_of(graph: Graph, symbol: Symbol) -> Callers:
     references: list[Edge] = []
-    if not symbol.index:
+    if symbol.kind == "route":
+        edges: list[Edge] = []  # a handler written in place, which only its framework calls
+    elif not symbol.index:
         edges = _importers(graph, symbol)
     elif is_type(symbol):
         edges = _once([e for e in graph.incoming(symbol) if e.kind == CALLS])
