@@ -130,11 +130,18 @@ class Routers:
             if edge.kind == CALLS
         ]
         if len(graph.named(function.name)) == 1:
-            # An extension of a library's type is often called on a value of no known type.
             unresolved = graph.unresolved(function.name).items()
             sites += [(path, n, takes_receiver) for path, numbers in unresolved for n in numbers]
+            # A call of an extension on a library's value passes for the library's own.
+            sites += [
+                (path, call.number, True)
+                for path, source in routing.sources.opened.items()
+                if takes_receiver and source.file.language == graph.files[function.file].language
+                for call in source.calls((function.name,))
+                if call.receiver.call()
+            ]
         return [
             (routing.sources[path].call(number), is_bound)
-            for path, number, is_bound in sorted(sites)
+            for path, number, is_bound in sorted(set(sites))
             if not graph.files[path].is_test
         ]

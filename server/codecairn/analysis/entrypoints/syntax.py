@@ -5,17 +5,20 @@ items of a list, the parts of a joined string and the extent of a call come from
 """
 
 import re
+import zlib
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+
+from msgspec.msgpack import decode, encode
 
 from codecairn.index.graph import Graph
 from codecairn.languages.tokens import Token, tokens
 from codecairn.model import expressions as op
 from codecairn.model.expressions import UNKNOWN, Expr, Term
 from codecairn.model.facts import CALLS, REFERS, VALUE_KINDS, Site, Symbol
-from codecairn.model.files import File
+from codecairn.model.files import File, Packed
 
 _CLOSER_OF = {"(": ")", "[": "]", "{": "}", "${": "}", "#[": "]", "%i[": "]", "%w[": "]"}
 _DOTS = (".", "?.", "::", "->", "?->", "\\")
@@ -134,8 +137,7 @@ class Source:
 
     @cached_property
     def words(self) -> list[Token]:
-        every = tokens(self.file.language, self.file.text)
-        return [word for word in every if word.kind not in ("comment", "layout")]
+        return decode(zlib.decompress(_packed_words(self.file.packed)), type=list[Token])
 
     @cached_property
     def partners(self) -> dict[int, int]:
@@ -226,7 +228,7 @@ class Value:
             return "".join(part.blank() if text is None else text for part, text in pairs)
         words = self.words
         if len(words) == 1 and (literal := _LITERAL.fullmatch(words[0].text)):
-            return self._filled(*literal.groups(), room)
+            return self._filled(literal[1], literal[2], literal[3], room)
         if self.term[0] == op.STRING:
             return str(self.term[1])
         held = self._held() if room else None
@@ -391,6 +393,13 @@ class Call:
     def _is_named(self, value: Value) -> bool:
         words = self.source.words[value.start : min(value.end, value.start + 2)]
         return len(words) == 2 and words[1].text in ("=", ":") and words[0].text != "lambda"
+
+
+@lru_cache(maxsize=512)
+def _packed_words(packed: Packed) -> bytes:
+    """Kept small between readings, so that an edit parses only the file that changed."""
+    every = tokens(packed.language, zlib.decompress(packed.text).decode())
+    return zlib.compress(encode([w for w in every if w.kind not in ("comment", "layout")]), 1)
 
 
 def _blank(written: str) -> str:

@@ -82,7 +82,7 @@ def _show_mermaid(result: Answer, *, backward: bool) -> None:
             say(f'  {ids[key]}["{_text(row["name"])}<br/>{_text(row["file"])}:{row["line"]}"]')
         return ids[key]
 
-    steps, arrows = result["steps"], {}
+    steps, arrows = result["steps"], dict[str, None]()
     for rows, upward in ((steps, backward), ([*steps[:1], *result.get("callers", ())], True)):
         for parent, row in _with_parents(rows):
             here = node(row)

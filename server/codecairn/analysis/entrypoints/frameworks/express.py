@@ -8,7 +8,7 @@ from codecairn.analysis.entrypoints.routers import Routers
 from codecairn.analysis.entrypoints.routing import METHODS, Framework, Routing
 from codecairn.analysis.entrypoints.syntax import Call, Source, Value
 from codecairn.model import expressions as op
-from codecairn.model.facts import Symbol
+from codecairn.model.facts import REST, Symbol
 
 LANGUAGES = ("javascript", "typescript", "tsx")
 
@@ -33,6 +33,9 @@ def _read(routing: Routing, sources: Sequence[Source]) -> None:
 def _may_route(call: Call) -> bool:
     callee = call.source.term(call.callee)
     if callee[0] != op.ATTR:
+        return False
+    is_chained = call.source.term(callee[1])[0] == op.CALL
+    if call.name != "use" and len(call.source.term(call.expr)[2]) < 2 and not is_chained:
         return False
     inspection = call.source.inspection
     names = inspection.spelling(callee[1]).replace("()", "").split(".")
@@ -66,7 +69,7 @@ def _handler(call: Call, arguments: list[Value]) -> Handler:
         if not isinstance(handler, Symbol):
             return handler
         detail = call.source.sources[handler.file].body.details[handler.index]
-        if len(detail.parameters or ()) != 4:
+        if sum(not p.flags & REST for p in detail.parameters or ()) != 4:
             return handler
     return None
 
