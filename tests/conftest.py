@@ -47,8 +47,8 @@ def home(monkeypatch: pytest.MonkeyPatch) -> Iterator[Path]:
         "USERPROFILE": folder,
         "APPDATA": folder / "AppData" / "Roaming",
         "CODECAIRN_HOME": folder / ".codecairn",
-        # A server that a test forgets to stop ends soon.
-        "CODECAIRN_IDLE_SECONDS": "10",
+        # Longer than any pause in a test. A forgotten server ends sooner, when this folder goes.
+        "CODECAIRN_IDLE_SECONDS": "120",
         "GIT_CONFIG_NOSYSTEM": "1",
         # Nothing listens on the discard port, so a stray request fails at once.
         "GITHUB_API_URL": "http://127.0.0.1:9",

@@ -21,11 +21,13 @@ def test_eight_agents_and_two_editors_ask_through_a_large_checkout(root):
     done = threading.Event()
 
     def keep_asking(client: RawClient) -> None:
-        while not done.wait(0.02):
+        while True:
             if client.is_lsp:
                 assert client.request("workspace/symbol", query="shared")
             else:
                 assert client.call("code_search", query="shared")["matches"]
+            if done.wait(0.1):
+                return
 
     with ExitStack() as stack:
         modes = ["--mcp"] * 8 + ["--lsp"] * 2

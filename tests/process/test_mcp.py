@@ -6,20 +6,28 @@ import subprocess
 import pytest
 from mcp import MCPError
 
-from support.clients import COMMAND, PATIENCE, RawClient, mcp_client, server_log, server_pid
+from support.clients import (
+    COMMAND,
+    PATIENCE,
+    RawClient,
+    mcp_client,
+    server_log,
+    server_pid,
+    wait_for,
+)
 from support.projects import write_files
 
 PROBE = """
 from codecairn.workspace.tools.spec import Prompt, PromptArgument
 
 def _probe(session, arguments):
-    import os, subprocess, sys, time
+    import os, subprocess, sys
     print("stray print", flush=True)
     os.write(1, b"stray write")
     subprocess.run([sys.executable, "-c", "import sys; print('stray child', sys.stdin.read())"])
     for done in (5, 9, 2, 2):
         session.progress(done, 10, "working")
-        time.sleep(0.25)
+        session.progress._sending.result()  # a report is dropped while the last is being sent
     return Result(notes=("caf\\udce9.py",))
 
 TOOLS += (Tool(name="probe", toolset="project", description="", arguments=NoArguments,
@@ -33,6 +41,7 @@ def prompts(session):
 def instructions(session):
     raise RuntimeError("a hook's failure must not spoil the handshake")
 """
+UNTHROTTLED = {"mcp/progress.py": "_INTERVAL_SECONDS = 0"}
 NEVER_INDEXES = """
 import threading
 Index.start = lambda self: None
@@ -72,7 +81,7 @@ def test_toolsets_narrow_the_list_but_every_tool_answers():
 
 @pytest.mark.parametrize(("mode", "era"), [("--mcp", "auto"), ("--mcp-only", "legacy")])
 def test_progress_prompts_and_stray_output(install, mode, era):
-    environment = install("0.1.0", {"workspace/tools/project.py": PROBE})
+    environment = install("0.1.0", {"workspace/tools/project.py": PROBE, **UNTHROTTLED})
     reports = []
 
     async def on_progress(done, total, message):
@@ -81,7 +90,8 @@ def test_progress_prompts_and_stray_output(install, mode, era):
     with mcp_client(mode, env=environment, era=era) as agent:
         result = agent.do("call_tool", "probe", {}, progress_callback=on_progress)
         assert result.structured_content == {"notes": ["caf\ufffd.py"]}
-        assert len(reports) > 1 and reports == sorted(set(reports))
+        wait_for(lambda: len(reports) == 4, "every report")
+        assert reports == [5, 9, 11, 11.001]
         assert "greet" in [prompt.name for prompt in agent.do("list_prompts").prompts]
         assert (
             agent.do("get_prompt", "greet", {"who": "Ada"}).messages[0].content.text == "Hello Ada"

@@ -2,7 +2,14 @@
 
 import json
 import os
+from contextlib import closing
 
+import pytest
+
+from codecairn.model.errors import SymbolNotFound
+from codecairn.workspace.host import Host
+from codecairn.workspace.session import Session
+from codecairn.workspace.tools.calling import call_tool
 from support.clients import mcp_client
 from support.platforms import linux_only
 from support.projects import commit, make_repository, write_files
@@ -62,3 +69,9 @@ def test_awkward_files_are_reported_and_links_give_nothing_away(root, tmp_path):
     assert reasons["caf\\xe9.py"] == "its name is not UTF-8"
     files = (path for path in elsewhere.rglob("*") if path.is_file())
     assert {path.relative_to(elsewhere).as_posix(): path.read_text() for path in files} == outside
+
+
+def test_a_question_about_a_file_that_is_left_out_says_why(root):
+    write_files(root, {".gitignore": "built.py\n", "built.py": "def made(): ...\n"})
+    with closing(Host()) as host, pytest.raises(SymbolNotFound, match="ignored by `built"):
+        call_tool(Session(host, root), "read_symbol", {"symbol_name": "built.py:made"})

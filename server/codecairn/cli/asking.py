@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from codecairn.cli.terminal import note, progress_line, say_json
+from codecairn.cli.terminal import note, progress_line, say_json, show_warnings_once
 from codecairn.daemon import shell
 from codecairn.daemon.hello import Hello
 
@@ -68,6 +68,7 @@ def local_session(args: Namespace) -> Iterator[Session]:
     from codecairn.workspace.host import Host
     from codecairn.workspace.session import Session
 
+    show_warnings_once()
     hello = Hello.here("cli", args.root)
     with ExitStack() as stack:
         host = Host()

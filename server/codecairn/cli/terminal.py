@@ -69,6 +69,22 @@ def complain(text: str) -> None:
     _tell(f"{paint('codecairn:', 'red', sys.stderr)} {text}")
 
 
+def show_warnings_once() -> None:
+    """With no server, the log is standard error, and one fault can be logged for every file."""
+    import logging
+
+    seen: set[str] = set()
+
+    def is_new(record: logging.LogRecord) -> bool:
+        known = record.getMessage() in seen
+        seen.add(record.getMessage())
+        return not known
+
+    handler = logging.StreamHandler()
+    handler.addFilter(is_new)
+    logging.basicConfig(format="warning: %(message)s", handlers=[handler])
+
+
 @contextmanager
 def progress_line() -> Iterator[Callable[[int, int, str], None]]:
     """A `Progress` that keeps one line of a terminal up to date, and erases it at the end."""

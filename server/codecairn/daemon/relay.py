@@ -19,8 +19,9 @@ from codecairn.daemon.link import Link, ServerUnavailable
 from codecairn.daemon.places import read_address
 
 _TICK_SECONDS = 0.25
-#: How long answers are awaited after the end of input, for `echo REQUEST | codecairn`.
-_DRAIN_SECONDS = 10
+#: How long answers are awaited after the end of input, for `echo REQUEST | codecairn`. It covers
+#: a cold start and a question's wait for the first index.
+_DRAIN_SECONDS = 60
 #: A server that keeps crashing, or dropping us, is tried unasked only this often in a minute.
 _RESTARTS_A_MINUTE = 3
 _REPLAY_ID = "codecairn-replay"

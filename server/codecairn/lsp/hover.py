@@ -6,6 +6,7 @@ from lsprotocol import types
 
 from codecairn.lsp.editor import Editor, Question
 from codecairn.lsp.markup import Markdown, Plain, counted
+from codecairn.memory.records import STOCK_ACTS
 from codecairn.model.memos import MemoRow
 from codecairn.workspace.editor.insight import Insight, insight
 
@@ -31,7 +32,8 @@ async def hover(editor: Editor, params: types.HoverParams) -> types.Hover | None
 
 def memo_line(memo: MemoRow, style: Plain) -> str:
     about = [_STATES.get(memo.state, memo.state), memo.timestamp[:10], memo.author]
-    words = f"{memo.act}: {memo.content}" if memo.act else memo.content
+    has_act = memo.act and memo.act not in STOCK_ACTS.values()
+    words = f"{memo.act}: {memo.content}" if has_act else memo.content
     details = style.text(", ".join(filter(None, about)))
     return f"{style.strong(memo.category)} ({details}) {style.text(words)}"
 

@@ -18,7 +18,7 @@ Label = Annotated[str, Meta(max_length=1000)]
 Prose = Annotated[str, Meta(max_length=100_000)]
 
 _DEFAULT_CATEGORY = {"zh": "开发", "en": "development"}
-_DEFAULT_ACT = {"zh": "手动录入", "en": "Note"}
+STOCK_ACTS = {"zh": "手动录入", "en": "Note"}
 _LONGEST_DERIVED_ENTITY = 80
 
 
@@ -68,7 +68,7 @@ class Writer:
             f"m{os.urandom(6).hex()}",
             category=item.category.strip() or _DEFAULT_CATEGORY[language],
             entity=item.subject or opening,
-            act=item.act.strip() or _DEFAULT_ACT[language],
+            act=item.act.strip() or STOCK_ACTS[language],
             path=self._location.stored(item.path),
             content=content,
         )

@@ -35,8 +35,8 @@ class Watcher(Protocol):
 
 def open_watcher(root: Path) -> Watcher:
     """Raises NoEvents."""
-    if sys.platform != "linux":
-        raise NoEvents("this system has no ordered file events")
-    from codecairn.sources.inotify import Inotify
+    if sys.platform == "linux":
+        from codecairn.sources.inotify import Inotify
 
-    return Inotify(root)
+        return Inotify(root)
+    raise NoEvents("this system has no ordered file events")

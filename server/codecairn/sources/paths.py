@@ -1,7 +1,6 @@
 """Paths that users give, and reading a project's files without leaving it."""
 
 import os
-import posixpath
 import re
 from pathlib import Path
 
@@ -57,15 +56,6 @@ def read_bytes(root: Path, path: str, limit: int) -> bytes:
 def is_within(path: str, scope: str) -> bool:
     """Whether a root-relative path is `scope` or lies below it. Everything lies below ""."""
     return not scope or path == scope or path.startswith(f"{scope}/")
-
-
-def folders_above(path: str) -> list[str]:
-    """The folders around a root-relative path, from the root ("") down."""
-    found = []
-    while path:
-        path = posixpath.dirname(path)
-        found.append(path)
-    return found[::-1]
 
 
 def _outside(root: Path, given: str) -> OutsideProject:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from codecairn.analysis.naming import find_symbol
 from codecairn.index.view import View
+from codecairn.languages.rules import folders_above
 from codecairn.model.errors import (
     AmbiguousSymbol,
     IndexBuilding,
@@ -21,7 +22,7 @@ from codecairn.model.errors import (
 )
 from codecairn.model.facts import Symbol
 from codecairn.model.results import Result
-from codecairn.sources.paths import folders_above, is_within, relative_path
+from codecairn.sources.paths import is_within, relative_path
 from codecairn.workspace.memory import memory_of
 from codecairn.workspace.session import Session
 from codecairn.workspace.workspace import Workspace
@@ -57,6 +58,7 @@ class Question:
             return find_symbol(self.graph, self.root, name, self.scope)
         except SymbolNotFound as error:
             if self.view.complete:
+                self._refuse_unindexed(name.rpartition(":")[0] or name)
                 raise
             raise IndexBuilding(
                 f"{error.what} so far, but the index is not finished", "Ask again in a moment."
@@ -73,6 +75,18 @@ class Question:
         bearing = memory_of(self.workspace).bearing_on(self.view, definitions, files)
         notes = (*result.notes, *bearing.notes)
         return replace(result, memos=bearing.memos, known_facts=bearing.known_facts, notes=notes)
+
+    def _refuse_unindexed(self, given: str) -> None:
+        """If this is a file that the index leaves out, the reason helps more than near names."""
+        try:
+            path = relative_path(self.root, given)
+        except (InvalidArgument, OutsideProject):
+            return
+        if path not in self.graph.files and os.path.isfile(self.root / path):
+            raise SymbolNotFound(
+                f"{path} is not indexed as code ({self.workspace.index.explain(path)})",
+                "Read the file directly.",
+            )
 
 
 @contextmanager

@@ -7,7 +7,10 @@ running server answers stay quick.
 #: The commands of each module, so that running one imports no other.
 AREAS = {
     "project": ("index", "status", "stop"),
-    "code": ("search", "show", "impact", "flow", "map", "diff", "export"),
+    "code": ("search", "show", "impact", "export"),
+    "flow": ("flow",),
+    "map": ("map",),
+    "diff": ("diff",),
     "memory": ("memo", "recall", "timeline"),
     "persona": ("persona",),
     "knowledge": ("kb",),

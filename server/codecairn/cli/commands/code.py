@@ -1,10 +1,8 @@
-"""`search`, `show`, `impact` and `export`, and by way of their own modules the other code tools."""
+"""`search`, `show`, `impact` and `export`."""
 
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable
-from importlib import import_module
-from importlib.util import find_spec
 
 from codecairn.cli.asking import Answer, answer, local_session
 from codecairn.cli.code_output import (
@@ -20,8 +18,6 @@ from codecairn.cli.code_output import (
 from codecairn.cli.parsing import Commands
 from codecairn.cli.terminal import note, paint, place, say, say_table
 
-#: Sibling modules with more commands of this area.
-_PARTS = ("flow", "map", "diff")
 #: The lists of an impact, each with its title and the field that counts it.
 _IMPACT_LISTS = {
     "callers": ("Callers", "total_callers"),
@@ -56,10 +52,6 @@ def add_commands(commands: Commands) -> None:
     )
     impact.add_argument("--section", choices=tuple(_IMPACT_LISTS), help="show only this list")
     add_paging(impact)
-
-    for part in _PARTS:
-        if find_spec(f"{__package__}.{part}"):
-            import_module(f"{__package__}.{part}").add_commands(commands)
 
     export = commands.group("export", "Print the index as JSON lines")
     for name, summary in (

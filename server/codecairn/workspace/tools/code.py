@@ -1,8 +1,6 @@
 """The tools that answer questions about code."""
 
 from collections.abc import Iterator
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, Any, get_args
 
 from msgspec import Meta
@@ -30,10 +28,9 @@ from codecairn.workspace.questions import (
     question,
 )
 from codecairn.workspace.session import Session
+from codecairn.workspace.tools import code_diff, code_flow, code_map
 from codecairn.workspace.tools.spec import Arguments, Tool
 
-#: Sibling modules with more `TOOLS` of this set.
-_PARTS = ("code_flow", "code_map", "code_diff")
 _LIMIT = 10
 #: What gives way, in turn and how far, to keep an impact short.
 _IMPACT_FLOORS = (
@@ -135,12 +132,6 @@ def _impact(session: Session, arguments: ImpactArguments) -> Impact:
     return replace(result, next_offset=arguments.offset + kept) if is_cut else result
 
 
-def _more_tools() -> Iterator[Tool[Any, Any]]:
-    for part in _PARTS:
-        if find_spec(f"{__package__}.{part}"):
-            yield from import_module(f"{__package__}.{part}").TOOLS
-
-
 TOOLS: tuple[Tool[Any, Any], ...] = (
     Tool(
         name="code_search",
@@ -183,5 +174,7 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         errors=SYMBOL_ERRORS,
         sections=get_args(Section),
     ),
-    *_more_tools(),
+    *code_flow.TOOLS,
+    *code_map.TOOLS,
+    *code_diff.TOOLS,
 )
