@@ -31,6 +31,8 @@ export interface Row extends Place {
   confidence?: string;
   text?: string;
   change?: string;
+  effect?: string;
+  folded?: number;
   problem?: string;
 }
 

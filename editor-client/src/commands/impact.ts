@@ -24,6 +24,13 @@ const DIFF_SECTIONS = {
   tests: "Tests to run",
   untested: "Untested",
 };
+const FLOW_SECTIONS = {
+  entry_points: "Entry points",
+  steps: "Steps",
+  callers: "Reached from",
+  side_effects: "Side effects",
+  trail_ends: "Calls not followed",
+};
 
 interface Question {
   server: Server;
@@ -71,8 +78,12 @@ export async function traceFlow(server: Server, tree: Tree): Promise<void> {
   const subject = await subjectOf(server);
   if (!subject) return;
   const { root, name, symbolName } = subject;
-  const flow = await server.tool<{ steps: Row[] }>(root, "flow_trace", { symbol_name: symbolName });
-  tree.show([...nested(root, flow.steps), ...noteNodes(flow)], `flow of ${name}`);
+  const args = { symbol_name: symbolName, mode: "standard" };
+  const flow = await server.tool<Record<string, Row[] | undefined>>(root, "flow_trace", args);
+  const groups = Object.entries(FLOW_SECTIONS).flatMap(([section, title]) =>
+    group(title, nested(root, flow[section] ?? []), flow[section]?.length ?? 0),
+  );
+  tree.show([...groups, ...noteNodes(flow)], `flow of ${name}`);
   await tree.reveal();
 }
 

@@ -1,6 +1,7 @@
 // The life of the language client. One serves all the folders of a window.
 
 import * as os from "node:os";
+import { createInterface } from "node:readline";
 import * as vscode from "vscode";
 import { CloseAction, ErrorAction, LanguageClient, State } from "vscode-languageclient/node";
 import { messageOf, plain } from "../messages";
@@ -37,6 +38,8 @@ export class Server {
 
   private readonly copy: OwnCopy;
   private client: LanguageClient | undefined;
+  /** What the program itself said was wrong, which tells more than a broken connection does. */
+  private complaint = "";
   private turn = Promise.resolve();
 
   constructor(
@@ -84,7 +87,11 @@ export class Server {
     if (!path) return void this.offerInstall();
     this.program = { path, version: await this.versionOf(path) };
     const client = this.clientFor(path);
-    await client.start();
+    this.complaint = "";
+    await client.start().catch((error) => {
+      throw new Error(this.complaint || messageOf(error));
+    });
+    if (!client.isRunning()) throw new Error(this.complaint || "It ended as it started.");
     this.client = client;
     client.onDidChangeState(({ newState }) => {
       if (this.client === client && newState === State.Stopped) this.fail("It ended unexpectedly.");
@@ -116,11 +123,17 @@ export class Server {
     const settings = vscode.workspace.getConfiguration("codecairn");
     const switches = Object.fromEntries(SWITCHES.map((name) => [name, settings.get(name)]));
     const launch = { command, args: ["--lsp"], options: { cwd: os.homedir() } };
+    const follow = (input: NodeJS.ReadableStream) =>
+      createInterface({ input }).on("line", (line) => {
+        this.log.info(line);
+        this.complaint ||= /^(?:codecairn|note): (.*?)(?: Meanwhile .*)?$/.exec(line)?.[1] ?? "";
+      });
     const client = new QuietClient("codecairn", "codecairn", launch, {
       documentSelector: [{ scheme: "file" }],
       initializationOptions: { ...switches, status: true, clientCommands: true },
       synchronize: { configurationSection: "codecairn" },
       outputChannel: this.log,
+      stdioOptions: { stdout: follow, stderr: follow },
       initializationFailedHandler: () => false,
       // The relay replaces a server that dies, so a relay that ends is worth reporting.
       errorHandler: {

@@ -16,9 +16,11 @@ const RISK_COLOURS: Record<string, string> = {
 export function rowNode(root: string, row: Row): Node {
   const doubt = row.confidence === "exact" ? undefined : row.confidence;
   const place = row.file && `${path.basename(row.file)}:${row.line}`;
+  const folded = row.folded && `${row.folded} more not shown`;
+  const what = row.change ?? row.effect;
   return {
     label: row.name,
-    description: [row.change, doubt, place, row.problem].filter(Boolean).join(" · "),
+    description: [what, doubt, place, row.problem, folded].filter(Boolean).join(" · "),
     tooltip: [row.problem, row.text, row.file && `${row.file}:${row.line}`].filter(Boolean).join("\n"),
     icon: row.problem ? "warning" : `symbol-${KINDS.includes(row.kind) ? row.kind : "misc"}`,
     colour: row.problem && "list.warningForeground",

@@ -21,6 +21,7 @@ export class Tree implements vscode.TreeDataProvider<Node> {
   readonly onDidChangeTreeData = this.changed.event;
   readonly view: vscode.TreeView<Node>;
   private nodes: Node[] = [];
+  private lastId = 0;
 
   constructor(private readonly id: string) {
     this.view = vscode.window.createTreeView(id, { treeDataProvider: this });
@@ -46,6 +47,8 @@ export class Tree implements vscode.TreeDataProvider<Node> {
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     const { children, icon, colour } = node;
     return {
+      // Without an id of its own, a node would be open or shut as the last one in its place was.
+      id: children && String(++this.lastId),
       label: node.label,
       description: node.description,
       tooltip: node.tooltip ?? [node.label, node.description].join("\n").trim(),
