@@ -7,7 +7,9 @@ import pytest
 from lsprotocol import types
 from markdown_it import MarkdownIt
 
-from codecairn.lsp.markup import Markdown
+from codecairn.lsp.hover import memo_line
+from codecairn.lsp.markup import Markdown, Plain
+from codecairn.model.memos import MemoRow
 from support.clients import RawClient, wait_for
 from support.editors import Editor, lsp_client
 from support.projects import commit, make_repository, write_files
@@ -57,6 +59,13 @@ def test_an_agents_memo_shows_in_hovers_and_lenses(root: Path) -> None:
         assert found["1 memo"]["arguments"][0]["ids"] == [memo]
         (row,) = editor.request("codecairn/memos", **editor.document("tax.py"))["memos"]
         assert editor.shown(editor.uri("tax.py"), row["range"]) == "tax.py:1:rate"
+
+
+@pytest.mark.parametrize(("act", "shown"), [("手动录入", ""), ("Note", ""), ("Round", "Round: ")])
+def test_a_stock_act_is_not_shown(act: str, shown: str) -> None:
+    fields = {"id": "m1", "timestamp": "", "state": "current", "symbol": "rate", "act": act}
+    memo = MemoRow(**MEMO | fields, content="Half to even")
+    assert memo_line(memo, Plain()).endswith(f"(current) {shown}Half to even")
 
 
 def test_lenses_open_their_lists_over_standard_messages(root: Path) -> None:

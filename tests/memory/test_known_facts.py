@@ -3,6 +3,7 @@
 import pytest
 
 from codecairn.model.errors import InvalidArgument, OutsideProject
+from support.platforms import posix_only
 
 TABLE = """\
 # Known Facts
@@ -110,6 +111,7 @@ def test_active_facts_bear_on_the_code_in_their_scope(project):
     ]
 
 
+@posix_only
 def test_a_bad_scope_or_a_link_out_is_refused(project, tmp_path):
     with pytest.raises(InvalidArgument, match="path:"):
         project.call("set_known_fact", text="x", scope="app")

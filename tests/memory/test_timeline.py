@@ -1,6 +1,5 @@
 """The timeline's file, and the page in a real browser."""
 
-import os
 import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -10,6 +9,7 @@ import pytest
 from codecairn.model.errors import StorageFailed
 from codecairn.model.records import RECORD_FORMAT, Record, stamp
 from support.clients import wait_for
+from support.platforms import posix_only
 from support.projects import commit, make_repository
 
 MARKUP = '</script><!--<img src=x onerror="document.title=1"> {{script}} & \u2028 <b>新茶</b>'
@@ -30,7 +30,7 @@ def test_with_no_browser_the_file_is_still_written(project, monkeypatch):
         assert not view.graph.files
 
 
-@pytest.mark.skipif(os.name != "posix", reason="the stand-in browser is a shell script")
+@posix_only
 def test_the_browser_is_given_the_page(project, monkeypatch, tmp_path):
     program = tmp_path / "browser"
     program.write_text('#!/bin/sh\necho "$1" > "$0.log"\n')
@@ -46,6 +46,7 @@ def test_the_browser_is_given_the_page(project, monkeypatch, tmp_path):
     )
 
 
+@posix_only
 def test_a_link_in_its_place_is_not_followed(project):
     project.write({"precious.txt": "keep"})
     (project.root / "project_timeline.html").symlink_to("precious.txt")
