@@ -39,7 +39,7 @@ def entries_named(graph: Graph, name: str) -> list[EntryPoint]:
 
 
 def entries_like(graph: Graph, query: str) -> list[EntryPoint]:
-    """Those that it names, then those whose names hold it, shortest first."""
+    """Those whose names hold it, shortest first, then those that it fits as a request."""
     request = _REQUEST.fullmatch(query.strip())
     method = (request[1] or "").upper() if request else ""
     part = _shape(request[2]) if request else query.strip().lower()
@@ -50,8 +50,10 @@ def entries_like(graph: Graph, query: str) -> list[EntryPoint]:
         and (not method or entry.method in (method, ANY))
         and (part in _shape(entry.path) if request else f" {part} " in f" {entry.name.lower()} ")
     ]
-    holding.sort(key=lambda entry: len(entry.path or entry.name))
-    return list(dict.fromkeys([*entries_named(graph, query), *holding]))
+    holding.sort(
+        key=lambda entry: (len(_shape(entry.path) if request else entry.name), entry.method == ANY)
+    )
+    return list(dict.fromkeys([*holding, *entries_named(graph, query)]))
 
 
 def as_definition(entry: EntryPoint) -> Symbol:

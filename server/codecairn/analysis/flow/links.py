@@ -9,7 +9,6 @@ from codecairn.analysis.roles import in_tests
 from codecairn.index.graph import Graph
 from codecairn.model.edges import DECLARED, EXACT, LIKELY, OVERRIDE, POSSIBLE, Edge
 from codecairn.model.facts import CALLABLE_KINDS, CALLS, HIDDEN, REFERS, Symbol, is_type
-from codecairn.sources.paths import is_within
 
 _MOST_OVERRIDES = 200
 
@@ -28,16 +27,14 @@ class Link(NamedTuple):
 class Links:
     """Serves one question. Tests are left out unless the question is about one."""
 
-    def __init__(self, graph: Graph, scope: str = "", *, tests: bool = False) -> None:
+    def __init__(self, graph: Graph, *, tests: bool = False) -> None:
         self.graph = graph
-        self._scope = scope
         self._tests = tests
         self._by_source: dict[str, dict[int, list[Edge]]] = {}
         self._onward: dict[Symbol, list[Link]] = {}
 
     def admits(self, symbol: Symbol) -> bool:
-        is_wanted = self._tests or not in_tests(self.graph, symbol)
-        return is_wanted and is_within(symbol.file, self._scope)
+        return self._tests or not in_tests(self.graph, symbol)
 
     def edges(self, symbol: Symbol) -> list[Edge]:
         """What a symbol calls or passes on, in the order of evaluation."""

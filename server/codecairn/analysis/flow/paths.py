@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from codecairn.analysis.flow.links import Link, Links
 from codecairn.analysis.flow.trees import Node
+from codecairn.analysis.flow.weights import words_of
 from codecairn.model import expressions as op
 from codecairn.model.facts import Site, Symbol
 
@@ -95,14 +96,8 @@ def merged(paths: Sequence[Path]) -> list[Node]:
 
 def dead_ends(links: Links, failed: Search, goals: Sequence[Symbol], most: int) -> list[DeadEnd]:
     """Unresolved calls named like something that leads to the goal, else calls of plain values."""
-    leading = dict.fromkeys(goals)
-    queue = list(goals)
-    for symbol in queue:
-        if len(leading) > _MOST_LEADING:
-            break
-        fresh = [link.symbol for link in links.back(symbol) if link.symbol not in leading]
-        leading.update(dict.fromkeys(fresh))
-        queue += fresh
+    leading = _leading_to(links, goals)
+    wanted = words_of(" ".join(f"{symbol.file} {symbol.qualified}" for symbol in leading[:5]))
     distance = {symbol: place for place, symbol in enumerate(leading)}
     named = {symbol.name: symbol for symbol in reversed(leading)}
     likely, blind = [], []
@@ -115,11 +110,30 @@ def dead_ends(links: Links, failed: Search, goals: Sequence[Symbol], most: int) 
                 likely.append(DeadEnd(symbol, site, named[site.name]))
             else:
                 is_own = is_member and terms[terms[call[1]][1]][0] == op.SELF
-                blind.append((is_member and not is_own, DeadEnd(symbol, site, None)))
+                rank = (is_member and not is_own, wanted.isdisjoint(words_of(site.name)))
+                blind.append((rank, DeadEnd(symbol, site, None)))
     likely.sort(key=lambda end: distance[end.may_be or goals[0]])
     blind.sort(key=lambda pair: pair[0])
     ends = {(end.symbol, end.site.line): end for end in likely or [end for _, end in blind]}
     return list(ends.values())[:most]
+
+
+def uncalled(links: Links, goals: Sequence[Symbol]) -> list[Symbol]:
+    """What leads to the goals and has no known caller, nearest first."""
+    return [
+        symbol for symbol in _leading_to(links, goals)[:_MOST_LEADING] if not links.back(symbol)
+    ]
+
+
+def _leading_to(links: Links, goals: Sequence[Symbol]) -> list[Symbol]:
+    found, seen = list(goals), set(goals)
+    for symbol in found:
+        if len(found) > _MOST_LEADING:
+            break
+        fresh = [link.symbol for link in links.back(symbol) if link.symbol not in seen]
+        seen.update(fresh)
+        found += fresh
+    return found
 
 
 def _unresolved_in(links: Links, symbol: Symbol) -> Iterator[Site]:
@@ -132,4 +146,4 @@ def _unresolved_in(links: Links, symbol: Symbol) -> Iterator[Site]:
 
 
 def _cost(link: Link) -> float:
-    return _COSTS[link.confidence] + link.passed
+    return _COSTS[link.confidence] + link.passed + link.symbol.name.endswith("_async") / 10

@@ -17,7 +17,7 @@ from codecairn.analysis.impact import Direction
 from codecairn.analysis.roles import in_tests
 from codecairn.analysis.rows import counted, gist, lines_at, located, symbol_row
 from codecairn.index.graph import Graph
-from codecairn.model.edges import CONFIDENCE_NAMES, DECLARED, EXACT, VIA_NAMES
+from codecairn.model.edges import CONFIDENCE_NAMES, DECLARED, EXACT, POSSIBLE, VIA_NAMES
 from codecairn.model.facts import Symbol
 from codecairn.model.memos import KnownFact, MemoBrief
 from codecairn.model.results import Confidence, Result, SymbolRow
@@ -33,14 +33,14 @@ class _Extent(NamedTuple):
 
 
 _EXTENTS = {
-    "brief": _Extent(depth=6, callers=5, effects=0, paths=3),
-    "standard": _Extent(depth=8, callers=6, effects=6, paths=4),
+    "brief": _Extent(depth=6, callers=4, effects=0, paths=3),
+    "standard": _Extent(depth=8, callers=5, effects=8, paths=4),
     "deep": _Extent(depth=14, callers=12, effects=16, paths=6),
 }
 _ENTRY_POINTS = 3
 _DEAD_ENDS = 4
 #: Side effects are looked for in this many definitions, shown or folded.
-_SEARCHED_FOR_EFFECTS = 150
+_SEARCHED_FOR_EFFECTS = 300
 
 
 class FlowRow(SymbolRow, frozen=True, kw_only=True):
@@ -84,7 +84,6 @@ class Flow(Result, frozen=True, kw_only=True):
 
 
 class Options(NamedTuple):
-    scope: str = ""
     direction: Direction = "both"
     mode: Mode = "brief"
     max_nodes: int = 40
@@ -94,19 +93,26 @@ class Options(NamedTuple):
 
 def trace(graph: Graph, symbol: Symbol, options: Options) -> Flow:
     """`steps` are its callees, or going backward its callers. Memos are left for the caller."""
-    links = Links(graph, options.scope, tests=in_tests(graph, symbol))
+    links = Links(graph, tests=in_tests(graph, symbol))
     weights, extent = Weights(links, symbol), _EXTENTS[options.mode]
     parts = parts_of(links, symbol)
     starts = ways_in(links, weights, parts)
     upward = [symbol] if symbol.index else starts
     flow = Flow(symbol=symbol_row(graph, symbol), steps=())
+    entries = []
     if options.direction != "forward":
         entries = reaching(graph, list(dict.fromkeys([symbol, *parts])), kinds=None)
-        flow = replace(flow, entry_points=entry_rows(graph, entries[:_ENTRY_POINTS]))
+    # Above an entry point's handler there is only its framework.
+    own = [entry for entry in entries if entry.handler is symbol]
+    flow = replace(flow, entry_points=entry_rows(graph, (own or entries)[:_ENTRY_POINTS]))
     if options.direction == "backward":
         nodes = trees.grow(upward, trees.callers(links), options.max_nodes, extent.depth)
     else:
-        room = min(extent.callers, options.max_nodes // 4) if options.direction == "both" else 0
+        room = (
+            min(extent.callers, options.max_nodes // 4)
+            if options.direction == "both" and not own
+            else 0
+        )
         above = trees.grow(upward[:1], trees.callers(links), room + 1, extent.depth)
         flow = replace(flow, callers=_rows(graph, above)[1:])
         rank = trees.callees(links, weights, everything=options.mode == "deep")
@@ -115,7 +121,13 @@ def trace(graph: Graph, symbol: Symbol, options: Options) -> Flow:
 
     def cut_to(count: int) -> Flow:
         kept = nodes[:count]
-        notes = tuple(_notes(kept, options, is_cut=count < len(nodes) or count >= 40))
+        notes = tuple(
+            _notes(
+                kept,
+                options,
+                is_cut=count < len(nodes) or len(nodes) + len(flow.callers) >= options.max_nodes,
+            )
+        )
         return replace(flow, steps=_rows(graph, kept, docs=options.mode == "deep"), notes=notes)
 
     return _largest(cut_to, len(nodes), options.room)
@@ -123,7 +135,7 @@ def trace(graph: Graph, symbol: Symbol, options: Options) -> Flow:
 
 def trace_between(graph: Graph, symbol: Symbol, goal: Symbol, options: Options) -> Flow:
     """The paths from one to the other. A class or a file stands for each of its functions."""
-    links = Links(graph, options.scope, tests=in_tests(graph, symbol) or in_tests(graph, goal))
+    links = Links(graph, tests=in_tests(graph, symbol) or in_tests(graph, goal))
     extent, goals = _EXTENTS[options.mode], list(dict.fromkeys([goal, *parts_of(links, goal)]))
     starts = parts_of(links, symbol)
     flow = Flow(symbol=symbol_row(graph, symbol), steps=())
@@ -186,7 +198,7 @@ def _with_effects(
     for symbol in symbols if beyond else ():
         if len(symbols) >= _SEARCHED_FOR_EFFECTS:
             break
-        sure = (link.symbol for link in links.onward(symbol) if link.confidence < 2)
+        sure = (link.symbol for link in links.onward(symbol) if link.confidence != POSSIBLE)
         symbols += [callee for callee in sure if callee not in symbols]
     effects = [effect for symbol in symbols for effect in effects_in(links, symbol)]
     firsts = {effect.kind: effect for effect in reversed(effects)}.values()
@@ -221,11 +233,10 @@ def _dead_end_rows(graph: Graph, ends: Sequence[paths.DeadEnd]) -> tuple[DeadEnd
 
 def _notes(nodes: Sequence[Node], options: Options, *, is_cut: bool) -> Iterator[str]:
     if len(nodes) == 1 and not nodes[0].onward:
-        where = f"under {options.scope}" if options.scope else "in the project"
         if options.direction == "backward":
-            yield f"Nothing {where} is known to call it, tests apart."
+            yield "Nothing in the project is known to call it, tests apart."
         else:
-            yield f"It calls nothing that is known to be {where}."
+            yield "It calls nothing that is known to be in the project."
     elif is_cut:
         yield "`folded` counts links not shown. Trace that step, or use mode deep, for more."
 
@@ -239,5 +250,9 @@ def _no_path(
     back = paths.search(links, parts_of(links, goal), set(parts_of(links, symbol)), most=1000)
     if back.path:
         yield f"There is one the other way, of {counted(len(back.path) - 1, 'call')}."
-    elif ends:
+        return
+    if uncalled := paths.uncalled(links, parts_of(links, goal))[:_ENTRY_POINTS]:
+        listed = ", ".join(symbol.qualified for symbol in uncalled)
+        yield f"Going up from {goal.qualified}, the known callers end at {listed}."
+    if ends:
         yield "`trail_ends` are calls whose targets are not known; the flow may go on from one."

@@ -13,13 +13,10 @@ from codecairn.model.facts import Symbol
 #: A link's worth beside its siblings, up to 1. At 0 it is folded away.
 Ranking = Callable[[Symbol, int], list[tuple[Link, float]]]
 
-_DECAY = 0.84
+_DECAY = 0.8
 _OVERRIDES_A_CALL = 3
 #: What the start calls itself comes early, however light.
-_LEAST_AT_TOP = 0.62
-#: Among this few callees, each is part of the story.
-_FEW = 3
-_LEAST_AMONG_FEW = 0.85
+_LEAST_AT_TOP = 0.55
 _SLIGHT = 0.15
 
 
@@ -83,7 +80,7 @@ def callees(links: Links, weights: Weights, *, everything: bool = False) -> Rank
             if weights.is_logging(link.symbol):
                 continue
             if link.line in overridden or not weights.is_trivial(link.symbol):
-                worths[link] = weights.onward(link)
+                worths[link] = weights.onward(link) * weights.kinship(symbol, link.symbol)
             elif everything or not weights.is_helper(link.symbol) or len(onward) == 1:
                 slight[link] = _SLIGHT
         for line in overridden:
@@ -91,9 +88,7 @@ def callees(links: Links, weights: Weights, *, everything: bool = False) -> Rank
             for link in sorted(rivals, key=lambda link: -worths[link])[_OVERRIDES_A_CALL:]:
                 del worths[link]
         top, least = max(worths.values(), default=1), 0 if depth else _LEAST_AT_TOP
-        if len(worths) <= _FEW and not overridden:
-            least = _LEAST_AMONG_FEW
-        shares = slight | {k: max((worth / top) ** 1.5, least) for k, worth in worths.items()}
+        shares = slight | {k: max(worth / top, least) for k, worth in worths.items()}
         return [(link, shares.get(link, 0)) for link in onward]
 
     return rank

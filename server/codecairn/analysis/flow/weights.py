@@ -7,6 +7,7 @@ from codecairn.analysis.flow.effects import effects_in
 from codecairn.analysis.flow.links import Link, Links
 from codecairn.model.edges import OVERRIDE
 from codecairn.model.facts import CALLS, Symbol, is_type
+from codecairn.model.words import split_words
 
 _LOGGING = re.compile(
     r"(?:^|\.)_*(?i:log|logf|logln|logg(?:er|ing)|debug|debugf|warn|warnf|warning)(?:$|[._A-Z])"
@@ -18,6 +19,8 @@ _FAILURE = re.compile(r"exception|error|panic|fail|abort|deprecat|invalid|uncaug
 _TWIN = re.compile(r"_async$")
 _PROTOCOL = ("__enter__", "__exit__", "__aenter__", "__aexit__")
 _TRIVIAL_LINES = 4
+_COMMON_WORDS = frozenset({"init", "new", "get", "is", "to"})
+_KIN = 0.6
 _HORIZON = 4
 _LONGEST = 60
 _SHARED_FREELY = 3
@@ -57,6 +60,11 @@ class Weights:
             weight *= 0.75
         return weight * (0.8 if link.via == OVERRIDE else 1)
 
+    def kinship(self, caller: Symbol, callee: Symbol) -> float:
+        """Work that is handed on keeps its name: `full_dispatch_request`, `dispatch_request`."""
+        own = words_of(callee.name)
+        return 1 + _KIN * len(own & words_of(caller.name)) / max(len(own), 1)
+
     def _mass(self, symbol: Symbol, horizon: int) -> float:
         if (mass := self._masses.get((symbol, horizon))) is None:
             mass = float(self._own(symbol))
@@ -79,6 +87,10 @@ class Weights:
     @staticmethod
     def _own(symbol: Symbol) -> int:
         return 1 if is_type(symbol) else min(symbol.end_line - symbol.line + 1, _LONGEST)
+
+
+def words_of(text: str) -> set[str]:
+    return set(split_words(text)) - _COMMON_WORDS
 
 
 def _constructs(symbol: Symbol) -> bool:

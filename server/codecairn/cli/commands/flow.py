@@ -18,15 +18,19 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--scope", help="look for the names under this folder or file")
     parser.add_argument("--direction", choices=["forward", "backward", "both"])
     parser.add_argument(
-        "--mode", choices=["brief", "standard", "deep"], help="standard and deep add side effects"
+        "--mode",
+        dest="detail",
+        choices=["brief", "standard", "deep"],
+        help="standard and deep add side effects",
     )
     parser.add_argument("--max-nodes", type=int, metavar="N", help="at most 120; 40 by default")
     parser.add_argument("--mermaid", action="store_true", help="print a Mermaid flowchart")
 
 
 def _flow(args: Namespace) -> None:
-    names = ("to", "scope", "direction", "mode", "max_nodes")
-    arguments = {"symbol_name": args.symbol} | {name: getattr(args, name) for name in names}
+    names = ("to", "scope", "direction", "max_nodes")
+    arguments = {"symbol_name": args.symbol, "mode": args.detail}
+    arguments |= {name: getattr(args, name) for name in names}
     backward = args.direction == "backward" and not args.to
     show = _show_mermaid if args.mermaid else _show_tree
     answer(args, "flow_trace", arguments, lambda result: show(result, backward=backward))

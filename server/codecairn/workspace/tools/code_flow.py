@@ -9,11 +9,14 @@ from msgspec.structs import replace
 from codecairn.analysis.flow.trace import Flow, Mode, Options, trace, trace_between
 from codecairn.analysis.impact import Direction
 from codecairn.analysis.rows import PAGE_BYTES, USUAL_BYTES, symbol_row
-from codecairn.workspace.questions import SYMBOL_ERRORS, Scope, question
+from codecairn.model.errors import SymbolNotFound
+from codecairn.model.facts import Symbol
+from codecairn.workspace.questions import SYMBOL_ERRORS, Question, Scope, question
 from codecairn.workspace.session import Session
 from codecairn.workspace.tools.spec import ZERO_IS_DEFAULT, Arguments, Tool
 
 _MAX_NODES = 40
+_ROOMS = {"brief": USUAL_BYTES, "standard": 6000, "deep": PAGE_BYTES}
 #: The trace keeps this much, however many memos there are.
 _LEAST_ROOM = 2500
 
@@ -32,19 +35,30 @@ class FlowArguments(Arguments, frozen=True, kw_only=True):
 def _flow(session: Session, arguments: FlowArguments) -> Flow:
     with question(session, arguments.scope) as asked:
         graph, symbol = asked.graph, asked.symbol(arguments.symbol_name)
-        goal = asked.symbol(arguments.to) if arguments.to.strip() else None
+        goal = _goal(asked, arguments.to) if arguments.to.strip() else None
         about = Flow(symbol=symbol_row(graph, symbol), steps=())
         about = asked.with_memos(about, [symbol, goal] if goal else [symbol])
-        is_long = arguments.mode == "deep" or arguments.max_nodes > _MAX_NODES
-        room = max((PAGE_BYTES if is_long else USUAL_BYTES) - len(encode(about)), _LEAST_ROOM)
-        # The scope picks among names. It does not hide the calls that leave it.
-        options = Options("", arguments.direction, arguments.mode, arguments.max_nodes, room)
+        room = (
+            PAGE_BYTES
+            if arguments.max_nodes > _MAX_NODES
+            else _ROOMS["brief" if goal else arguments.mode]
+        )
+        room = max(room - len(encode(about)), _LEAST_ROOM)
+        options = Options(arguments.direction, arguments.mode, arguments.max_nodes, room)
         flow = (
             trace_between(graph, symbol, goal, options) if goal else trace(graph, symbol, options)
         )
         notes = (*flow.notes, *about.notes)
         flow = replace(flow, memos=about.memos, known_facts=about.known_facts, notes=notes)
         return asked.with_notes(flow, dict.fromkeys(row.file for row in flow.steps))
+
+
+def _goal(asked: Question, name: str) -> Symbol:
+    """The scope picks among names, but a path may leave it."""
+    try:
+        return asked.symbol(name)
+    except SymbolNotFound:
+        return Question(asked.workspace, asked.view, "").symbol(name)
 
 
 TOOLS: tuple[Tool[Any, Any], ...] = (
