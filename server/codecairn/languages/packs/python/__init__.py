@@ -11,5 +11,6 @@ PACKS = (
         extensions=(".py", ".pyi", ".pyw"),
         walker=PythonWalker,
         rules=PythonRules(),
+        manifests=("pyproject.toml", "setup.cfg"),
     ),
 )
