@@ -2,6 +2,7 @@
 
 import json
 import random
+from unittest.mock import ANY
 
 import pytest
 
@@ -10,7 +11,7 @@ from codecairn.knowledge.scanner import project
 from codecairn.model.errors import InvalidArgument, NoProject, OutsideProject
 from codecairn.workspace.knowledge import facts_about
 from codecairn.workspace.knowledge_building import build
-from support.clients import mcp_client, run_cli
+from support.clients import mcp_client, run_cli, wait_for
 from support.knowledge_files import connect, fact, foreign_file, module, sql
 from support.projects import commit, git, make_repository, write_files
 
@@ -67,6 +68,19 @@ def test_facts_follow_the_code_and_only_changed_files_are_read(shop, monkeypatch
         assert (ask.found("retries"), read) == (["MAX_RETRIES is `50`"], ["app/pay.py"])
         write_files(shop, {"app/pay.py": None})
         assert ask.found("retries") == []
+
+
+def test_a_scan_that_a_question_cannot_wait_for_goes_on_by_itself(root, monkeypatch):
+    write_files(root, {f"m{n}.py": f"MAX_N{n} = 5\n" for n in range(120)})
+    read, reader = [], project.read_file
+    monkeypatch.setattr(project, "read_file", lambda f: read.append(f.path) or reader(f))
+    monkeypatch.setattr("codecairn.workspace.knowledge.PATIENCE_SECONDS", 0)
+    with connect(root) as ask:
+        ask.session.workspace().index.wait()
+        assert "still to scan" in ask.notes()
+        wait_for(lambda: len(read) == 120)
+        assert ask("list_modules") == {"repos": [ANY], "total": 1}
+        assert ask("search_codebase", query="max")["total"] == 120
 
 
 def test_after_random_edits_the_facts_equal_a_new_scans(root):

@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -38,6 +38,8 @@ from codecairn.workspace.memory import memory_of
 from codecairn.workspace.workspace import Workspace
 
 _REPO_UNIT = "repo"
+_TURN_SECONDS = 0.5
+_PAUSE_SECONDS = 0.05
 
 
 class ProjectKnowledge:
@@ -47,6 +49,8 @@ class ProjectKnowledge:
         self._workspace = workspace
         self._scan = ProjectScan(workspace.index)
         self._lock = threading.Lock()
+        self._closing = threading.Event()
+        self._finisher: threading.Thread | None = None
         self._named: tuple[object, str] | None = None
         #: By the repo's name, which two connections may set differently.
         self._stores: dict[str, _Store] = {}
@@ -88,6 +92,9 @@ class ProjectKnowledge:
                 notes.append(f"{repo} is still being indexed: ask again for its own facts.")
             except CodecairnError as error:
                 notes.append(f"{repo} could not be scanned: {error}")
+            if not self._scan.complete and not (self._finisher and self._finisher.is_alive()):
+                self._finisher = threading.Thread(target=self._finish, name="scan", daemon=True)
+                self._finisher.start()
             if store.version != self._scan.version:
                 store.put_scan(self._scan.contents(repo))
                 store.version = self._scan.version
@@ -144,8 +151,21 @@ class ProjectKnowledge:
         return Update(contents, memory.withdrawn_ids(), anchors.rechecked), scan.notes
 
     def close(self) -> None:
+        self._closing.set()
         for store in self._stores.values():
             store.merged.close()
+
+    def _finish(self) -> None:
+        """Go on with a scan that a question could not wait for, in turns that let others in."""
+        index = self._workspace.index
+        with suppress(CodecairnError):
+            while not self._closing.wait(_PAUSE_SECONDS):
+                if index.state.state == "indexing":
+                    continue
+                with self._lock:
+                    self._scan.refresh(index.fresh, no_progress, time.monotonic() + _TURN_SECONDS)
+                    if self._scan.complete:
+                        return
 
     def _written(self, repo: str, progress: Progress, *, with_states: bool) -> list[Part]:
         memory = memory_of(self._workspace)
