@@ -126,6 +126,7 @@ def the_impact_tree_answers(window: Window) -> None:
     window.open("pricing.py", 10, 8)
     expect(window.lens("1 to review")).to_be_visible()
     expect(hover(window)).to_contain_text("the code has changed since")
+    expect(window.page.locator(".monaco-hover").get_by_text("Quick Fix...")).to_be_visible()
     window.screenshot("editor")
     window.page.keyboard.press("Escape")
 

@@ -119,7 +119,10 @@ function report(question: Question, answer: Answer, sections: Record<string, str
     ...Object.entries(sections).flatMap(([section, title]) =>
       group(title, page(question, answer, section), totalOf(answer, section)),
     ),
-    ...group("Memos", answer.memos.map((memo) => memoNode(question.root, memo))),
+    ...group(
+      "Memos",
+      answer.memos.map((memo) => memoNode(question.root, memo)),
+    ),
     ...noteNodes(answer),
   ];
 }

@@ -34,7 +34,10 @@ export async function search(server: Server): Promise<void> {
   const root = await currentRoot();
   if (!root) return;
   const title = "Search memos and knowledge";
-  const query = await vscode.window.showInputBox({ title, prompt: "Keywords, or none for the newest" });
+  const query = await vscode.window.showInputBox({
+    title,
+    prompt: "Keywords, or none for the newest",
+  });
   if (query === undefined) return;
   type Recalled = { memos: Memo[]; total: number; known_facts: { text: string; scope: string }[] };
   const [recalled, known] = await Promise.all([
@@ -47,7 +50,10 @@ export async function search(server: Server): Promise<void> {
     open: () => goTo(root, { file: "known-facts.md" }),
   }));
   const choices = [
-    ...headed("Memos", recalled.memos.map((memo) => memoChoice(root, memo))),
+    ...headed(
+      "Memos",
+      recalled.memos.map((memo) => memoChoice(root, memo)),
+    ),
     ...headed("Known facts", rules),
     ...headed("Knowledge", known?.facts.map(factChoice) ?? []),
   ];
@@ -56,11 +62,17 @@ export async function search(server: Server): Promise<void> {
   await choose(choices, isCut ? "The best matches; narrow the search for others" : "All matches");
 }
 
-export async function showMemos(server: Server, lens: { uri: string; ids: string[] }): Promise<void> {
+export async function showMemos(
+  server: Server,
+  lens: { uri: string; ids: string[] },
+): Promise<void> {
   const found = await memosOf(server, vscode.Uri.parse(lens.uri));
   if (!found) return;
   const memos = found.memos.filter(({ id }) => lens.ids.includes(id));
-  await choose(memos.map((memo) => memoChoice(found.root, memo)), "Memos");
+  await choose(
+    memos.map((memo) => memoChoice(found.root, memo)),
+    "Memos",
+  );
 }
 
 export async function openMemo(root: string, memo: Memo): Promise<void> {
@@ -75,7 +87,11 @@ export async function openMemo(root: string, memo: Memo): Promise<void> {
   if (choice) await actions[choice]?.();
 }
 
-export async function reviseMemo(memo: { root: string; id: string; content: string }): Promise<void> {
+export async function reviseMemo(memo: {
+  root: string;
+  id: string;
+  content: string;
+}): Promise<void> {
   const options = { title: "Revise memo", value: oneLine(memo.content), ignoreFocusOut: true };
   const content = await vscode.window.showInputBox(options);
   if (!content?.trim() || content === options.value) return;
@@ -83,7 +99,11 @@ export async function reviseMemo(memo: { root: string; id: string; content: stri
 }
 
 function memoChoice(root: string, memo: Memo): Choice {
-  return { label: oneLine(wordsOf(memo)), detail: aboutMemo(memo), open: () => openMemo(root, memo) };
+  return {
+    label: oneLine(wordsOf(memo)),
+    detail: aboutMemo(memo),
+    open: () => openMemo(root, memo),
+  };
 }
 
 function factChoice({ summary, detail, repo, category, source_files }: Fact): Choice {

@@ -18,8 +18,10 @@ export async function switchPersona(server: Server): Promise<void> {
   const root = await currentRoot();
   if (!root) return;
   const personas: Persona[] = [];
-  for (let offset: number | undefined = 0; offset !== undefined; ) {
-    const page: { personas: Persona[] } & Result = await server.tool(root, "list_personas", { offset });
+  for (let offset: number | undefined = 0; offset !== undefined;) {
+    const page: { personas: Persona[] } & Result = await server.tool(root, "list_personas", {
+      offset,
+    });
     personas.push(...page.personas);
     offset = page.next_offset;
   }
@@ -29,10 +31,13 @@ export async function switchPersona(server: Server): Promise<void> {
     description: active ? `${name} · active` : name,
     detail: gist,
   }));
-  const picked = await vscode.window.showQuickPick([{ name: "off", label: "No persona" }, ...choices], {
-    title: "The agent's tone of voice",
-    matchOnDescription: true,
-  });
+  const picked = await vscode.window.showQuickPick(
+    [{ name: "off", label: "No persona" }, ...choices],
+    {
+      title: "The agent's tone of voice",
+      matchOnDescription: true,
+    },
+  );
   if (!picked) return;
   await server.tool(root, "activate_persona", { name: picked.name });
   inform(`From their next session, agents use: ${picked.label}.`);

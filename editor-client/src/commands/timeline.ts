@@ -32,7 +32,12 @@ export class Timeline {
   private newPanel(): vscode.WebviewPanel {
     const options = { enableScripts: true, enableForms: false, localResourceRoots: [] };
     const column = vscode.ViewColumn.Active;
-    const panel = vscode.window.createWebviewPanel("codecairn.timeline", "Timeline", column, options);
+    const panel = vscode.window.createWebviewPanel(
+      "codecairn.timeline",
+      "Timeline",
+      column,
+      options,
+    );
     panel.onDidDispose(() => (this.panel = undefined));
     return panel;
   }

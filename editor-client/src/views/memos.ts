@@ -19,10 +19,12 @@ export function followMemos(server: Server, tree: Tree): vscode.Disposable {
     const asked = ++latest;
     const uri = vscode.window.activeTextEditor?.document.uri;
     if (!tree.view.visible || (uri && uri.scheme !== "file")) return;
-    const found = uri && server.state.name === "running" ? await memosOf(server, uri) : null;
+    if (!uri) return tree.show([{ label: "Open a file to see its memos." }]);
+    if (server.state.name !== "running") return tree.show([{ label: "Waiting for the server." }]);
+    const found = await memosOf(server, uri);
     if (asked !== latest) return;
     const nodes = found?.memos.map((memo) => memoNode(found.root, memo));
-    tree.show(nodes ?? [], uri && path.basename(uri.fsPath));
+    tree.show(nodes ?? [{ label: "This file is in no open project." }], path.basename(uri.fsPath));
   }
 
   function soon(): void {
@@ -67,5 +69,7 @@ export function wordsOf(memo: Memo): string {
 
 export function aboutMemo(memo: Memo): string {
   const { symbol, category, state, timestamp, author } = memo;
-  return [symbol, category, DOUBTS[state], timestamp.slice(0, 10), author].filter(Boolean).join(" · ");
+  return [symbol, category, DOUBTS[state], timestamp.slice(0, 10), author]
+    .filter(Boolean)
+    .join(" · ");
 }

@@ -6,7 +6,16 @@ import { opening } from "../places";
 import type { Result, Row } from "../protocol";
 import type { Node } from "./tree";
 
-const KINDS = ["class", "constructor", "enum", "field", "function", "interface", "method", "struct"];
+const KINDS = [
+  "class",
+  "constructor",
+  "enum",
+  "field",
+  "function",
+  "interface",
+  "method",
+  "struct",
+];
 const RISK_COLOURS: Record<string, string> = {
   low: "testing.iconPassed",
   medium: "list.warningForeground",
@@ -21,7 +30,9 @@ export function rowNode(root: string, row: Row): Node {
   return {
     label: row.name,
     description: [what, doubt, place, row.problem, folded].filter(Boolean).join(" · "),
-    tooltip: [row.problem, row.text, row.file && `${row.file}:${row.line}`].filter(Boolean).join("\n"),
+    tooltip: [row.problem, row.text, row.file && `${row.file}:${row.line}`]
+      .filter(Boolean)
+      .join("\n"),
     icon: row.problem ? "warning" : `symbol-${KINDS.includes(row.kind) ? row.kind : "misc"}`,
     colour: row.problem && "list.warningForeground",
     command: opening(root, row),

@@ -18,8 +18,12 @@ export function showStatus(server: Server): vscode.Disposable {
     const { text, tooltip, isFault } = describe(state);
     item.text = text;
     item.tooltip = tooltip;
-    item.backgroundColor = isFault ? new vscode.ThemeColor("statusBarItem.errorBackground") : undefined;
-    item.command = ["missing", "failed"].includes(state.name) ? "codecairn.restart" : "codecairn.showMenu";
+    item.backgroundColor = isFault
+      ? new vscode.ThemeColor("statusBarItem.errorBackground")
+      : undefined;
+    item.command = ["missing", "failed"].includes(state.name)
+      ? "codecairn.restart"
+      : "codecairn.showMenu";
     if (state.name === "stopped") item.hide();
     else item.show();
   });

@@ -52,10 +52,12 @@ export class Tree implements vscode.TreeDataProvider<Node> {
       label: node.label,
       description: node.description,
       tooltip: node.tooltip ?? [node.label, node.description].join("\n").trim(),
-      iconPath: icon && new vscode.ThemeIcon(icon, colour ? new vscode.ThemeColor(colour) : undefined),
+      iconPath:
+        icon && new vscode.ThemeIcon(icon, colour ? new vscode.ThemeColor(colour) : undefined),
       command: node.command,
       contextValue: node.memo && "memo",
-      collapsibleState: typeof children === "function" ? Collapsed : children?.length ? Expanded : None,
+      collapsibleState:
+        typeof children === "function" ? Collapsed : children?.length ? Expanded : None,
     };
   }
 
