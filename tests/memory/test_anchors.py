@@ -315,7 +315,7 @@ def test_recorded_facts_are_flagged_when_their_code_changes(project):
     assert project.memory.fact_states(ids) == {ids[0]: "changed"}
     assert project.memory.record_facts([fact]) == ids
     assert project.memory.fact_states(ids) == {ids[0]: "current"}
-    project.memory.retract_facts(ids)
+    project.call("revise_memo", memo_id=ids[0], action="retract")
     assert (project.memory.facts(), project.memory.withdrawn_ids()) == ([], set(ids))
 
 

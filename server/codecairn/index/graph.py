@@ -151,10 +151,6 @@ class Graph:
         self.tables.put_manifest(path, text)
         self._batch = None
 
-    def forget_questions(self) -> None:
-        """Free what `inspect` has worked out."""
-        self._batch = None
-
     def _questions(self) -> Batch:
         if self._batch is None:
             self._batch = Batch(self.tables)

@@ -6,7 +6,6 @@ appear: the extractor replaces each use with the expression that the variable ho
 A type annotation becomes the expression for *a value of that type*.
 """
 
-from collections.abc import Iterator
 from typing import Any, Final, TypeAlias
 
 Expr: TypeAlias = int
@@ -88,12 +87,3 @@ OPERANDS: Final = {
     WITHIN: "e.e",
     MERGED: "E",
 }
-
-
-def operands(term: Term) -> Iterator[Expr]:
-    """The expressions that a term refers to directly."""
-    for form, operand in zip(OPERANDS[term[0]], term[1:], strict=True):
-        if form == "e":
-            yield operand
-        elif form == "E":
-            yield from operand

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from codecairn.model import expressions as op
 from codecairn.model.expressions import Expr, Term
 from codecairn.model.files import File
-from codecairn.resolve.calls import Arguments
+from codecairn.resolve.signatures import Arguments
 from codecairn.resolve.values import (
     AS_CALLEE,
     AS_TYPE,
@@ -175,7 +175,7 @@ class Evaluator:
         )
 
     def _parameter_of(self, term: Term) -> Value:
-        signature = self._resolver.calls.signature(self.value(term[1]))
+        signature = self._resolver.signatures.signature(self.value(term[1]))
         taken = signature.parameters if signature else ()
         return taken[term[2]] if term[2] < len(taken) else None
 

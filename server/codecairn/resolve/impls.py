@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from codecairn.model.facts import CALLABLE_KINDS, FORWARDS, RECEIVER, Symbol
 from codecairn.model.spaces import ANY_TYPE
-from codecairn.resolve.calls import Arguments
 from codecairn.resolve.members import Ancestor, same_type, type_name
+from codecairn.resolve.signatures import Arguments
 from codecairn.resolve.tables import EXTENSIONS, extension_space, inner_space, is_library
 from codecairn.resolve.values import (
     AS_CALLEE,
@@ -139,11 +139,11 @@ class Impls:
 
     def _score(self, callee: Named, symbol: Symbol, given: Arguments) -> int:
         parameters = self._lookup.detail(symbol).parameters or ()
-        parameters = parameters[self._resolver.calls.is_bound(callee, symbol) :]
+        parameters = parameters[self._resolver.signatures.is_bound(callee, symbol) :]
         score = _DIFFERS * (len(parameters) != len(given.exprs))
         for parameter, expr in zip(parameters, given.exprs, strict=False):
             if parameter.type:
-                wanted = self._resolver.calls.type_of(symbol, parameter)
+                wanted = self._resolver.signatures.type_of(symbol, parameter)
                 score += self._match(given.value(expr), wanted)
         return score
 

@@ -29,10 +29,10 @@ from codecairn.model.facts import (
 )
 from codecairn.model.files import File
 from codecairn.model.spaces import path_of
-from codecairn.resolve.calls import Arguments
 from codecairn.resolve.lookup import Lookup, TooDeep
 from codecairn.resolve.overrides import overridden, twins
 from codecairn.resolve.resolver import Resolver
+from codecairn.resolve.signatures import Arguments
 from codecairn.resolve.tables import Tables, is_library, rules_of
 from codecairn.resolve.values import (
     AS_TYPE,
@@ -164,7 +164,6 @@ class _Linker:
 
     def _reach(self, callee: Value, given: Arguments, via: int, depth: int) -> bool:
         """Add the edges for one callee. False if its target is not known."""
-        calls = self._resolver.calls
         if callee is None or depth > 4:
             return False
         if type(callee) is Several:
@@ -189,7 +188,7 @@ class _Linker:
         if type(callee) in (Signature, Variable) and type(concrete(callee)) is not Instance:
             # A call of a parameter or a lambda names no symbol, whatever it is called.
             return True
-        return self._reach(calls.stand_in(callee), given, via, depth + 1)
+        return self._reach(self._resolver.calls.stand_in(callee), given, via, depth + 1)
 
     def _held(self, named: Named, given: Arguments, via: int, depth: int) -> bool:
         symbol = named.symbols[0]
@@ -203,25 +202,21 @@ class _Linker:
         return True
 
     def _function(self, function: Named, given: Arguments, via: int) -> bool:
-        calls = self._resolver.calls
+        overloads = self._resolver.overloads
         is_member = function.receiver is not None
         self._chose |= len(function.symbols) > 1 or (is_member and self._resolver.rules.overloads)
-        chosen, certain = calls.choose(function, given)
-        if calls.may_mean_library(function, chosen, given):
+        chosen, certain = overloads.choose(function, given)
+        if overloads.may_mean_library(function, chosen, given):
             return True
-        target = calls.implementation(function, chosen)
+        target = overloads.implementation(function, chosen)
         if self._resolver.rules.guesses_build and target is not None:
             certain = certain and not self._has_twin(target)
         if target is None and self._resolver.rules.separate_names:
             # An accessor that the compiler writes, as for a record, reads the field of its name.
             named = self._resolver.lookup.members(chosen.space, chosen.name)
             self._add(REFERS, next((s for s in named if s.kind == "field"), None), via)
-        self._add(
-            CALLS,
-            target,
-            via or (DECLARED if certain else INFERRED),
-            calls.is_bound(function, chosen),
-        )
+        bound = self._resolver.signatures.is_bound(function, chosen)
+        self._add(CALLS, target, via or (DECLARED if certain else INFERRED), bound)
         return True
 
     def _has_twin(self, function: Symbol) -> bool:

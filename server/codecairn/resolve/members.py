@@ -252,7 +252,7 @@ class Members:
         if self._rules.extensions:
             for extension in self._extending(own, EXTENSIONS):
                 renamed: dict[str, Value] = {}
-                self._resolver.calls.unify(self.extended(extension), own, renamed)
+                self._resolver.generics.unify(self.extended(extension), own, renamed)
                 seen = (substitute(base, renamed) for base in self.bases(extension))
                 bases += [base for base in seen if isinstance(base, Ancestor)]
         # A shared ancestor comes after all that derive from it, but keeps its first arguments.
@@ -275,9 +275,9 @@ class Members:
         if (found := self._delegated(subject, name, want)) is not None:
             return found
         if self._rules.impls:
-            if subject is not None and want == AS_CALLEE:
-                if (found := self._resolver.impls.provided(value, subject, name, want)) is not None:
-                    return found
+            is_called = subject is not None and want == AS_CALLEE
+            if is_called and (found := self._resolver.impls.provided(value, subject, name, want)):
+                return found
         elif self._rules.extensions:
             everywhere = extension_space(self._rules.family, ANY_TYPE)
             if subject is not None and (added := self._lookup.members(everywhere, name)):

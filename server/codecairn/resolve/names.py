@@ -154,9 +154,9 @@ class Names:
             found = self._direct(space, name, want, path) or self._wildcards([space], name, want)
             if found is not None:
                 return found
-        if want == AS_TYPE and (located := self._rules.unimported(self._lookup, path, name)):
-            if (found := self._located(located)) is not None:
-                return found
+        located = self._rules.unimported(self._lookup, path, name) if want == AS_TYPE else None
+        if located and (found := self._located(located)) is not None:
+            return found
         if (found := self._direct(self._resolver.prelude, name, want)) is not None:
             return found
         return fallback or (Library(name) if self._rules.complete_scopes else None)
@@ -219,10 +219,9 @@ class Names:
             )
         if type(value) in (Class, Instance):
             return self._resolver.members.declared(value, name, want)
-        found = (
-            None if type(value) is Library else self._resolver.members.attribute(value, name, want)
-        )
-        return found
+        if type(value) is Library:
+            return None
+        return self._resolver.members.attribute(value, name, want)
 
     def _follow(self, alias: Symbol, want: int) -> Value:
         return self._lookup.remember((alias, want), self._target, alias, want)

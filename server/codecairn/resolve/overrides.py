@@ -69,9 +69,10 @@ def _nearest(resolver: Resolver, base: Ancestor, method: Symbol) -> Symbol | Non
             comparable = other.kind in CALLABLE_KINDS or other.kind == "property"
             if resolver.rules.separate_statics and (other.flags ^ method.flags) & STATIC:
                 continue
-            if comparable and not other.flags & HIDDEN:
-                if not resolver.rules.overloads or resolver.calls.alike(method, other):
-                    return other
+            if not comparable or other.flags & HIDDEN:
+                continue
+            if not resolver.rules.overloads or resolver.signatures.alike(method, other):
+                return other
     return None
 
 
@@ -79,7 +80,7 @@ def _implemented(resolver: Resolver, receiver: Value, method: Symbol) -> Iterato
     """The methods of every interface that the receiver satisfies by having them all."""
     lookup = resolver.lookup
     for wanted in lookup.members(interface_space(resolver.rules.family), method.name):
-        if not resolver.calls.alike(method, wanted):
+        if not resolver.signatures.alike(method, wanted):
             continue
         required = [
             abstract
@@ -93,4 +94,4 @@ def _implemented(resolver: Resolver, receiver: Value, method: Symbol) -> Iterato
 
 def _supplies(resolver: Resolver, receiver: Value, abstract: Symbol) -> bool:
     found = resolver.members.declared(receiver, abstract.name, AS_CALLEE)
-    return type(found) is Named and resolver.calls.alike(found.symbols[0], abstract)
+    return type(found) is Named and resolver.signatures.alike(found.symbols[0], abstract)

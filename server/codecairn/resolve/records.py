@@ -40,7 +40,7 @@ def matching_members(
         for name, given in zip(actual.names[:_WIDEST], actual.values, strict=False):
             wanted = resolver.read(members.declared(pattern, name, AS_VALUE))
             if type(wanted) is Named:
-                wanted = resolver.calls.signature(wanted)
+                wanted = resolver.signatures.signature(wanted)
             if _is_finite(wanted):
                 yield wanted, given
 

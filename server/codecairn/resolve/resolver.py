@@ -17,10 +17,13 @@ from codecairn.resolve import frameworks
 from codecairn.resolve.calls import Calls
 from codecairn.resolve.containers import Containers
 from codecairn.resolve.evaluator import Evaluator
+from codecairn.resolve.generics import Generics
 from codecairn.resolve.impls import Impls
 from codecairn.resolve.lookup import Lookup
 from codecairn.resolve.members import Members
 from codecairn.resolve.names import Names
+from codecairn.resolve.overloads import Overloads
+from codecairn.resolve.signatures import Signatures
 from codecairn.resolve.values import (
     AS_TYPE,
     SELF,
@@ -54,7 +57,10 @@ class Resolver:
         self.prelude = prelude_space(rules.family)
         self.names = Names(self)
         self.members = Members(self)
-        self.calls = Calls(self)
+        self.signatures: Signatures = Signatures(self)
+        self.overloads: Overloads = Overloads(self)
+        self.generics: Generics = Generics(self)
+        self.calls: Calls = Calls(self)
         self.containers: Containers = Containers(self)
         self.impls: Impls = Impls(self)
         self.frameworks = frameworks.for_family(self)
@@ -110,7 +116,7 @@ class Resolver:
             found.update(self.members.arguments(named.owner))
             parent = self.lookup.parent(named.symbols[0])
             if parent.kind == "extension":
-                self.calls.unify(self.members.extended(parent), named.owner, found, anew=True)
+                self.generics.unify(self.members.extended(parent), named.owner, found, anew=True)
         return found
 
     def instance_of(self, value: Value, arguments: tuple[Value, ...] = ()) -> Value:

@@ -156,6 +156,17 @@ def concrete(value: Value) -> Value:
     return value
 
 
+def is_open(value: Value) -> bool:
+    """Whether a value may hold type variables."""
+    if type(value) is Several:
+        return any(map(is_open, value.items))
+    if isinstance(value, Instance | Library):
+        return any(map(is_open, value.arguments))
+    if type(value) is Class:
+        return is_open(value.instance)
+    return type(value) in (Variable, Signature, Record)
+
+
 def substitute(value: Value, bindings: Bindings, depth: int = 0) -> Value:
     """Replace type variables. One that is not bound gives way to its own bound."""
     if value is None or depth > _DEEPEST:

@@ -1,7 +1,7 @@
 """A project's memory as one object: what the tools, the editor and the command line call."""
 
 import logging
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TypeVar
@@ -201,9 +201,6 @@ class Memory:
         found: list[Record] = self._stored(lambda store: store.active("fact"), [])
         return [rows.recorded_fact(r, location) for r in found if location.concerns(r.root)]
 
-    def facts_version(self) -> Hashable:
-        return self._stored(lambda store: store.version()[:2], ("", 0))
-
     def fact_states(
         self, ids: Iterable[str], progress: Progress = no_progress
     ) -> dict[str, memos.MemoState]:
@@ -215,21 +212,6 @@ class Memory:
                 return {record.id: standing_of(tracker, record).state for record in found}
 
         return self._stored(states, {})
-
-    def retract_facts(self, ids: Iterable[str]) -> None:
-        wanted = list(ids)
-
-        def work() -> None:
-            for record_id in wanted:
-                revising.find(self.keeper.untouched(), record_id)
-            store = self.keeper.writable()
-            with store.write():
-                for record_id in wanted:
-                    revising.revise(store, None, self.keeper.location, record_id, "retract")
-            self.written(store)
-
-        if wanted:
-            self._safely(work)
 
     def withdrawn_ids(self) -> set[str]:
         """Of the memos and facts that were retracted or superseded."""

@@ -98,8 +98,8 @@ def _socket() -> Outcome:
     address = places.read_address()
     if address is None:
         return "failed", f"the server ended at once. Its log is {places.log_file()}."
-    for path in filter(None, (address.socket, places.run_file("server.json"))):
-        if sys.platform != "win32" and os.stat(path).st_mode & 0o077:
+    for path in (address.socket, str(places.run_file("server.json"))):
+        if path and sys.platform != "win32" and os.stat(path).st_mode & 0o077:
             return "failed", f"{path} is open to other users. Run `codecairn stop`, then try again."
     place = address.socket or f"127.0.0.1:{address.port}"
     return "ok", f"{place}, server {link.version} in process {link.pid}"

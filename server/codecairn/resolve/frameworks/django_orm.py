@@ -1,5 +1,6 @@
 """Django: a model's managers stand for its query sets, whose rows are instances of the model."""
 
+from codecairn.languages.vocabulary import word_set
 from codecairn.model.edges import FRAMEWORK
 from codecairn.model.facts import Symbol
 from codecairn.model.spaces import file_space
@@ -22,10 +23,10 @@ from codecairn.resolve.values import (
 _MANAGERS = frozenset({"objects", "_default_manager", "_base_manager"})
 _GIVES_ROW = frozenset({"get", "create", "first", "last", "latest", "earliest"})
 _GIVES_ROW_AND_FLAG = frozenset({"get_or_create", "update_or_create"})
-_GIVES_QUERY_SET = frozenset(
+_GIVES_QUERY_SET = word_set(
     "all alias annotate db_manager defer difference distinct exclude extra filter get_queryset "
     "intersection none only order_by prefetch_related reverse select_for_update select_related "
-    "union using".split()
+    "union using"
 )
 _QUERY_SET = "django.db.models.QuerySet"
 
