@@ -1,14 +1,16 @@
 """A file that cannot be indexed costs that file only, and is reported."""
 
+import itertools
 import os
 import signal
 import threading
 
 import pytest
 
+from codecairn.index import pool
 from codecairn.index.pool import shared_pool
 from codecairn.index.worker import SECONDS_VARIABLE
-from codecairn.model.errors import IndexBuilding
+from codecairn.model.errors import CodecairnError, IndexBuilding
 from support.graphs import calls, names, opened
 from support.projects import write_files
 
@@ -80,24 +82,31 @@ def test_a_parse_that_takes_too_long_costs_one_file(root, monkeypatch, new_worke
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a signal")
-def test_a_worker_that_crashes_costs_one_file(root, monkeypatch, new_workers):
-    from codecairn.index import pool
+@pytest.mark.parametrize(("fatal", "costs_the_file"), [({2, 3}, True), ({2}, False)])
+def test_a_worker_that_crashes_costs_at_most_one_file(
+    monkeypatch, new_workers, fatal, costs_the_file
+):
+    receive, count = pool.Worker.receive, itertools.count(1)
 
-    receive, answers = pool.receive, []
+    def crash_on_the_second_file(worker):
+        if next(count) in fatal:
+            os.kill(worker.process.pid, signal.SIGSEGV)
+        return receive(worker)
 
-    def crash_on_the_second_file(stream):
-        answers.append(stream)
-        if len(answers) == 2:
-            os.kill(workers[0].process.pid, signal.SIGSEGV)
-        return receive(stream)
+    monkeypatch.setattr(pool.Worker, "receive", crash_on_the_second_file)
+    sources = [b"def before(): ...\n", b"f(x)\n" * 100_000, b"z = 1\n"]
+    results = shared_pool().parse([pool.Request("python", source) for source in sources])
+    crashed = [isinstance(result, str) and "crashed" in result for result in results]
+    assert crashed == [False, costs_the_file, False]
 
-    shared_pool().warm()
-    workers = list(shared_pool()._idle)
-    monkeypatch.setattr(pool, "receive", crash_on_the_second_file)
-    files = [("a.py", b"def before(): ...\n"), ("m.py", b"f(x)\n" * 500_000), ("z.py", b"z = 1\n")]
-    results = shared_pool().parse([pool.Request("python", source) for _, source in files])
-    assert [isinstance(result, str) for result in results] == [False, True, False]
-    assert "crashed" in results[1]
+
+def test_a_worker_that_cannot_start_blames_no_file(root, monkeypatch, new_workers):
+    with opened(write_files(root, SOUND)) as index:
+        with monkeypatch.context() as patch:
+            patch.setattr(pool, "_MODULE", "codecairn.absent")
+            with pytest.raises(CodecairnError, match="worker could not start"):
+                names(index)
+        assert names(index) == {"before", "after"}
 
 
 def test_an_unfinished_index_never_looks_whole(root):

@@ -14,31 +14,40 @@ from typing import BinaryIO, cast
 from msgspec.msgpack import Decoder
 
 from codecairn.index.worker import Parse, Request, receive, send
+from codecairn.model.errors import CodecairnError
 from codecairn.model.files import Packed
 
+_MODULE = "codecairn.index.worker"
 _MOST_WORKERS = 8
+_TIMED_OUT = 1  # the status with which a worker's watchdog ends it
 _ANSWER: Decoder[Packed | str] = Decoder(Packed | str)
 
 
 class Pool:
     def __init__(self) -> None:
-        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-        self.size = min(cores or 1, _MOST_WORKERS)
+        self.size = min(_cores(), _MOST_WORKERS)
         self._turns = threading.Semaphore(self.size)
         self._idle: list[Worker] = []
 
     def parse(self, requests: Sequence[Request]) -> list[Packed | str]:
         """For each request its facts, or why it has none."""
         answers: list[Packed | str] = []
+        retried = -1
         with self._turns:
             while len(answers) < len(requests):
                 worker = self.take()
                 try:
-                    send(worker.input, Parse(requests[len(answers) :]))
+                    worker.send(Parse(requests[len(answers) :]))
                     while len(answers) < len(requests):
-                        answers.append(_ANSWER.decode(receive(worker.output)))
+                        answers.append(_ANSWER.decode(worker.receive()))
                 except (EOFError, OSError):
-                    answers.append(worker.end())
+                    if worker.end() == _TIMED_OUT:
+                        answers.append("parsing it took too long")
+                    elif retried == len(answers):
+                        answers.append("the parser crashed or ran out of memory")
+                    else:
+                        # Something else may have killed the worker: blame the file the second time.
+                        retried = len(answers)
                 except BaseException:
                     worker.end()
                     raise
@@ -79,22 +88,45 @@ def shared_pool() -> Pool:
 class Worker:
     def __init__(self) -> None:
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "codecairn.index.worker"],
+            [sys.executable, "-P", "-m", _MODULE],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             cwd=Path(sys.executable).anchor,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
-        self.input = cast(BinaryIO, self.process.stdin)
-        self.output = cast(BinaryIO, self.process.stdout)
+        self._input = cast(BinaryIO, self.process.stdin)
+        self._output = cast(BinaryIO, self.process.stdout)
+        self._has_greeted = False
 
-    def end(self) -> str:
-        """Returns what became of the file that it was parsing."""
+    def send(self, message: object) -> None:
+        if not self._has_greeted:
+            try:
+                receive(self._output)
+            except EOFError:
+                if self.process.wait() < 0:
+                    raise
+                raise CodecairnError(
+                    "a parse worker could not start",
+                    f"Run `{sys.executable} -m {_MODULE}` to see why, or install codecairn again.",
+                ) from None
+            self._has_greeted = True
+        send(self._input, message)
+
+    def receive(self) -> bytes:
+        return receive(self._output)
+
+    def end(self) -> int:
+        """Returns its exit status."""
         self.process.kill()
-        for stream in (self.input, self.output):
+        for stream in (self._input, self._output):
             with suppress(OSError):
                 stream.close()
-        if self.process.wait() == 1:
-            return "parsing it took too long"
-        return "the parser crashed or ran out of memory"
+        return self.process.wait()
+
+
+def _cores() -> int:
+    cores = os.cpu_count() or 1
+    if sys.platform == "linux":
+        cores = len(os.sched_getaffinity(0))
+    return cores

@@ -11,8 +11,9 @@ from msgspec.structs import replace
 
 from codecairn.index.packing import PackedResolution, unpack_resolution
 from codecairn.index.pool import Worker, shared_pool
-from codecairn.index.worker import Load, Resolve, receive, send
+from codecairn.index.worker import Load, Resolve
 from codecairn.model.edges import Resolution
+from codecairn.model.errors import CodecairnError
 from codecairn.resolve.tables import Tables
 
 _FILES_AT_ONCE = 16
@@ -72,15 +73,15 @@ class SharedWork:
 
     def _drive(self, worker: Worker, load: Load) -> None:
         sent: deque[list[str]] = deque()
-        with suppress(EOFError, OSError):
-            send(worker.input, load)
+        with suppress(EOFError, OSError, CodecairnError):
+            worker.send(load)
             while True:
                 with suppress(IndexError):
                     while len(sent) < _IN_FLIGHT:
                         sent.append(self._chunks.pop())
-                        send(worker.input, Resolve(sent[-1]))
+                        worker.send(Resolve(sent[-1]))
                 if not sent:
                     return
-                resolutions = _ANSWER.decode(receive(worker.output))
+                resolutions = _ANSWER.decode(worker.receive())
                 for path, packed in zip(sent.popleft(), resolutions, strict=True):
                     self._answers.put((path, unpack_resolution(packed, self._files[path])))

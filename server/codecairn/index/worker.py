@@ -1,6 +1,7 @@
 """A worker: a process that reads requests on its input and answers each on its output.
 
-It ends when its input does. It is expendable: a crash or a hang here costs one file.
+It greets once it has started, and ends when its input does.
+It is expendable: a crash or a hang here costs one file.
 """
 
 import faulthandler
@@ -90,6 +91,7 @@ def _serve(messages: BinaryIO, answers: BinaryIO, seconds: float) -> None:
     nowhere = os.open(os.devnull, os.O_WRONLY)
     tables = Tables()
     batch = Batch(tables)
+    send(answers, "ready")
     while True:
         match decoder.decode(receive(messages)):
             case Parse(requests):
