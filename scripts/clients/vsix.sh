@@ -4,7 +4,6 @@ set -eu
 scripts/build-vsix "$CLIENTS/vsix/codecairn.vsix"
 
 # The test of the extension's offer to install its wheel runs offline, from uv's cache.
-command -v uv >/dev/null || exit 0
 packed=editor-client/dist/server
 uv venv --quiet --clear --no-project --python ">=3.11" "$CLIENTS/vsix/trial"
 uv --no-config pip install --quiet --python "$CLIENTS/vsix/trial" \

@@ -227,7 +227,6 @@ def test_an_untrusted_workspace_of_two_folders(shop, home, installed):
     assert not (home / "ran").exists()
 
 
-@pytest.mark.skipif(not shutil.which("uv"), reason="the installation runs from uv's cache")
 def test_a_failed_start_then_the_offer_to_install(shop, home):
     script = "#!/bin/sh\necho 'No module named tree_sitter' >&2\nexit 1\n"
     broken = write_files(home, {"broken": script}) / "broken"

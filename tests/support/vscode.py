@@ -39,6 +39,7 @@ _SETTINGS = {
     "git.enabled": False,
     "remote.autoForwardPorts": False,
     "editor.minimap.enabled": False,
+    "editor.scrollBeyondLastLine": False,
     "editor.quickSuggestions": {"other": "off"},
     "editor.hover.above": False,
 }

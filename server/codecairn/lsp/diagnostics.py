@@ -13,6 +13,7 @@ from codecairn.workspace.editor.projects import Project
 
 _SOURCE = "codecairn"
 _MAX_BROKEN = 2000
+_OPENING_LENGTH = 50
 
 
 class Diagnostics:
@@ -99,9 +100,11 @@ def _changed_memos(question: Question, path: str) -> list[PlacedMemo]:
 
 def _hint(question: Question, memo: PlacedMemo) -> types.Diagnostic:
     row = memo.row
+    # Only enough to tell which memo: editors show this above the hover, which has all of it.
+    opening = one_line(row.content, _OPENING_LENGTH)
     return types.Diagnostic(
         question.positions.range(memo.span),
-        f"{row.symbol or 'This file'} has changed since this memo: {one_line(row.content, 200)}",
+        f"{row.symbol or 'This file'} has changed since this memo: {opening}",
         types.DiagnosticSeverity.Hint,
         code="memo-changed",
         source=_SOURCE,
@@ -116,7 +119,7 @@ def _actions(editor: Editor, question: Question, memo: PlacedMemo) -> list[types
     choices = (("Confirm", CONFIRM_MEMO, about), revise, ("Retract", RETRACT_MEMO, about))
     return [
         types.CodeAction(
-            f"{verb} memo: {one_line(memo.row.content, 50)}",
+            f"{verb} memo: {one_line(memo.row.content, _OPENING_LENGTH)}",
             types.CodeActionKind.QuickFix,
             [_hint(question, memo)],
             command=types.Command(f"{verb} memo", command, arguments=[argument]),
