@@ -51,6 +51,13 @@ def test_a_heading_spans_its_section():
     assert found == [("One", 4, 9), ("Two", 8, 9), ("Three", 11, 13)]
 
 
+def test_a_selector_spans_its_rule_and_new_css_is_no_error():
+    text = "@import url(a.css) layer(x);\n.a,\n.b {\n  top: calc(1px*-1);\n  .c { top: 0 }\n}\n"
+    found = [(s.name, s.start_line, s.end_line) for s in visible("css", text)]
+    assert found == [("a", 2, 6), ("b", 2, 6), ("c", 5, 5)]
+    assert not extract("css", text.encode()).head.problem
+
+
 def test_a_huge_outline_is_cut_and_says_so():
     facts = extract("css", "".join(f".c{n}{{}}" for n in range(3000)).encode())
     assert len(facts.head.symbols) == 2001

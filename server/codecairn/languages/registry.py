@@ -36,6 +36,19 @@ def is_manifest(path: str) -> bool:
     return _manifest_names().match(path.rpartition("/")[2]) is not None
 
 
+def manifest_problem(path: str, text: str) -> str:
+    """Why imports cannot be resolved through a manifest, or "" if they can."""
+    name = path.rpartition("/")[2]
+    for pack in packs().values():
+        if any(fnmatch.fnmatchcase(name, pattern) for pattern in pack.manifests):
+            try:
+                pack.rules.check_manifest(name, text)
+            except ValueError as error:
+                return f"syntax error, so imports are resolved without it: {error}"
+            break
+    return ""
+
+
 def grammar_problem(language: str) -> str:
     """Why a language's grammar does not load, or "" if it does."""
     pack = packs()[language]

@@ -1,9 +1,11 @@
 """What a pack tells the resolver: its language's traits, and how imports find files."""
 
+import posixpath
 from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
+from codecairn.languages.manifests import parse_json, parse_toml
 from codecairn.model.facts import Symbol
 from codecairn.model.spaces import file_space, namespace
 
@@ -141,6 +143,13 @@ class Rules:
         """Whether one library type is accepted for another of a different name. None: unknown."""
         return None
 
+    def check_manifest(self, name: str, text: str) -> None:
+        """Raise ValueError if a manifest of this base name cannot be read."""
+        if name.endswith(".json"):
+            parse_json(text)
+        elif name.endswith(".toml"):
+            parse_toml(text)
+
     def module_name(self, project: Project, path: str, package: str) -> str:
         """What comes before a symbol's qualified name in its full dotted path."""
         return package or path.rpartition(".")[0].replace("/", ".")
@@ -171,6 +180,12 @@ def folder_of(path: str) -> str:
 
 def join(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder else name
+
+
+def step(folder: str, relative: str) -> str:
+    """Where a relative path, written with either slash, leads from a folder."""
+    path = posixpath.normpath(join(folder, relative.replace("\\", "/") or "."))
+    return "" if path == "." else path
 
 
 def folders_above(path: str) -> list[str]:

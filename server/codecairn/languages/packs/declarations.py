@@ -1,4 +1,4 @@
-"""Protobuf, HCL and CSS: their definitions only."""
+"""Protobuf and HCL: their definitions only."""
 
 from codecairn.languages.marks import Mark
 from codecairn.languages.pack import Pack
@@ -46,5 +46,4 @@ RULES = OutlineRules()
 PACKS = (
     _pack("proto", (".proto",), OutlineWalker),
     _pack("hcl", (".tf", ".hcl"), HclWalker),
-    _pack("css", (".css",), OutlineWalker),
 )

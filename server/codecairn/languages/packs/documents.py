@@ -1,7 +1,7 @@
-"""Markdown's headings, HTML's ids and SQL's CREATE statements.
+"""Markdown's headings, HTML's ids, CSS's selectors and SQL's CREATE statements.
 
 They are found by scanning the text. Such files are numerous and often large, their grammars
-cost many times as much, and those of HTML and SQL stumble over templates and dialects.
+cost many times as much, and those of HTML, CSS and SQL stumble over templates and dialects.
 """
 
 import re
@@ -32,6 +32,14 @@ _HTML = re.compile(
     rb"<!--.*?(?:-->|\Z)|<[a-z][^<>]*?\sid\s*=\s*[\"']?([\w:.-]+)(?=[\"'>]|\s*/?>|\s+[\w-]+=)[^<>]*>?",
     re.IGNORECASE | re.DOTALL,
 )
+_CSS_TEXT = re.compile(
+    rb"/\*.*?(?:\*/|\Z)|\"(?:[^\"\\\n]|\\.)*+\"?|'(?:[^'\\\n]|\\.)*+'?|url\([^\"'()]*+\)", re.DOTALL
+)
+_CSS_PIECE = re.compile(rb"\s*+((?:[^{};\\]|\\.?)*+)([{};]|\Z)", re.DOTALL)
+_CSS_NAME = rb"((?:[\w\x80-\xff-]|\\.)++)"
+_CSS_SELECTOR = re.compile(rb"\[[^\[\]]*+\]|[.#](?!\d)" + _CSS_NAME)
+_CSS_KEYFRAMES = re.compile(rb"@[\w-]{0,10}keyframes\s+" + _CSS_NAME)
+_CSS_VARIABLE = re.compile(rb"(?=--)" + _CSS_NAME + rb"\s*:")
 _SQL = re.compile(
     rb"--[^\n]*|/\*.*?(?:\*/|\Z)|'[^'\n]*'"
     rb"|\bcreate\s+(?:(?:or|replace|alter|temp\w*|global|unique|materialized|unlogged|virtual"
@@ -107,6 +115,39 @@ class HtmlScanner(_Scanner):
                 yield _Found("element", found[1].decode(), found.start(1), *found.span(), tag)
 
 
+class CssScanner(_Scanner):
+    def scan(self) -> Iterator[_Found]:
+        """A name is defined where it first appears. A selector spans its rule."""
+        code = _CSS_TEXT.sub(lambda text: b" " * len(text[0]), self.source)
+        found: dict[tuple[str, bytes], _Found] = {}
+        open_rules: list[list[tuple[str, bytes]]] = []
+        for piece in _CSS_PIECE.finditer(code):
+            start, end = piece.span(1)
+            added = []
+            for kind, name in _css_names(code, piece):
+                if (key := (kind, name[1])) not in found:
+                    word, header = name[1].decode(errors="ignore"), self.opening(start, end)
+                    found[key] = _Found(kind, word, name.start(1), start, end, header)
+                    added.append(key)
+            if piece[2] == b"{":
+                open_rules.append(added)
+            elif piece[2] == b"}" and open_rules:
+                for key in open_rules.pop():
+                    found[key] = found[key]._replace(end=piece.end())
+        return iter(found.values())
+
+
+def _css_names(code: bytes, piece: re.Match[bytes]) -> Iterator[tuple[str, re.Match[bytes]]]:
+    """What a declaration, or the text before a block, defines."""
+    if variable := _CSS_VARIABLE.match(code, *piece.span(1)):
+        yield "variable", variable
+    elif keyframes := _CSS_KEYFRAMES.match(code, *piece.span(1)):
+        yield "keyframes", keyframes
+    elif piece[2] == b"{" and not piece[1].startswith(b"@"):
+        names = _CSS_SELECTOR.finditer(code, *piece.span(1))
+        yield from (("selector", name) for name in names if name[1])
+
+
 class SqlScanner(_Scanner):
     def scan(self) -> Iterator[_Found]:
         source = self.source
@@ -134,5 +175,6 @@ def _pack(name: str, extensions: tuple[str, ...], walker: type[Walker]) -> Pack:
 PACKS = (
     _pack("markdown", (".md", ".markdown", ".mdx"), MarkdownScanner),
     _pack("html", (".html", ".htm"), HtmlScanner),
+    _pack("css", (".css",), CssScanner),
     _pack("sql", (".sql",), SqlScanner),
 )

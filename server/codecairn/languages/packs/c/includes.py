@@ -1,9 +1,8 @@
 """Which file an `#include` names, with no include path to go by."""
 
-import posixpath
 import re
 
-from codecairn.languages.rules import Project, folder_of, join, shared_depth
+from codecairn.languages.rules import Project, folder_of, shared_depth, step
 from codecairn.languages.vocabulary import word_set
 from codecairn.model.spaces import private_space
 
@@ -63,7 +62,7 @@ def _direct(project: Project, path: str) -> list[str | None]:
 
 def _search(project: Project, path: str, written: str) -> str | None:
     name = written[1:-1].replace("\\", "/")
-    beside = posixpath.normpath(join(folder_of(path), name))
+    beside = step(folder_of(path), name)
     if written.startswith('"') and project.exists(beside):
         return beside
     tail = "/" + re.sub(r"^(?:\.\.?/)+", "", name)

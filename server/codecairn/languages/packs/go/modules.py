@@ -1,13 +1,12 @@
 """How Go's import paths find folders."""
 
-import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from codecairn.languages.packs.go.constraints import is_usual_name, platform_of
 from codecairn.languages.platforms import is_flagged, usual_twins
-from codecairn.languages.rules import Located, Project, Rules, folder_of, folders_above, join
+from codecairn.languages.rules import Located, Project, Rules, folder_of, folders_above, join, step
 from codecairn.model.facts import Symbol
 from codecairn.model.spaces import folder_space, inside
 
@@ -53,6 +52,13 @@ class GoRules(Rules):
         name = library_name.rpartition("/")[2]
         return name.replace(".", "_") if name.startswith(_IN_PRELUDE) else None
 
+    def check_manifest(self, name: str, text: str) -> None:
+        if name == "go.mod" and text.strip() and not any(_directives(text, "module")):
+            raise ValueError("no `module` line")
+        bare = re.sub(r"//.*", "", text)
+        if bare.count("(") != bare.count(")"):
+            raise ValueError("a bracket is not closed")
+
     def module_name(self, project: Project, path: str, package: str) -> str:
         return folder_of(path).replace("/", ".") or package
 
@@ -69,12 +75,12 @@ def _is_unusual(symbol: Symbol) -> bool:
 
 def _package(project: Project, folder: str, wanted: str) -> Located | None:
     if wanted.startswith("."):
-        return Located(folder_space(_step(folder, wanted)))
+        return Located(folder_space(step(folder, wanted)))
     above = folders_above(join(folder, "_"))
     home = next((f for f in above if project.manifest(join(f, "go.mod")) is not None), None)
     for name, root, sure in project.remember(("modules", home), _modules, project, home) or ():
         if name == "std" or f"{wanted}/".startswith(f"{name}/"):
-            found = _step(root, wanted if name == "std" else wanted[len(name) + 1 :])
+            found = step(root, wanted if name == "std" else wanted[len(name) + 1 :])
             if project.has_folder(found):
                 return Located(folder_space(found), sure=sure)
     for root in above:
@@ -90,12 +96,12 @@ def _modules(project: Project, home: str | None) -> list[tuple[str, str, bool]]:
         manifests = [(home, project.manifest(join(home, "go.mod")))]
         for folder in folders_above(join(home, "_")):
             if (work := project.manifest(join(folder, "go.work"))) is not None:
-                used.update(_step(folder, words[0]) for words in _directives(work, "use"))
+                used.update(step(folder, words[0]) for words in _directives(work, "use"))
                 manifests.insert(0, (folder, work))
                 break
         for folder, text in manifests:
             local = (w for w in _directives(text, "replace") if w[-1].startswith("."))
-            found += [(words[0], _step(folder, words[-1]), True) for words in local]
+            found += [(words[0], step(folder, words[-1]), True) for words in local]
     for path in project.files_named("go.mod"):
         for words in _directives(project.manifest(path), "module"):
             found.append((words[0], folder_of(path), folder_of(path) in used))
@@ -120,8 +126,3 @@ def _without_module(project: Project, wanted: str) -> Located | None:
         if project.members(inside(space, NAME_PLATE), likely_name(wanted)):
             return Located(space, sure=False)
     return None
-
-
-def _step(folder: str, relative: str) -> str:
-    path = posixpath.normpath(join(folder, relative or "."))
-    return "" if path == "." else path

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from codecairn.languages.rules import Located, Project, Rules, folder_of, join, shared_depth
+from codecairn.languages.rules import Located, Project, Rules, folder_of, shared_depth, step
 from codecairn.model.spaces import file_space, namespace
 
 #: What every object can do, unless the project says otherwise.
@@ -35,7 +35,7 @@ class RubyRules(Rules):
             return self._top_level_method(project, path, name)
         file = name.removesuffix(".rb") + ".rb"
         if how == "require_relative":
-            found = [posixpath.normpath(join(folder_of(path), file))]
+            found = [step(folder_of(path), file)]
         else:
             named = project.files_named(posixpath.basename(file))
             found = [

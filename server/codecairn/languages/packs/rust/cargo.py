@@ -1,9 +1,9 @@
 """What a Cargo.toml says about a package: its crates' roots and the crates that they can name."""
 
-import posixpath
 from typing import Any, NamedTuple
 
-from codecairn.languages.rules import Project, folder_of, folders_above, join
+from codecairn.languages.manifests import parse_toml
+from codecairn.languages.rules import Project, folder_of, folders_above, join, step
 
 MANIFEST = "Cargo.toml"
 
@@ -22,11 +22,6 @@ class Package(NamedTuple):
 
 def package_of(project: Project, path: str) -> Package | None:
     return project.remember(("package", folder_of(path)), _package_of, project, path)
-
-
-def step(folder: str, relative: str) -> str:
-    path = posixpath.normpath(join(folder, relative.replace("\\", "/") or "."))
-    return "" if path == "." else path
 
 
 def _package_of(project: Project, path: str) -> Package | None:
@@ -85,11 +80,9 @@ def _read(project: Project, folder: str) -> _Table:
 
 
 def _parse(project: Project, folder: str) -> _Table:
-    import tomllib
-
     try:
-        return tomllib.loads(project.manifest(join(folder, MANIFEST)) or "")
-    except tomllib.TOMLDecodeError:
+        return parse_toml(project.manifest(join(folder, MANIFEST)) or "")
+    except ValueError:
         # Half typed. Its folder is still a package, laid out by convention.
         return {"package": {"edition": "2021"}}
 

@@ -7,9 +7,9 @@ A specifier is `self`, `crate`, `super N`, `mod a/b` (a child, below any inline 
 from collections.abc import Sequence
 from pathlib import Path
 
-from codecairn.languages.packs.rust.cargo import package_of, step
+from codecairn.languages.packs.rust.cargo import package_of
 from codecairn.languages.platforms import usual_twins
-from codecairn.languages.rules import Located, Project, Rules, folder_of, join
+from codecairn.languages.rules import Located, Project, Rules, folder_of, join, step
 from codecairn.languages.vocabulary import word_set
 from codecairn.model.facts import Symbol
 from codecairn.model.spaces import file_space, path_of

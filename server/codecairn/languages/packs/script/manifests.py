@@ -1,19 +1,15 @@
 """What tsconfig.json, jsconfig.json, package.json and pnpm-workspace.yaml say about imports."""
 
 import fnmatch
-import json
-import posixpath
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from codecairn.languages.rules import Project, folder_of, folders_above, join
+from codecairn.languages.manifests import parse_json
+from codecairn.languages.rules import Project, folder_of, folders_above, join, step
 
 MANIFESTS = ("tsconfig*.json", "jsconfig*.json", "package.json", "pnpm-workspace.yaml")
 
-_STRING = r'("(?:[^"\\\n]|\\.)*")'
-_COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?(?:\*/|\Z)", re.S)
-_TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*[}\]])")
 _LISTED = re.compile(r"^\s*-\s*['\"]?([^'\"#\s]+)", re.M)
 
 
@@ -30,11 +26,6 @@ def read(project: Project, path: str) -> dict[str, Any]:
     return project.remember(("json", path), _parse, project, path) or {}
 
 
-def resolve(folder: str, relative: str) -> str:
-    path = posixpath.normpath(join(folder, relative.replace("\\", "/")))
-    return "" if path == "." else path
-
-
 def aliases_for(project: Project, path: str) -> Iterator[Aliases]:
     """Those of the nearest configuration, then of the projects that it refers to."""
     for folder in folders_above(path):
@@ -43,8 +34,8 @@ def aliases_for(project: Project, path: str) -> Iterator[Aliases]:
                 yield _aliases(project, config)
                 for reference in _list(read(project, config).get("references")):
                     target = reference.get("path") if isinstance(reference, dict) else None
-                    if isinstance(target, str) and folder_of(resolve(folder, target)) == folder:
-                        yield _aliases(project, resolve(folder, target))
+                    if isinstance(target, str) and folder_of(step(folder, target)) == folder:
+                        yield _aliases(project, step(folder, target))
                 return
 
 
@@ -91,7 +82,7 @@ def is_workspace(project: Project, package: str) -> bool:
     for folder in folders_above(package):
         listed = targets(read(project, join(folder, "package.json")).get("workspaces"))
         listed += _LISTED.findall(project.manifest(join(folder, "pnpm-workspace.yaml")) or "")
-        patterns = (resolve(folder, pattern) for pattern in listed)
+        patterns = (step(folder, pattern) for pattern in listed)
         depth = package.count("/")
         if any(
             fnmatch.fnmatchcase(package, p) for p in patterns if "**" in p or p.count("/") == depth
@@ -110,7 +101,7 @@ def _inherited(project: Project, config: str) -> Aliases:
     options = options if isinstance(options, dict) else {}
     base, paths = options.get("baseUrl"), options.get("paths")
     found = Aliases(
-        resolve(folder, base) if isinstance(base, str) else None,
+        step(folder, base) if isinstance(base, str) else None,
         paths if isinstance(paths, dict) else None,
         folder,
     )
@@ -127,7 +118,7 @@ def _extended(project: Project, folder: str, specifier: str) -> str:
     if not specifier.startswith("."):
         name, specifier = split_package(specifier)
         folder = next(iter(packages_named(project, name)), "node_modules")
-    path = resolve(folder, specifier)
+    path = step(folder, specifier)
     options = (path, path + ".json", join(path, "tsconfig.json"))
     return next((option for option in options if project.exists(option)), path)
 
@@ -141,12 +132,10 @@ def _packages(project: Project) -> dict[str, list[str]]:
 
 
 def _parse(project: Project, path: str) -> dict[str, Any]:
-    text = project.manifest(path) or ""
     try:
-        data = json.loads(_TRAILING_COMMA.sub(r"\1", _COMMENT.sub(r"\1", text)), strict=False)
-    except (ValueError, RecursionError):
+        return parse_json(project.manifest(path) or "")
+    except ValueError:
         return {}
-    return data if isinstance(data, dict) else {}
 
 
 def _list(value: Any) -> list[Any]:

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from codecairn.languages.packs.script import manifests
-from codecairn.languages.packs.script.manifests import resolve
 from codecairn.languages.packs.script.syntax import CALLED, GLOBALS, INDEXED, OWN_EXPORTS, SCRIPT
-from codecairn.languages.rules import Located, Project, Rules, folder_of, join, shared_depth
+from codecairn.languages.rules import Located, Project, Rules, folder_of, join, shared_depth, step
 from codecairn.model.files import is_test_path
 from codecairn.model.spaces import file_space, namespace, prelude_space
 
@@ -92,7 +91,7 @@ class _Finder:
     def locate(self, specifier: str) -> Located | None:
         specifier = specifier.partition("?")[0]
         if specifier in (".", "..") or specifier.startswith(("./", "../")):
-            target = resolve(folder_of(self._path), specifier)
+            target = step(folder_of(self._path), specifier)
             is_folder = specifier.endswith(("/", "."))
             return self._folder(target) if is_folder else self._module(target)
         return self._aliased(specifier) or self._in_package(specifier) or self._usual(specifier)
@@ -118,9 +117,9 @@ class _Finder:
     def _aliased(self, specifier: str) -> Located | None:
         for base, paths, folder in manifests.aliases_for(self._project, self._path):
             start = folder if base is None else base
-            options = [resolve(start, target) for target in manifests.matches(paths, specifier)]
+            options = [step(start, target) for target in manifests.matches(paths, specifier)]
             if base is not None:
-                options.append(resolve(base, specifier))
+                options.append(step(base, specifier))
             if found := _first(map(self._module, options)):
                 return found
         return None
@@ -155,19 +154,19 @@ class _Finder:
 
     def _built(self, folder: str, targets: list[str]) -> Located | None:
         """A package's entry points name what is built, which is seldom what is kept."""
-        written = [resolve("", target) for target in targets]
+        written = [step("", target) for target in targets]
         sources = [_BUILT.sub("", path).removeprefix("src/") for path in written]
         in_src = [join("src", source) for source in sources]
         built = [s for s, path in zip(in_src, written, strict=True) if _BUILT.match(path)]
         kept = sorted(written, key=lambda path: path.endswith(".d.ts"))
-        paths = (resolve(folder, path) for path in (*built, *kept, *in_src, *sources))
+        paths = (step(folder, path) for path in (*built, *kept, *in_src, *sources))
         return _first(self._file(path) or self._file(join(path, "index")) for path in paths)
 
     def _usual(self, specifier: str) -> Located | None:
         prefix, _, rest = specifier.partition("/")
         package = manifests.package_around(self._project, self._path) or ""
-        roots = (resolve(package, root) for root in _CONVENTIONS.get(prefix, ()))
-        found = _first(self._module(resolve(root, rest)) for root in roots)
+        roots = (step(package, root) for root in _CONVENTIONS.get(prefix, ()))
+        found = _first(self._module(step(root, rest)) for root in roots)
         return found and found._replace(sure=prefix == "$lib")
 
 
