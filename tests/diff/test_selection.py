@@ -42,22 +42,55 @@ def test_the_users_of_a_removed_function_are_chosen(diff):
     assert set(result["test_files"]) == {"tests/test_it's near.py", "tests/test_far.py"}
 
 
-def test_only_a_way_that_is_likely_taken_leads_through_what_every_test_uses(diff):
+def test_a_likely_way_chooses_every_file_and_a_doubtful_one_only_a_short_list(diff):
     app = """\
 def usual(): return 1
 def rare(): return 1
-class App:
-    def __call__(self, kind):
-        usual()
-        if kind == 1:
-            pass
-        elif kind == 2:
+def run(kind):
+    usual()
+    try:
+        pass
+    except OSError:
+        if kind:
             rare()
 """
-    tests = "import app\n" + "".join(f"def test_{n}():\n    app.App()\n" for n in range(40))
-    files = {"app.py": app, "test_app.py": tests}
-    assert diff(files, {"app.py": app.replace("usual(): return 1", "usual(): return 2")})["tests"]
-    assert not diff(after={"app.py": app.replace("rare(): return 1", "rare(): return 2")})["tests"]
+    files = {f"test_{n}.py": "import app\ndef test_it():\n    app.run(0)\n" for n in range(14)}
+    files["test_rare.py"] = "import app\ndef test_it():\n    app.rare()\n"
+    result = diff({"app.py": app} | files, {"app.py": app.replace("l(): return 1", "l(): ...")})
+    assert result["total_test_files"] == 14
+    result = diff(after={"app.py": app.replace("rare(): return 1", "rare(): ...")})
+    assert (result["total_test_files"], result["test_files"][0]) == (10, "test_rare.py")
+
+
+@pytest.mark.parametrize(
+    ("library", "test", "is_chosen"),
+    [
+        (
+            "class V:\n def visit(self, k):\n  getattr(self, f'visit_{k}')()\n"
+            " def visit_name(self): return 1\n",
+            "def test_it(v: lib.V): v.visit('name')",
+            True,
+        ),
+        ("def mark(f): return 1\n@mark\ndef unused(): ...\n", "def test_it(): ...", True),
+        ("def f(): return 1\nTABLE = [f]\n", "def test_it(): ...", False),
+        (
+            "class C:\n @property\n def p(self): ...\n @p.setter\n def p(self, v): return 1\n",
+            "def test_it(c: lib.C): assert c.p == 2",
+            False,
+        ),
+        (
+            "class C:\n @property\n def p(self): ...\n @p.setter\n def p(self, v): return 1\n",
+            "def test_it(c: lib.C): c.p = 2",
+            True,
+        ),
+        ("class C:\n def reply(self): return 1\n", "def test_it(reply): reply()", False),
+    ],
+    ids=["built name", "run on import", "only held", "getter", "setter", "a local's name"],
+)
+def test_ways_that_are_no_plain_call(diff, library, test, is_chosen):
+    files = {"lib.py": library, "test_lib.py": f"import lib\n{test}\n"}
+    result = diff(files, {"lib.py": library.replace("return 1", "return 2")})
+    assert bool(result["tests"]) is is_chosen
 
 
 JAVA = {

@@ -5,10 +5,20 @@ import re
 from codecairn.index.graph import Graph
 from codecairn.model.facts import Symbol
 
-_SOMETIMES = re.compile(r"(?:\}\s*)?(?:if|unless|except|catch|rescue)\b")
-_SELDOM = re.compile(r"(?:\}\s*)?(?:else|elif|elsif|case|when)\b")
+#: Blocks by their opening line, with the doubt that each is entered. The first that fits counts.
+_BLOCKS = (
+    (re.compile(r"(?:\}\s*)?(?:except|catch|rescue)\b|if err != nil"), 2.0),
+    (re.compile(r"(?:\}\s*)?(?:else if|elif|elsif|case|when)\b"), 1.5),
+    (re.compile(r"(?:\}\s*)?else\b"), 1.0),
+    # What is absent is usually made here, and an option is usually absent.
+    (re.compile(r"if .*(?: is None:|== (?:null|nil|undefined)\b)"), 0.5),
+    (re.compile(r"(?:if|unless)\b"), 1.25),
+    (re.compile(r"(?:for|foreach|while)\b"), 0.25),
+)
 _DEFERS = re.compile(r"\blambda\b|=>")
-_LEAVES = re.compile(r"(?:raise|throw)\b")
+_FAILS = re.compile(r"(?:raise|throw)\b")
+_RETURNS = re.compile(r"(?:return|continue)\b")
+_DEFERRED, _FAILING, _AFTER_RETURN = 1.0, 2.0, 0.35
 
 
 class Guards:
@@ -18,20 +28,26 @@ class Guards:
         self._graph = graph
         self._lines: dict[str, list[str]] = {}
 
-    def doubt(self, function: Symbol, line: int) -> int:
-        """0 for a line that runs whenever its function does, and more the more it is guarded."""
-        if function.file not in self._lines:
-            self._lines[function.file] = self._graph.files[function.file].text.split("\n")
-        doubt, inner = 0, None
-        for text in reversed(self._lines[function.file][function.line : line]):
+    def lines(self, path: str) -> list[str]:
+        if path not in self._lines:
+            self._lines[path] = self._graph.files[path].text.split("\n")
+        return self._lines[path]
+
+    def doubt(self, function: Symbol, line: int) -> float:
+        """0 for a line that runs whenever its function does; each 1 halves the chance."""
+        doubt, inner = 0.0, None
+        for text in reversed(self.lines(function.file)[function.line : line]):
             code = text.lstrip()
             indent = len(text) - len(code)
-            if not code or (inner is not None and (indent >= inner or code[0] in ")]")):
+            if not code or (inner is not None and code[0] in ")]"):
                 continue
-            doubt += bool(_DEFERS.search(code))
-            if _LEAVES.match(code):
-                doubt += 2
+            if inner is not None and indent >= inner:
+                doubt += _AFTER_RETURN * bool(_RETURNS.match(code))
+                continue
+            doubt += _DEFERRED * bool(_DEFERS.search(code))
+            if _FAILS.match(code):
+                doubt += _FAILING
             elif inner is not None:
-                doubt += 2 if _SELDOM.match(code) else 1 if _SOMETIMES.match(code) else 0
+                doubt += next((cost for opening, cost in _BLOCKS if opening.match(code)), 0)
             inner = indent
         return doubt

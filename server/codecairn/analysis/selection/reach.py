@@ -1,48 +1,32 @@
-"""Walks backward from changed definitions to the tests that reach them, nearest first."""
+"""Walks backward from changed definitions, and chooses the tests that are likely to run them."""
 
+import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from heapq import heappop, heappush
+from itertools import count
 from typing import NamedTuple
 
-from codecairn.analysis.dispatch import ancestors
 from codecairn.analysis.roles import in_tests
 from codecairn.analysis.rows import located
-from codecairn.analysis.selection.guards import Guards
+from codecairn.analysis.selection.ways import Ways
 from codecairn.index.graph import Graph
-from codecairn.model import expressions as op
-from codecairn.model.edges import Edge
-from codecairn.model.facts import (
-    CALLABLE_KINDS,
-    CALLS,
-    IMPORTS,
-    INHERITS,
-    LOCAL,
-    REFERS,
-    VALUE_KINDS,
-    Symbol,
-    is_type,
-)
+from codecairn.model.facts import CALLABLE_KINDS, LOCAL, Symbol, is_type
 from codecairn.model.results import SymbolRow
-from codecairn.resolve.tables import rules_of
 
 _CASE_NAME = re.compile(r"test|Test|Fuzz|Example|Benchmark")
 _CASE_MARK = re.compile(r"(?:[Tt]est\w*|Fact|Theory|rstest|quickcheck)(?:\(\))?$")
 _RUNNABLE_FILE = re.compile(r"(?:^|/)(?:test[^/]*|[^/]*[._-](?:test|spec)\.\w+|__tests__/.*)$")
-#: A call on something unknown is followed only if this few definitions have its name.
-_RARE = 3
 #: How many steps a quick search takes.
 NEAR = 3
-#: A definition with more uses than this leads to most of a suite. A way is followed through one
-#: only if it has little doubt.
-_HUB = 30
-_MOST_DOUBT = 1
-_PASSED_ON = 1
-_GUESSED = 2
-_VARIABLES = ("variable", "constant")
-_ALWAYS_RUN = ("__get__", "__set__", "__set_name__", "__init_subclass__", "__post_init__")
-_MEMBERS = ("method", "property")
-_USES = (CALLS, REFERS, INHERITS)
+#: A test file is chosen if the doubt that it runs the change is at most `_LIKELY`. A short list is
+#: filled with the next best, up to `_CONCEIVABLE`. A list that is long anyway means a change to
+#: shared code, where a miss costs more than a few more files: it takes all the `_PLAUSIBLE`.
+_LIKELY, _PLAUSIBLE, _CONCEIVABLE = 2, 4, 7
+_SHORT = 10
+#: Tests of one file tend to take the same branches, so each doubling of them removes only this.
+_REPEATED = 0.25
 
 
 class Test(NamedTuple):
@@ -54,8 +38,8 @@ class Test(NamedTuple):
     through: Symbol
     origin: Symbol
     by_name: bool = False
-    #: How unlikely the way is to be taken: the sum over its guarded calls and its guesses.
-    doubt: int = 0
+    #: How unlikely the way is to be taken: the sum over its steps.
+    doubt: float = 0
     #: Every step so far is a call, so running this symbol may run the changed code.
     is_called: bool = True
 
@@ -76,26 +60,49 @@ class Selection(NamedTuple):
 def tests_for(
     graph: Graph, changed: Iterable[Symbol], limit: int, *, near_only: bool = False
 ) -> Selection:
-    """`limit` bounds how many definitions are visited. `near_only` is much quicker."""
-    guards = None if near_only else Guards(graph)
-    level = [Test(symbol, 0, symbol, symbol) for symbol in dict.fromkeys(changed)]
-    least = {step.symbol.id: 0 for step in level}
-    tests: dict[int, Test] = {}
-    while level:
-        following: dict[int, Test] = {}
-        for step in sorted(level, key=lambda s: (s.by_name, s.symbol.file, s.symbol.line)):
-            if _is_test(graph, step.symbol):
-                tests.setdefault(step.symbol.id, step)
-                if step.symbol.kind in CALLABLE_KINDS:
-                    continue
-            if len(least) > limit or (near_only and step.depth >= NEAR):
+    """The likeliest first. `limit` bounds how many definitions are visited."""
+    ways, order = Ways(graph, weighed=not near_only), count()
+    queue = [(0.0, 0, next(order), Test(s, 0, s, s)) for s in dict.fromkeys(changed)]
+    seen: set[int] = set()
+    by_file: dict[str, list[Test]] = {}
+    while queue and len(seen) < limit:
+        step = heappop(queue)[-1]
+        symbol = step.symbol
+        if symbol.id in seen:
+            continue
+        if step.doubt > (_PLAUSIBLE if len(by_file) >= _SHORT else _CONCEIVABLE):
+            queue.clear()
+            break
+        seen.add(symbol.id)
+        if _is_test(graph, symbol):
+            by_file.setdefault(symbol.file, []).append(step)
+            if symbol.kind in CALLABLE_KINDS:
                 continue
-            for user in _next_steps(graph, step, guards):
-                if user.doubt < least.get(user.symbol.id, user.doubt + 1):
-                    least[user.symbol.id] = user.doubt
-                    following[user.symbol.id] = user
-        level = list(following.values())
-    return Selection(list(tests.values()), len(least) <= limit)
+        if near_only and step.depth >= NEAR:
+            continue
+        for way in ways.to(symbol):
+            is_called = way.is_call and step.is_called
+            # Importing a file runs what its top level calls, but not what it only registers.
+            is_idle = not (way.user.index or is_called or in_tests(graph, way.user))
+            if way.user.id not in seen and not is_idle:
+                marks = way.by_name or step.by_name, step.doubt + way.doubt, is_called
+                user = Test(way.user, step.depth + 1, symbol, step.origin, *marks)
+                heappush(queue, (user.doubt, user.depth, next(order), user))
+    return Selection(_chosen(by_file), all(step.symbol.id in seen for *_, step in queue))
+
+
+def _chosen(by_file: dict[str, list[Test]]) -> list[Test]:
+    doubts = {path: _doubt(tests) for path, tests in by_file.items()}
+    ranked = sorted(doubts, key=doubts.__getitem__)
+    if sum(doubt <= _LIKELY for doubt in doubts.values()) <= _SHORT:
+        del ranked[_SHORT:]
+    return [test for path in ranked for test in by_file[path]]
+
+
+def _doubt(tests: list[Test]) -> float:
+    """That any of a file's tests runs the change."""
+    least = tests[0].doubt
+    return least - _REPEATED * math.log2(sum(2 ** (least - test.doubt) for test in tests))
 
 
 def spread(tests: Sequence[Test]) -> list[Test]:
@@ -119,7 +126,9 @@ def _reason(test: Test) -> str:
     way = f"uses {test.through.qualified}"
     if test.through is not test.origin:
         way += f", which reaches {test.origin.qualified}"
-    return way + (" (by name alone)" if test.by_name else "")
+    if test.by_name:
+        return f"{way} (by name alone)"
+    return f"{way} (by a rare path)" if test.doubt > _PLAUSIBLE else way
 
 
 def _is_test(graph: Graph, symbol: Symbol) -> bool:
@@ -136,90 +145,3 @@ def _is_test(graph: Graph, symbol: Symbol) -> bool:
         return True
     marks = graph.files[symbol.file].body.details[symbol.index].decorators
     return any(_CASE_MARK.search(graph.inspect(symbol.file).spelling(mark)) for mark in marks)
-
-
-def _next_steps(graph: Graph, step: Test, guards: Guards | None) -> Iterator[Test]:
-    symbol = step.symbol
-
-    def onward(user: Symbol, doubt: int, *, called: bool = False, by_name: bool = False) -> Test:
-        marks = (by_name or step.by_name, step.doubt + doubt, called and step.is_called)
-        return Test(user, step.depth + 1, symbol, step.origin, *marks)
-
-    def guarded(user: Symbol, line: int) -> int:
-        return guards.doubt(user, line) if guards and not in_tests(graph, user) else 0
-
-    uses = _uses(graph, symbol)
-    if step.doubt > _MOST_DOUBT and len(uses) > _HUB:
-        return
-    if not symbol.index and (step.doubt or not step.is_called):
-        return
-    for edge in uses:
-        user = graph.symbol(edge.source)
-        is_passed = edge.kind == REFERS and symbol.kind in CALLABLE_KINDS
-        is_passed = is_passed and not in_tests(graph, symbol)
-        yield onward(user, guarded(user, edge.line) + is_passed * _PASSED_ON, called=not is_passed)
-        # An initialiser at the top level runs when its file is imported.
-        if edge.kind == CALLS and step.is_called and user.kind in _VARIABLES and not user.parent:
-            yield onward(graph.files[user.file].symbols[0], 0, called=True)
-    parent = graph.parent(symbol)
-    if parent and (doubt := _unasked(graph, symbol, parent, uses)) is not None:
-        yield onward(parent, doubt)
-    if len(graph.named(symbol.name)) <= _RARE:
-        for path, numbers in sorted(graph.unresolved(symbol.name).items()):
-            file = graph.files[path]
-            for site in (file.body.sites[number] for number in numbers):
-                user = file.symbols[site.owner]
-                yield onward(user, guarded(user, site.line) + _PASSED_ON, by_name=True)
-
-
-def _uses(graph: Graph, symbol: Symbol) -> list[Edge]:
-    if not symbol.index:
-        symbols = graph.files[symbol.file].symbols
-        return [edge for s in symbols for edge in graph.incoming(s) if edge.kind == IMPORTS]
-    forms = [symbol]
-    if symbol.kind == "property":  # its getter and its setter are used through one name
-        forms = [s for s in graph.named(symbol.name) if s.space == symbol.space]
-    edges = [edge for form in forms for edge in graph.incoming(form) if edge.kind in _USES]
-    for base in ancestors(graph, symbol) if symbol.kind in _MEMBERS else ():
-        above = (edge for edge in graph.incoming(base) if edge.kind in _USES)
-        edges += [edge for edge in above if graph.symbol(edge.source).name != symbol.name]
-    return edges
-
-
-def _unasked(graph: Graph, symbol: Symbol, parent: Symbol, uses: list[Edge]) -> int | None:
-    """The doubt that whoever uses its parent runs a symbol without naming it, if they may."""
-    if in_tests(graph, symbol):
-        return 0 if symbol.flags & LOCAL or not uses else None
-    if symbol.flags & LOCAL:
-        return _GUESSED
-    if not is_type(parent) or symbol.kind not in _MEMBERS:
-        return None
-    file = graph.files[symbol.file]
-    if symbol.name in (rules_of(file).call_member, *_ALWAYS_RUN):
-        return 0
-    # A library's base calls the methods that replace its own, which often pass the call on.
-    if any(site.owner == symbol.index and site.name == symbol.name for site in file.body.sites):
-        bases = graph.inspect(file.path).ancestry(parent)
-        if any(isinstance(base, str) for base in bases) and not ancestors(graph, symbol):
-            return 0
-    only_tested = all(in_tests(graph, graph.symbol(edge.source)) for edge in uses)
-    if only_tested and not symbol.name.startswith("_") and _is_lent(graph, parent):
-        return 0
-    return None if uses else _GUESSED
-
-
-def _is_lent(graph: Graph, symbol: Symbol, room: int = 2) -> bool:
-    """Whether a stored instance of a type is handed to a library, which may call any method."""
-    for edge in graph.incoming(symbol)[:_HUB]:
-        user = graph.symbol(edge.source)
-        if in_tests(graph, user) or edge.kind not in (CALLS, REFERS) or edge.site < 0:
-            continue
-        if room and user.kind in VALUE_KINDS and _is_lent(graph, user, room - 1):
-            return True
-        body = graph.files[user.file].body
-        lent = body.sites[edge.site].expr
-        terms = body.terms if symbol.kind in VALUE_KINDS else ()
-        takers = (term[1] for term in terms if term[0] == op.CALL and lent in term[2])
-        if any("." in graph.inspect(user.file).library_name(taker) for taker in takers):
-            return True
-    return False
