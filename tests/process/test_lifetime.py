@@ -233,3 +233,12 @@ def test_the_log_stays_bounded():
         log.write(b"x" * 3 * places.MAX_LOG_BYTES)
     wait_for(lambda: places.log_file().stat().st_size < places.MAX_LOG_BYTES, "a trim")
     assert Path(f"{places.log_file()}.1").stat().st_size == places.MAX_LOG_BYTES
+
+
+def test_an_editor_gets_no_empty_answer_from_an_index_that_is_slow_to_start(install, project):
+    impatient = "Index.fresh.__wrapped__.__defaults__ = (no_progress, '', 0)"
+    with RawClient("--lsp", cwd=project, env=install("0.1.0", {"index/live.py": impatient})) as lsp:
+        lsp.initialize()
+        document = {"uri": (project / "shop.py").as_uri()}
+        symbols = lsp.request("textDocument/documentSymbol", textDocument=document)
+        assert [symbol["name"] for symbol in symbols] == ["price"]

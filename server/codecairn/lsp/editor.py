@@ -11,6 +11,7 @@ from lsprotocol import types
 from pygls.uris import from_fs_path, to_fs_path
 
 from codecairn.index.view import View
+from codecairn.languages.registry import language_for
 from codecairn.lsp.channel import Channel
 from codecairn.lsp.options import Options
 from codecairn.lsp.positions import Positions
@@ -22,6 +23,7 @@ from codecairn.workspace.host import Host
 T = TypeVar("T")
 
 _THREADS = 4
+_RETRY_SECONDS = 0.1
 
 
 class Question(NamedTuple):
@@ -60,28 +62,38 @@ class Editor:
     async def ask(
         self, project: Project, answer: Callable[[Question], T], path: str = ""
     ) -> T | None:
-        """Run `answer` on a fresh index. None if there is no index to answer from yet."""
+        """Run `answer` on a fresh index. None if the project is closed before it has one."""
 
-        def run() -> T | None:
+        def run() -> T:
+            with project.workspace.index.fresh(scope=path.rpartition("/")[0]) as view:
+                positions = Positions(
+                    view.graph, self.options.encoding, lambda other: self.uri(project, other)
+                )
+                return answer(Question(project, view, positions, path))
+
+        # An editor keeps an empty answer as the truth, and cancels what it no longer waits for.
+        while project in self.projects.open:
             try:
-                with project.workspace.index.fresh(scope=path.rpartition("/")[0]) as view:
-                    positions = Positions(
-                        view.graph, self.options.encoding, lambda other: self.uri(project, other)
-                    )
-                    return answer(Question(project, view, positions, path))
+                return await asyncio.get_running_loop().run_in_executor(self._threads, run)
             except IndexBuilding:
-                return None
-
-        return await asyncio.get_running_loop().run_in_executor(self._threads, run)
+                await asyncio.sleep(_RETRY_SECONDS)
+        return None
 
     async def ask_about(self, uri: str, answer: Callable[[Question], T]) -> T | None:
         """As `ask`, about one document. None if it is not an indexed source file."""
         if (place := self.locate(uri)) is None:
             return None
         project, path = place
-        return await self.ask(
-            project, lambda q: answer(q) if path in q.view.graph.files else None, path
-        )
+
+        def if_indexed(question: Question) -> T | None:
+            if path in question.view.graph.files:
+                return answer(question)
+            extensions = project.workspace.index.settings.extensions
+            if not question.view.complete and language_for(path, extensions):
+                raise IndexBuilding(f"{path} has not been reached yet", "Ask again.")
+            return None
+
+        return await self.ask(project, if_indexed, path)
 
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         params = types.ShowMessageParams(kind, unlinked(message))
