@@ -13,9 +13,10 @@ from codecairn.lsp.editor import Editor, Question
 from codecairn.lsp.extensions import project_at, read_params, run_tool
 from codecairn.lsp.hover import memo_line
 from codecairn.lsp.lenses import LIST_LOCATIONS, LIST_MEMOS, Listed
-from codecairn.lsp.markup import Plain, counted, one_line
+from codecairn.lsp.markup import Plain, plain_line
 from codecairn.lsp.options import lookup
 from codecairn.model.errors import InvalidArgument
+from codecairn.model.wording import counted
 from codecairn.workspace.editor.memos import memos_in
 
 CONFIRM_MEMO = "codecairn.memo.confirm"
@@ -63,7 +64,7 @@ async def _list_locations(editor: Editor, argument: Any) -> list[types.Location]
         symbol, positions = listed.symbol(question), question.positions
         return {
             f"{span.path}:{span.line}:{span.start + 1}  "
-            + one_line(positions.lines.text(span.path, span.line), 60): positions.location(span)
+            + plain_line(positions.lines.text(span.path, span.line), 60): positions.location(span)
             for span in (listed.spans(question, symbol) if symbol else ())
         }
 

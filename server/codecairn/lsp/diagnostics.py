@@ -6,7 +6,7 @@ from lsprotocol import types
 
 from codecairn.lsp.commands import CONFIRM_MEMO, RETRACT_MEMO, REVISE_MEMO
 from codecairn.lsp.editor import Editor, Question
-from codecairn.lsp.markup import one_line
+from codecairn.lsp.markup import plain_line
 from codecairn.workspace.editor.memos import PlacedMemo, memos_in
 from codecairn.workspace.editor.problems import Problems
 from codecairn.workspace.editor.projects import Project
@@ -101,7 +101,7 @@ def _changed_memos(question: Question, path: str) -> list[PlacedMemo]:
 def _hint(question: Question, memo: PlacedMemo) -> types.Diagnostic:
     row = memo.row
     # Only enough to tell which memo: editors show this above the hover, which has all of it.
-    opening = one_line(row.content, _OPENING_LENGTH)
+    opening = plain_line(row.content, _OPENING_LENGTH)
     return types.Diagnostic(
         question.positions.range(memo.span),
         f"{row.symbol or 'This file'} has changed since this memo: {opening}",
@@ -119,7 +119,7 @@ def _actions(editor: Editor, question: Question, memo: PlacedMemo) -> list[types
     choices = (("Confirm", CONFIRM_MEMO, about), revise, ("Retract", RETRACT_MEMO, about))
     return [
         types.CodeAction(
-            f"{verb} memo: {one_line(memo.row.content, _OPENING_LENGTH)}",
+            f"{verb} memo: {plain_line(memo.row.content, _OPENING_LENGTH)}",
             types.CodeActionKind.QuickFix,
             [_hint(question, memo)],
             command=types.Command(f"{verb} memo", command, arguments=[argument]),

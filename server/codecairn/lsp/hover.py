@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from codecairn.lsp.editor import Editor, Question
-from codecairn.lsp.markup import Markdown, Plain, counted
+from codecairn.lsp.markup import Markdown, Plain
 from codecairn.memory.records import STOCK_ACTS
 from codecairn.model.memos import MemoRow
+from codecairn.model.wording import counted
 from codecairn.workspace.editor.insight import Insight, insight
 
 _MAX_MEMOS = 6

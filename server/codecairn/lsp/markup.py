@@ -2,6 +2,8 @@
 
 import re
 
+from codecairn.model.wording import one_line, shortened
+
 # Control characters, and those that reverse the direction of the text after them.
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 # Inline syntax, then what makes a bare address a link. An underscore within a word is inert.
@@ -16,18 +18,18 @@ class Plain:
     """Every piece is one line, so text that follows a label cannot open a block."""
 
     def text(self, text: str, limit: int = 600) -> str:
-        return one_line(text, limit)
+        return plain_line(text, limit)
 
     def strong(self, text: str) -> str:
         return self.text(text)
 
     def code(self, text: str, language: str) -> str:
-        return one_line(text, 400)
+        return plain_line(text, 400)
 
 
 class Markdown(Plain):
     def text(self, text: str, limit: int = 600) -> str:
-        pieces = _CODE_SPAN.split(one_line(text, limit))
+        pieces = _CODE_SPAN.split(plain_line(text, limit))
         pieces[::2] = [_ACTIVE.sub(r"\\\g<0>", piece) for piece in pieces[::2]]
         return "".join(pieces)
 
@@ -35,15 +37,10 @@ class Markdown(Plain):
         return f"**{self.text(text)}**"
 
     def code(self, text: str, language: str) -> str:
-        line = one_line(text, 400)
+        line = plain_line(text, 400)
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", line))])
         return f"{fence}{language}\n{line}\n{fence}"
 
 
-def one_line(text: str, limit: int) -> str:
-    line = " ".join(_INVISIBLE.sub("", text).split())
-    return line if len(line) <= limit else f"{line[: limit - 1]}…"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+def plain_line(text: str, limit: int) -> str:
+    return shortened(one_line(_INVISIBLE.sub("", text)), limit)

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
+from codecairn.model.wording import shortened
+
 MAX_CHARACTERS = 1999
 
 _OPENING = "codecairn: a live index and memory of this project, fresh after every edit."
@@ -53,5 +55,4 @@ def instructions(toolsets: Collection[str], additions: Iterable[str]) -> str:
     lines = [_OPENING, *(advice for name, advice in _ADVICE.items() if name in toolsets)]
     if triggers := [each for name in _TRIGGERS if name in toolsets for each in _TRIGGERS[name]]:
         lines.append(f'The user may type "mpm" and a phrase. {"; ".join(triggers)}.')
-    text = "\n".join([*lines, *additions])
-    return text if len(text) <= MAX_CHARACTERS else f"{text[: MAX_CHARACTERS - 1]}…"
+    return shortened("\n".join([*lines, *additions]), MAX_CHARACTERS)

@@ -14,6 +14,7 @@ from codecairn.memory.backups import Backup
 from codecairn.memory.location import Location, locate
 from codecairn.model.errors import CodecairnError, InvalidFile, NotFound, StorageFailed
 from codecairn.model.records import Entry, Record
+from codecairn.sources.stamps import stamp_at
 from codecairn.store.database import Damaged
 from codecairn.store.memo_store import MemoStore
 
@@ -218,13 +219,13 @@ class Keeper:
         with self._lock:
             location = self.location
             # The origin is in git's configuration, and asking git takes milliseconds.
-            key = location, _stamp(str(location.folder.parent / "config"))
+            key = location, stamp_at(location.folder.parent / "config")
             if self._backup is None or self._backup[0] != key:
                 self._backup = key, Backup(location)
             return self._backup[1]
 
     def _legacy_data(self) -> mpm.Legacy:
-        stamps = [_stamp(path) for path in self._legacy_paths]
+        stamps = [stamp_at(path) for path in self._legacy_paths]
         if self._legacy is None or self._legacy[0] != stamps:
             self._drop_preview()
             self._legacy = stamps, mpm.Legacy()
@@ -276,11 +277,3 @@ def _tell(store: MemoStore, notices: list[str]) -> None:
     if notices:
         with store.write():
             store.set_setting(_NOTICES, "\n".join([store.setting(_NOTICES) or "", *notices]))
-
-
-def _stamp(path: str) -> tuple[int, int] | None:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size

@@ -1,6 +1,5 @@
 """`known-facts.md`: a Markdown table that people edit by hand, and that is changed cell by cell."""
 
-import os
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -11,8 +10,10 @@ from msgspec.structs import replace
 
 from codecairn.model.errors import CodecairnError, InvalidArgument
 from codecairn.model.memos import FactStatus, KnownFact
+from codecairn.model.wording import one_line
 from codecairn.sources.locks import editing
 from codecairn.sources.paths import real_path, relative_path
+from codecairn.sources.stamps import stamp_at
 from codecairn.sources.text import Document, read_document, write_document
 
 FILE_NAME = "known-facts.md"
@@ -61,12 +62,7 @@ class KnownFactsFile:
 
     def read(self) -> Table:
         """The same object until the file changes. A file that cannot be read gives a warning."""
-        try:
-            status = os.stat(self._path)
-            stamp = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
-        except OSError:
-            stamp = None
-        if stamp != self._cached[0]:
+        if (stamp := stamp_at(self._path)) != self._cached[0]:
             try:
                 table = parse(self._document().text)
             except CodecairnError as error:
@@ -153,10 +149,6 @@ def without_repeats(facts: Iterable[KnownFact], known: Iterable[KnownFact]) -> l
         if key_of(fact) not in seen:
             new.setdefault(key_of(fact), fact)
     return list(new.values())
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())
 
 
 def tidy_scope(scope: str) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from codecairn.model.errors import CodecairnError
 from codecairn.sources.paths import relative_path
-from codecairn.sources.root import find_checkout
+from codecairn.sources.root import find_checkout, prefix_of
 
 DATABASE_NAME = "memory.db"
 FOLDER_WITHOUT_GIT = ".codecairn"
@@ -59,10 +59,6 @@ def locate(root: Path) -> Location:
         return Location(root, root, "", root / FOLDER_WITHOUT_GIT, in_git=False)
     prefix = prefix_of(root, checkout.top)
     return Location(root, checkout.top, prefix, checkout.common_dir / "codecairn", in_git=True)
-
-
-def prefix_of(folder: Path, top: Path) -> str:
-    return "".join(f"{part}/" for part in folder.relative_to(top).parts)
 
 
 def _is_foreign(path: str) -> bool:

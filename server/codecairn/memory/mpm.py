@@ -18,6 +18,7 @@ from codecairn.memory.location import Location
 from codecairn.model.errors import CodecairnError, InvalidFile
 from codecairn.model.memos import KnownFact
 from codecairn.model.records import RECORD_FORMAT, Anchor, Look, Record, digest, stamp
+from codecairn.model.wording import one_line
 from codecairn.sources.paths import real_path
 from codecairn.sources.text import read_document, unix_lines, well_formed
 from codecairn.store.memo_mpm import Rows, read_tables
@@ -149,7 +150,7 @@ class Legacy:
             fact = KnownFact(
                 status=known_facts.STATUSES.get(status.strip().lower() or "active", "candidate"),
                 type=kind.strip(),
-                text=known_facts.one_line(text),
+                text=one_line(text),
                 scope=known_facts.tidy_scope(scope),
             )
             self._facts.append((fact, _time(row.get("created_at", ""), UTC)))

@@ -7,6 +7,7 @@ from codecairn.memory.location import Location
 from codecairn.memory.tracking import Standing
 from codecairn.model.memos import MemoBrief, MemoRow, RecordedFact, Revision
 from codecairn.model.records import Record, seconds_of
+from codecairn.model.wording import shortened
 
 _BRIEF_LENGTH = 300
 _COMMIT_LENGTH = 10
@@ -38,10 +39,10 @@ def brief(record: Record, standing: Standing) -> MemoBrief:
     return MemoBrief(
         id=record.id,
         category=record.category,
-        content=shortened(record.content),
+        content=shortened(record.content, _BRIEF_LENGTH),
         state=standing.state,
         timestamp=timestamp(record.time),
-        act=shortened(record.act),
+        act=shortened(record.act, _BRIEF_LENGTH),
         symbol=standing.symbol,
         file=standing.file,
         line=standing.line,
@@ -82,7 +83,3 @@ def recorded_fact(record: Record, location: Location) -> RecordedFact:
 def timestamp(time: str) -> str:
     """To the second, in UTC, and saying so."""
     return datetime.fromtimestamp(seconds_of(time), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-
-
-def shortened(text: str) -> str:
-    return text if len(text) <= _BRIEF_LENGTH else text[: _BRIEF_LENGTH - 1] + "…"

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from codecairn.model.errors import InvalidFile
+from codecairn.model.wording import one_line
 from codecairn.personas.persona import LIST_FIELDS, TEXT_FIELDS, Persona, Source
 from codecairn.sources.text import well_formed
 
@@ -61,7 +62,7 @@ class PersonaFile:
 
 
 def folded(name: str) -> str:
-    return " ".join(name.split()).casefold()
+    return one_line(name).casefold()
 
 
 def _texts(value: object) -> tuple[str, ...]:

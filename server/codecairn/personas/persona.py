@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from codecairn.model.wording import one_line, shortened
+
 Source = Literal["built-in", "repository", "imported"]
 
 TEXT_FIELDS = ("name", "display_name", "avatar", "hard_directive")
@@ -41,13 +43,12 @@ class Persona(Struct, frozen=True, kw_only=True):
     @property
     def gist(self) -> str:
         """The opening of the directive."""
-        text = _one_line(self.hard_directive).partition(". ")[0]
-        return text if len(text) <= _GIST_LENGTH else text[: _GIST_LENGTH - 1] + "…"
+        return shortened(one_line(self.hard_directive).partition(". ")[0], _GIST_LENGTH)
 
     @property
     def instruction(self) -> str:
         # Each field is held to one line, so that a file cannot pass its text off as ours.
-        title = _one_line(f"{self.avatar} {self.title}")
+        title = one_line(f"{self.avatar} {self.title}")
         lines = [f"Speak as the persona {title} until told otherwise. {_LIMITS}"]
         if self.source in _CAUTIONS:
             lines.append(_CAUTIONS[self.source])
@@ -58,9 +59,5 @@ class Persona(Struct, frozen=True, kw_only=True):
             ("Avoid", self.style_taboo),
         ):
             if any(texts):
-                lines.append(f"{label}: {' | '.join(map(_one_line, texts))}")
+                lines.append(f"{label}: {' | '.join(map(one_line, texts))}")
         return "\n".join(lines)
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())

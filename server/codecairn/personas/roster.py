@@ -9,6 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from codecairn.model.errors import CodecairnError, InvalidArgument, NotFound
+from codecairn.model.wording import one_line
 from codecairn.personas.built_in import BUILT_IN
 from codecairn.personas.files import PersonaFile, folded
 from codecairn.personas.persona import Persona
@@ -91,7 +92,7 @@ class Roster:
         return persona
 
     def _free(self, name: str) -> str:
-        name = " ".join(name.split())
+        name = one_line(name)
         if folded(name) in OFF:
             raise InvalidArgument(f"A persona cannot be named {name!r}", "Pass another `name`.")
         if self.named(name):

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from codecairn.model.home import user_folder
 from codecairn.sources.git import git_line
 from codecairn.sources.patterns import Patterns, ignore_file
-from codecairn.sources.root import Checkout, checkout_at, find_checkout
+from codecairn.sources.root import Checkout, checkout_at, find_checkout, prefix_of
 from codecairn.sources.settings import SETTINGS_FILE, Settings
 from codecairn.sources.stamps import Inputs
 from codecairn.sources.text import read_regular, source_text
@@ -178,7 +178,7 @@ class Filter:
             # Whoever opens an ignored folder as a project wants what is in it.
             if _ignored(rules.layers, "/".join(parts[: depth + 1]), name, True):
                 return Rules()
-        prefix = "".join(f"{part}/" for part in parts)
+        prefix = prefix_of(self._root, checkout.top)
         layers = (layer._replace(prefix=prefix[layer.cut :], cut=0) for layer in rules.layers)
         return rules._replace(layers=tuple(layers))
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codecairn.model.errors import GitFailed, InvalidArgument
-from codecairn.sources.root import find_checkout
+from codecairn.sources.root import find_checkout, prefix_of
 from codecairn.sources.text import decode
 
 _CONFIGURATION = {
@@ -71,7 +71,7 @@ def repository(root: Path) -> Repository | None:
     return Repository(
         top=checkout.top,
         common_dir=checkout.common_dir,
-        prefix="".join(f"{part}/" for part in root.relative_to(checkout.top).parts),
+        prefix=prefix_of(root, checkout.top),
         branch=branch,
         commit=commit_of(root, "HEAD"),
         origin=re.sub(r"(?<=://)[^/]*@", "", origin),

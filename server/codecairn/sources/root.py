@@ -73,6 +73,11 @@ def checkout_at(top: Path) -> Checkout | None:
         return None
 
 
+def prefix_of(folder: Path, top: Path) -> str:
+    """A folder's path under one above it: "" or "services/api/"."""
+    return "".join(f"{part}/" for part in folder.relative_to(top).parts)
+
+
 def _first_line(path: Path) -> str:
     with path.open("rb") as file:
         return os.fsdecode(file.readline(8192).rstrip(b"\r\n"))

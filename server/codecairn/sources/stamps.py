@@ -34,12 +34,12 @@ class Inputs:
     def add(self, path: Path) -> Path:
         if str(path) not in self._stamps:
             now = time.time_ns()
-            stamp = self._stamps[str(path)] = _stamp_at(str(path))
+            stamp = self._stamps[str(path)] = stamp_at(str(path))
             self._racy |= stamp is not None and stamp.is_racy(now)
         return path
 
     def may_have_changed(self) -> bool:
-        return self._racy or any(_stamp_at(path) != old for path, old in self._stamps.items())
+        return self._racy or any(stamp_at(path) != old for path, old in self._stamps.items())
 
 
 def stamp_of(status: os.stat_result) -> Stamp:
@@ -48,7 +48,7 @@ def stamp_of(status: os.stat_result) -> Stamp:
     return Stamp(status.st_mtime_ns, status.st_size, status.st_ctime_ns, inode)
 
 
-def _stamp_at(path: str) -> Stamp | None:
+def stamp_at(path: Path | str) -> Stamp | None:
     try:
         return stamp_of(os.stat(path))
     except OSError:

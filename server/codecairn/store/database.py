@@ -235,6 +235,13 @@ def run_script(connection: Connection, script: str) -> None:
             statement = ""
 
 
+def as_text(value: object) -> str:
+    """A value from another program's database, in which any column may hold any type."""
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return "" if value is None else str(value)
+
+
 def _copy(connection: Connection, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f"{target.name}.{os.urandom(4).hex()}.tmp")

@@ -18,6 +18,7 @@ from msgspec.json import decode, encode
 from codecairn import __version__
 from codecairn.model.components import files_by_component, path_key, route_key, target_key
 from codecairn.model.knowledge import SCANNED, Contents, Fact, Part, seconds_of
+from codecairn.model.wording import shortened
 from codecairn.store.database import Connection, Database, run_script
 from codecairn.store.fulltext import TOKENIZER, searchable
 
@@ -244,11 +245,7 @@ def _texts(fact: Fact) -> tuple[str, str, str, str]:
     symbols, files = (
         encode(_short(*names[:_LISTED])).decode() for names in (fact.symbols, fact.source_files)
     )
-    return _cut(fact.summary, _SUMMARY), _cut(fact.detail, _DETAIL), symbols, files
-
-
-def _cut(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[:length]}…"
+    return shortened(fact.summary, _SUMMARY), shortened(fact.detail, _DETAIL), symbols, files
 
 
 def _words(row: tuple[int, str, str, str, str]) -> tuple[int, str, str, str, str]:

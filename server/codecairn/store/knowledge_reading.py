@@ -28,6 +28,7 @@ from codecairn.model.knowledge import (
     Summary,
     seconds_of,
 )
+from codecairn.store.database import as_text
 
 _MAGIC = b"SQLite format 3\0"
 _LONGEST_VALUE = 16 << 20
@@ -111,7 +112,7 @@ class _File:
         return self.connection.execute(f"SELECT {wanted} FROM {table} NOT INDEXED")
 
     def texts(self, table: str, names: str) -> Iterator[tuple[str, ...]]:
-        return (tuple(map(_text, row)) for row in self.rows(table, names))
+        return (tuple(map(as_text, row)) for row in self.rows(table, names))
 
 
 @contextmanager
@@ -213,15 +214,15 @@ def _parts(file: _File) -> list[Part]:
     for row_id, module_id, repo, category, summary, detail, confidence, *rest in file.rows(
         "facts", "id pr_id repo category summary detail confidence source source_files symbols"
     ):
-        source, files, symbols = map(_text, rest)
-        part_id, source_written = fact_marks.get(_text(row_id), ("", ""))
+        source, files, symbols = map(as_text, rest)
+        part_id, source_written = fact_marks.get(as_text(row_id), ("", ""))
         # Someone who changed a generated fact's source, to `human` say, has made it theirs.
-        part = owner(part_id if source == source_written else "", _text(repo), _text(module_id))
+        part = owner(part_id if source == source_written else "", as_text(repo), as_text(module_id))
         facts[id(part)].append(
             Fact(
-                _text(category),
-                _text(summary),
-                _text(detail),
+                as_text(category),
+                as_text(summary),
+                as_text(detail),
                 _confidence(confidence),
                 source or "ai",
                 _strings(files),
@@ -294,14 +295,6 @@ def _edges(file: _File) -> list[RepoEdge]:
             "repo_dependencies", "id from_repo to_repo manifest raw_import relation"
         )
     ]
-
-
-def _text(value: object) -> str:
-    if isinstance(value, str):
-        return value
-    if isinstance(value, bytes):
-        return value.decode(errors="replace")
-    return "" if value is None else str(value)
 
 
 def _confidence(value: Any) -> float:

@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from codecairn.model.errors import InvalidFile
+from codecairn.store.database import as_text
 
 Rows = list[dict[str, str]]
 
@@ -37,10 +38,4 @@ def read_tables(path: Path) -> dict[str, Rows]:
 def _rows(db: sqlite3.Connection, table: str) -> Rows:
     cursor = db.execute(f"SELECT * FROM {table}")
     names = [column[0] for column in cursor.description]
-    return [dict(zip(names, map(_text, row), strict=True)) for row in cursor]
-
-
-def _text(value: object) -> str:
-    if isinstance(value, bytes):
-        return value.decode(errors="replace")
-    return "" if value is None else str(value)
+    return [dict(zip(names, map(as_text, row), strict=True)) for row in cursor]

@@ -32,6 +32,7 @@ from codecairn.model.knowledge import (
 from codecairn.model.status import Progress, no_progress
 from codecairn.sources.root import find_checkout
 from codecairn.sources.settings import load_settings
+from codecairn.sources.stamps import stamp_at
 from codecairn.store.knowledge_merging import MergedKnowledge
 from codecairn.store.knowledge_queries import Shadow
 from codecairn.workspace.memory import memory_of
@@ -64,11 +65,8 @@ class ProjectKnowledge:
         except CodecairnError:
             pass  # the index reports bad settings
         checkout = find_checkout(root)
-        try:
-            # The origin is in git's configuration, and asking git takes milliseconds.
-            stamp = checkout and (checkout.common_dir / "config").stat().st_mtime_ns
-        except OSError:
-            stamp = None
+        # The origin is in git's configuration, and asking git takes milliseconds.
+        stamp = checkout and stamp_at(checkout.common_dir / "config")
         if self._named is None or self._named[0] != stamp:
             self._named = stamp, name_from_git(root)
         return self._named[1]

@@ -23,6 +23,7 @@ from codecairn.model.facts import Symbol
 from codecairn.model.memos import FactStatus, KnownFact, MemoRow
 from codecairn.model.records import Record, digest
 from codecairn.model.status import Progress, no_progress
+from codecairn.model.wording import one_line
 from codecairn.store.memo_search import Query
 from codecairn.store.memo_store import MemoStore, Version
 from codecairn.workspace.workspace import Workspace
@@ -84,7 +85,7 @@ class Memory:
         progress: Progress = no_progress,
     ) -> memos.Stored:
         """Store a batch, whole or not at all, and add the observations as candidate facts."""
-        texts = list(filter(None, map(known_facts.one_line, observations)))
+        texts = list(filter(None, map(one_line, observations)))
         if not (items or texts):
             raise InvalidArgument("`items` is empty", "Pass at least one item with `content`.")
         check_items(items)
@@ -137,9 +138,9 @@ class Memory:
         self, text: str, status: FactStatus, kind: str = "", scope: str = ""
     ) -> memos.FactSet:
         """An empty `kind` or `scope` leaves that of an existing row as it is."""
-        if not (text := known_facts.one_line(text)):
+        if not (text := one_line(text)):
             raise InvalidArgument("`text` is empty", "Pass the fact, in one sentence.")
-        given = {"status": status, "type": known_facts.one_line(kind), "scope": scope.strip()}
+        given = {"status": status, "type": one_line(kind), "scope": scope.strip()}
         given = {name: value for name, value in given.items() if value}
         if "scope" in given:
             given["scope"] = known_facts.checked_scope(self._workspace.root, scope)

@@ -1,12 +1,12 @@
 """One open project: its index, and the features that have been used on it."""
 
 import logging
-import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Literal, TypeVar, cast
+from typing import Literal, TypeVar
 
 from codecairn.index.live import Index
+from codecairn.workspace.parts import Parts
 
 T = TypeVar("T")
 Event = Literal["index", "memory", "clients"]
@@ -21,19 +21,15 @@ class Workspace:
         self.root = root
         self.index = Index(root)
         self.index.subscribe(lambda: self.announce("index"))
-        self._parts: dict[Callable[[Workspace], Any], Any] = {}
+        self._parts = Parts(self)
         self._listeners: list[Callable[[Event], None]] = []
-        self._lock = threading.RLock()
 
     def part(self, make: "Callable[[Workspace], T]") -> T:
         """The one result of `make` for this workspace. Its `close`, if any, is called at the end.
 
         `make` must not wait for the index: a question that holds the index may be waiting here.
         """
-        with self._lock:
-            if make not in self._parts:
-                self._parts[make] = make(self)
-            return cast(T, self._parts[make])
+        return self._parts.get(make)
 
     def subscribe(self, listener: Callable[[Event], None]) -> Callable[[], None]:
         """Hear of changes, on any thread; listeners must return at once. Returns the undo."""
@@ -48,9 +44,5 @@ class Workspace:
                 log.exception("a listener failed on %r", event)
 
     def close(self) -> None:
-        with self._lock:
-            parts, self._parts = list(self._parts.values()), {}
-        for part in reversed(parts):
-            if hasattr(part, "close"):
-                part.close()
+        self._parts.close()
         self.index.close()

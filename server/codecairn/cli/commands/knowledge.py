@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from codecairn.cli.asking import Answer, answer, local_session, present
 from codecairn.cli.parsing import Commands
 from codecairn.cli.terminal import paint, say, say_table
+from codecairn.model.wording import counted
 
 if TYPE_CHECKING:
     from codecairn.model.results import Result
@@ -150,7 +151,7 @@ def _show_sources(result: Answer) -> None:
     say_table(
         [
             paint(source["state"], "green" if source["state"] == "ok" else "yellow"),
-            f"{source['files']} file{'' if source['files'] == 1 else 's'}",
+            counted(source["files"], "file"),
             source["source"],
         ]
         for source in result["sources"]

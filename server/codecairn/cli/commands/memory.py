@@ -1,6 +1,5 @@
 """`memo`, `recall` and `timeline`."""
 
-import json
 import sys
 from argparse import ArgumentParser, Namespace
 from datetime import datetime
@@ -9,6 +8,7 @@ from pathlib import Path
 from codecairn.cli.asking import Answer, answer, local_session, present
 from codecairn.cli.parsing import Commands
 from codecairn.cli.terminal import note, paint, place, say
+from codecairn.model.wording import counted
 
 _FIELDS = ("category", "entity", "act", "path")
 _STATE_STYLES = {"current": "green", "changed": "yellow", "gone": "red"}
@@ -78,7 +78,7 @@ def _export(args: Namespace) -> None:
             sys.stdout.write(exported(session.workspace()))
         else:
             added = export_to(session.workspace(), Path(target).expanduser())
-            say(f"Added {_count(added, 'line')} to {target}.")
+            say(f"Added {counted(added, 'line')} to {target}.")
 
 
 def _import(args: Namespace) -> None:
@@ -119,14 +119,14 @@ def _piped() -> str:
 
 
 def _present_imported(args: Namespace, result: object) -> None:
-    from msgspec.json import encode
+    from msgspec import to_builtins
 
-    present(args, json.loads(encode(result)), _show_imported)
+    present(args, to_builtins(result), _show_imported)
 
 
 def _show_imported(result: Answer) -> None:
     nouns = ("memo", "revision", "fact", "known_fact", "persona")
-    counts = [_count(result[f"{n}s"], n.replace("_", " ")) for n in nouns if result.get(f"{n}s")]
+    counts = [counted(result[f"{n}s"], n.replace("_", " ")) for n in nouns if result.get(f"{n}s")]
     say(f"Imported {', '.join(counts)}." if counts else "Nothing new to import.")
 
 
@@ -173,7 +173,3 @@ def _show_memo(row: Answer) -> None:
 
 def _local(timestamp: str) -> str:
     return datetime.fromisoformat(timestamp).astimezone().strftime("%Y-%m-%d %H:%M %z")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -130,7 +130,7 @@ class Code:
         """The innermost function around a token, else the innermost definition, else the file."""
         line = self.tokens[at].line
         around = [s for s in self._definitions if s.start_line <= line <= s.end_line]
-        running = [s for s in around if s.kind in _RUNNING_KINDS and not _is_field(s)]
+        running = list(filter(runs_code, around))
         return min(
             running or around,
             key=lambda s: (s.end_line - s.start_line, -s.index),

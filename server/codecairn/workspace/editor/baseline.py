@@ -9,7 +9,7 @@ from codecairn.languages.registry import language_for
 from codecairn.model.errors import GitFailed
 from codecairn.model.files import File, Packed, text_digest
 from codecairn.sources.git import commit_of, fields, files_at, git
-from codecairn.sources.root import find_checkout
+from codecairn.sources.root import find_checkout, prefix_of
 from codecairn.sources.text import source_text
 from codecairn.workspace.workspace import Workspace
 
@@ -39,9 +39,7 @@ class Baseline:
                 return
             modified: list[str] = []
             if checkout and commit:
-                cut = len("XY ") + sum(
-                    len(p) + 1 for p in self._root.relative_to(checkout.top).parts
-                )
+                cut = len("XY ") + len(prefix_of(self._root, checkout.top))
                 with suppress(GitFailed):
                     options = ("--porcelain", "-z", "--untracked-files=no", "--no-renames")
                     listed = git(self._root, "status", *options, paths=["."])

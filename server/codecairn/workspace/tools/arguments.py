@@ -9,6 +9,7 @@ import msgspec
 from msgspec import inspect
 
 from codecairn.model.errors import InvalidArgument
+from codecairn.model.wording import shortened
 from codecairn.sources.text import well_formed
 from codecairn.workspace.tools.schemas import SEQUENCES, metadata, plain_type, struct_type
 from codecairn.workspace.tools.spec import A
@@ -142,6 +143,5 @@ def _parsed(raw: Any) -> Any:
 
 
 def _wrong(name: str, raw: Any, expected: str) -> InvalidArgument:
-    shown = json.dumps(raw, ensure_ascii=False, default=str)
-    shown = shown if len(shown) <= 60 else f"{shown[:60]}…"
+    shown = shortened(json.dumps(raw, ensure_ascii=False, default=str), 60)
     return InvalidArgument(f"`{name}` cannot be {shown}", f"Pass {expected}.")

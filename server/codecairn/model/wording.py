@@ -1,0 +1,14 @@
+"""Text as answers and messages show it."""
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def shortened(text: str, length: int) -> str:
+    """At most `length` characters, of which the last shows a cut."""
+    return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
