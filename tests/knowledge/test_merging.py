@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from codecairn.knowledge import library
+from codecairn.knowledge import merger
 from codecairn.knowledge.settings import read_settings
 from codecairn.workspace import knowledge
 from codecairn.workspace.host import Host
@@ -18,8 +18,8 @@ from support.projects import write_files
 @pytest.fixture
 def reads(monkeypatch):
     """The names of the files that get merged."""
-    names, read = [], library.read_contents
-    monkeypatch.setattr(library, "read_contents", lambda p, n: names.append(p.name) or read(p, n))
+    names, read = [], merger.read_contents
+    monkeypatch.setattr(merger, "read_contents", lambda p, n: names.append(p.name) or read(p, n))
     return names
 
 
@@ -148,8 +148,8 @@ def test_only_changed_files_are_merged_again(tmp_path, reads):
 
 def test_a_start_does_not_wait_for_the_merge_and_a_question_says_so(tmp_path, monkeypatch):
     foreign_file(tmp_path / "a.db", "shop", module("m", "late fact"))
-    release, read = threading.Event(), library.read_contents
-    monkeypatch.setattr(library, "read_contents", lambda *given: release.wait() and read(*given))
+    release, read = threading.Event(), merger.read_contents
+    monkeypatch.setattr(merger, "read_contents", lambda *given: release.wait() and read(*given))
     with connect(CODECAIRN_DB_PATH=tmp_path) as ask:
         assert knowledge.source_states(ask.session)[0].state == "pending"
         assert "shop" in knowledge.repo_catalogue(ask.session, 200)

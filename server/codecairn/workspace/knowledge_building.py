@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from codecairn.knowledge.history import add_to_history
+from codecairn.knowledge.library import remotes_of
 from codecairn.knowledge.listing import scan_module_id
 from codecairn.knowledge.publishing import Update, file_name, publish, read_for_update, update_file
 from codecairn.knowledge.redaction import redact
@@ -69,10 +70,7 @@ def choose_store(
         *([AzureContainer(azure, settings)] if azure else []),
         *([Folder(folder)] if folder else []),
     ]
-    stores = stores or [
-        *(GitHubRelease(repo, settings) for repo in settings.github_repos),
-        *(AzureContainer(url, settings) for url in settings.azure_urls),
-    ]
+    stores = stores or remotes_of(settings)
     if len(stores) != 1:
         raise InvalidArgument(
             f"There {'are several places' if stores else 'is no place'} to publish to",
