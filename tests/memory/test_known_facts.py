@@ -111,6 +111,20 @@ def test_active_facts_bear_on_the_code_in_their_scope(project):
     ]
 
 
+@pytest.mark.parametrize("scope", ["verify", "app.hooks.verify", "app/hooks.py:verify"])
+@pytest.mark.parametrize("running", [True, False])
+def test_a_symbol_scope_follows_a_rename_and_move(project, scope, running):
+    code = "def {}(body, key):\n    return compare(sign(key, body.raw), body.signature)\n"
+    project.write({"app/hooks.py": code.format("verify"), "other.py": "def other(): pass\n"})
+    project.call("set_known_fact", text="Use the raw body", scope=f"symbol:{scope}")
+    if not running:
+        project.stop()
+    project.write({"app/hooks.py": "", "app/auth.py": code.format("check")})
+    assert [fact.text for fact in project.bearing("check").known_facts] == ["Use the raw body"]
+    assert project.bearing("other").known_facts == ()
+    assert project.recall() == []
+
+
 @posix_only
 def test_a_bad_scope_or_a_link_out_is_refused(project, tmp_path):
     with pytest.raises(InvalidArgument, match="path:"):

@@ -1,7 +1,8 @@
 """Choosing the few memos and known facts that someone about to touch some code should see."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from posixpath import splitext
 from typing import cast
 
 from codecairn.index.graph import Graph
@@ -73,18 +74,29 @@ class FactScopes:
                 for name in _code_names(fact.text):
                     self._add(name, "", fact)
 
-    def on(self, graph: Graph, symbols: Sequence[Symbol], files: Iterable[str]) -> list[KnownFact]:
+    def on(
+        self, graph: Graph, symbols: Sequence[Symbol], files: Iterable[str], tracker: Tracker | None
+    ) -> list[KnownFact]:
         found = []
         if self._by_name:
             for symbol in (*symbols, *(o for inner in symbols for o in _owners(graph, inner))):
                 for name, file, fact in self._by_name.get(symbol.name, ()):
                     if file in ("", symbol.file) and is_named(graph, symbol, name):
                         found.append(fact)
+                found += self._by_former_name(symbol, tracker) if tracker else ()
         if self._by_path:
             for path in dict.fromkeys([*(symbol.file for symbol in symbols), *files]):
                 for place in (path, *folders_above(path)):
                     found += self._by_path.get(place, ())
         return sorted(dict.fromkeys(found), key=lambda fact: urgency_of(fact.type))
+
+    def _by_former_name(self, symbol: Symbol, tracker: Tracker) -> Iterator[KnownFact]:
+        for path, former in sorted(tracker.places_of(symbol)):
+            # Of its full name then, only the part that its path spells can still be known.
+            full_name = f".{dotted(splitext(path)[0].replace('/', '.'))}.{former}"
+            for name, file, fact in self._by_name.get(former.rpartition(".")[2], ()):
+                if file in ("", tracker.location.local(path)) and full_name.endswith(f".{name}"):
+                    yield fact
 
     def _add(self, name: str, file: str, fact: KnownFact) -> None:
         self._by_name.setdefault(name.rpartition(".")[2], []).append((name, file, fact))

@@ -109,6 +109,10 @@ class Tracker:
             return {k for k in self.missing_from(symbol.file) if self._tracks[k].last.name == name}
         return keys
 
+    def places_of(self, symbol: Symbol) -> set[tuple[str, str]]:
+        """Every path, as stored, and name that an anchored definition is known to have had."""
+        return {look.place for key in self.on_symbol(symbol) for look in self._tracks[key].looks}
+
     def on_file(self, path: str) -> set[str]:
         """The keys of the anchors on a file as a whole."""
         if file := self.people.graph.files.get(path):

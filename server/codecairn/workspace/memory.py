@@ -1,31 +1,30 @@
 """A project's memory as one object: what the tools, the editor and the command line call."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from msgspec.json import encode
 from msgspec.structs import replace
 
 from codecairn.index.view import View
-from codecairn.memory import bearing, facts, known_facts, recall, revising, rows
-from codecairn.memory.anchoring import anchor_all, attachment
+from codecairn.memory import bearing, facts, recall, revising, rows
+from codecairn.memory.anchoring import anchor_all, attachment, start_following
+from codecairn.memory.fact_book import FactBook
 from codecairn.memory.keeper import Keeper
-from codecairn.memory.mpm import as_known_fact
 from codecairn.memory.records import Language, MemoItem, Writer, check_items
 from codecairn.memory.tracking import Tracker, standing_of
 from codecairn.model import memos
 from codecairn.model.categories import topic_of
 from codecairn.model.errors import CodecairnError, InvalidArgument
 from codecairn.model.facts import Symbol
-from codecairn.model.memos import FactStatus, KnownFact, MemoRow
+from codecairn.model.memos import FactStatus, MemoRow
 from codecairn.model.records import Record, digest
 from codecairn.model.status import Progress, no_progress
 from codecairn.model.wording import one_line
 from codecairn.store.memo_search import Query
-from codecairn.store.memo_store import MemoStore, Version
+from codecairn.store.memo_store import MemoStore
+from codecairn.workspace.memory_tracking import Trackers
 from codecairn.workspace.workspace import Workspace
 
 T = TypeVar("T")
@@ -46,14 +45,8 @@ class Memory:
     def __init__(self, workspace: Workspace) -> None:
         self.keeper = Keeper(workspace.root)
         self._workspace = workspace
-        self._file = known_facts.KnownFactsFile(workspace.root)
-        self._tracker: Tracker | None = None
-        self._scopes: tuple[object, object, bearing.FactScopes] | None = None
-
-    @property
-    def folder(self) -> Path:
-        """For what must outlast the index. It need not exist."""
-        return self.keeper.location.folder
+        self._known = FactBook(workspace.root, self.keeper)
+        self._trackers = Trackers(workspace.index, self.keeper)
 
     def bearing_on(
         self, view: View, symbols: Sequence[Symbol], files: Iterable[str] = (), limit: int = 5
@@ -68,7 +61,7 @@ class Memory:
         """A file's memos, by line. Never raises."""
 
         def work() -> list[MemoRow]:
-            tracker = self._if_anchored(view, self.keeper.untouched())
+            tracker = self._trackers.if_anchored(view, self.keeper.untouched())
             return bearing.memos_in(tracker, path) if tracker else []
 
         try:
@@ -93,7 +86,7 @@ class Memory:
         if items:
             stored = self._safely(lambda: self._add(items, language, progress))
         try:
-            added, notes = self._observe(texts) if texts else ([], [])
+            added, notes = self._known.observe(texts) if texts else ([], [])
         except CodecairnError as error:
             if not items:
                 raise
@@ -126,7 +119,7 @@ class Memory:
             assert store is not None
             if action != "history":
                 store = self.keeper.writable()
-            with self._tracking(store, progress) as tracker:
+            with self._trackers.holding(store, progress) as tracker:
                 result = revising.revise(
                     store, tracker, self.keeper.location, memo_id, action, change
                 )
@@ -135,28 +128,22 @@ class Memory:
         return self._safely(work)
 
     def set_known_fact(
-        self, text: str, status: FactStatus, kind: str = "", scope: str = ""
+        self,
+        text: str,
+        status: FactStatus,
+        kind: str = "",
+        scope: str = "",
+        progress: Progress = no_progress,
     ) -> memos.FactSet:
         """An empty `kind` or `scope` leaves that of an existing row as it is."""
-        if not (text := one_line(text)):
-            raise InvalidArgument("`text` is empty", "Pass the fact, in one sentence.")
-        given = {"status": status, "type": one_line(kind), "scope": scope.strip()}
-        given = {name: value for name, value in given.items() if value}
-        if "scope" in given:
-            given["scope"] = known_facts.checked_scope(self._workspace.root, scope)
-        new = KnownFact(status=status, type="observation", text=text, scope="project")
-        older = self._safely(lambda: self._older_facts(self.keeper.untouched()))
-        base = next((f for f in older if known_facts.key_of(f) == known_facts.key_of(new)), new)
-        row, outcome, notes = self._file.set(replace(base, **given), list(given))
+        result = self._safely(lambda: self._known.set(text, status, kind, scope))
+        try:
+            self._safely(lambda: self._follow_scopes(progress))
+        except CodecairnError as error:
+            note = f"It is saved, but will not follow a rename of its symbol. {error}"
+            result = replace(result, notes=(*result.notes, note))
         self._workspace.announce("memory")
-        return memos.FactSet(
-            status=row.status,
-            type=row.type,
-            text=row.text,
-            scope=row.scope,
-            outcome=outcome,
-            notes=(*notes, *self._file.read().warnings[:3]),
-        )
+        return result
 
     def timeline(
         self, open_browser: bool = True, progress: Progress = no_progress
@@ -188,7 +175,7 @@ class Memory:
         def work() -> list[str]:
             store = self.keeper.writable()
             writer = Writer(self.keeper.location)
-            with self._tracking(store, progress) as tracker:
+            with self._trackers.holding(store, progress) as tracker:
                 records = [facts.record_of(f, writer, tracker, self.keeper.location) for f in new]
             facts.put(store, records)
             self.written(store)
@@ -209,7 +196,7 @@ class Memory:
 
         def states(store: MemoStore) -> dict[str, memos.MemoState]:
             found = list(filter(None, map(store.record, wanted)))
-            with self._tracking(store, progress, any(r.anchors for r in found)) as tracker:
+            with self._trackers.holding(store, progress, any(r.anchors for r in found)) as tracker:
                 return {record.id: standing_of(tracker, record).state for record in found}
 
         return self._stored(states, {})
@@ -221,7 +208,7 @@ class Memory:
     def take_note_of_code(self, progress: Progress = no_progress) -> None:
         """Find imported anchors now, so that they can be followed from the next edit on."""
         if store := self.keeper.readable():
-            with self._tracking(store, progress, bool(store.version().tracks)):
+            with self._trackers.holding(store, progress, bool(store.version().tracks)):
                 pass
 
     def written(self, store: MemoStore) -> list[str]:
@@ -240,7 +227,7 @@ class Memory:
         writer = Writer(location)
         drafts = [writer.memo(item, language) for item in items]
         subjects = [(draft.path, item.subject) for draft, item in zip(drafts, items, strict=True)]
-        with self._tracking(store, progress, any(map(any, subjects))) as tracker:
+        with self._trackers.holding(store, progress, any(map(any, subjects))) as tracker:
             anchorings = anchor_all(tracker, location, subjects)
         records = [replace(d, anchors=a.anchors) for d, a in zip(drafts, anchorings, strict=True)]
         kept = store.add_once(digest(location.prefix, language, encode(items).decode()), records)
@@ -255,13 +242,12 @@ class Memory:
             notes=tuple(notes),
         )
 
-    def _observe(self, texts: list[str]) -> tuple[list[KnownFact], list[str]]:
-        new = (
-            KnownFact(status="candidate", type="observation", text=text, scope="project")
-            for text in texts
-        )
-        older = self._older_facts(self.keeper.untouched())
-        return self._file.add(known_facts.without_repeats(new, older))
+    def _follow_scopes(self, progress: Progress) -> None:
+        if names := self._known.symbols_named():
+            store = self.keeper.writable()
+            with self._trackers.holding(store, progress) as tracker:
+                if tracker and tracker.complete:
+                    start_following(tracker, names)
 
     def _recall(self, query: Query, progress: Progress) -> memos.Recalled:
         store = self.keeper.readable()
@@ -269,17 +255,17 @@ class Memory:
         total, notes = 0, list[str]()
         if store is not None:
             # Following moves first lets a memo be found by its code's new name.
-            with self._tracking(store, progress, bool(store.version().tracks)) as tracker:
+            with self._trackers.holding(store, progress, bool(store.version().tracks)) as tracker:
                 found, total = store.search(query)
                 shown, notes = self._rows(tracker, found)
-        known, fact_notes = recall.facts_for(query.keywords, self._known_facts(store))
+        known, fact_notes = recall.facts_for(query.keywords, self._known.facts(store))
         end = query.offset + len(shown)
         return memos.Recalled(
             known_facts=() if query.offset else known,
             memos=tuple(shown),
             total=total,
             next_offset=end if end < total else 0,
-            notes=(*self.keeper.notices(), *notes, *fact_notes, *self._file.read().warnings[:3]),
+            notes=(*self.keeper.notices(), *notes, *fact_notes, *self._known.warnings()),
         )
 
     def _all_memos(
@@ -289,7 +275,9 @@ class Memory:
             return [], []
         concerns = self.keeper.location.concerns
         found = [r for r in store.active("memo") if wanted(r) and concerns(r.path or r.root)]
-        with self._tracking(store, progress, any(record.anchors for record in found)) as tracker:
+        with self._trackers.holding(
+            store, progress, any(record.anchors for record in found)
+        ) as tracker:
             return self._rows(tracker, found)
 
     def _rows(
@@ -307,65 +295,14 @@ class Memory:
         self, view: View, symbols: list[Symbol], files: list[str], limit: int
     ) -> memos.Bearing:
         store = self.keeper.untouched()
-        tracker = self._if_anchored(view, store)
+        tracker = self._trackers.if_anchored(view, store)
         found, total = bearing.memos_on(tracker, symbols, files, limit) if tracker else ((), 0)
-        table, version = (
-            self._file.read(),
-            store and (tracker.version if tracker else store.version())[:2],
-        )
-        if not self._scopes or self._scopes[0] is not table or self._scopes[1] != version:
-            scopes = bearing.FactScopes(self._known_facts(store))
-            self._scopes = table, version, scopes
-        known = self._scopes[2].on(view.graph, symbols, files)
+        known = self._known.scopes(store, tracker).on(view.graph, symbols, files, tracker)
         shown = known[:_MOST_FACTS_BESIDE_CODE]
         counts = {"memos": total - len(found), "known facts": len(known) - len(shown)}
         more = " and ".join(f"{count} more {name}" for name, count in counts.items() if count)
         notes = (f"This code has {more}: see system_recall.",) if more else ()
         return memos.Bearing(found, tuple(shown), notes)
-
-    def _known_facts(self, store: MemoStore | None) -> list[KnownFact]:
-        """A row of the file overrides an imported fact with the same text."""
-        written = list(self._file.read().facts.values())
-        older = self._older_facts(store)
-        return written + known_facts.without_repeats(older, written) if older else written
-
-    def _older_facts(self, store: MemoStore | None) -> list[KnownFact]:
-        found = store.active("known_fact") if store else []
-        return [as_known_fact(r) for r in found if r.root == self.keeper.location.prefix]
-
-    @contextmanager
-    def _tracking(
-        self, store: MemoStore, progress: Progress, needed: bool = True
-    ) -> Iterator[Tracker | None]:
-        """Holds the index. The memory works without one, so its failure only gives None."""
-        with ExitStack() as stack:
-            view = None
-            try:
-                view = (
-                    stack.enter_context(self._workspace.index.fresh(progress)) if needed else None
-                )
-            except CodecairnError as error:
-                log.info("memory goes on without the index: %s", error)
-            yield self._refreshed(view, store, store.version()) if view else None
-
-    def _if_anchored(self, view: View, store: MemoStore | None) -> Tracker | None:
-        version = store.version() if store else None
-        return (
-            self._refreshed(view, store, version) if store and version and version.tracks else None
-        )
-
-    def _refreshed(self, view: View, store: MemoStore, version: Version) -> Tracker:
-        tracker = self._tracker
-        if tracker is None or not tracker.serves(store, version, view.graph):
-            listing = self._workspace.index.listing
-            tracker = Tracker(store, self.keeper.location, view.graph, listing)
-        # One that fails half-way is not kept.
-        self._tracker = None
-        tracker.refresh(version, view.complete)
-        self._tracker = tracker
-        if tracker.version.entries != version.entries:
-            self.keeper.saved(store)
-        return tracker
 
     def _stored(self, ask: Callable[[MemoStore], T], otherwise: T) -> T:
         return self._safely(lambda: ask(store) if (store := self.keeper.untouched()) else otherwise)

@@ -81,7 +81,7 @@ def _revise(session: Session, arguments: ReviseArguments) -> memos.Revised:
 
 def _set_fact(session: Session, arguments: FactArguments) -> memos.FactSet:
     return _memory(session).set_known_fact(
-        arguments.text, arguments.status, arguments.type, arguments.scope
+        arguments.text, arguments.status, arguments.type, arguments.scope, session.progress
     )
 
 

@@ -1,0 +1,80 @@
+"""All of a project's known facts: the rows of its file, and those imported from MPM-Coding."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from codecairn.memory.bearing import FactScopes
+from codecairn.memory.keeper import Keeper
+from codecairn.memory.known_facts import KnownFactsFile, checked_scope, key_of, without_repeats
+from codecairn.memory.mpm import as_known_fact
+from codecairn.memory.tracking import Tracker
+from codecairn.model.errors import InvalidArgument
+from codecairn.model.memos import FactSet, FactStatus, KnownFact
+from codecairn.model.wording import one_line
+from codecairn.store.memo_store import MemoStore
+
+_MOST_WARNINGS = 3
+
+
+class FactBook:
+    def __init__(self, root: Path, keeper: Keeper) -> None:
+        self._root = root
+        self._keeper = keeper
+        self._file = KnownFactsFile(root)
+        self._scopes: tuple[object, object, FactScopes] | None = None
+
+    def facts(self, store: MemoStore | None) -> list[KnownFact]:
+        """A row of the file overrides an imported fact with the same text."""
+        written = list(self._file.read().facts.values())
+        imported = self._imported(store)
+        return written + without_repeats(imported, written) if imported else written
+
+    def warnings(self) -> list[str]:
+        return self._file.read().warnings[:_MOST_WARNINGS]
+
+    def scopes(self, store: MemoStore | None, tracker: Tracker | None) -> FactScopes:
+        table = self._file.read()
+        version = store and (tracker.version if tracker else store.version())[:2]
+        if not self._scopes or self._scopes[0] is not table or self._scopes[1] != version:
+            self._scopes = table, version, FactScopes(self.facts(store))
+        return self._scopes[2]
+
+    def symbols_named(self) -> list[str]:
+        """By the `symbol:` scopes of the rows that are not rejected."""
+        rows = (row for row in self._file.read().facts.values() if row.status != "rejected")
+        scopes = (row.scope.partition(":") for row in rows)
+        return sorted({name for kind, _, name in scopes if kind == "symbol"})
+
+    def set(self, text: str, status: FactStatus, kind: str, scope: str) -> FactSet:
+        if not (text := one_line(text)):
+            raise InvalidArgument("`text` is empty", "Pass the fact, in one sentence.")
+        given = {"status": status, "type": one_line(kind), "scope": scope.strip()}
+        given = {name: value for name, value in given.items() if value}
+        if "scope" in given:
+            given["scope"] = checked_scope(self._root, scope)
+        new, imported = _observation(text), self._imported(self._keeper.untouched())
+        base = next((fact for fact in imported if key_of(fact) == key_of(new)), new)
+        row, outcome, notes = self._file.set(replace(base, **given), list(given))
+        return FactSet(
+            status=row.status,
+            type=row.type,
+            text=row.text,
+            scope=row.scope,
+            outcome=outcome,
+            notes=(*notes, *self.warnings()),
+        )
+
+    def observe(self, texts: Iterable[str]) -> tuple[list[KnownFact], list[str]]:
+        """Add those that are new as candidates. Returns them, and notes."""
+        imported = self._imported(self._keeper.untouched())
+        return self._file.add(without_repeats(map(_observation, texts), imported))
+
+    def _imported(self, store: MemoStore | None) -> list[KnownFact]:
+        found = store.active("known_fact") if store else []
+        return [as_known_fact(r) for r in found if r.root == self._keeper.location.prefix]
+
+
+def _observation(text: str) -> KnownFact:
+    return KnownFact(status="candidate", type="observation", text=text, scope="project")
