@@ -17,6 +17,7 @@ from codecairn.model.errors import InvalidFile, StorageFailed
 from codecairn.workspace.memory_files import restore
 from support.clients import run_cli
 from support.memories import Project
+from support.platforms import posix_only
 from support.projects import git, make_repository
 
 CODE = {"tax.py": "def rate(net):\n    return net * 0.2\n"}
@@ -141,6 +142,27 @@ def test_a_full_disk_gives_a_clear_error_and_loses_nothing(project):
         project.call("memo", items=[{"content": "small"}, {"content": "big " * 20_000}])
     assert project.contents() == ["kept"]
     store.close()
+    project.memo("later")
+    assert project.contents() == ["later", "kept"]
+
+
+@posix_only
+def test_memos_are_read_where_nothing_can_be_written(project):
+    project.write(CODE)
+    project.memo("kept", entity="rate")
+    database = project.memory.keeper.location.database
+    project.stop()
+    # As on a read-only disk, SQLite cannot make the files that it needs beside the database.
+    blocked = [database.with_name(f"{database.name}-{ending}") for ending in ("shm", "wal")]
+    for path in blocked:
+        path.symlink_to("nowhere/at-all")
+    assert (
+        project.contents() == [memo.content for memo in project.bearing("rate").memos] == ["kept"]
+    )
+    with pytest.raises(StorageFailed):
+        project.memo("refused")
+    for path in blocked:
+        path.unlink()
     project.memo("later")
     assert project.contents() == ["later", "kept"]
 

@@ -19,7 +19,7 @@ def test_index_and_status_answer_with_or_without_a_server(project, served):
     if served:
         Launcher().connect().close()
     indexed = run_cli("index", "--full", cwd=project)
-    assert indexed.stdout.startswith(f"{project}: 2 files, 1 symbols\n") and indexed.stderr == ""
+    assert indexed.stdout.startswith(f"{project}: 2 files, 1 symbol\n") and indexed.stderr == ""
     status = json.loads(run_cli("--root", project, "status", "--json").stdout)
     assert status["index_status"]["status"] == "success"
     assert [row["file"] for row in status["partial"]] == ["bad.py"]

@@ -2,9 +2,9 @@
 
 import logging
 import os
-import tempfile
 import threading
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,6 +12,7 @@ from codecairn.memory import mpm
 from codecairn.memory.adoption import adopt_older_stores, has_older_store
 from codecairn.memory.backups import Backup
 from codecairn.memory.location import Location, locate
+from codecairn.memory.stand_in import StandIn
 from codecairn.model.errors import CodecairnError, InvalidFile, NotFound, StorageFailed
 from codecairn.model.records import Entry, Record
 from codecairn.sources.stamps import stamp_at
@@ -45,7 +46,8 @@ class Keeper:
         self._backed_up: object = None
         self._legacy_paths = [str(root / n) for n in (*mpm.DATABASES, mpm.ARCHIVE, mpm.LOG)]
         self._legacy: tuple[object, mpm.Legacy] | None = None
-        self._preview: tuple[tempfile.TemporaryDirectory[str], MemoStore] | None = None
+        self._preview = StandIn()
+        self._copy = StandIn()
         self._backup: tuple[object, Backup] | None = None
 
     @property
@@ -76,6 +78,7 @@ class Keeper:
             if identity != self._prepared or store.set_aside:
                 self._prepare(store, location)
                 self._prepared = identity
+            self._copy.drop()
             return store
 
     def readable(self) -> MemoStore | None:
@@ -101,7 +104,7 @@ class Keeper:
             return work()
         except Damaged:
             with self._lock:
-                if self._store is None:
+                if self._store is None or self._copy.store:
                     raise
                 self._store.abandon()
                 self.writable()
@@ -147,14 +150,22 @@ class Keeper:
         with self._lock:
             if self._store is not None:
                 self._store.close()
-            self._drop_preview()
+            self._preview.drop()
+            self._copy.drop()
             self._store, self._prepared, self._backed_up = None, "", None
 
     def _existing(self) -> MemoStore | None:
         with self._lock:
             location = self.location
             exists = os.path.exists(self._store.path if self._store else location.database)
-            return self.writable() if exists or has_older_store(location) else None
+            try:
+                return self.writable() if exists or has_older_store(location) else None
+            except StorageFailed as error:
+                # SQLite cannot even read without writing beside the file.
+                if exists and not isinstance(error, Damaged):
+                    with suppress(OSError):
+                        return self._copy.copy_of(location.database)
+                raise
 
     def _make_folder(self, location: Location) -> None:
         try:
@@ -186,7 +197,7 @@ class Keeper:
                     store.set_setting(marker, "imported")
                     added = take_in(store, legacy, location)
                     _tell(store, [*_import_notice(added), *legacy.notes])
-        self._drop_preview()
+        self._preview.drop()
         if store.version().entries != before:
             self.saved(store)
 
@@ -227,25 +238,16 @@ class Keeper:
     def _legacy_data(self) -> mpm.Legacy:
         stamps = [stamp_at(path) for path in self._legacy_paths]
         if self._legacy is None or self._legacy[0] != stamps:
-            self._drop_preview()
+            self._preview.drop()
             self._legacy = stamps, mpm.Legacy()
             self._legacy[1].read_project(self._root)
         return self._legacy[1]
 
     def _previewed(self) -> MemoStore:
         legacy = self._legacy_data()
-        if self._preview is None:
-            folder = tempfile.TemporaryDirectory(prefix="codecairn-")
-            self._preview = folder, MemoStore(Path(folder.name, "memory.db"))
-            take_in(self._preview[1], legacy, self._location)
-        return self._preview[1]
-
-    def _drop_preview(self) -> None:
-        if self._preview is not None:
-            folder, store = self._preview
-            self._preview = None
-            store.close()
-            folder.cleanup()
+        if (store := self._preview.store) is None:
+            take_in(store := self._preview.empty(), legacy, self._location)
+        return store
 
 
 def take_in(store: MemoStore, legacy: mpm.Legacy, location: Location) -> list[Entry]:

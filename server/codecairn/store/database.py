@@ -1,6 +1,7 @@
 """One SQLite file, shared safely between threads and processes."""
 
 import os
+import shutil
 import sqlite3
 import threading
 import time
@@ -19,6 +20,7 @@ Migration: TypeAlias = str | Callable[[Connection], None]
 BUSY_SECONDS = 30.0
 
 _LOG_LIMIT_BYTES = 8 * 1024 * 1024
+_LEAST_FREE_BYTES = 64 * 1024
 _COMPANIONS = ("-wal", "-shm", "-journal")
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _NEXT_STEPS = {
@@ -109,8 +111,11 @@ class Database:
             yield
         except (sqlite3.Error, OSError) as error:
             if _code(error) not in _DAMAGE:
-                cause = getattr(error, "strerror", None) or error
-                step = _NEXT_STEPS.get(_code(error), "Check its folder's permissions and space.")
+                cause, code = getattr(error, "strerror", None) or error, _code(error)
+                # With no room for its shared memory, SQLite says only "disk I/O error".
+                if code == sqlite3.SQLITE_IOERR and _is_full(self.path.parent):
+                    cause, code = "its disk is full", sqlite3.SQLITE_FULL
+                step = _NEXT_STEPS.get(code, "Check its folder's permissions and space.")
                 raise StorageFailed(f"{self.path} cannot be used: {cause}", step) from error
             self.close()
             step = "Move it away and restore a backup or an export; nothing was deleted."
@@ -261,6 +266,13 @@ def _version(connection: Connection) -> int:
 def _code(error: Exception) -> int:
     """SQLite's primary result code, or 0."""
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _is_full(folder: Path) -> bool:
+    try:
+        return shutil.disk_usage(folder).free < _LEAST_FREE_BYTES
+    except OSError:
+        return False
 
 
 def _inode(path: Path) -> int:

@@ -8,6 +8,7 @@ from codecairn.cli.parsing import Commands
 from codecairn.cli.terminal import paint, say, say_table
 from codecairn.daemon import places
 from codecairn.daemon.link import dial, stop_server, unresponsive
+from codecairn.model.wording import counted
 
 _STATES = {"idle": "not started", "running": "indexing", "success": "ready", "failed": "failed"}
 
@@ -91,7 +92,8 @@ def _show_status(result: Answer) -> None:
 
 
 def _totals(result: Answer) -> str:
-    return f"{result['index_status']['total_files']:,} files, {result['symbols']:,} symbols"
+    files, symbols = result["index_status"]["total_files"], result["symbols"]
+    return f"{counted(files, 'file')}, {counted(symbols, 'symbol')}"
 
 
 def _server() -> str:

@@ -1,0 +1,41 @@
+"""A temporary store to read from, where the real one cannot or must not be written."""
+
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from codecairn.memory.location import DATABASE_NAME
+from codecairn.sources.stamps import stamp_at
+from codecairn.store.memo_store import MemoStore
+
+_ENDINGS = ("", "-wal")
+
+
+class StandIn:
+    def __init__(self) -> None:
+        self.store: MemoStore | None = None
+        self._folder: TemporaryDirectory[str] | None = None
+        self._copied: object = None
+
+    def empty(self) -> MemoStore:
+        self.drop()
+        self._folder = TemporaryDirectory(prefix="codecairn-")
+        self.store = MemoStore(Path(self._folder.name, DATABASE_NAME))
+        return self.store
+
+    def copy_of(self, database: Path) -> MemoStore:
+        """Made again whenever the original changes. Raises OSError."""
+        stamps = {ending: stamp_at(f"{database}{ending}") for ending in _ENDINGS}
+        if self.store is not None and stamps == self._copied:
+            return self.store
+        store = self.empty()
+        for ending in filter(stamps.get, _ENDINGS):
+            shutil.copyfile(f"{database}{ending}", f"{store.path}{ending}")
+        self._copied = stamps
+        return store
+
+    def drop(self) -> None:
+        if self.store is not None and self._folder is not None:
+            self.store.close()
+            self._folder.cleanup()
+        self.store = self._folder = self._copied = None
