@@ -5,6 +5,7 @@ import random
 import pytest
 
 from codecairn.knowledge.redaction import redact, redact_code
+from codecairn.knowledge.scanner.documentation import sentences_of
 from codecairn.workspace.knowledge_building import build
 from support.knowledge_files import connect, sql
 from support.projects import write_files
@@ -384,3 +385,8 @@ def test_random_keys_are_redacted_in_prose():
     letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
     keys = ["".join(chance.choices(each, k=40)) for each in (letters, "0123456789abcdef") * 100]
     assert [key for key in keys if key in redact(f"Use {key} on staging.")] == []
+
+
+def test_a_scoped_package_in_a_comment_is_no_tag():
+    comment = "Uses the handlers of @types/jquery. @param name The event."
+    assert sentences_of(comment) == ["Uses the handlers of @types/jquery."]

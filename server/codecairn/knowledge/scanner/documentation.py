@@ -29,7 +29,7 @@ _EMPTY_WORDS = frozenset(
     "with".split()
 )
 _NOT_PROSE = re.compile(
-    r"""(?:^|\s)(?:@(?!link|code|linkcode|deprecated|brief)[a-zA-Z]+\b"""
+    r"""(?:^|\s)(?:@(?!link|code|linkcode|deprecated|brief)[a-zA-Z]+\b(?!/)"""
     r"""|:(?:param|type|returns?|rtype|raises?)\b"""
     r"|\.\. (?:[\w-]+::|_)|>>>|```|!\[|#{1,3} [A-Z]"
     r"|(?:Args|Arguments|Parameters|Returns|Examples?|Usage)(?::| -{3})"

@@ -145,11 +145,8 @@ def _raised(code: Code, at: int, failure: _Failure) -> Fact | None:
 def _early_return(code: Code, at: int) -> Fact | None:
     """A public function's first statement, when it answers some arguments with a fixed value."""
     value = code.expression(at + 1, frozenset([";", "end"]))
-    if code.line_index(value.start) != code.line_index(at) or value.end - value.start not in (
-        1,
-        2,
-        3,
-    ):
+    is_short = 0 < value.end - value.start <= 3
+    if not is_short or code.line_index(value.start) != code.line_index(at):
         return None
     owner = code.owner(at)
     if not runs_code(owner) or not is_public(code.file, owner):

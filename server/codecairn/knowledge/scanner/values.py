@@ -135,11 +135,8 @@ def _later_default(code: Code, at: int, end: int) -> Span | None:
 def _is_value(code: Code, at: int) -> bool:
     """In a condition, `or` joins tests and supplies no default."""
     line = code.line_at(code.line_index(at))
-    return code.word(code.dotted_start(at) - 1) not in ("!", "not") and {
-        "if",
-        "elif",
-        "while",
-    }.isdisjoint(code.words[line.start : at])
+    is_negated = code.word(code.dotted_start(at) - 1) in ("!", "not")
+    return not is_negated and {"if", "elif", "while"}.isdisjoint(code.words[line.start : at])
 
 
 def _destructured(code: Code, at: int) -> Iterator[tuple[str, Span | None, str]]:
@@ -237,12 +234,8 @@ def _limit(code: Code, at: int, name: str, value: Span, symbol: Symbol | None) -
 
 
 def _is_parameter(code: Code, opening: int, owner: Symbol) -> bool:
-    return code.tokens[opening].line == owner.line and code.word(opening - 1) in (
-        owner.name,
-        ">",
-        "]",
-        "=",
-    )
+    follows_name = code.word(opening - 1) in (owner.name, ">", "]", "=")
+    return follows_name and code.tokens[opening].line == owner.line
 
 
 def _users(code: Code, name: str, definition: int) -> str:
