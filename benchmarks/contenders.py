@@ -1,6 +1,7 @@
 """How to drive codecairn and its rival, each on its own copy of a corpus."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -58,7 +59,7 @@ class Contender:
 
     def is_hit(self, answer: str, name: str) -> bool:
         """Whether an answer lists a name, rather than repeating it in a "not found"."""
-        return f"**{name}**" in answer or f'"name":"{name}"' in answer
+        return re.search(rf'(\*\*|"name":"([^"]*\.)?){re.escape(name)}(\*\*|")', answer) is not None
 
 
 class Codecairn(Contender):

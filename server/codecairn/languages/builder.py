@@ -9,7 +9,7 @@ from tree_sitter import Node
 from codecairn.languages import prose
 from codecairn.languages.digests import seal
 from codecairn.languages.rules import Rules
-from codecairn.languages.scopes import Scopes
+from codecairn.languages.scopes import Scope, Scopes
 from codecairn.model import expressions as op
 from codecairn.model.expressions import UNKNOWN, Expr
 from codecairn.model.facts import (
@@ -60,11 +60,7 @@ class Builder(Scopes):
         return self.scope is not None and self.scope.is_local
 
     def text(self, node: Node) -> str:
-        raw = self.source[node.start_byte : node.end_byte]
-        try:
-            return raw.decode()
-        except UnicodeDecodeError:
-            return raw.decode(errors="replace")
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     def detail(self, symbol: Symbol) -> Detail:
         return self.details[symbol.index]
@@ -72,7 +68,7 @@ class Builder(Scopes):
     def header(self, node: Node, body: Node | None = None) -> str:
         """A signature: the text of a node up to its body."""
         end = min(body.start_byte if body else node.end_byte, node.start_byte + 1000)
-        return prose.signature(self.source[node.start_byte : end].decode(errors="ignore"))
+        return prose.signature(self.source[node.start_byte : end].decode("utf-8", "ignore"))
 
     def comment_above(self, node: Node) -> str:
         return prose.comment_above(node, self.source)
@@ -167,8 +163,9 @@ class Builder(Scopes):
         else:
             self.context = symbol.index
             self.type = symbol if _has_members(symbol) else None
-        with self.block(is_function=is_function, is_local=is_function):
-            yield
+        scope = self.scope = Scope(self.scope, is_function, is_function)
+        yield
+        self.close(scope)
         self.owner, self.parent, self.type, self.context, self.returns = saved
 
     @contextmanager
@@ -194,12 +191,32 @@ class Builder(Scopes):
 
     def variable(self, node: Node) -> Expr:
         """A bare name, read as a value."""
-        name = self.text(node)
+        name = self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
         expr = self.lookup(name)
-        term = self.terms[expr]
-        if term[0] in _NAMING and (term[0] != op.ATTR or self._is_imported(expr)):
-            self.site(REFERS, expr, node, name)
+        kind = self.terms[expr][0]
+        if kind in _NAMING and (kind != op.ATTR or self._is_imported(expr)):
+            row, column = node.start_point
+            self.sites.append(Site(REFERS, expr, name, row + 1, column, self.owner.index))
         return expr
+
+    def dotted(self, names: Sequence[str], line: int, column: int) -> tuple[Expr, int]:
+        """`a.b.c`, in ASCII and without spaces: its expression, and the column of the last name.
+
+        As `variable` and `member` give it, far more quickly, but with no site for the last name.
+        """
+        name = names[0]
+        expr = self.lookup(name)
+        if len(names) == 1:
+            return expr, column
+        kind = self.terms[expr][0]
+        has_site = kind in _NAMING and (kind != op.ATTR or self._is_imported(expr))
+        for following in names[1:]:
+            if has_site:
+                self.sites.append(Site(REFERS, expr, name, line, column, self.owner.index))
+            has_site = expr != UNKNOWN
+            column += len(name) + 1
+            expr, name = self.term(op.ATTR, expr, following), following
+        return expr, column
 
     def member(self, owner: Expr, name_node: Node) -> Expr:
         """`owner.name`, read as a value."""

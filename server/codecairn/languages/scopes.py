@@ -47,12 +47,16 @@ class Scopes(Terms):
         """A scope for local names. A lambda's is a function's."""
         scope = self.scope = Scope(self.scope, is_function, is_local)
         yield
+        self.close(scope)
+
+    def close(self, scope: Scope) -> None:
+        """Leave the innermost scope, settling the uses that waited for its bindings."""
         self.scope = scope.parent
         for (name, in_closure, context), cell in scope.pending.items():
             late = in_closure and self.late_binding
             value = (scope.names if late else scope.hoisted).get(name)
             if value is None:
-                value = self._free(name, in_closure or is_function, context)
+                value = self._free(name, in_closure or scope.is_function, context)
             self.terms[cell] = (op.SAME, value)
 
     def bind(self, name: str, value: Expr) -> None:

@@ -66,7 +66,10 @@ class Terms:
         flat: dict[Expr, None] = {}
         for expr in alternatives:
             term = self.terms[expr]
-            flat.update(dict.fromkeys(term[1] if term[0] == op.UNION else (expr,)))
+            if term[0] == op.UNION:
+                flat.update(dict.fromkeys(term[1]))
+            else:
+                flat[expr] = None
         if len(flat) < 2:
             return next(iter(flat), UNKNOWN)
         kept = tuple(flat)

@@ -18,6 +18,7 @@ MAX_DEPTH = 400
 #: Enough for MAX_DEPTH. Python 3.11 and later keep these frames off the C stack.
 RECURSION_LIMIT = 20_000
 
+_ERROR_KIND = 0xFFFF
 _Handler = Callable[[Any, Node], Expr]
 
 
@@ -51,20 +52,25 @@ class Walker(Builder):
             self.problem = f"nested more than {MAX_DEPTH} deep near line {node.start_point[0] + 1}"
             return UNKNOWN
         self._depth = depth + 1
-        expr = self._handlers.get(node.kind_id, Walker.children)(self, node)
+        expr = self._handlers[node.kind_id](self, node)
         self._depth = depth
         return expr
 
     def children(self, node: Node) -> Expr:
-        if self._depth > MAX_DEPTH:
-            return self.visit(node)
-        # As `visit` for each child, without its cost: most nodes are reached this way.
-        self._depth += 1
-        handler_for, otherwise = self._handlers.get, Walker.children
-        for child in node.named_children:
-            handler_for(child.kind_id, otherwise)(self, child)
-        self._depth -= 1
+        self.each(node.named_children)
         return UNKNOWN
+
+    def each(self, nodes: Sequence[Node]) -> list[Expr]:
+        """As `visit` for each named node, without its cost: most nodes are reached this way."""
+        depth = self._depth
+        if depth > MAX_DEPTH:
+            return [self.visit(node) for node in nodes]
+        self._depth = depth + 1
+        handlers, values = self._handlers, []
+        for node in nodes:
+            values.append(handlers[node.kind_id](self, node))
+        self._depth = depth
+        return values
 
     def field(self, node: Node, name: str) -> Expr:
         return self.visit(node.child_by_field_name(name))
@@ -72,8 +78,9 @@ class Walker(Builder):
     def last(self, node: Node) -> Expr:
         """Visit the children and be the last of them, as brackets are."""
         expr = UNKNOWN
-        for child in parts(node):
-            expr = self.visit(child)
+        for child in node.named_children:
+            if not child.is_extra:
+                expr = self.visit(child)
         return expr
 
     def visit_as(self, node: Node | None, expected: Expr) -> Expr:
@@ -107,13 +114,17 @@ def parts(node: Node | None) -> list[Node]:
 
 
 def child_of_type(node: Node | None, *types: str) -> Node | None:
-    return None if node is None else next((c for c in node.children if c.type in types), None)
+    for child in () if node is None else node.children:
+        if child.type in types:
+            return child
+    return None
 
 
 @cache
 def _handlers(walker: type[Walker], grammar: str) -> dict[int, _Handler]:
     language = load_grammar(grammar)
-    handlers: dict[int, _Handler] = {}
+    kinds = [*range(language.node_kind_count), _ERROR_KIND]
+    handlers: dict[int, _Handler] = dict.fromkeys(kinds, Walker.children)
     for kind_id in range(language.node_kind_count):
         kind = language.node_kind_for_id(kind_id) or ""
         if not language.node_kind_is_named(kind_id):
@@ -126,7 +137,6 @@ def _handlers(walker: type[Walker], grammar: str) -> dict[int, _Handler]:
 
 
 def _literal(type_name: str) -> _Handler:
-    def handle(walker: Walker, node: Node) -> Expr:
-        return walker.term(op.LIBRARY, type_name, ()) if type_name else UNKNOWN
-
-    return handle
+    if not type_name:
+        return lambda walker, node: UNKNOWN
+    return lambda walker, node: walker.term(op.LIBRARY, type_name, ())

@@ -1,6 +1,9 @@
 """Python's expressions."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from operator import attrgetter
 from typing import ClassVar
 
 from tree_sitter import Node
@@ -10,10 +13,18 @@ from codecairn.languages.scopes import Fork
 from codecairn.languages.walker import parts
 from codecairn.model import expressions as op
 from codecairn.model.expressions import UNKNOWN, Expr
+from codecairn.model.facts import CALLS, REFERS, Site
 
 _SAMPLED_ELEMENTS = 4
 _FORMS = frozenset(["super", "cast", "TypeVar", "type"])
 _SPREADS = {"list_splat": "*", "dictionary_splat": "**"}
+_UNUSUAL_ARGUMENTS = frozenset(
+    [*_SPREADS, "keyword_argument", "lambda", "comment", "line_continuation"]
+)
+_TYPE = attrgetter("type")
+_LONGEST_PLAIN = 100
+_PLAIN = re.compile(rb"[A-Za-z_]\w*(?:\.\w+)*")
+_LITERALS = ("None", "True", "False")
 _SEQUENCES = frozenset(
     ["pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"]
 )
@@ -38,13 +49,26 @@ class Expressions(Annotations):
         return self.null()
 
     def on_attribute(self, node: Node) -> Expr:
+        if names := self._names(node):
+            row, column = node.start_point
+            expr, column = self.dotted(names, row + 1, column)
+            if self.terms[expr][1]:
+                self.sites.append(Site(REFERS, expr, names[-1], row + 1, column, self.owner.index))
+            return expr
         children = node.children
         owner = self.visit(children[0])
         expr = self.member(owner, children[-1])
         return self.class_of(owner) if self.terms[expr][2] == "__class__" else expr
 
+    def _names(self, node: Node) -> Sequence[str]:
+        """The names in a plain `a.b.c`, as most callees and attributes are. Else none."""
+        start, end = node.start_byte, node.end_byte
+        return _plain_names(self.source[start:end]) if end - start < _LONGEST_PLAIN else ()
+
     def on_string(self, node: Node) -> Expr:
         raw = self.source[node.start_byte : node.end_byte]
+        if 2 < len(raw) < _LONGEST_PLAIN and raw[0] in b"\"'" and raw[1] != raw[0]:
+            return self.term(op.STRING, raw[1:-1].decode("utf-8", "ignore"))
         if raw[:1] not in b"\"'":
             prefix = raw[:2].lower()
             if b"f" in prefix or b"t" in prefix:
@@ -64,18 +88,37 @@ class Expressions(Annotations):
 
     def on_call(self, node: Node) -> Expr:
         children = node.children
-        written = children[-1]
-        callee, name = self.callee(children[0])
-        nodes, keywords = [], []
-        for child in written.named_children if written.type == "argument_list" else [written]:
+        function, written = children[0], children[-1]
+        nodes, keywords, has_lambda = self._given(written)
+        if has_lambda or not (names := self._names(function)):
+            return self._any_call(function, nodes, keywords)
+        row, column = function.start_point
+        callee, column = self.dotted(names, row + 1, column)
+        expr = self.term(op.CALL, callee, tuple(self.each(nodes)), keywords)
+        self.sites.append(Site(CALLS, expr, names[-1], row + 1, column, self.owner.index))
+        return expr
+
+    def _given(self, written: Node) -> tuple[list[Node], tuple[str, ...], bool]:
+        """A call's arguments, their keywords if any has one, and whether one is a lambda."""
+        if written.type != "argument_list":
+            return [written], (), False
+        nodes = written.named_children
+        if _UNUSUAL_ARGUMENTS.isdisjoint(map(_TYPE, nodes)):
+            return nodes, (), False
+        values, keywords = [], []
+        for child in nodes:
             kind = child.type
             if kind == "keyword_argument":
                 children = child.children
                 keywords.append(self.text(children[0]))
-                nodes.append(children[-1])
+                values.append(children[-1])
             elif kind != "comment" and kind != "line_continuation":
                 keywords.append(_SPREADS.get(kind, ""))
-                nodes.append(child)
+                values.append(child)
+        return values, tuple(keywords) if any(keywords) else (), "lambda" in map(_TYPE, values)
+
+    def _any_call(self, function: Node, nodes: list[Node], keywords: Sequence[str]) -> Expr:
+        callee, name = self.callee(function)
         term = self.terms[callee]
         word = term[1] if term[0] == op.NAME else term[2] if term[0] == op.ATTR else ""
         if term[0] == op.SAME and name is not None:
@@ -84,7 +127,7 @@ class Expressions(Annotations):
         return special or self.call(callee, name, self.arguments(callee, nodes, keywords), keywords)
 
     def _special_form(
-        self, word: str, callee: Expr, name: Node | None, nodes: list[Node], keywords: list[str]
+        self, word: str, callee: Expr, name: Node | None, nodes: list[Node], keywords: Sequence[str]
     ) -> Expr:
         """A call that means a type rather than a result. UNKNOWN if this one does not."""
         if word == "super" and self.type is not None:
@@ -135,7 +178,7 @@ class Expressions(Annotations):
         items = parts(node)
         if len(items) > 2 * _SAMPLED_ELEMENTS or any(i.type == "list_splat" for i in items):
             return self.library("Sequence", self._common(items))
-        return self.library("tuple", *[self.visit(item) for item in items])
+        return self.library("tuple", *self.each(items))
 
     on_expression_list = on_tuple
 
@@ -149,15 +192,17 @@ class Expressions(Annotations):
     on_pair = Annotations.last
 
     def _common(self, nodes: list[Node]) -> Expr:
-        return self._sample([self.visit(node) for node in nodes])
+        return self._sample(self.each(nodes))
 
     def _sample(self, values: list[Expr]) -> Expr:
         """One type for a literal's elements. All strings are one, as their text is of no use."""
         if not values:
             return UNKNOWN
-        terms = self.terms
-        kinds = [self.library("str") if terms[v][0] == op.STRING else v for v in values]
-        return self.union(kinds)
+        terms, text = self.terms, UNKNOWN
+        for at, value in enumerate(values):
+            if terms[value][0] == op.STRING:
+                values[at] = text = text or self.library("str")
+        return self.union(values)
 
     def on_list_comprehension(self, node: Node) -> Expr:
         return self.library("list", self._comprehension(node))
@@ -278,3 +323,10 @@ class Expressions(Annotations):
                 given = parts(inner[-1])
                 if len(given) == 2 and given[0].type == "identifier":
                     yield self.text(given[0]), given[1]
+
+
+@lru_cache(maxsize=4096)
+def _plain_names(written: bytes) -> Sequence[str]:
+    names = written.decode().split(".") if _PLAIN.fullmatch(written) else ()
+    special = names and (names[0] in _LITERALS or names[-1] in _FORMS or "__class__" in names)
+    return () if special else names
