@@ -1,7 +1,6 @@
 """A project's disk, its overlays, and the one table that they feed. Not thread-safe."""
 
 import logging
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 
@@ -38,14 +37,7 @@ class Contents:
     def restore(self, store: IndexStore) -> None:
         try:
             saved = list(saving.load(store))
-        except (
-            CodecairnError,
-            ValueError,
-            TypeError,
-            IndexError,
-            DecodeError,
-            zlib.error,
-        ) as error:
+        except (CodecairnError, ValueError, TypeError, IndexError, DecodeError) as error:
             log.warning("the saved index is being rebuilt: %s", error)
             return
         for path, entry in saved:

@@ -14,6 +14,7 @@ from msgspec.msgpack import Decoder, encode
 import codecairn
 from codecairn.index.packing import PackedResolution, pack_resolution, unpack_resolution
 from codecairn.index.reading import Entry
+from codecairn.model.compression import compress, decompress
 from codecairn.model.files import File
 from codecairn.model.home import user_folder
 from codecairn.sources.root import find_checkout
@@ -46,12 +47,12 @@ def to_saved(path: str, entry: Entry) -> SavedFile:
     file = entry.file
     resolution = pack_resolution(file.resolution) if file else None
     state = _State(entry.stamp, entry.language, entry.manifest, entry.skipped, resolution)
-    return SavedFile(path, file.packed if file else None, zlib.compress(encode(state), 1))
+    return SavedFile(path, file.packed if file else None, compress(encode(state)))
 
 
 def load(store: IndexStore) -> Iterator[tuple[str, Entry]]:
     for path, packed, data in store.load():
-        state = _STATE.decode(zlib.decompress(data))
+        state = _STATE.decode(decompress(data))
         file = File(path, packed) if packed else None
         entry = Entry(state.stamp, state.language, file, state.manifest, state.skipped)
         if file is not None and state.resolution is not None:

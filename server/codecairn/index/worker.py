@@ -6,9 +6,11 @@ It is expendable: a crash or a hang here costs one file.
 
 import faulthandler
 import gc
+import math
 import os
 import signal
 import sys
+import time
 from collections.abc import Sequence
 from typing import BinaryIO
 
@@ -95,12 +97,7 @@ def _serve(messages: BinaryIO, answers: BinaryIO, seconds: float) -> None:
     while True:
         match decoder.decode(receive(messages)):
             case Parse(requests):
-                for request in requests:
-                    # This watchdog is a thread in C, so it also ends a parser stuck in C.
-                    faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
-                    answer = _answer(request)
-                    faulthandler.cancel_dump_traceback_later()
-                    send(answers, answer)
+                _parse_all(requests, answers, seconds, nowhere)
             case Load(files, manifests):
                 gc.disable()
                 for path, text in manifests.items():
@@ -109,6 +106,20 @@ def _serve(messages: BinaryIO, answers: BinaryIO, seconds: float) -> None:
                     tables.put(path, File(path, packed))
             case Resolve(paths):
                 send(answers, [pack_resolution(batch.resolve(tables.files[p])) for p in paths])
+
+
+def _parse_all(
+    requests: Sequence[Request], answers: BinaryIO, seconds: float, nowhere: int
+) -> None:
+    armed = -math.inf
+    for request in requests:
+        # This watchdog is a thread in C, so it also ends a parser stuck in C. Starting one costs
+        # as much as a small file does, so it is reset only once it has lost some of its time.
+        if time.monotonic() - armed > seconds / 100:
+            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+            armed = time.monotonic()
+        send(answers, _answer(request))
+    faulthandler.cancel_dump_traceback_later()
 
 
 def _answer(request: Request) -> Packed | str:

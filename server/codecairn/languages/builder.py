@@ -107,9 +107,9 @@ class Builder(Scopes):
             flags | (LOCAL if local else parent.flags & LOCAL),
             signature,
             doc,
-            content=zlib.crc32(content.translate(None, _WHITE_SPACE)),
-            index=len(self.symbols),
         )
+        symbol.content = zlib.crc32(content.translate(None, _WHITE_SPACE))
+        symbol.index = len(self.symbols)
         self.symbols.append(symbol)
         self.details.append(Detail())
         if local and self.scope is not None and kind != "extension":
@@ -176,12 +176,9 @@ class Builder(Scopes):
             yield self.returns
         self.returns = saved
 
-    @contextmanager
-    def owning(self, symbol: Symbol) -> Iterator[None]:
+    def owning(self, symbol: Symbol) -> "_Owning":
         """Walk an initialiser, whose sites belong to the variable or field."""
-        saved, self.owner = self.owner, symbol
-        yield
-        self.owner = saved
+        return _Owning(self, symbol)
 
     def site(self, kind: int, expr: Expr, name_node: Node, name: str = "") -> Expr:
         row, column = name_node.start_point
@@ -264,6 +261,22 @@ class Builder(Scopes):
         while self.terms[expr][0] == op.ATTR:
             expr = self.terms[expr][1]
         return bool(self.terms[expr][0] == op.MODULE)
+
+
+class _Owning:
+    """A class, as a generator takes several times as long to enter and leave."""
+
+    __slots__ = ("_builder", "_symbol")
+
+    def __init__(self, builder: Builder, symbol: Symbol) -> None:
+        self._builder = builder
+        self._symbol = symbol
+
+    def __enter__(self) -> None:
+        self._builder.owner, self._symbol = self._symbol, self._builder.owner
+
+    def __exit__(self, kind: object, error: object, trace: object) -> None:
+        self._builder.owner = self._symbol
 
 
 def _has_members(symbol: Symbol) -> bool:

@@ -7,7 +7,7 @@ version of Python. The saved index is stamped with that version.
 from zlib import crc32
 
 from codecairn.model.expressions import OPERANDS, Expr, Term
-from codecairn.model.facts import Detail, Symbol
+from codecairn.model.facts import Declarations, Detail, Symbol
 from codecairn.model.files import ID_MASK
 
 _DIGEST_MASK = (1 << 32) - 1
@@ -15,7 +15,7 @@ _IN_PROGRESS = 1  # what a cycle through a forward reference sees
 
 
 def seal(symbols: list[Symbol], details: list[Detail], terms: list[Term]) -> None:
-    """Set each symbol's `key`, `shape` and `value`."""
+    """Set each symbol's `key` and `shape`."""
     taken: dict[int, int] = {}
     for symbol in symbols:
         around = symbols[symbol.parent].key if symbol.parent >= 0 else 0
@@ -23,23 +23,28 @@ def seal(symbols: list[Symbol], details: list[Detail], terms: list[Term]) -> Non
         twins = taken[identity] = taken.get(identity, 0) + 1
         symbol.key = hash((identity, twins)) & ID_MASK
     known = {0: 0}
-
-    def digest(expr: Expr) -> int:
-        return known[expr] if expr in known else _digest(expr, terms, symbols, known)
-
     for symbol, detail in zip(symbols, details, strict=True):
-        shape = [symbol.flags, digest(detail.type), detail.parameters is None, len(detail.bases)]
+        declared = detail.type and _digest(detail.type, terms, symbols, known)
+        shape = [symbol.flags, declared, detail.parameters is None, len(detail.bases)]
         for parameter in detail.parameters or ():
-            shape += (crc32(parameter.name.encode()), digest(parameter.type), parameter.flags)
+            taken = parameter.type and _digest(parameter.type, terms, symbols, known)
+            shape += (crc32(parameter.name.encode()), taken, parameter.flags)
         if detail.bases or detail.decorators or detail.generics:
-            shape += map(digest, (*detail.bases, *detail.decorators))
+            shape += (
+                _digest(e, terms, symbols, known) for e in (*detail.bases, *detail.decorators)
+            )
             shape.append(crc32(" ".join(detail.generics).encode()))
         symbol.shape = hash(tuple(shape)) & _DIGEST_MASK
-        symbol.value = digest(detail.value) & _DIGEST_MASK
+
+
+def inferred_digests(symbols: list[Symbol], body: Declarations) -> list[int]:
+    """For each symbol, of what is inferred from its body or initialiser. Only an edit needs them."""
+    known = {0: 0}
+    return [_digest(detail.value, body.terms, symbols, known) for detail in body.details]
 
 
 def _digest(expr: Expr, terms: list[Term], symbols: list[Symbol], known: dict[Expr, int]) -> int:
-    stack = [expr]
+    stack = [] if expr in known else [expr]
     while stack:
         current = stack[-1]
         term = terms[current]

@@ -10,19 +10,21 @@ _OPENING = re.compile(
     r"^\s*(?:/\*[*!]*|//[/!]*|#+[':]?|--+ ?\|?|\(\*+|\{-\|?|\*\*(?= )|\*(?!/)|;+)\s?"
 )
 _CLOSING = re.compile(r"\s*(?:\*+/|\*+\)|-\})\s*$")
+_BLANK_LINE = re.compile(r"\n\s*\n")
 _BETWEEN = ("attribute_item", "decorator", "annotation")
 
 
 def signature(text: str) -> str:
     text = " ".join(text[: 4 * _LONGEST_SIGNATURE].split())
-    text = text.replace("( ", "(").replace(", )", ")").replace(" )", ")").rstrip(" :{;=")
-    return _cut(text, _LONGEST_SIGNATURE)
+    if "( " in text or " )" in text:
+        text = text.replace("( ", "(").replace(", )", ")").replace(" )", ")")
+    return _cut(text.rstrip(" :{;="), _LONGEST_SIGNATURE)
 
 
 def doc(text: str) -> str:
     """Paragraphs stay apart, one a line."""
-    paragraphs = re.split(r"\n\s*\n", text[: 4 * _LONGEST_DOC].strip())
-    return _cut("\n".join(" ".join(p.split()) for p in paragraphs), _LONGEST_DOC)
+    paragraphs = _BLANK_LINE.split(text[: 4 * _LONGEST_DOC].strip())
+    return _cut("\n".join(map(" ".join, map(str.split, paragraphs))), _LONGEST_DOC)
 
 
 def comment_above(node: Node, source: bytes) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import filterfalse
+from operator import attrgetter
 from typing import Any, ClassVar
 
 from tree_sitter import Node
@@ -18,6 +20,7 @@ MAX_DEPTH = 400
 #: Enough for MAX_DEPTH. Python 3.11 and later keep these frames off the C stack.
 RECURSION_LIMIT = 20_000
 
+_IS_EXTRA = attrgetter("is_extra")
 _ERROR_KIND = 0xFFFF
 _Handler = Callable[[Any, Node], Expr]
 
@@ -110,7 +113,7 @@ class Walker(Builder):
 
 def parts(node: Node | None) -> list[Node]:
     """A node's named children, without comments."""
-    return [] if node is None else [c for c in node.named_children if not c.is_extra]
+    return [] if node is None else list(filterfalse(_IS_EXTRA, node.named_children))
 
 
 def child_of_type(node: Node | None, *types: str) -> Node | None:

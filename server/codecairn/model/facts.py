@@ -63,8 +63,8 @@ class Symbol(Struct, array_like=True, omit_defaults=True, gc=False, eq=False):
     doc: str = ""  # the opening paragraphs, cut short
     key: int = 0  # from qualified name, kind and a tie-breaker: unique in the file
     shape: int = 0  # digest of what it declares, without positions
-    value: int = 0  # digest of what is inferred from its body or initialiser
-    content: int = 0  # digest of its text after the name, without white space
+    #: Digest of its text after the name, without white space. Memos store it, so it cannot change.
+    content: int = 0
     # The rest depends on where the file is, and is set when the index takes it in.
     file: str = ""
     index: int = 0
@@ -109,11 +109,16 @@ class Head(Struct, array_like=True, gc=False):
     problem: str = ""  # why the facts are partial, if they are
 
 
-class Body(Struct, array_like=True, gc=False):
-    """The facts that are unpacked on demand."""
+class Declarations(Struct, array_like=True, gc=False):
+    """What other files may need of a file's body."""
 
     terms: list[Term]
     details: list[Detail]  # one for each symbol
+
+
+class Body(Declarations, array_like=True, gc=False):
+    """The facts that are unpacked on demand."""
+
     sites: list[Site]
 
 

@@ -9,13 +9,15 @@ from sys import intern
 from msgspec import Struct
 from msgspec.msgpack import Decoder, encode
 
+from codecairn.model.compression import compress, decompress
 from codecairn.model.edges import Resolution
-from codecairn.model.facts import HIDDEN, Body, Facts, Head, Symbol
+from codecairn.model.facts import HIDDEN, Body, Declarations, Facts, Head, Symbol
 
 ID_MASK = (1 << 62) - 1
 
 _HEAD = Decoder(Head)
 _BODY = Decoder(Body)
+_DECLARATIONS = Decoder(Declarations)
 _TEST_PATH = re.compile(
     r"(?:^|/)(?:[Tt]ests?|__tests__|specs?|testdata|e2e|[^/]+\.Tests?)/"
     r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$"
@@ -51,7 +53,7 @@ class File:
     )
 
     def __init__(self, path: str, packed: Packed) -> None:
-        head = _HEAD.decode(zlib.decompress(packed.head))
+        head = _HEAD.decode(decompress(packed.head))
         self.path = path
         self.packed = packed
         self.language = packed.language
@@ -78,7 +80,12 @@ class File:
 
     @property
     def body(self) -> Body:
-        return _unpack_body(self.packed.body)
+        return _recent_body(self.packed.body)
+
+    @property
+    def declarations(self) -> Declarations:
+        """As `body`, for half the cost."""
+        return _recent_declarations(self.packed.body)
 
     @property
     def text(self) -> str:
@@ -93,9 +100,8 @@ class File:
 
 
 def pack(language: str, source: bytes, facts: Facts) -> Packed:
-    head, body, text = (
-        zlib.compress(part, 1) for part in (encode(facts.head), encode(facts.body), source)
-    )
+    head, body = compress(encode(facts.head)), compress(encode(facts.body))
+    text = zlib.compress(source, 1)
     return Packed(text_digest(language, source), language, head, body, text)
 
 
@@ -113,6 +119,13 @@ def is_test_path(path: str) -> bool:
     return _TEST_PATH.search(path) is not None
 
 
-@lru_cache(maxsize=128)
-def _unpack_body(packed: bytes) -> Body:
-    return _BODY.decode(zlib.decompress(packed))
+def unpack_body(packed: bytes) -> Body:
+    return _BODY.decode(decompress(packed))
+
+
+_recent_body = lru_cache(maxsize=64)(unpack_body)
+
+
+@lru_cache(maxsize=64)
+def _recent_declarations(packed: bytes) -> Declarations:
+    return _DECLARATIONS.decode(decompress(packed))

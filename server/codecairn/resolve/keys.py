@@ -23,8 +23,8 @@ def key(space: str, name: str) -> int:
     return crc32(f"{space}\0{name}".encode())
 
 
-def pack_keys(keys: Iterable[int]) -> bytes:
-    return array("I", sorted(keys)).tobytes()
+def pack_keys(keys: set[int]) -> bytes:
+    return array("I", list(keys)).tobytes()
 
 
 def readers(files: Iterable[File], keys: set[int]) -> Iterator[File]:

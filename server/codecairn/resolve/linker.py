@@ -83,6 +83,7 @@ class _Linker:
     def __init__(self, resolver: Resolver, file: File) -> None:
         self._resolver = resolver
         self._file = file
+        self._sites = resolver.lookup.begin(file).sites
         self._evaluator = resolver.evaluator(file)
         self._edges: list[Edge] = []
         # For the site in hand: what it leads to, and whether its arguments had a say in that.
@@ -94,7 +95,7 @@ class _Linker:
         symbols, terms, add = self._file.symbols, self._evaluator.terms, self._edges.append
         # Most sites repeat an earlier one's expression, or at least its callee.
         outcomes: dict[tuple[int, int], _Outcome] = {}
-        for number, site in enumerate(self._resolver.lookup.body(self._file).sites):
+        for number, site in enumerate(self._sites):
             question = (site.kind, site.expr)
             if site.kind == CALLS:
                 term = terms[site.expr]

@@ -1,10 +1,12 @@
 """The resolver's only way to other files: it answers, and records what was asked."""
 
 from collections.abc import Callable, Hashable, Sequence
+from itertools import chain
+from operator import attrgetter
 from typing import Any, TypeVar
 
-from codecairn.model.facts import Body, Detail, Symbol
-from codecairn.model.files import File
+from codecairn.model.facts import Body, Declarations, Detail, Symbol
+from codecairn.model.files import File, unpack_body
 from codecairn.resolve import keys
 from codecairn.resolve.keys import key
 from codecairn.resolve.tables import Tables, slot_name
@@ -14,6 +16,7 @@ T = TypeVar("T")
 _MAX_DEPTH = 60
 _KEPT_BODIES = 1500
 _KEPT_ANSWERS = 400_000
+_USES, _KEYS = attrgetter("uses"), attrgetter("keys")
 _NONE: dict[str, list[Symbol]] = {}
 
 
@@ -46,21 +49,27 @@ class Lookup:
         self.tables = tables
         self._answers: dict[Hashable, _Answer] = {}
         self._circular: list[Hashable] = []
-        self._bodies: dict[str, Body] = {}
+        self._bodies: dict[str, Declarations] = {}
+        self._passing = ""
         self._top = _Answer(0)
+
+    def begin(self, file: File) -> Body:
+        """Start on one file. Few files are read by another, so its body is not kept after that."""
+        body = unpack_body(file.packed.body)
+        if self._bodies.setdefault(file.path, body) is body:
+            self._passing = file.path
+        return body
 
     def take_reads(self) -> bytes:
         """End one file: every key that its resolution rested on."""
-        found: set[int] = set()
-        seen = {self._top}
-        stack = [self._top]
-        while stack:
-            answer = stack.pop()
-            found.update(answer.keys)
-            if answer.uses:
-                new = set(answer.uses) - seen
-                seen |= new
-                stack.extend(new)
+        self._bodies.pop(self._passing, None)
+        self._passing = ""
+        seen: set[_Answer] = set()
+        level = {self._top}
+        while level:
+            seen |= level
+            level = set(chain.from_iterable(map(_USES, level))) - seen
+        found = set(chain.from_iterable(map(_KEYS, seen)))
         for question in self._circular:
             self._answers.pop(question, None)
         self._circular.clear()
@@ -103,16 +112,17 @@ class Lookup:
         self._top.keys.append(key(keys.NAMESPACES, space))
         return space in self.tables.namespaces
 
-    def body(self, file: File) -> Body:
+    def body(self, file: File) -> Declarations:
         body = self._bodies.get(file.path)
         if body is None:
-            body = self._bodies[file.path] = file.body
+            body = self._bodies[file.path] = file.declarations
         return body
 
     def detail(self, symbol: Symbol) -> Detail:
         """What a symbol declares. To use its `value`, call `inferred` instead."""
         self._top.keys.append(key(symbol.space, slot_name(symbol)))
-        return self.body(self.tables.file_of(symbol)).details[symbol.index]
+        body = self._bodies.get(symbol.file) or self.body(self.tables.file_of(symbol))
+        return body.details[symbol.index]
 
     def inferred(self, symbol: Symbol) -> int:
         self._top.keys.append(key(symbol.space, slot_name(symbol) + keys.INFERRED))

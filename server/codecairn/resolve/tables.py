@@ -7,6 +7,7 @@ from functools import cache
 from itertools import islice
 from typing import Final
 
+from codecairn.languages.digests import inferred_digests
 from codecairn.languages.extract import extract
 from codecairn.languages.registry import packs
 from codecairn.languages.rules import Rules, folders_above
@@ -198,9 +199,11 @@ def changed_keys(old: File | None, new: File | None) -> set[int]:
 def _surface(file: File | None) -> _Surface:
     surface: _Surface = {}
     if file is not None:
+        values = inferred_digests(file.symbols, file.declarations)
         for symbol, space, name in _slots(file):
+            value = values[symbol.index]
             surface.setdefault((space, name), []).append((symbol.id, symbol.shape, file.package))
-            surface.setdefault((space, name + keys.INFERRED), []).append((symbol.id, symbol.value))
+            surface.setdefault((space, name + keys.INFERRED), []).append((symbol.id, value))
     return surface
 
 
@@ -211,7 +214,7 @@ def _slots(file: File) -> Iterator[tuple[Symbol, str, str]]:
             continue
         yield symbol, symbol.space, slot_name(symbol)
         if symbol.kind == "extension":
-            if file.body.details[symbol.index].bases:
+            if file.declarations.details[symbol.index].bases:
                 yield symbol, extension_space(rules.family, symbol.name), EXTENSIONS
         elif symbol.flags & ABSTRACT:
             yield symbol, symbol.space, ABSTRACTS

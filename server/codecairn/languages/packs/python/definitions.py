@@ -15,7 +15,11 @@ from codecairn.model.expressions import UNKNOWN, Expr
 from codecairn.model.facts import Parameter, Symbol
 
 _IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
+_ACCESSORS = ("setter", "deleter")
+_RECEIVERS = facts.RECEIVER | facts.CLASS_RECEIVER
+_ONLY_SELF = (Parameter("self"),)
 _SPLATS = {"list_splat_pattern": facts.REST, "dictionary_splat_pattern": facts.REST_KEYWORDS}
+_MAY_OPEN_DOC = re.compile(rb"""\s*(?:#|\w{0,2}["'])""")
 _TYPE_ALIAS = re.compile(
     r"(?:\w+\.)?(?:Union|Optional|Callable|Annotated|[Ll]ist|[Dd]ict|[Tt]uple|[Tt]ype|Sequence)\["
     r"|[A-Z][a-z]\w* \| "
@@ -49,7 +53,7 @@ class PythonWalker(Statements):
         with self.block():
             generics = self._generics(node)
             bases = [self._base(b) for b in parts(node.child_by_field_name("superclasses"))]
-        signature, doc = self._header(node), self._docstring(body)
+        signature, doc = self._header(node, body), self._docstring(body)
         symbol = self.define("class", name, whole or node, signature=signature, doc=doc)
         detail = self.detail(symbol)
         detail.decorators = self._decorators(symbol, decorators)
@@ -97,29 +101,34 @@ class PythonWalker(Statements):
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
         if name is None:
             return self.children(node)
-        marks = {self.text(d).partition("(")[0].rpartition(".")[2] for d in decorators}
-        kind, flags = self._classify(self.text(name), marks)
-        # Decorators are read first: `@value.setter` names the earlier `value`.
-        first_site = len(self.sites)
-        applied = self._decorators(self.owner, decorators)
-        signature, doc = self._header(node), self._docstring(body)
-        symbol = self.define(kind, name, whole or node, flags=flags, signature=signature, doc=doc)
+        text, first_site = self.text(name), len(self.sites)
+        marks: set[str] = set()
+        applied: tuple[Expr, ...] = ()
+        if decorators:
+            marks = {self.text(d).partition("(")[0].rpartition(".")[2] for d in decorators}
+            # Decorators are read first: `@value.setter` names the earlier `value`.
+            applied = self._decorators(self.owner, decorators)
+        kind, flags = self._classify(text, marks)
+        signature, doc = self._header(node, body), self._docstring(body)
+        symbol = self.define(
+            kind, name, whole or node, name=text, flags=flags, signature=signature, doc=doc
+        )
         for site in self.sites[first_site:] if not flags & facts.DECLARATION else ():
             site.owner = symbol.index
-        detail = self.detail(symbol)
+        detail = self.details[symbol.index]
         detail.decorators = applied
         with self.inside(symbol):
-            detail.generics = self._generics(node)
+            detail.generics = self._generics(node) if "[" in signature else ()
             detail.parameters = self._parameters(symbol, node.child_by_field_name("parameters"))
             declared = self.annotation(node.child_by_field_name("return_type"))
             self.visit(body)
-            result = declared or self.union(self.returns)
-            term = self.terms[result]
-            yields = any(self.terms[r][:2] == (op.LIBRARY, "Generator") for r in self.returns)
-        if marks & {"contextmanager", "asynccontextmanager"}:
+            returns = self.returns
+        result = declared or (self.union(returns) if returns else UNKNOWN)
+        if "contextmanager" in marks or "asynccontextmanager" in marks:
             result = self.library("ContextManager", self.element(result))
-        elif signature.startswith("async ") and not yields and term[0] != op.NOTHING:
-            result = self.library("Awaitable", result)
+        elif result and signature.startswith("async "):
+            yields = any(self.terms[r][:2] == (op.LIBRARY, "Generator") for r in returns)
+            result = result if yields else self.library("Awaitable", result)
         detail.type, detail.value = (result, UNKNOWN) if declared else (UNKNOWN, result)
         return UNKNOWN
 
@@ -131,9 +140,9 @@ class PythonWalker(Statements):
             flags |= facts.ABSTRACT
         if "staticmethod" in marks:
             return "method", flags | facts.STATIC
-        if marks & {"classmethod", "classproperty"} or name in _IMPLICIT_CLASS_METHODS:
+        if "classmethod" in marks or "classproperty" in marks or name in _IMPLICIT_CLASS_METHODS:
             flags |= facts.CLASS_RECEIVER
-        accessor = any(m.endswith("property") or m in ("setter", "deleter") for m in marks)
+        accessor = marks and any(m.endswith("property") or m in _ACCESSORS for m in marks)
         return "property" if accessor else "method", flags | facts.RECEIVER
 
     def _decorators(self, owner: Symbol, nodes: Sequence[Node]) -> tuple[Expr, ...]:
@@ -149,6 +158,13 @@ class PythonWalker(Statements):
         return tuple(applied)
 
     def _parameters(self, symbol: Symbol, node: Node | None) -> tuple[Parameter, ...]:
+        if (
+            node is not None
+            and symbol.flags & _RECEIVERS == facts.RECEIVER
+            and self.text(node) == "(self)"
+        ):
+            self.bind("self", self.this())
+            return _ONLY_SELF
         found: list[Parameter] = []
         values: list[Expr] = []
         mode = 0
@@ -227,9 +243,12 @@ class PythonWalker(Statements):
         if len(children) != 3 or children[1].type != "=":
             right, written = node.child_by_field_name("right"), node.child_by_field_name("type")
             declared = self.annotation(written)
-        if self.is_local or left.type != "identifier":
+        kind = left.type
+        if kind != "identifier" or self.is_local:
             value = self.visit_as(right, declared) if declared else self.visit(right)
-            if left.type in ("identifier", "attribute"):
+            if kind == "identifier":
+                self._store_name(left, value, declared)
+            elif kind == "attribute":
                 self.store(left, value, declared, node)
             else:
                 self.unpack(left, value)
@@ -269,7 +288,7 @@ class PythonWalker(Statements):
 
     def _store_name(self, target: Node, value: Expr, declared: Expr) -> None:
         name = self.text(target)
-        if self.scope is None or not self.is_local:
+        if self.scope is None or not self.scope.is_local:
             self._give(self._variable(self.parent, target, target), value, declared)
         elif (self.parent.index, name) not in self._outer_names:
             if declared:
@@ -304,8 +323,12 @@ class PythonWalker(Statements):
             earlier = [detail.value] if detail.value else []
             detail.value = self.union([*earlier, value])
 
-    def _header(self, node: Node) -> str:
-        return self.header(node, next((c for c in reversed(node.children) if c.type == ":"), None))
+    def _header(self, node: Node, body: Node | None) -> str:
+        start = node.start_byte
+        written = self.source[start : body.start_byte] if body else b"#"
+        if b"#" not in written:
+            return prose.signature(written[:1000].decode("utf-8", "ignore"))
+        return self.header(node, child_of_type(node, ":"))
 
     def _variable_doc(self, node: Node) -> str:
         row_start = node.start_byte - node.start_point[1]
@@ -316,7 +339,9 @@ class PythonWalker(Statements):
         return self.comment_above(node.parent if wrapped and node.parent else node)
 
     def _docstring(self, body: Node | None) -> str:
-        first = body.named_child(0) if body is not None and body.named_child_count else None
+        if body is None or not _MAY_OPEN_DOC.match(self.source, body.start_byte):
+            return ""
+        first = body.named_child(0) if body.named_child_count else None
         while first is not None and first.type == "comment":
             first = first.next_named_sibling
         if first is not None and first.type == "expression_statement":

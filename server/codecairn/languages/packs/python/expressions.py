@@ -9,6 +9,7 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from codecairn.languages.packs.python.annotations import Annotations
+from codecairn.languages.rules import Rules
 from codecairn.languages.scopes import Fork
 from codecairn.languages.walker import parts
 from codecairn.model import expressions as op
@@ -18,9 +19,7 @@ from codecairn.model.facts import CALLS, REFERS, Site
 _SAMPLED_ELEMENTS = 4
 _FORMS = frozenset(["super", "cast", "TypeVar", "type"])
 _SPREADS = {"list_splat": "*", "dictionary_splat": "**"}
-_UNUSUAL_ARGUMENTS = frozenset(
-    [*_SPREADS, "keyword_argument", "lambda", "comment", "line_continuation"]
-)
+_UNUSUAL_ARGUMENTS = frozenset([*_SPREADS, "keyword_argument", "comment", "line_continuation"])
 _TYPE = attrgetter("type")
 _LONGEST_PLAIN = 100
 _PLAIN = re.compile(rb"[A-Za-z_]\w*(?:\.\w+)*")
@@ -44,6 +43,10 @@ class Expressions(Annotations):
 
     on_identifier = Annotations.variable
     on_parenthesized_expression = Annotations.last
+
+    def __init__(self, grammar: str, source: bytes, rules: Rules) -> None:
+        super().__init__(grammar, source, rules)
+        self._has_lambdas = b"lambda" in source
 
     def on_none(self, node: Node) -> Expr:
         return self.null()
@@ -89,8 +92,9 @@ class Expressions(Annotations):
     def on_call(self, node: Node) -> Expr:
         children = node.children
         function, written = children[0], children[-1]
-        nodes, keywords, has_lambda = self._given(written)
-        if has_lambda or not (names := self._names(function)):
+        names = self._names(function)
+        nodes, keywords = self._given(written)
+        if not names or (self._has_lambdas and "lambda" in map(_TYPE, nodes)):
             return self._any_call(function, nodes, keywords)
         row, column = function.start_point
         callee, column = self.dotted(names, row + 1, column)
@@ -98,13 +102,13 @@ class Expressions(Annotations):
         self.sites.append(Site(CALLS, expr, names[-1], row + 1, column, self.owner.index))
         return expr
 
-    def _given(self, written: Node) -> tuple[list[Node], tuple[str, ...], bool]:
-        """A call's arguments, their keywords if any has one, and whether one is a lambda."""
+    def _given(self, written: Node) -> tuple[list[Node], tuple[str, ...]]:
+        """A call's arguments, and their keywords if any has one."""
         if written.type != "argument_list":
-            return [written], (), False
+            return [written], ()
         nodes = written.named_children
         if _UNUSUAL_ARGUMENTS.isdisjoint(map(_TYPE, nodes)):
-            return nodes, (), False
+            return nodes, ()
         values, keywords = [], []
         for child in nodes:
             kind = child.type
@@ -115,7 +119,7 @@ class Expressions(Annotations):
             elif kind != "comment" and kind != "line_continuation":
                 keywords.append(_SPREADS.get(kind, ""))
                 values.append(child)
-        return values, tuple(keywords) if any(keywords) else (), "lambda" in map(_TYPE, values)
+        return values, tuple(keywords) if any(keywords) else ()
 
     def _any_call(self, function: Node, nodes: list[Node], keywords: Sequence[str]) -> Expr:
         callee, name = self.callee(function)
