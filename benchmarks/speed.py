@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import json
+import math
 import os
 import shutil
 import statistics
@@ -23,6 +24,7 @@ Sample = list[tuple[str, str]]  # names and their files
 
 SAMPLED_SYMBOLS = 100
 MANY_EDITS = 1000
+PATIENCE_SECONDS = 30
 PROBES = {
     ".py": "def {0}():\n    return 1\n",
     ".ts": "export function {0}() {{ return 1; }}\n",
@@ -58,6 +60,7 @@ def main() -> None:
                 figures |= serving(contender, sample, args.runs)
                 if make is Codecairn:
                     figures |= endurance(contender, sample) | status_while_indexing(contender)
+                print(f"{contender.name}: {json.dumps(figures)}", file=sys.stderr)
             finally:
                 end_all()
     print(f"| | {' | '.join(columns)} |\n| --- |{' --: |' * len(columns)}")
@@ -127,7 +130,8 @@ def serving(contender: Contender, sample: Sample, runs: int) -> Figures:
         figures[f"{label}, p95, ms"] = p95(times)
     figures["Memory while serving, MB"] = memory_mb()
     delays = []
-    for _, file in sample[:: max(1, len(sample) // contender.edits)][: contender.edits]:
+    step = max(1, len(sample) // contender.edits)
+    for _, file in sample[step // 2 :: step][: contender.edits]:
         time.sleep(contender.edit_pause)
         delays.append(write_and_find(contender, client, file) * 1000)
     figures["Write a file, then a right answer, median, ms"] = statistics.median(delays)
@@ -174,8 +178,9 @@ def write_and_find(contender: Contender, client: Client, file: str) -> float:
     with open(contender.root / file, "a") as stream:
         stream.write("\n\n" + PROBES[Path(file).suffix].format(name))
     while not contender.is_hit(client.call(*contender.search(name)), name):
-        if time.monotonic() - start > 120:
-            sys.exit(f"{contender.name} did not see a write to {file}")
+        if time.monotonic() - start > PATIENCE_SECONDS:
+            print(f"{contender.name} did not see a write to {file}", file=sys.stderr)
+            return math.inf
         time.sleep(0.02)
     return time.monotonic() - start
 

@@ -44,6 +44,18 @@ def test_an_unfit_file_is_skipped_with_its_reason(root, content, reason):
         assert reason in index.explain("m.py")
 
 
+def test_a_manifest_that_does_not_parse_is_reported_until_it_is_mended(root):
+    write_files(root, {**SOUND, "package.json": '{"name" "a"}'})
+    for _ in ("first", "saved"):
+        with opened(root) as index:
+            index.wait()
+            assert "line 1" in index.report().partial["package.json"]
+            assert "line 1" in index.explain("package.json")
+    with opened(write_files(root, {"package.json": '{"name": "a"}'})) as index:
+        index.wait()
+        assert index.report().partial == {}
+
+
 def test_raising_the_size_limit_takes_a_file_in(root):
     write_files(root, {**SOUND, ".codecairn.toml": "max_file_bytes = 17\n"})
     with opened(root) as index:

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from msgspec.structs import replace
-
+from codecairn.index import coverage
+from codecairn.index.announcing import Announcer
 from codecairn.index.contents import Contents
 from codecairn.index.graph import Graph
 from codecairn.index.overlays import Buffers
@@ -25,7 +25,7 @@ from codecairn.model.errors import CodecairnError, IndexBuilding
 from codecairn.model.files import File
 from codecairn.model.status import IndexState, Progress, no_progress
 from codecairn.sources.paths import is_within
-from codecairn.sources.settings import SETTINGS_FILE, Settings
+from codecairn.sources.settings import Settings
 from codecairn.sources.stamps import Stamp
 from codecairn.sources.text import unix_lines, well_formed
 from codecairn.sources.tree import Tree
@@ -52,7 +52,7 @@ class Index:
     def __init__(self, root: Path) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
         self.root = root
-        self.state = IndexState()
+        self._announcer = Announcer()
         self._tree = Tree(root)
         self._buffers = Buffers()
         self._store = open_store(root)
@@ -65,10 +65,13 @@ class Index:
         self._scanned = threading.Event()
         self._built = threading.Event()
         self._thread: threading.Thread | None = None
-        self._listeners: list[Callable[[], None]] = []
         self._questions = 0
         self._from_nothing = self._must_save_all = self._closed = False
         self._save_problem = ""
+
+    @property
+    def state(self) -> IndexState:
+        return self._announcer.state
 
     @property
     def settings(self) -> Settings:
@@ -188,7 +191,7 @@ class Index:
 
     def subscribe(self, listener: Callable[[], None]) -> None:
         """Hear, on any thread, that the state or the graph has changed."""
-        self._listeners.append(listener)
+        self._announcer.listeners.append(listener)
 
     def listing(self) -> dict[str, Stamp]:
         """Every file, of any type, that the rules let in. It needs no finished index."""
@@ -199,15 +202,12 @@ class Index:
 
     def report(self) -> Report:
         """Waits for no other work."""
-        contents = self._contents
-        graph = contents.table.graph
-        skipped = {p: entry.skipped for p, entry in contents.disk.copy().items() if entry.skipped}
-        files = graph.files.copy()
+        graph = self._contents.table.graph
         return Report(
-            files=len(files),
+            files=len(graph.files),
             symbols=graph.symbol_count,
-            skipped=self._tree.skipped | skipped,
-            partial={path: file.problem for path, file in files.items() if file.problem},
+            skipped=coverage.skipped(self._tree, self._contents),
+            partial=coverage.partly_parsed(self._contents),
             db_sizes=self._store.sizes(),
             watching=self._tree.method,
             notes=tuple(filter(None, (*self._notes(True), self._save_problem))),
@@ -216,21 +216,7 @@ class Index:
     def explain(self, path: str) -> str:
         """Why a file or folder is, or is not, in the index."""
         self.listing()
-        if reason := self._tree.explain(path):
-            return f"left out: {reason}"
-        entry = self._contents.disk.get(path)
-        if entry is not None and entry.skipped:
-            return f"left out: {entry.skipped}"
-        if (file := self._contents.table.graph.files.get(path)) is not None:
-            return f"indexed as {file.language}" + (file.problem and f", partly: {file.problem}")
-        if path not in self._tree.files:
-            count = sum(is_within(p, path) for p in list(self._contents.table.graph.files))
-            return f"a folder with {count:,} indexed files"
-        if language_for(path, self.settings.extensions):
-            return "not reached yet"
-        if entry is not None:
-            return "read as a manifest"
-        return f"left out: no language has its extension; `extensions` in {SETTINGS_FILE} maps one"
+        return coverage.explain(self._tree, self._contents, path)
 
     def close(self) -> None:
         self._closed = True
@@ -289,9 +275,7 @@ class Index:
 
     def _begin(self) -> None:
         self._built.clear()
-        now = time.time()
-        state = IndexState(state="indexing", phase="scanning", started=now, heartbeat=now)
-        self.state = replace(state, mode="full") if self._from_nothing else state
+        self._announcer.begin(from_nothing=self._from_nothing)
         self._tree.wake()
 
     def _run(self) -> None:
@@ -326,6 +310,8 @@ class Index:
             contents = self._contents = Contents(self._tree, self._buffers)
             self._buffers.mark_all_changed()
             if not self._scanned.is_set():
+                if not self._store.sizes():
+                    shared_pool().warm()  # there will be parsing, and another core is idle
                 self._tree.scan()
                 self._scanned.set()
             if from_nothing:
@@ -339,9 +325,9 @@ class Index:
             if self._from_nothing:
                 return
             contents.is_whole = True
-            self._finish()
+            self._announcer.finish(len(contents.table.graph.files))
             self._built.set()
-        self._announce()
+        self._announcer.announce()
 
     def _prepare_for_edits(self) -> None:
         """In the first quiet moment, so that neither the first answer nor the first edit waits."""
@@ -363,10 +349,10 @@ class Index:
             self._fail(error)
             raise
         if self.state.state == "indexing" and self._built.is_set():
-            self._finish()
+            self._announcer.finish(len(graph.files))
         elif graph.version == version:
             return
-        self._announce()
+        self._announcer.announce()
 
     def _refresh_if_free(self) -> None:
         if self._contents.is_whole and self._lock.acquire(timeout=_GATHER_SECONDS):
@@ -379,25 +365,17 @@ class Index:
     def _report(self, phase: str, done: int, total: int) -> None:
         if self._closed:
             raise _Closed
-        before, now = self.state, time.time()
-        started = before.started if before.state == "indexing" else now
-        progress = {"phase": phase, "processed": done, "total": total, "heartbeat": now}
-        self.state = replace(before, state="indexing", started=started, finished=0, **progress)
-        self._announce()
-
-    def _finish(self) -> None:
-        count, now = len(self._contents.table.graph.files), time.time()
-        progress = {"phase": "", "processed": count, "total": count, "heartbeat": now}
-        self.state = replace(self.state, state="ready", finished=now, **progress)
+        self._announcer.advance(phase, done, total)
+        self._announcer.announce()
 
     def _fail(self, error: Exception) -> None:
         """What was half done is dropped: the next question starts again from the saved index."""
         self._contents.is_whole = False
         if not self._closed:
             log.error("indexing %s failed", self.root, exc_info=error)
-        self.state = replace(self.state, state="failed", error=str(error), finished=time.time())
+        self._announcer.fail(error)
         self._built.set()
-        self._announce()
+        self._announcer.announce()
 
     def _save(self) -> None:
         with self._save_lock:
@@ -417,7 +395,3 @@ class Index:
                 if saved:
                     self._must_save_all, self._save_problem = False, ""
                     return
-
-    def _announce(self) -> None:
-        for listener in self._listeners:
-            listener()

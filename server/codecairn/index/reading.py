@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from codecairn.index.pool import shared_pool
 from codecairn.index.worker import Request
-from codecairn.languages.registry import is_manifest, language_for
+from codecairn.languages.registry import is_manifest, language_for, manifest_problem
 from codecairn.model.errors import CodecairnError
 from codecairn.model.files import File, Packed, text_digest
 from codecairn.sources.paths import read_bytes
@@ -34,6 +34,8 @@ class Entry(Struct, gc=False):
     file: File | None = None
     manifest: str | None = None
     skipped: str = ""
+    #: Why its manifest is of no use.
+    problem: str = ""
 
     def is_current(self, path: str, stamp: Stamp, settings: Settings) -> bool:
         refusal = self.skipped if self.skipped.startswith(_TOO_LARGE) else ""
@@ -104,7 +106,7 @@ class Reader:
             return entry, None
         text = source_text(data)
         if is_manifest(path):
-            entry.manifest = text
+            entry.manifest, entry.problem = text, manifest_problem(path, text)
         source = text.encode()
         entry.skipped = unfit(source) if language else ""
         return entry, source if language and not entry.skipped else None

@@ -29,6 +29,7 @@ class _State(Struct, array_like=True, gc=False):
     language: str
     manifest: str | None
     skipped: str
+    problem: str
     resolution: PackedResolution | None
 
 
@@ -46,7 +47,9 @@ def to_saved(path: str, entry: Entry) -> SavedFile:
     """The entry's file must hold the edges that the disk alone gives it."""
     file = entry.file
     resolution = pack_resolution(file.resolution) if file else None
-    state = _State(entry.stamp, entry.language, entry.manifest, entry.skipped, resolution)
+    state = _State(
+        entry.stamp, entry.language, entry.manifest, entry.skipped, entry.problem, resolution
+    )
     return SavedFile(path, file.packed if file else None, compress(encode(state)))
 
 
@@ -54,7 +57,9 @@ def load(store: IndexStore) -> Iterator[tuple[str, Entry]]:
     for path, packed, data in store.load():
         state = _STATE.decode(decompress(data))
         file = File(path, packed) if packed else None
-        entry = Entry(state.stamp, state.language, file, state.manifest, state.skipped)
+        entry = Entry(
+            state.stamp, state.language, file, state.manifest, state.skipped, state.problem
+        )
         if file is not None and state.resolution is not None:
             file.resolution = unpack_resolution(state.resolution, file)
         yield path, entry

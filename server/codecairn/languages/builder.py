@@ -196,7 +196,7 @@ class Builder(Scopes):
             self.sites.append(Site(REFERS, expr, name, row + 1, column, self.owner.index))
         return expr
 
-    def dotted(self, names: Sequence[str], line: int, column: int) -> tuple[Expr, int]:
+    def plain_path(self, names: Sequence[str], line: int, column: int) -> tuple[Expr, int]:
         """`a.b.c`, in ASCII and without spaces: its expression, and the column of the last name.
 
         As `variable` and `member` give it, far more quickly, but with no site for the last name.

@@ -27,8 +27,8 @@ def seal(symbols: list[Symbol], details: list[Detail], terms: list[Term]) -> Non
         declared = detail.type and _digest(detail.type, terms, symbols, known)
         shape = [symbol.flags, declared, detail.parameters is None, len(detail.bases)]
         for parameter in detail.parameters or ():
-            taken = parameter.type and _digest(parameter.type, terms, symbols, known)
-            shape += (crc32(parameter.name.encode()), taken, parameter.flags)
+            typed = parameter.type and _digest(parameter.type, terms, symbols, known)
+            shape += (crc32(parameter.name.encode()), typed, parameter.flags)
         if detail.bases or detail.decorators or detail.generics:
             shape += (
                 _digest(e, terms, symbols, known) for e in (*detail.bases, *detail.decorators)
@@ -38,7 +38,7 @@ def seal(symbols: list[Symbol], details: list[Detail], terms: list[Term]) -> Non
 
 
 def inferred_digests(symbols: list[Symbol], body: Declarations) -> list[int]:
-    """For each symbol, of what is inferred from its body or initialiser. Only an edit needs them."""
+    """Of what is inferred from each symbol's body or initialiser. Only an edit needs them."""
     known = {0: 0}
     return [_digest(detail.value, body.terms, symbols, known) for detail in body.details]
 

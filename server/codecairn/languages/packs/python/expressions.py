@@ -54,7 +54,7 @@ class Expressions(Annotations):
     def on_attribute(self, node: Node) -> Expr:
         if names := self._names(node):
             row, column = node.start_point
-            expr, column = self.dotted(names, row + 1, column)
+            expr, column = self.plain_path(names, row + 1, column)
             if self.terms[expr][1]:
                 self.sites.append(Site(REFERS, expr, names[-1], row + 1, column, self.owner.index))
             return expr
@@ -97,7 +97,7 @@ class Expressions(Annotations):
         if not names or (self._has_lambdas and "lambda" in map(_TYPE, nodes)):
             return self._any_call(function, nodes, keywords)
         row, column = function.start_point
-        callee, column = self.dotted(names, row + 1, column)
+        callee, column = self.plain_path(names, row + 1, column)
         expr = self.term(op.CALL, callee, tuple(self.each(nodes)), keywords)
         self.sites.append(Site(CALLS, expr, names[-1], row + 1, column, self.owner.index))
         return expr
