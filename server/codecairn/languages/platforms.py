@@ -22,6 +22,10 @@ def usual_twins(
     if own and all(map(is_unusual, own)):
         usual = own
     kinds = {s.kind for s in usual}
+    if "import" in kinds:
+        kinds = {s.kind for s in symbols}  # an import may bring any kind
+    elif kinds:
+        kinds.add("import")
     return [s for s in symbols if s.flags & DECLARATION or s in usual or s.kind not in kinds]
 
 

@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
 from codecairn.languages.manifests import parse_json, parse_toml
-from codecairn.model.facts import Symbol
+from codecairn.model.facts import RECEIVER, Symbol
 from codecairn.model.spaces import file_space, namespace
 
 T = TypeVar("T")
+
+#: The flag of an extension that is for references to its type, as `impl Trait for &Type` is.
+FOR_REFERENCES = RECEIVER
 
 
 class Project(Protocol):
@@ -80,6 +83,9 @@ class Rules:
     conditional = False
     #: The build's options are only guessed, so a choice between twins is never certain.
     guesses_build = False
+    #: A macro can wrap items in a condition. It is among their decorators, and UNUSUAL if the
+    #: condition fails.
+    conditional_macros = False
     #: Extensions are Rust's `impl` blocks, and a call picks among their methods of one name.
     impls = False
     #: A static member and an instance's may share a name, and the receiver picks between them.
@@ -126,6 +132,10 @@ class Rules:
     def in_force(self, project: Project, symbols: Sequence[Symbol], path: str) -> Sequence[Symbol]:
         """Of one name's symbols, those that are compiled along with `path`, which may be ""."""
         return symbols
+
+    def is_doubtful(self, symbols: Sequence[Symbol], path: str) -> bool:
+        """With `guesses_build`: whether `path` is more likely built with none of these."""
+        return False
 
     def exports(self, name: str) -> bool:
         """Whether a wildcard import brings this name along."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from codecairn.languages.rules import FOR_REFERENCES
 from codecairn.model.facts import CALLABLE_KINDS, FORWARDS, RECEIVER, Symbol
 from codecairn.model.spaces import ANY_TYPE
 from codecairn.resolve.members import Ancestor, same_type, type_name
@@ -37,7 +38,9 @@ class Impls:
     def pick(self, callee: Value, given: Arguments, trait: Value = None) -> Value:
         """The one method that a call means. `trait` is the one that its place suggests."""
         if type(callee) is Several:
-            return each(callee, self.pick, given, trait)
+            # Of a type variable's bounds, one that declares the method precedes a blanket `impl`.
+            declared = tuple(filter(self._is_declared_by_trait, callee.items))
+            return each(Several(declared or callee.items, callee.via), self.pick, given, trait)
         if type(callee) is not Named or callee.receiver is None:
             return callee
         first = callee.symbols[0]
@@ -79,6 +82,11 @@ class Impls:
                         found = Named(tuple(own) or found.symbols, value, found.owner)
                         return doubt(found) if word == ANY_TYPE else found
         return None
+
+    def _is_declared_by_trait(self, value: Value) -> bool:
+        if type(value) is not Named or is_library(value.symbols[0]):
+            return False
+        return self._lookup.parent(value.symbols[0]).kind == "trait"
 
     def _standard(self, callee: Named) -> Named | None:
         """A library type's own method, which comes before that of any trait of the project's."""
@@ -134,6 +142,8 @@ class Impls:
         best = [symbol for symbol in symbols if scores[symbol] == max(scores.values())]
         if on_library and scores[best[0]] < _UNSURE and not is_library(best[0]):
             return Library(best[0].name, (), opaque=True)
+        # Values are not told from references, and a call more often means the value's method.
+        best.sort(key=lambda symbol: self._lookup.parent(symbol).flags & FOR_REFERENCES)
         chosen = Named((best[0],), callee.receiver, callee.owner, callee.applied)
         return chosen if len(best) == 1 or is_library(best[0]) else doubt(chosen)
 

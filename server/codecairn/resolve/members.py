@@ -106,7 +106,7 @@ class Members:
         if symbols_found[0].kind == "import":
             return self._rebind(self._resolver.names.select(symbols_found, want), receiver)
         if self._rules.conditional and len(symbols_found) > 1:
-            in_force = self._rules.in_force(self._lookup, symbols_found, asker)
+            in_force = self._resolver.names.in_force(symbols_found, asker)
             symbols_found = tuple(in_force) or symbols_found
         symbols_found = self._imported(symbols_found, asker)
         if symbols_found[0].file != symbols_found[-1].file:

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from codecairn.languages.platforms import is_flagged, usual_twins
 from codecairn.languages.rules import Located, shared_depth
+from codecairn.model import expressions as op
 from codecairn.model.edges import INFERRED
 from codecairn.model.facts import (
     CALLABLE_KINDS,
@@ -85,7 +87,9 @@ class Names:
     def select(self, symbols: Sequence[Symbol], want: int, asker: str = "") -> Value:
         """What the symbols of one name mean, for one use."""
         if self._rules.conditional:
-            symbols = self._rules.in_force(self._lookup, symbols, asker)
+            symbols = self.in_force(symbols, asker)
+            if self._rules.guesses_build and self._rules.is_doubtful(symbols, asker):
+                return doubt(self._nearest(prefer(symbols, want), asker))
         if len(symbols) == 1:
             symbol = symbols[0]
             return self._follow(symbol, want) if symbol.kind == "import" else Named((symbol,))
@@ -99,6 +103,24 @@ class Names:
         if not self._suits(chosen, want):
             return unite(inner) or chosen
         return unite([*inner, chosen], INFERRED) if inner and inner != [chosen] else chosen
+
+    def in_force(self, symbols: Sequence[Symbol], asker: str) -> Sequence[Symbol]:
+        """Of one name's symbols, those that are compiled along with the asking file."""
+        if self._rules.conditional_macros:
+            return usual_twins(symbols, asker, self._is_left_out)
+        return self._rules.in_force(self._lookup, symbols, asker)
+
+    def _is_left_out(self, symbol: Symbol) -> bool:
+        return is_flagged(symbol) or bool(
+            self._lookup.remember((symbol, "left out"), self._is_in_failing_macro, symbol)
+        )
+
+    def _is_in_failing_macro(self, symbol: Symbol) -> bool:
+        terms = self._lookup.body(self._lookup.tables.file_of(symbol)).terms
+        # The other decorators are attributes, each of which is a call.
+        macros = (e for e in self._lookup.detail(symbol).decorators if terms[e][0] != op.CALL)
+        found = (v for e in macros for v in alternatives(self._resolver.evaluate(symbol, e)))
+        return any(type(v) is Named and all(map(is_flagged, v.symbols)) for v in found)
 
     def sees(self, path: str, function: Symbol) -> bool:
         """Whether a file has a function in scope, or the class that holds it."""

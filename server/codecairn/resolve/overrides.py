@@ -50,7 +50,7 @@ def twins(resolver: Resolver, function: Symbol) -> list[Symbol]:
     if not resolver.rules.conditional:
         return []
     named = resolver.lookup.members(function.space, function.name)
-    if len(named) < 2 or function in (usual := resolver.rules.in_force(resolver.lookup, named, "")):
+    if len(named) < 2 or function in (usual := resolver.names.in_force(named, "")):
         return []
     owner = resolver.lookup.parent(function)
     if owner.kind == "extension":

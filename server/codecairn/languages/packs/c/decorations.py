@@ -27,6 +27,8 @@ _SHOUTED = rb"\b_*[A-Z][A-Z0-9]*+_[A-Z0-9_]++(?:" + _BRACKETS + rb")?"
 _AT_EDGE = rb"(?:^|\n|\)(?: const)?)\s*+((?:" + _SHOUTED + rb"(?:\s++|$))++)(?=\w|$)"
 #: An attribute after the body of a struct.
 _AFTER_TYPE = rb"\s*(__(?!attr)\w++(?:" + _BRACKETS + rb")?|" + _MACRO + rb"(?= +[a-zA-Z]))"
+#: A function's whole head as a macro's argument, as in `UNUSED(static int name(void))`.
+_WRAPPED = rb"(" + _MACRO + rb"\()\s*+(?:\w++[\s*]++)++(?!sizeof)\w++" + _BRACKETS + rb"\s*+(\))\s*"
 #: A plain declaration, as most are, in which there is nothing to blank.
 _PLAIN = (
     rb"\s*+(?:(?:static|extern|inline|const|unsigned|struct|enum|union|typedef)\s++)*+"
@@ -122,6 +124,9 @@ def _repair(text: Text, start: int, end: int, mark: bytes, *, in_class: bool) ->
         for match in re.finditer(_AT_EDGE, bytes(text.code[start:end])):
             text.blank(start + match.start(1), start + match.end(1))
         return
+    if wrapped := re.fullmatch(_WRAPPED, text.code[start:end]):
+        text.blank(start + wrapped.start(1), start + wrapped.end(1))
+        text.blank(start + wrapped.start(2), start + wrapped.end(2))
     for words, closer in _runs(text, start, end):
         if closer in (b"namespace", b"template", b"label", b'"') or (mark == b"}" and not closer):
             _blank(text, [word for word in words if word.is_macro])

@@ -1,6 +1,7 @@
 """Which file an `#include` names, with no include path to go by."""
 
 import re
+from functools import lru_cache
 
 from codecairn.languages.rules import Project, folder_of, shared_depth, step
 from codecairn.languages.vocabulary import word_set
@@ -16,7 +17,7 @@ _STANDARD = word_set(
 )
 _OTHER_PLATFORM = (
     r"(?:^|[/_.-])(?:win(?:32|64|dows)?|w32|msvc|mingw|cygwin|darwin|macos|osx|apple|\w*bsd|sunos"
-    r"|solaris|aix|hpux|os390|zos|haiku|qnx|vms|android|wasm|wasi|arm|arm64|aarch64|mips|powerpc"
+    r"|solaris|aix|hpux|os390|os400|ibmi|kqueue|zos|haiku|qnx|vms|android|wasm|wasi|arm|arm64|aarch64|mips|powerpc"
     r"|ppc|riscv|s390|sparc)(?:$|[/_.-])|(?:^|/)arch/(?!x86)"
 )
 #: Past this many headers the search stops, so that the work for one file stays small.
@@ -27,6 +28,7 @@ def is_header(path: str) -> bool:
     return not path.lower().endswith(_SOURCE_ENDINGS)
 
 
+@lru_cache(4096)
 def is_for_other_platform(path: str) -> bool:
     return re.search(_OTHER_PLATFORM, path) is not None
 

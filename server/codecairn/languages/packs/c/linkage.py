@@ -30,7 +30,10 @@ _OFTEN_SUPPLIED = word_set(
     " getopt getopt_long gettimeofday clock_gettime gmtime_r localtime_r timegm nanosleep usleep"
     " sleep setenv unsetenv realpath mkstemp mmap munmap poll opendir readdir closedir fnmatch"
     " inet_ntop inet_pton getaddrinfo freeaddrinfo dlopen dlsym dlclose dlerror"
+    " mkdtemp scandir isatty getpid getpagesize ftruncate fsync pread pwrite readlink lstat flock"
+    " strcasestr strchrnul memrchr getdelim explicit_bzero reallocarray socketpair strftime qsort_r"
 )
+_SUPPLIED_FAMILIES = ("pthread_", "sem_", "epoll_", "posix_")
 _NUMBERS = frozenset(["int", "double", "char", "bool"])
 #: Library types that differ from one in the prelude only in ways that do not matter here.
 _LIKE = {
@@ -78,7 +81,7 @@ class CRules(NamespaceRules):
             # A stand-in for other platforms does not hide the function that this one has.
             linked = project.members(namespace(self.family), first.name)
             return () if any(s.kind == "function" for s in linked) else symbols
-        if first.name in _OFTEN_SUPPLIED or first.name.startswith("pthread_"):
+        if first.name in _OFTEN_SUPPLIED or first.name.startswith(_SUPPLIED_FAMILIES):
             symbols = [s for s in symbols if s.file == path or not _is_for_others(s)]
         if first.flags & DECLARATION and all(
             s.flags & DECLARATION and s.flags & PRIVATE for s in symbols
@@ -100,6 +103,14 @@ class CRules(NamespaceRules):
             symbols = [s for s in symbols if s.flags & DECLARATION] + _nearest(bodies, path)
         return usual_twins(symbols, path, lambda s: is_for_other_platform(s.file))
 
+    def is_doubtful(self, symbols: Sequence[Symbol], path: str) -> bool:
+        """Beside stand-ins for other platforms, this one's library may have the name."""
+        bodies = (s for s in symbols if not s.flags & DECLARATION)
+        first = next(bodies, None)
+        if first is None or not _is_stand_in(first, path):
+            return False
+        return all(_is_stand_in(s, path) for s in bodies) and not is_for_other_platform(path)
+
     def prelude_name(self, library_name: str) -> str | None:
         module, _, name = library_name.rpartition(".")
         return _LIKE.get(name, name) if module in ("", "std", "boost", "absl", "std.pmr") else None
@@ -115,6 +126,12 @@ class CRules(NamespaceRules):
 
 def _is_for_others(symbol: Symbol) -> bool:
     return is_flagged(symbol) or is_for_other_platform(symbol.file)
+
+
+def _is_stand_in(symbol: Symbol, path: str) -> bool:
+    if symbol.kind == "macro":
+        return _is_for_others(symbol)
+    return symbol.kind == "function" and symbol.file != path and _is_for_others(symbol)
 
 
 def _is_unusual_macro(symbol: Symbol) -> bool:

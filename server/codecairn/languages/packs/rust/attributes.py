@@ -25,7 +25,7 @@ def attributes_of(item: Node) -> list[Node]:
 
 def is_usual(attribute: str) -> bool:
     """False for a `cfg(...)` that fails on 64-bit Linux with every feature on."""
-    if not re.match(r"cfg\s*\(", attribute):
+    if not re.match(r"(?s)cfg\s*\(|cfg_attr\s*\(.*,\s*cfg\s*\(", attribute):
         return True
     open_calls: list[tuple[str, list[bool]]] = [("all", [])]
     for token in re.findall(r"[^(),]+\(?|\)", re.sub(r'[\s"]', "", attribute)):
@@ -36,7 +36,11 @@ def is_usual(attribute: str) -> bool:
             open_calls[-1][1].append(is_set)
         elif len(open_calls) > 1:
             name, values = open_calls.pop()
-            open_calls[-1][1].append(
-                any(values) if name == "any" else all(values) != (name == "not")
-            )
+            open_calls[-1][1].append(_holds(name, values))
     return all(open_calls[0][1])
+
+
+def _holds(operator: str, operands: list[bool]) -> bool:
+    if operator == "cfg_attr":
+        return not all(operands[:1]) or all(operands[1:])
+    return any(operands) if operator == "any" else all(operands) != (operator == "not")

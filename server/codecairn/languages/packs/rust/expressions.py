@@ -1,5 +1,6 @@
 """Rust's expressions and statements."""
 
+import re
 from collections.abc import Sequence
 from typing import ClassVar
 
@@ -7,7 +8,7 @@ from tree_sitter import Node
 
 from codecairn.languages.packs.rust.patterns import VARIABLE, Patterns
 from codecairn.languages.vocabulary import word_set
-from codecairn.languages.walker import parts
+from codecairn.languages.walker import child_of_type, parts
 from codecairn.model import expressions as op
 from codecairn.model import facts
 from codecairn.model.expressions import UNKNOWN, Expr
@@ -27,8 +28,12 @@ _OPERATORS = {
 }
 #: Methods that give their receiver's type, unless that declares otherwise.
 _KEEPING = word_set("clone to_owned as_ref as_mut borrow borrow_mut by_ref default max min clamp")
+#: Functions of a type that give one of it, unless they declare otherwise.
+_MAKING = word_set("new default from with_capacity")
 #: Methods whose arguments show what an empty collection is for.
 _FILLING = {"push": "Vec", "push_back": "VecDeque", "push_front": "VecDeque", "insert": "HashMap"}
+#: rayon's methods, whose iterators have the items and the methods of the standard ones.
+_PARALLEL = word_set("par_iter par_iter_mut into_par_iter")
 _POINTERS = ("Box", "Rc", "Arc", "Pin", "Ref", "RefMut", "MutexGuard", "Cow", "LazyLock")
 
 
@@ -41,8 +46,6 @@ class Expressions(Patterns):
         "inner_attribute_item": "",
         "label": "",
         "lifetime": "",
-        "integer_literal": "integer",
-        "float_literal": "f64",
         "char_literal": "char",
         "boolean_literal": "bool",
     }
@@ -67,6 +70,13 @@ class Expressions(Patterns):
         return self.site(facts.REFERS, found, name) if name and found else found
 
     on_generic_function = on_scoped_identifier
+
+    def on_integer_literal(self, node: Node) -> Expr:
+        suffix = re.search(r"[iu](?:\d+|size)$|^[\d_]+(f32|f64)$", self.text(node))
+        return self.library(suffix[1] or suffix[0] if suffix else "integer")
+
+    def on_float_literal(self, node: Node) -> Expr:
+        return self.library("f32" if self.text(node).endswith("f32") else "f64")
 
     def on_string_literal(self, node: Node) -> Expr:
         text = self.source[node.start_byte : min(node.end_byte, node.start_byte + 400)]
@@ -99,7 +109,11 @@ class Expressions(Patterns):
                 self._note_forwarding(function.child_by_field_name("path"), self.name(name))
         else:
             callee = self.visit(function)
-        return self.call(callee, name, self.arguments(callee, nodes))
+        result = self.call(callee, name, self.arguments(callee, nodes))
+        term = self.terms[callee]
+        if term[0] == op.ATTR and term[2] in _MAKING:
+            return self.first(result, self.guess(self.typed(term[1])))
+        return result
 
     def _method_call(self, function: Node, access: Node, nodes: list[Node]) -> Expr:
         children = access.children
@@ -118,6 +132,8 @@ class Expressions(Patterns):
         result = self.call(callee, children[-1], values)
         if word in _FILLING and children[0].type == "identifier":
             self._fill(self.name(children[0]), receiver, _FILLING[word], values)
+        if word in _PARALLEL:
+            return self.first(result, self.invoke(receiver, "iter"))
         return self.first(result, receiver) if word in _KEEPING else result
 
     def _note_forwarding(self, owner: Node | None, method: str) -> None:
@@ -138,8 +154,10 @@ class Expressions(Patterns):
     def _fill(self, name: str, held: Expr, collection: str, values: Sequence[Expr]) -> None:
         """After `let mut all = Vec::new()`, the first `all.push(item)` gives the element type."""
         term = self.terms[held]
+        if term[0] == op.FIRST:
+            term = self.terms[term[1][0]]
         if term[0] == op.CALL and (callee := self.terms[term[1]])[0] == op.ATTR:
-            if callee[2] in ("new", "default", "with_capacity"):
+            if callee[2] in _MAKING:
                 taught = self.call(self.field_of(held, "holding"), None, values)
                 self.assign(VARIABLE + name, self.first(taught, held))
         elif term[:2] == (op.LIBRARY, collection) and not any(term[2]):
@@ -160,12 +178,14 @@ class Expressions(Patterns):
 
     def on_let_declaration(self, node: Node) -> Expr:
         written, given = node.child_by_field_name("type"), node.child_by_field_name("value")
-        value = self._instance(given)
+        if written is None:
+            value = self._instance(given)
+        elif "_" in self.text(written):
+            value = self._declared(written, self._instance(given))
+        else:
+            self.visit_as(given, value := self.visit(written))
         self.field(node, "alternative")
-        self.match(
-            node.child_by_field_name("pattern"),
-            self._declared(written, value) if written else value,
-        )
+        self.match(node.child_by_field_name("pattern"), value)
         return UNKNOWN
 
     def on_let_condition(self, node: Node) -> Expr:
@@ -294,7 +314,8 @@ class Expressions(Patterns):
         )
 
     def on_range_expression(self, node: Node) -> Expr:
-        return self.library("Range", self.last(node))
+        name = "RangeInclusive" if child_of_type(node, "..=") else "Range"
+        return self.library(name, self.last(node))
 
     def on_index_expression(self, node: Node) -> Expr:
         container, *keys = [self.visit(item) for item in parts(node)] or [UNKNOWN]

@@ -11,6 +11,7 @@ from codecairn.languages.packs.rust.attributes import attributes_of, is_usual
 from codecairn.languages.packs.rust.macros import Macros
 from codecairn.languages.packs.rust.modules import DECLARES
 from codecairn.languages.packs.rust.types import type_name
+from codecairn.languages.rules import FOR_REFERENCES
 from codecairn.languages.walker import child_of_type, parts
 from codecairn.model import expressions as op
 from codecairn.model import facts
@@ -155,6 +156,7 @@ class RustWalker(Macros):
                 # Its methods take `Pin<&mut Self>`, so a call on a pin means the pinned type's.
                 word = "&Pin"
             extension = self.define("extension", name, node, name=self.renamed.get(word, word))
+            extension.flags |= FOR_REFERENCES if written.type == "reference_type" else 0
             self.detail(extension).type = extended
             with self._members(extension):
                 for item in parts(body):

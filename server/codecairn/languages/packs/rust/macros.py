@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from tree_sitter import Node, Parser, Range
 
+from codecairn.languages.packs.rust.attributes import is_usual
 from codecairn.languages.packs.rust.expressions import Expressions
 from codecairn.languages.parsing import load_grammar
 from codecairn.languages.vocabulary import word_set
@@ -27,6 +28,8 @@ _ITEM = re.compile(
     rb"(?:(?:fn|struct|enum|trait|mod|use|type|static|const) |impl\b)",
     re.MULTILINE,
 )
+#: A macro's rule that only puts attributes on each item that it is given.
+_WRAPPING = re.compile(r"=>\s*\{\s*\$\(((?:\s++|//.*+|#\[[^\]]*+\])++)\$\w+\s*\)\s*\*\s*\}")
 _DEEPEST = 12
 
 
@@ -66,6 +69,9 @@ class Macros(Expressions):
         holder.qualified = self.parent.qualified
         signature, doc = f"macro_rules! {self.text(name)}", self.comment_above(node)
         macro = self.define("macro", name, node, signature=signature, doc=doc, parent=holder)
+        wrapping = _WRAPPING.search(self.text(node))
+        if wrapping and not all(map(is_usual, re.findall(r"#\[([^\]]*)", wrapping[1]))):
+            macro.flags |= facts.UNUSUAL
         self.macros[macro.name] = self.term(op.SYMBOL, macro.index)
         self.in_template = True
         with self.owning(macro), self.block():
@@ -84,7 +90,10 @@ class Macros(Expressions):
             return UNKNOWN
         holds_items = _ITEM.search(self.source[start + 1 : end]) is not None
         if holds_items and (self.source[start] == ord("{") or not self.is_local):
-            return self._items(tokens)
+            first = len(self.symbols)
+            self._items(tokens)
+            self._wrap(first, name)
+            return UNKNOWN
         root = self._parse(tokens)
         # What parsed of something that is not Rust may hold calls, but defines nothing.
         outer, self.in_template = self.in_template, self.in_template or root.has_error
@@ -94,6 +103,13 @@ class Macros(Expressions):
             value = self.visit(statement.children[0]) if is_sound else self.children(root)
         self.in_template = outer
         return value
+
+    def _wrap(self, first: int, macro: str) -> None:
+        """Note what a macro does to the items that were defined inside it."""
+        for symbol, detail in zip(self.symbols[first:], self.details[first:], strict=True):
+            detail.decorators += (self._macro(macro),)
+            if macro.endswith("thread_local") and symbol.kind == "constant":
+                detail.type = self.library("LocalKey", detail.type)
 
     def _items(self, tokens: Node) -> Expr:
         """As in `cfg_if! { if #[cfg(unix)] { ITEMS } else { ITEMS } }`, or `wrap! { ITEMS }`."""

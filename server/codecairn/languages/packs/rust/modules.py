@@ -4,14 +4,11 @@ A specifier is `self`, `crate`, `super N`, `mod a/b` (a child, below any inline 
 `path FILE` (from a `#[path]` attribute), `extern NAME` or `root NAME` (from `::NAME`).
 """
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from codecairn.languages.packs.rust.cargo import package_of
-from codecairn.languages.platforms import usual_twins
 from codecairn.languages.rules import Located, Project, Rules, folder_of, join, step
 from codecairn.languages.vocabulary import word_set
-from codecairn.model.facts import Symbol
 from codecairn.model.spaces import file_space, path_of
 
 #: Starts the name of the hidden symbol that marks a `mod name;` declaration.
@@ -44,6 +41,7 @@ class RustRules(Rules):
     separate_names = True
     extensions = True
     conditional = True
+    conditional_macros = True
     string_type = "str"
     delegate_method = "deref"
 
@@ -81,9 +79,6 @@ class RustRules(Rules):
         path = path_of(space)
         child = _child(project, path, name) if path and name.islower() else None
         return file_space(child) if child else None
-
-    def in_force(self, project: Project, symbols: Sequence[Symbol], path: str) -> Sequence[Symbol]:
-        return usual_twins(symbols, path)
 
     def prelude_name(self, library_name: str) -> str | None:
         module, _, name = library_name.rpartition(".")

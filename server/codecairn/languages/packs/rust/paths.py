@@ -40,9 +40,14 @@ class Paths(Walker):
         found = self._follow(segments)
         inner = parts(segments[0]) if segments and segments[0].type == "bracketed_type" else []
         trait = inner[0].child_by_field_name("alias") if inner and len(segments) == 2 else None
-        if trait is not None and last is not None and last.type == "identifier":
-            found = self.term(op.THROUGH, found, self.typed(self.named(trait)[0]))
-        return found, last
+        if trait is None or last is None:
+            return found, last
+        declaring = self.named(trait)[0]
+        if last.type == "identifier":
+            return self.term(op.THROUGH, found, self.typed(declaring)), last
+        # In `<T as Trait>::Output`, the trait's bound for it serves where T's own is not known.
+        options = (found, self.scoped(declaring, self.name(last)))
+        return self.class_of(self.first(*map(self.typed, options))), last
 
     def type_arguments(self, node: Node) -> list[Expr]:
         """Those of a generic type or function. Associated types come last."""

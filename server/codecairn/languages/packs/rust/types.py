@@ -92,10 +92,13 @@ class Types(Paths):
         outer = self.types
         self.types = dict(outer)
         written: dict[str, list[Node]] = {}
+        defaults: dict[str, Node | None] = {}
         for parameter in parts(item.child_by_field_name("type_parameters")):
             name = parameter.child_by_field_name("name")
             if name is not None and name.type != "lifetime":
                 written[self.text(name)] = parameter.children_by_field_name("bounds")
+                if item.type != "trait_item":
+                    defaults[self.text(name)] = parameter.child_by_field_name("default_type")
                 self.types[self.text(name)] = self.term(op.TYPE_VARIABLE, self.text(name), UNKNOWN)
         names = tuple(written)
         for predicate in parts(child_of_type(item, "where_clause")):
@@ -106,9 +109,11 @@ class Types(Paths):
         for _ in range(1 + (len(written) > 1)):
             del self.sites[first_site:]
             for subject, lists in written.items():
+                bounds = self.bounds(lists)
                 self._bound(
                     subject,
-                    self.bounds(lists),
+                    # A variable that is given no argument stands for its bound.
+                    self.visit(defaults.get(subject)) or bounds,
                     UNKNOWN if subject in names else outer.get(subject, UNKNOWN),
                 )
         yield names
