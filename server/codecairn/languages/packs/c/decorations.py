@@ -27,8 +27,13 @@ _SHOUTED = rb"\b_*[A-Z][A-Z0-9]*+_[A-Z0-9_]++(?:" + _BRACKETS + rb")?"
 _AT_EDGE = rb"(?:^|\n|\)(?: const)?)\s*+((?:" + _SHOUTED + rb"(?:\s++|$))++)(?=\w|$)"
 #: An attribute after the body of a struct.
 _AFTER_TYPE = rb"\s*(__(?!attr)\w++(?:" + _BRACKETS + rb")?|" + _MACRO + rb"(?= +[a-zA-Z]))"
-#: A function's whole head as a macro's argument, as in `UNUSED(static int name(void))`.
-_WRAPPED = rb"(" + _MACRO + rb"\()\s*+(?:\w++[\s*]++)++(?!sizeof)\w++" + _BRACKETS + rb"\s*+(\))\s*"
+#: A function's head in a macro's arguments: whole, as in `UNUSED(static int name(void))`, or in
+#: parts, as in `EXPORT(7, int, name, (void), PURE)`. The groups are what is not the head's.
+_WRAPPED = (
+    rb"(" + _MACRO + rb"\()\s*+(?:\w++[\s*]++)++(?!sizeof)\w++" + _BRACKETS + rb"(\s*+\))\s*"
+    rb"|(" + _MACRO + rb"\((?:\s*\d+,)?)[\w\s*]++(,)[\w\s*]++(,)\s*+"
+    rb"(?=\((?:void\)|\s*\w+[\s*]+\w))" + _BRACKETS + rb"([\w\s,]*+\))\s*"
+)
 #: A plain declaration, as most are, in which there is nothing to blank.
 _PLAIN = (
     rb"\s*+(?:(?:static|extern|inline|const|unsigned|struct|enum|union|typedef)\s++)*+"
@@ -45,6 +50,8 @@ _IN_BODY = (
     + _BRACKETS
     + rb"(?=[ \t]*\{|[ \t]*\n\s*[\w{])\n?([ \t])",
 )
+#: A macro that is a statement by itself, on a line with no semicolon, and the gap after it.
+_BARE_STATEMENT = rb"\n[ \t]++" + _SHOUTED + rb"(?=([ \t]*+\n\s*+)[A-Za-z_])"
 _LONGEST_DECLARATION = 4000
 
 
@@ -116,6 +123,13 @@ def _repair_body(text: Text, code: bytes, start: int, end: int) -> None:
     for match in loop.finditer(code, start, end):
         if text.source[match.start(1)] in b" \t":
             text.put(match.start(1), b";")
+    for match in re.compile(_BARE_STATEMENT).finditer(code, start, end):
+        gap = text.code[match.start(1) : match.end(1)]
+        follows_statement = (
+            code[max(start, match.start() - 400) : match.start()].rstrip()[-1:] in b";{}:)"
+        )
+        if follows_statement and (room := re.search(rb"(?m)^[ \t;]", gap)):
+            text.put(match.start(1) + room.start(), b";")
 
 
 def _repair(text: Text, start: int, end: int, mark: bytes, *, in_class: bool) -> None:
@@ -124,9 +138,9 @@ def _repair(text: Text, start: int, end: int, mark: bytes, *, in_class: bool) ->
         for match in re.finditer(_AT_EDGE, bytes(text.code[start:end])):
             text.blank(start + match.start(1), start + match.end(1))
         return
-    if wrapped := re.fullmatch(_WRAPPED, text.code[start:end]):
-        text.blank(start + wrapped.start(1), start + wrapped.end(1))
-        text.blank(start + wrapped.start(2), start + wrapped.end(2))
+    if not in_class and (wrapped := re.fullmatch(_WRAPPED, bytes(text.code[start:end]))):
+        for group in (g for g in range(1, wrapped.re.groups + 1) if wrapped[g]):
+            text.blank(start + wrapped.start(group), start + wrapped.end(group))
     for words, closer in _runs(text, start, end):
         if closer in (b"namespace", b"template", b"label", b'"') or (mark == b"}" and not closer):
             _blank(text, [word for word in words if word.is_macro])

@@ -152,7 +152,12 @@ class Expressions(Types):
             return self.named(node)
         inner = parts(node) if kind == "parenthesized_expression" else []
         if inner and inner[0].type in ("identifier", *_NAMES):
-            return self._callee(inner[0])  # `(f)(x)` keeps a macro from hiding a function
+            # `(f)(x)` keeps a macro from hiding a function. The grammar reads a cast so too.
+            callee, name_node = self._callee(inner[0])
+            if len(parts(node.next_named_sibling)) != 1:
+                return callee, name_node
+            is_type = self.text(inner[0]).endswith(("_t", "_e"))
+            return (UNKNOWN, None) if is_type else (self.guess(callee), name_node)
         return self.visit(node), None
 
     def _last_name(self, function: Node) -> Node | None:

@@ -93,7 +93,7 @@ class CRules(NamespaceRules):
             symbols = _included(project, symbols, path)
         if len(symbols) < 2:
             return symbols
-        symbols = usual_twins(symbols, path)
+        symbols = _last_resort(usual_twins(symbols, path))
         bodies = [s for s in symbols if not s.flags & DECLARATION]
         functions = [s for s in bodies if s.kind == "function"]
         if functions and all(s.file.endswith(".c") for s in functions):
@@ -136,6 +136,16 @@ def _is_stand_in(symbol: Symbol, path: str) -> bool:
 
 def _is_unusual_macro(symbol: Symbol) -> bool:
     return is_flagged(symbol) and symbol.kind in ("macro", "constant")
+
+
+def _last_resort(symbols: Sequence[Symbol]) -> Sequence[Symbol]:
+    """Of a static function's twins that all seem left out, the one in the `#else`."""
+    last = symbols[-1]
+    are_twins = all(
+        is_flagged(s) and s.flags & PRIVATE and (s.file, s.shape) == (last.file, last.shape)
+        for s in symbols
+    )
+    return [last] if are_twins else symbols
 
 
 def _included(project: Project, symbols: Sequence[Symbol], path: str) -> Sequence[Symbol]:

@@ -25,7 +25,7 @@ _CPP = (
 _SET = (
     r"(?:__)?(?:linux|unix|x86_64|amd64|GNUC|GLIBC|STDC\w*|ELF|LP64|KERNEL|SSE2?)(?:__)?$"
     r"|(?!\w*(?:WIN|DEBUG|NO_|DISABLE|_MSC))(?:(?:\w+_)?HA(?:VE|S)_|CONFIG_|\w*VERSION|__has_"
-    r"|\w*(?:LINUX|POSIX|UNIX|(?<!SINGLE_)THREAD|DLOPEN)|\w+_MAX$)"
+    r"|\w*(?:LINUX|POSIX|UNIX|(?<!SINGLE_)THREAD|DLOPEN)|\w+_(?:MAX|SUPPORTED)$)"
 )
 
 

@@ -9,7 +9,8 @@ _NON_NULL = re.compile(rb"!(?=[.(\[])(?<=[\w)\]]!)")
 _IMPORTED_GENERIC = re.compile(rb"""import\(["'][^"'\n]*["']\)(?=\.[A-Z][\w.]*[<\[])""")
 #: Without semicolons, a generic call signature is taken for arguments of the type above it.
 _GENERIC_SIGNATURE = re.compile(
-    rb"\n(?<=[\w>\]]\n)[ \t](?=[ \t]*<\s*(?:const )?[A-Z]\w*(?:,|>\(| extends | = ))"
+    rb"\n(?<=[\w>\]]\n)[ \t](?=(?:\s*+(?://.*+|/\*(?:[^*]|\*(?!/)){0,2000}+\*/)){0,20}+"
+    rb"\s*+<\s*(?:const )?[A-Z]\w*(?:,|>\(| extends | = ))"
 )
 
 
