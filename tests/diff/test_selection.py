@@ -93,6 +93,28 @@ def test_ways_that_are_no_plain_call(diff, library, test, is_chosen):
     assert bool(result["tests"]) is is_chosen
 
 
+def test_a_test_that_asks_for_a_url_reaches_its_handler(diff):
+    views = "def show(request, pk): return 1\ndef other(request): ...\n"
+    files = {
+        "views.py": views,
+        "urls.py": "from django.urls import path\nimport views\nurlpatterns = [\n"
+        " path('orders/<int:pk>/', views.show, name='order'), path('orders/', views.other)]\n",
+        "tests/test_web.py": "def test_path(client): client.get('/orders/7/?full=1')\n"
+        "def test_filled(client, n): client.get(f'/orders/{n}/')\n"
+        "def test_label(client): client.get(reverse('shop:order', args=[7]))\n"
+        "def test_other(client): client.get('/orders/')\n",
+    }
+    result = diff(files, {"views.py": views.replace("return 1", "return 2")})
+    assert [row["name"] for row in result["tests"]] == ["test_path", "test_filled", "test_label"]
+
+
+def test_a_request_by_another_method_reaches_another_handler(diff):
+    app = "@app.post('/orders')\ndef add(): return 1\n"
+    tests = "def test_add(c): c.post('/orders')\ndef test_list(c): c.get('/orders')\n"
+    result = diff({"app.py": app, "test_app.py": tests}, {"app.py": app.replace("1", "2")})
+    assert [row["name"] for row in result["tests"]] == ["test_add"]
+
+
 JAVA = {
     "app/src/main/java/p/A.java": "package p;\npublic class A { static int f() { return 1; } }\n",
     "app/src/test/java/p/ATest.java": "package p;\nclass ATest { @Test void adds() { A.f(); } }",
@@ -124,6 +146,15 @@ SCRIPT = {
         ),
         (
             {
+                "a.js": "exports.f = function () { return 1; };\n",
+                "test/adding.js": "var a = require('../a');\nit('adds', () => a.f());\n",
+                "test/support.js": "require('../a').f();\n",
+                "package.json": '{"devDependencies": {"mocha": "1"}}',
+            },
+            "npx mocha test/adding.js",
+        ),
+        (
+            {
                 "p/a.go": "package p\nfunc f() int { return 1 }\n",
                 "go.mod": "module m\n",
                 "p/a_test.go": "package p\nfunc TestF(t *testing.T) { f() }\n",
@@ -144,7 +175,7 @@ SCRIPT = {
             "./gradlew -p app test --tests p.ATest.adds",
         ),
     ],
-    ids=["django", "vitest", "jest", "go", "cargo", "maven", "gradle"],
+    ids=["django", "vitest", "jest", "mocha", "go", "cargo", "maven", "gradle"],
 )
 def test_each_runner_gets_its_command(diff, files, command):
     path, text = next(iter(files.items()))

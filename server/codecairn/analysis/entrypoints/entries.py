@@ -20,6 +20,8 @@ class EntryPoint(Struct, frozen=True, eq=False):
     #: a copy of the symbol around it, with the entry point's name and only the function's lines.
     handler: Symbol | None
     framework: str = ""
+    #: What the project's code calls a route, to ask for its path.
+    label: str = ""
 
     @property
     def method(self) -> str:

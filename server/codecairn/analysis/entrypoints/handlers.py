@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from codecairn.analysis.dispatch import ancestors
 from codecairn.analysis.entrypoints.syntax import Source, Sources, Value
+from codecairn.index.graph import Graph
 from codecairn.model import expressions as op
 from codecairn.model.facts import CALLABLE_KINDS, VALUE_KINDS, Symbol, is_type
 
@@ -43,11 +44,19 @@ def handler_of(value: Value, around: Symbol, room: int = _WRAPPERS) -> Handler:
     if symbol is not None and symbol.kind not in VALUE_KINDS:
         return symbol
     if symbol is not None and room:
+        if wrapped := _rebound(source.sources.graph, symbol):
+            return wrapped
         held = source.sources.initialiser(symbol)
         if (handler := handler_of(held, symbol, room - 1) if held.expr else None) is not None:
             return handler
     found = source.inspection.symbols(value.expr) if value.expr else []
     return found[0] if found and found[0].index else None
+
+
+def _rebound(graph: Graph, variable: Symbol) -> Symbol | None:
+    """The function of `view = wrapper(view)`."""
+    namesakes = (s for s in graph.named(variable.name) if s.space == variable.space)
+    return next((s for s in namesakes if s.kind in CALLABLE_KINDS), None)
 
 
 def is_function(handler: Handler) -> bool:

@@ -1,6 +1,7 @@
 """Finds entry points by what people call them: "POST /orders", "/orders/42", "flask run"."""
 
 import re
+from functools import lru_cache
 
 from codecairn.analysis.entrypoints.catalogue import entry_points
 from codecairn.analysis.entrypoints.entries import EntryPoint
@@ -12,6 +13,7 @@ from codecairn.model.facts import Symbol
 _REQUEST = re.compile(
     rf"(?:({'|'.join(METHODS)}|ANY|WS)\s+)?(?:https?://[^/\s]+)?(/\S*)", re.IGNORECASE
 )
+_QUERY = re.compile(r"\?\w+=.*")
 _PARAMETER = re.compile(r"<[^>]*>|\$?\{[^}]*\}|\[+[^\]]*\]+|[:*]\w+\??")
 
 
@@ -56,6 +58,10 @@ def entries_like(graph: Graph, query: str) -> list[EntryPoint]:
     return list(dict.fromkeys([*holding, *entries_named(graph, query)]))
 
 
+def answers(route: EntryPoint, path: str) -> bool:
+    return _misfit(route.path, path) is not None
+
+
 def as_definition(entry: EntryPoint) -> Symbol:
     """A stand-in for showing it among definitions. It is not in the graph."""
     handler, line = handler_name(entry), entry.line
@@ -69,7 +75,7 @@ def _misfit(declared: str, given: str) -> int | None:
     if declared == given:
         return 0
     wanted = _shape(declared).split("/")
-    parts = _shape(re.sub(r"\?\w+=.*", "", given)).split("/")
+    parts = _shape(_QUERY.sub("", given) if "?" in given else given).split("/")
     if wanted == parts:
         return 1
     if len(wanted) == len(parts) and all(w in ("*", p) for w, p in zip(wanted, parts, strict=True)):
@@ -77,5 +83,6 @@ def _misfit(declared: str, given: str) -> int | None:
     return None
 
 
+@lru_cache(maxsize=8192)
 def _shape(path: str) -> str:
     return _PARAMETER.sub("*", path).rstrip("/").lower()

@@ -34,6 +34,7 @@ class _Route(NamedTuple):
     line: int
     framework: str
     unless: Key
+    label: str
 
 
 class _Mount(NamedTuple):
@@ -63,6 +64,7 @@ class Routing:
         path: str,
         handler: Handler,
         unless: Key = None,
+        label: str = "",
     ) -> None:
         """`unless` is what the handler would be as a router: if it has routes, this is none."""
         file, line = (at.source.file.path, at.line) if isinstance(at, Call) else at
@@ -70,7 +72,8 @@ class Routing:
             self.sources[handler.file]
         for method in map(str.upper, methods):
             known = method if method in (*METHODS, "WS", "TRACE", "CONNECT") else ANY
-            self._routes.append(_Route(router, known, path, handler, file, line, framework, unless))
+            route = _Route(router, known, path, handler, file, line, framework, unless, label)
+            self._routes.append(route)
 
     def mount(self, parent: Key, prefix: str, child: Key, *, replaces: bool = False) -> None:
         """With `replaces`, the prefix takes the place of the child's own."""
@@ -99,7 +102,7 @@ class Routing:
                     seen.add((name, route.file, route.line))
                     handler = as_symbol(route.handler, name)
                     yield EntryPoint(
-                        name, "route", route.file, route.line, handler, route.framework
+                        name, "route", route.file, route.line, handler, route.framework, route.label
                     )
 
     def _parents(self, key: Key) -> list[_Mount]:

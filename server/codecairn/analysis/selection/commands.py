@@ -68,10 +68,12 @@ def _django_runner(project: Project, path: str) -> str:
 
 def _script(project: Project, groups: Groups) -> Iterator[str]:
     def runner(path: str) -> str:
-        for manifest in project.above(path, "package.json"):
+        manifests = project.above(path, "package.json")
+        for manifest in manifests:
             if found := re.search(r'"(vitest|jest|mocha)"\s*:', project.read(manifest)):
                 return join(folder_of(manifest), found[1])
-        return "node"
+        imported = re.search(r"""from ["']@?(vitest|jest)\b""", project.graph.files[path].text)
+        return join(folder_of(manifests[0]), imported[1]) if imported and manifests else "node"
 
     options = {"vitest": ["run"], "jest": ["--runTestsByPath"], "mocha": []}
     for place, files in _by(groups, runner).items():

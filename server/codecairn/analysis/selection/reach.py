@@ -14,10 +14,12 @@ from codecairn.analysis.selection.ways import Ways
 from codecairn.index.graph import Graph
 from codecairn.model.facts import CALLABLE_KINDS, LOCAL, Symbol, is_type
 from codecairn.model.results import SymbolRow
+from codecairn.resolve.tables import rules_of
 
 _CASE_NAME = re.compile(r"test|Test|Fuzz|Example|Benchmark")
 _CASE_MARK = re.compile(r"(?:[Tt]est\w*|Fact|Theory|rstest|quickcheck)(?:\(\))?$")
 _RUNNABLE_FILE = re.compile(r"(?:^|/)(?:test[^/]*|[^/]*[._-](?:test|spec)\.\w+|__tests__/.*)$")
+_SUITES = ("describe", "it", "test", "suite")
 #: How many steps a quick search takes.
 NEAR = 3
 #: A test file is chosen if the doubt that it runs the change is at most `_LIKELY`. A short list is
@@ -132,9 +134,14 @@ def _reason(test: Test) -> str:
 
 
 def _is_test(graph: Graph, symbol: Symbol) -> bool:
+    file = graph.files[symbol.file]
+    # A script's tests are calls, and its functions are only their helpers.
+    is_script = rules_of(file).family == "typescript"
     if not symbol.index:
-        return _RUNNABLE_FILE.search(symbol.file) is not None
-    if symbol.flags & LOCAL:
+        if _RUNNABLE_FILE.search(symbol.file):
+            return True
+        return is_script and file.is_test and any(s.name in _SUITES for s in file.body.sites)
+    if symbol.flags & LOCAL or is_script:
         return False
     if is_type(symbol):
         members = graph.children(symbol) if in_tests(graph, symbol) else ()
@@ -143,5 +150,5 @@ def _is_test(graph: Graph, symbol: Symbol) -> bool:
         return False
     if _CASE_NAME.match(symbol.name):
         return True
-    marks = graph.files[symbol.file].body.details[symbol.index].decorators
+    marks = file.body.details[symbol.index].decorators
     return any(_CASE_MARK.search(graph.inspect(symbol.file).spelling(mark)) for mark in marks)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from codecairn.analysis.dispatch import ancestors, descendants
 from codecairn.analysis.roles import in_tests
 from codecairn.analysis.selection.guards import Guards
+from codecairn.analysis.selection.requests import Requests
 from codecairn.index.graph import Graph
 from codecairn.model import expressions as op
 from codecairn.model.edges import Edge
@@ -67,6 +68,7 @@ class Ways:
         self._graph = graph
         self._guards = Guards(graph)
         self._weighed = weighed
+        self._requests = Requests(graph) if weighed else None
 
     def to(self, symbol: Symbol) -> Iterator[Way]:
         if not symbol.index:
@@ -77,6 +79,8 @@ class Ways:
             yield from self._along(symbol, edge, doubt)
         yield from self._unasked(symbol, [edge for edge, _ in uses])
         yield from self._by_name(symbol)
+        if self._requests:
+            yield from (Way(test, 0) for test in self._requests.to(symbol))
 
     def _loaders(self, top: Symbol) -> Iterator[Symbol]:
         """What imports a file; and the tests beside a `conftest.py`, for which pytest does."""
@@ -135,14 +139,18 @@ class Ways:
         graph = self._graph
         if (namesakes := len(graph.named(symbol.name))) > _RARE:
             return
-        for path, numbers in sorted(graph.unresolved(symbol.name).items()):
+        unresolved = graph.unresolved(symbol.name)
+        # A name that is called on unknown things everywhere is most likely a library's.
+        guess = _BY_NAME * (namesakes + math.log2(len(unresolved) or 1))
+        for path, numbers in sorted(unresolved.items()):
             file = graph.files[path]
+            if rules_of(file).family != rules_of(graph.files[symbol.file]).family:
+                continue
             for site in (file.body.sites[number] for number in numbers):
                 if symbol.kind in _MEMBERS and not _has_receiver(file, site):
                     continue
                 user = file.symbols[site.owner]
-                doubt = self._guarded(user, site.line) + _BY_NAME * namesakes
-                yield Way(user, doubt, by_name=True)
+                yield Way(user, guess + self._guarded(user, site.line), by_name=True)
 
     def _unasked(self, symbol: Symbol, uses: list[Edge]) -> Iterator[Way]:
         """Whoever uses its parent may run a symbol without naming it."""

@@ -71,8 +71,9 @@ def _pattern(routing: Routing, routers: Routers, call: Call) -> None:
     if isinstance(handler, Symbol) and is_type(handler):
         actions = include.argument(0) if include and include.name == "as_view" else None
         answers = _answers(routing.sources, handler, actions)
+    label = call.argument(None, "name").path()
     for method, answer in (answers or dict.fromkeys(_methods(routing.sources, handler))).items():
-        routing.add("django", call, parent, [method], path, answer or handler)
+        routing.add("django", call, parent, [method], path, answer or handler, label=label)
 
 
 def _answers(sources: Sources, view: Symbol, actions: Value | None) -> dict[str, Handler]:

@@ -1,29 +1,57 @@
-"""Gin and Go's net/http, and the routers that are written like them."""
+"""Gin, chi and Go's net/http, and the routers that are written like them."""
 
 import re
 from collections.abc import Sequence
 
-from codecairn.analysis.entrypoints.handlers import handler_of, method_of
-from codecairn.analysis.entrypoints.routers import Routers
+from codecairn.analysis.entrypoints.handlers import handler_of, is_function, method_of
+from codecairn.analysis.entrypoints.routers import Router, Routers
 from codecairn.analysis.entrypoints.routing import ANY, METHODS, Framework, Key, Routing, joined
 from codecairn.analysis.entrypoints.syntax import Call, Source, Value
+from codecairn.model import expressions as op
 
-_VERBS = (*METHODS, "Any")
-_LIBRARY = re.compile(r"gin-gonic|labstack/echo|gorilla/mux|net/http")
-_NAMES = {"gin-gonic": "gin", "labstack/echo": "echo"}
+_VERBS = (*METHODS, *map(str.title, METHODS), "Any", "All")
+_LIBRARY = re.compile(r"gin-gonic|labstack/echo|gorilla/mux|go-chi|gofiber|httprouter|net/http")
+_TITLED = ("chi", "fiber")
+_NAMES = {"gin-gonic": "gin", "labstack/echo": "echo", "go-chi": "chi", "gofiber": "fiber"}
 
 
 def _read(routing: Routing, sources: Sequence[Source]) -> None:
-    chained = (*_VERBS, "Use", "Subrouter")
+    chained = (*_VERBS, "Use", "With", "Subrouter")
     routers = Routers(routing, groups=("Group", "PathPrefix"), chained=chained)
     for source in sources:
-        for call in source.calls((*_VERBS, "Match", "Handle", "HandleFunc")):
-            if call.receiver and len(call.arguments) >= 2:
+        for call in source.calls((*_VERBS, "Match", "Handle", "HandleFunc", "Mount")):
+            if not call.receiver or len(call.arguments) < 2:
+                continue
+            if call.name == "Mount":
+                child = routers.of(call.argument(1), call.owner).key
+                routing.mount(_router(routing, routers, call).key, call.argument(0).path(), child)
+            else:
                 _add(routing, routers, call)
 
 
+def _router(routing: Routing, routers: Routers, call: Call) -> Router:
+    """Inside `r.Route("/a", func(r chi.Router) {...})`, the receiver is a router under "/a"."""
+    block = next((c for c in call.enclosing() if _opens_block(c)), None)
+    if block is None:
+        return routers.of(call.receiver, call.owner)
+    parent, key = _router(routing, routers, block), (block.source.file.path, block.number, "block")
+    routing.mount(parent.key, block.argument(0).path() if block.arguments[1:] else "", key)
+    return Router(key, parent.library)
+
+
+def _opens_block(call: Call) -> bool:
+    return call.name in ("Route", "Group") and call.argument(-1).term[0] == op.FUNCTION
+
+
+def _limited_to(call: Call) -> list[str]:
+    """The methods of gorilla's `r.HandleFunc(...).Methods("GET")`."""
+    limits = (c for c in call.source.calls(("Methods",)) if c.receiver.call() == call)
+    names = (name for limit in limits for given in limit.arguments for name in given.names())
+    return [name.removeprefix("Method") for name in names]
+
+
 def _add(routing: Routing, routers: Routers, call: Call) -> None:
-    router = routers.of(call.receiver, call.owner)
+    router = _router(routing, routers, call)
     library = _LIBRARY.search(router.library or call.library)
     methods, given = [call.name], call.argument(0)
     if call.name in ("Match", "Handle") and len(call.arguments) > 2:
@@ -35,7 +63,8 @@ def _add(routing: Routing, routers: Routers, call: Call) -> None:
     if is_standard:
         # A pattern is `[METHOD ][host]/path`.
         verb, _, rest = path.rpartition(" ")
-        methods, path = [verb.strip() or ANY], rest[max(rest.find("/"), 0) :].removesuffix("{$}")
+        methods = _limited_to(call) or [verb.strip() or ANY]
+        path = rest[max(rest.find("/"), 0) :].removesuffix("{$}")
     if not library and not path.startswith("/"):
         return
     framework = (
@@ -45,6 +74,14 @@ def _add(routing: Routing, routers: Routers, call: Call) -> None:
     value = call.argument(1 if framework == "echo" and call.name in _VERBS else -1)
     handler = handler_of(value, call.owner)
     handler = method_of(routing.sources, handler, "ServeHTTP") or handler
+    # `Get` and `Post` are also what clients and maps have.
+    if (
+        call.name.upper() in METHODS
+        and call.name.istitle()
+        and framework not in _TITLED
+        and not is_function(handler)
+    ):
+        return
     inner = _delegate(routing, routers, router.key, value, call) if is_standard else None
     routing.add(framework, call, router.key, methods, path, handler, unless=inner)
 
@@ -67,4 +104,8 @@ def _wraps(call: Call) -> bool:
     return call.name == "StripPrefix" or is_mux or "StripPrefix(" in inner.written
 
 
-FRAMEWORK = Framework(("go",), "", (rf"\.(?:{'|'.join(_VERBS)}|Match|Handle|HandleFunc)\(",), _read)
+_HINTS = (
+    rf"\.(?:{'|'.join(METHODS)}|Any|Match|Handle|HandleFunc|Mount)\(",
+    rf"\.(?:{'|'.join(_VERBS)})\([\w. +]*[\"`]/",
+)
+FRAMEWORK = Framework(("go",), "", _HINTS, _read)
