@@ -100,6 +100,65 @@ def test_a_call_that_another_overload_takes_is_not_broken(diff):
     assert broken(diff({"A.java": source}, {"A.java": after})) == [("A.java", 6)]
 
 
+HEADER, BODY = "int f(int a, int b = 1);\n", '#include "f.hpp"\nint f(int a, int b) { return a; }\n'
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("int a", "long a", []),
+        ("int b = 1", "int b", [("main.cpp", 3)]),
+        ("int a", "int z, int a", [("main.cpp", 3)]),
+    ],
+)
+def test_a_default_in_a_header_counts_for_the_definition(diff, old, new, expected):
+    main = '#include "f.hpp"\nint main() {\n  f(1);\n  f(1, 2);\n}\n'
+    after = {"f.hpp": HEADER.replace(old, new), "f.cpp": BODY.replace(old, new)}
+    assert broken(diff({"f.hpp": HEADER, "f.cpp": BODY, "main.cpp": main}, after)) == expected
+
+
+def test_a_default_that_is_added_to_a_method_breaks_nothing(diff):
+    files = {
+        "a.hpp": "namespace n { class A { public: int f(int a); }; }\n",
+        "a.cpp": '#include "a.hpp"\nusing namespace n;\nint A::f(int a) { return a; }\n',
+        "main.cpp": '#include "a.hpp"\nint main() { n::A a; a.f(1); }\n',
+    }
+    after = {"a.cpp": files["a.cpp"].replace("int a", "int a, int b")}
+    after["a.hpp"] = files["a.hpp"].replace("int a", "int a, int b = 0")
+    assert broken(diff(files, after)) == []
+    after["a.hpp"] = after["a.hpp"].replace(" = 0", "")
+    assert broken(diff(after=after)) == [("main.cpp", 2)]
+
+
+def test_a_default_that_is_added_in_a_header_breaks_nothing(diff):
+    files = {"f.hpp": "int f(int a);\n", "f.cpp": BODY.replace(", int b", "")}
+    files["main.cpp"] = '#include "f.hpp"\nint main() { f(1); }\n'
+    assert broken(diff(files, {"f.hpp": HEADER, "f.cpp": BODY})) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("LEVEL > 1", "LEVEL > 2", [("body", "f")]),
+        ("return 7", "return 8", [("body", "f")]),
+        ("LEVEL > 1", "LEVEL>1 /* why */", []),
+    ],
+)
+def test_an_edit_to_a_directive_or_to_an_arm_not_taken_is_a_change(diff, old, new, expected):
+    text = "int f(void) {\n#if LEVEL > 1\n  return 1;\n#endif\n#if 0\n  return 7;\n#endif\n}\n"
+    assert changed(diff({"f.c": text}, {"f.c": text.replace(old, new)})) == expected
+
+
+def test_a_use_that_is_no_call_is_broken_too_and_a_new_name_is_told(diff):
+    shop = {"tax.py": TAX, "urls.py": "import tax\nROUTES = [tax.rate]\nprint(tax.LIMIT)\n"}
+    result = diff(shop, edited("def rate", "def vat", "LIMIT = 3", ""))
+    assert [row["problem"] for row in result["broken"]] == [
+        "`rate` is gone: it is now `vat`",
+        "`LIMIT` is gone",
+    ]
+    assert "untested" not in result
+
+
 def test_unsaved_text_counts_unless_only_saved_files_are_asked_for(diff, root, session):
     make_repository(root, SHOP)
     session.workspace().index.set_buffer(

@@ -1,6 +1,7 @@
 """A file as tokens, for comparing code while ignoring its layout and comments."""
 
 import bisect
+import re
 from collections.abc import Sequence
 from hashlib import blake2b
 from typing import Literal, NamedTuple
@@ -13,6 +14,9 @@ from codecairn.model.facts import Symbol
 
 _CLOSERS = (")", "]", "}", ">")
 _QUOTES = "\"'`"
+_WORD = re.compile(
+    rb'(?P<comment>//[^\n]*|/\*.*?\*/|<!--.*?-->)|"(?:[^"\\\n]|\\.)*"|\w+|[^\s\\]', re.DOTALL
+)
 
 
 class Token(NamedTuple):
@@ -55,8 +59,25 @@ def tokens(language: str, text: str) -> list[Token]:
     return found
 
 
+def passed_over(language: str, text: str) -> list[Token]:
+    """The words that are hidden from the parser, such as `#if` lines and the arms not taken."""
+    prepare = packs()[language].prepare
+    if prepare is None:
+        return []
+    source = text.encode(errors="replace")
+    parsed, found, line, counted = prepare(source), [], 1, 0
+    for word in _WORD.finditer(source):
+        start = word.start()
+        if not word["comment"] and word[0] != parsed[start : word.end()]:
+            line, counted = line + source.count(b"\n", counted, start), start
+            found.append(Token(word[0].decode(errors="replace"), line, 0, "code"))
+    return found
+
+
 def fingerprint(tokens: Sequence[Token], symbol: Symbol) -> str:
     """The same after reformatting, edits to comments, and renaming or moving the symbol."""
+    # This is part of the stored memo format: anchors keep it. If its result changes, for a change
+    # here or in `tokens`, every memo's code seems to have been edited.
     first = bisect.bisect_left(tokens, symbol.start_line, key=lambda token: token.line)
     last = bisect.bisect_right(tokens, symbol.end_line, key=lambda token: token.line)
     code = [token for token in tokens[first:last] if token.kind in ("code", "string")]

@@ -13,9 +13,13 @@ from codecairn.model.facts import (
     ASSIGNED,
     CALLABLE_KINDS,
     CALLS,
+    DECLARATION,
     HIDDEN,
     IMPORTS,
     INHERITS,
+    LOCAL,
+    REFERS,
+    VALUE_KINDS,
     Site,
     Symbol,
     is_type,
@@ -23,7 +27,7 @@ from codecairn.model.facts import (
 from codecairn.model.files import File
 from codecairn.resolve.tables import rules_of
 
-_NEEDING_A_TARGET = (CALLS, IMPORTS, INHERITS)
+_NEEDING_A_TARGET = (CALLS, REFERS, IMPORTS, INHERITS)
 
 
 class BrokenCall(NamedTuple):
@@ -32,6 +36,7 @@ class BrokenCall(NamedTuple):
     problem: str
     definition: Symbol | None  # as it is now, if it is still there
     confidence: int
+    gone: int = 0  # the id that its target had
 
 
 class Damage(NamedTuple):
@@ -62,7 +67,7 @@ def damage_since(index: Index, graph: Graph, old_files: Mapping[str, File | None
     """Call it inside a question."""
     # Half-typed text would seem to have lost definitions and parameters.
     olds = [old for old in old_files.values() if old and not _stopped_parsing(graph, old)]
-    broken = [call for old in olds for call in _misfits(graph, old)]
+    broken = [call for old in olds for call in _misfits(graph, old, old_files)]
     shrunk = {old.path: old for old in olds if _lost_names(old, graph.files.get(old.path))}
     former: dict[int, list[Symbol]] = {}
     for link in _old_links(index, graph, shrunk) if shrunk else ():
@@ -74,37 +79,81 @@ def damage_since(index: Index, graph: Graph, old_files: Mapping[str, File | None
     return Damage([once[place] for place in sorted(once)], former)
 
 
-def _misfits(graph: Graph, old: File) -> Iterator[BrokenCall]:
-    new = graph.files.get(old.path)
-    before: dict[str, list[Symbol]] = {}
-    for symbol in old.symbols:
-        if symbol.kind in CALLABLE_KINDS:
-            before.setdefault(symbol.qualified, []).append(symbol)
-    for symbol in new.symbols if new else ():
-        olds = before.get(symbol.qualified)
-        if new is None or not olds or symbol.kind not in CALLABLE_KINDS:
-            continue
-        now = [s for s in new.symbols if s.qualified == symbol.qualified] if len(olds) > 1 else []
-        if [s.shape for s in olds] == [s.shape for s in now or [symbol]]:
+class _Form(NamedTuple):
+    """One way to call a function: its definition, a declaration of it, or an overload."""
+
+    file: File
+    symbol: Symbol
+
+    def misfit(self, call: Term, edge: Edge) -> str:
+        parameters = self.file.body.details[self.symbol.index].parameters
+        return "" if parameters is None else misfit(parameters[edge.bound :], len(call[2]), call[3])
+
+
+def _misfits(graph: Graph, old: File, old_files: Mapping[str, File | None]) -> Iterator[BrokenCall]:
+    if (new := graph.files.get(old.path)) is None:
+        return
+    before = _functions(old)
+    for qualified, now in _functions(new).items():
+        olds = before.get(qualified, [])
+        if not olds or [s.shape for s in olds] == [s.shape for s in now]:
             continue
         # A decorator can give a function any signature.
-        olds = [s for s in olds if _decorators(old, s) == _decorators(new, symbol)]
-        forms = [s for s in new.symbols if s.qualified == symbol.qualified]
-        for edge in graph.incoming(symbol):
-            if edge.kind == CALLS and edge.via != STORED:
-                owner = graph.symbol(edge.source)
-                body = graph.files[owner.file].body
-                site = body.sites[edge.site]
-                term = body.terms[site.expr]
-                problems = [_misfit(new, form, term, edge) for form in forms]
-                if all(problems) and not all(_misfit(old, s, term, edge) for s in olds):
-                    problem = f"The call of `{symbol.qualified}` {_misfit(new, symbol, term, edge)}"
-                    yield BrokenCall(owner, site, problem, symbol, edge.confidence)
+        marks = {_decorators(new, symbol) for symbol in now}
+        was = [_Form(old, s) for s in olds if _decorators(old, s) in marks]
+        forms = [_Form(new, s) for s in now]
+        # In C++, defaults are in the header's declaration, and calls lead to the definition.
+        for twin in _twins(graph, now[0]):
+            forms.append(_Form(graph.files[twin.file], twin))
+            if earlier := old_files.get(twin.file, graph.files[twin.file]):
+                was += [_Form(earlier, s) for s in _functions(earlier).get(twin.qualified, ())]
+        for form in forms:
+            yield from _calls_unfit(graph, form, was, forms)
 
 
-def _misfit(file: File, symbol: Symbol, call: Term, edge: Edge) -> str:
-    parameters = file.body.details[symbol.index].parameters
-    return "" if parameters is None else misfit(parameters[edge.bound :], len(call[2]), call[3])
+def _calls_unfit(
+    graph: Graph, called: _Form, was: list[_Form], now: list[_Form]
+) -> Iterator[BrokenCall]:
+    for edge in graph.incoming(called.symbol):
+        if edge.kind == CALLS and edge.via != STORED:
+            owner = graph.symbol(edge.source)
+            body = graph.files[owner.file].body
+            site = body.sites[edge.site]
+            term = body.terms[site.expr]
+            if all(f.misfit(term, edge) for f in now) and not all(
+                f.misfit(term, edge) for f in was
+            ):
+                problem = f"The call of `{called.symbol.qualified}` {called.misfit(term, edge)}"
+                yield BrokenCall(owner, site, problem, called.symbol, edge.confidence)
+
+
+def _functions(file: File) -> dict[str, list[Symbol]]:
+    found: dict[str, list[Symbol]] = {}
+    for symbol in file.symbols:
+        if symbol.kind in CALLABLE_KINDS:
+            found.setdefault(symbol.qualified, []).append(symbol)
+    return found
+
+
+def _twins(graph: Graph, symbol: Symbol) -> list[Symbol]:
+    """A function's declarations in other files, or a declaration's definitions."""
+    file = graph.files[symbol.file]
+    if not rules_of(file).overloads:
+        return []
+    # A prototype is hidden from the index of names, but its header is included.
+    included = {graph.symbol(e.target).file for e in file.resolution.edges if e.kind == IMPORTS}
+    declared = (s for path in sorted(included) for s in graph.files[path].symbols)
+    return [
+        other
+        for other in (graph.named(symbol.name) if symbol.flags & DECLARATION else declared)
+        if other.file != symbol.file and (other.flags ^ symbol.flags) & DECLARATION
+        if other.kind in CALLABLE_KINDS and _last_parts(other) == _last_parts(symbol)
+        if rules_of(graph.files[other.file]) is rules_of(file)
+    ]
+
+
+def _last_parts(symbol: Symbol) -> list[str]:
+    return symbol.qualified.split(".")[-2:]
 
 
 def _decorators(file: File, symbol: Symbol) -> str:
@@ -149,6 +198,8 @@ def _dangling(graph: Graph, link: _Link, owner: Symbol) -> Iterator[BrokenCall]:
     is_gone = graph.find(target.id) is None
     if edge.kind not in _NEEDING_A_TARGET or edge.via == STORED or target.flags & HIDDEN:
         return
+    if edge.kind == REFERS and target.flags & (ASSIGNED | LOCAL):
+        return  # it may be assigned somewhere else, or be a plain local now
     # A member that is still there was lost to inference only; a top-level name, to an import.
     if not is_gone and (target.parent or edge.confidence != EXACT):
         return
@@ -158,7 +209,9 @@ def _dangling(graph: Graph, link: _Link, owner: Symbol) -> Iterator[BrokenCall]:
     fate = "is gone" if is_gone else "can no longer be reached by this name"
     for site in _same_sites(graph, file, link, owner):
         name = graph.inspect(file.path).library_name(_named(file, site))
-        sure = edge.confidence
+        # A member that is only read may come from an assignment that the index does not see.
+        is_read = edge.kind == REFERS and target.parent and target.kind in VALUE_KINDS
+        sure = max(edge.confidence, LIKELY) if is_read else edge.confidence
         if rules_of(file).is_builtin(name):
             continue
         # An import of a deleted file looks like a library's.
@@ -166,7 +219,7 @@ def _dangling(graph: Graph, link: _Link, owner: Symbol) -> Iterator[BrokenCall]:
             if not target.parent or graph.find(link.outermost) is None:
                 continue
             sure = LIKELY  # a library's base class may have a member of this name
-        yield BrokenCall(owner, site, f"`{target.qualified}` {fate}", None, sure)
+        yield BrokenCall(owner, site, f"`{target.qualified}` {fate}", None, sure, target.id)
 
 
 def _same_sites(graph: Graph, file: File, link: _Link, owner: Symbol) -> Iterator[Site]:

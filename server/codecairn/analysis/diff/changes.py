@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from codecairn.analysis.diff.baseline import OldFiles
 from codecairn.index.graph import Graph
-from codecairn.languages.tokens import Token, fingerprint, tokens
+from codecairn.languages.tokens import Token, fingerprint, passed_over, tokens
 from codecairn.model.facts import ASSIGNED, HIDDEN, LOCAL, VALUE_KINDS, Symbol
 from codecairn.model.files import File
 
@@ -79,7 +79,9 @@ def _versions(file: File | None) -> list[_Version]:
         for line in range(symbol.start_line, symbol.end_line + 1):
             holder[line] = [*(s for s in holder.get(line, ()) if s.line == line), symbol]
     own: dict[int, list[Token]] = defaultdict(list)
-    for token in tokens(file.language, file.text):
+    text = file.text
+    every = [*tokens(file.language, text), *passed_over(file.language, text)]
+    for token in sorted(every, key=lambda token: token.line):
         # Definitions that open on one line share it.
         for symbol in holder.get(token.line, apart[:1]):
             own[symbol.index].append(token)

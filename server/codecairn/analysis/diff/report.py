@@ -55,7 +55,7 @@ def effects_of(graph: Graph, old: OldFiles, changes: Sequence[Change], damage: D
     reached = {test.origin for test in selection.tests}
     untested = [
         symbol
-        for symbol in (change.new for change in changes)
+        for symbol in (change.new for change in changes if change.kind != "renamed")
         if symbol and symbol.kind in CALLABLE_KINDS and symbol not in reached
         if not in_tests(graph, symbol)
         and tests_for(graph, [symbol], _VISITED_FOR_ONE) == ([], True)
@@ -70,12 +70,19 @@ def change_rows(graph: Graph, changes: Sequence[Change]) -> list[ChangeRow]:
     ]
 
 
-def broken_rows(graph: Graph, calls: Sequence[BrokenCall]) -> list[BrokenRow]:
+def broken_rows(
+    graph: Graph, calls: Sequence[BrokenCall], changes: Sequence[Change]
+) -> list[BrokenRow]:
+    heirs = {
+        old.id: f": it is now `{new.qualified}`" + f" in {new.file}" * (new.file != old.file)
+        for kind, old, new, _ in changes
+        if kind == "renamed" and old and new
+    }
     texts = lines_at(graph, ((call.owner.file, call.site.line) for call in calls))
     return [
         BrokenRow(
             **located(graph, call.owner, call.site.line),
-            problem=call.problem,
+            problem=call.problem + heirs.get(call.gone, ""),
             confidence=CONFIDENCE_NAMES[call.confidence],
             text=text,
         )
@@ -133,7 +140,8 @@ def _risk(
     if risks:
         risk, symbol = max(risks, key=lambda pair: _LEVELS.index(pair[0].level))
         level = max(level, risk.level, key=_LEVELS.index)
-        reasons.append(f"{symbol.qualified} has {', '.join(risk.reasons[:2])}")
+        if not broken or graph.incoming(symbol):
+            reasons.append(f"{symbol.qualified} has {', '.join(risk.reasons[:2])}")
     if untested:
         reasons.append(f"no test reaches {counted(len(untested), 'changed function')}")
     return level, tuple(reasons)

@@ -1,6 +1,7 @@
 """The tool that says what the present changes disturb."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta
@@ -106,7 +107,7 @@ def _answer(asked: Question, commit: str, arguments: DiffArguments) -> Diff:
     broken = sorted(damage.broken, key=lambda c: (graph.files[c.owner.file].is_test, c.confidence))
     lists: dict[str, tuple[Sequence[Any], Any]] = {
         "changed": ([change for change in changes if not change.implied], change_rows),
-        "broken": (broken, broken_rows),
+        "broken": (broken, partial(broken_rows, changes=changes)),
         "tests": (spread(tests), test_rows),
         "test_files": (files, lambda _, paths: paths),
         "untested": (effects.untested, lambda _, some: [symbol_row(graph, s) for s in some]),
