@@ -49,7 +49,7 @@ _ECOSYSTEMS = (
     (
         "pom.xml build.gradle build.gradle.kts build.sbt",
         r"""[>:."']{}[<:."'-]""",
-        "spring-boot quarkus micronaut hibernate ktor android akka junit",
+        "spring-boot quarkus micronaut hibernate ktor androidx akka junit",
     ),
     ("Gemfile", r"""^[ \t]*gem[ (]+["']{}["'-]""", "rails sinatra sidekiq rspec minitest"),
     ("composer.json", r'"{}/[\w-]+"\s*:', "laravel symfony doctrine phpunit"),

@@ -253,6 +253,9 @@ def _no_path(
         return
     if uncalled := paths.uncalled(links, parts_of(links, goal))[:_ENTRY_POINTS]:
         listed = ", ".join(symbol.qualified for symbol in uncalled)
-        yield f"Going up from {goal.qualified}, the known callers end at {listed}."
+        if uncalled == [goal]:
+            yield f"Nothing in the project is known to call {listed}."
+        else:
+            yield f"Going up from {goal.qualified}, the known callers end at {listed}."
     if ends:
         yield "`trail_ends` are calls whose targets are not known; the flow may go on from one."

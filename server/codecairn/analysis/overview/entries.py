@@ -1,11 +1,14 @@
 """The entry points that say most about a project."""
 
+import re
 from collections import Counter
 
 from codecairn.analysis.entrypoints import EntryPoint, entry_points
 from codecairn.analysis.roles import role_of
 from codecairn.index.graph import Graph
 from codecairn.sources.paths import is_within
+
+_BUILD_SCRIPT = re.compile(r"(?<![^/])(?:build|setup|\w*gen(?:erate)?)\.\w+$")
 
 
 def main_entries(graph: Graph, scope: str) -> list[EntryPoint]:
@@ -19,6 +22,10 @@ def main_entries(graph: Graph, scope: str) -> list[EntryPoint]:
         if is_within(entry.file, scope) or (entry.handler and is_within(entry.handler.file, scope))
         if role_of(entry.file) != "vendored" or role_of(f"{scope}/") == "vendored"
     ]
+    commands = {entry.handler for entry in entries if entry.kind == "command"}
+    entries = [entry for entry in entries if entry.kind != "main" or entry.handler not in commands]
+    # One that leads nowhere in the project, and a build's own script, say little.
+    entries.sort(key=lambda e: e.handler is None or _BUILD_SCRIPT.search(e.file) is not None)
     turns: Counter[tuple[bool, str]] = Counter()
 
     def turn(entry: EntryPoint, group: str) -> tuple[bool, int]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from codecairn.analysis.derived import derived
 from codecairn.analysis.overview.ranks import Ranks, outermost
-from codecairn.analysis.roles import MARKUP, in_test_module, role_of
+from codecairn.analysis.roles import MARKUP, in_test_module, role_of_file
 from codecairn.analysis.rows import gist
 from codecairn.index.graph import Graph
 from codecairn.model.errors import CodecairnError
@@ -32,6 +32,9 @@ _NAMED = 3
 _REPEATED = 0.6
 _FRONT_FILES = ("__init__", "doc", "package-info", "lib", "mod", "index")
 _BOILERPLATE = re.compile(r"copyright|licen[cs]e|spdx|\$id:|-\*-|eslint|@ts-|go:build", re.I)
+_INLINE_TAG = re.compile(r"\{@\w+ (?:\w+\.)*([^}]*)\}")
+#: Go's docs open with the package's name, which the row has already.
+_OPENING = re.compile(r"^Package \w+ (?=[a-z]+s\b)")
 _README_BYTES = 200_000
 
 
@@ -57,7 +60,7 @@ class Layout:
         self._ranks = derived(graph, Ranks)
         self.files = [f for path, f in sorted(graph.files.items()) if is_within(path, scope)]
         code = [file for file in self.files if file.language not in MARKUP]
-        main = [file for file in code if not role_of(file.path)] or code or self.files
+        main = [file for file in code if not role_of_file(file)] or code or self.files
         self._scores = {
             s: self._ranks.centrality(graph, s) for file in main for s in outermost(file)
         }
@@ -137,7 +140,8 @@ class Layout:
 
     def _purpose(self, package: Package) -> str:
         docs = (doc for doc in self._docs(package) if doc and not _BOILERPLATE.search(doc[:200]))
-        sentence = gist(next(docs, ""), 80)
+        doc = _OPENING.sub("", _INLINE_TAG.sub(r"\1", next(docs, "")))
+        sentence = gist(doc[:1].upper() + doc[1:], 80)
         return sentence + "." if sentence[-1:].isalnum() else sentence
 
     def _docs(self, package: Package) -> Iterator[str]:

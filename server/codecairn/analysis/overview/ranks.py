@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from codecairn.analysis.derived import Derived
-from codecairn.analysis.roles import in_test_module, role_of
+from codecairn.analysis.roles import in_test_module, role_of_file
 from codecairn.index.graph import Graph
 from codecairn.model.facts import HIDDEN, OVERRIDES, Symbol, is_type
 from codecairn.model.files import File
@@ -23,7 +23,7 @@ class Ranks(Derived):
     def __init__(self, graph: Graph) -> None:
         self._changed: set[str] = set()
         self._dependencies: dict[str, Counter[str]] = {}
-        files = [file for path, file in sorted(graph.files.items()) if not role_of(path)]
+        files = [file for _, file in sorted(graph.files.items()) if not role_of_file(file)]
         heads = {s.id: head for file in files for s, head in _with_heads(graph, file)}
         self._lines: Counter[int] = Counter()
         uses: Counter[int] = Counter()
