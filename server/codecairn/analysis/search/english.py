@@ -83,7 +83,45 @@ attribute property
 length size
 image picture
 url uri
-many multiple bulk batch
+many multiple several bulk batch mass
+prevent avoid block forbid deny reject
+hide mask redact obfuscate censor cleanse
+strip trim remove
+shorten truncate ellipsis
+slow throttle delay
+evict expire purge prune
+stale expire outdated
+notify signal announce broadcast trigger fire
+subscribe listen register
+schedule queue enqueue defer
+import load require
+export dump
+download fetch
+open connect
+accept receive
+extract parse
+fallback default
+negate invert complement
+combine compose chain
+group batch
+compress zip gzip deflate
+decompress unzip gunzip inflate
+encrypt cipher seal
+hash digest checksum
+lock mutex
+parallel concurrent thread
+report log warn
+count total
+ask prompt confirm
+undo revert rollback restore
+refresh reload
+move rename
+mark flag
+missing absent undefined
+child sub nested
+user account
+timeout deadline
+secret sensitive
 """
 #: On each line, a word and the ways that names shorten it.
 _SHORTENED = """
@@ -93,6 +131,38 @@ argument arg
 attribute attr
 authenticate auth
 buffer buf
+asynchronous async
+address addr
+authorize authz
+callback cb
+certificate cert
+column col
+credential cred
+current cur curr
+definition def
+dependency dep
+document doc
+element elem el
+evaluate eval
+exception exc
+execute exec
+extension ext
+format fmt
+generate gen
+identifier id ident
+information info
+library lib
+manager mgr
+object obj
+option opt
+pointer ptr
+position pos
+receive recv
+repository repo
+sequence seq
+synchronize sync
+template tmpl tpl
+transaction tx txn
 calculate calc
 character char
 command cmd

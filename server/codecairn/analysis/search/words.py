@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from codecairn.analysis.derived import derived
-from codecairn.analysis.roles import in_test_module, role_of
+from codecairn.analysis.roles import in_test_module, role_of_file
 from codecairn.analysis.search.english import (
     FILLERS,
     STOP_WORDS,
@@ -26,7 +26,7 @@ from codecairn.analysis.search.postings import (
     PostingsOfTests,
 )
 from codecairn.index.graph import Graph
-from codecairn.model.facts import ASSIGNED, LOCAL, VALUE_KINDS, Symbol
+from codecairn.model.facts import ASSIGNED, CALLABLE_KINDS, CALLS, LOCAL, VALUE_KINDS, Symbol
 from codecairn.model.words import is_unspaced, split_words
 
 _MOST_WORDS = 24
@@ -52,6 +52,12 @@ _COVERAGE = 0.5
 _NAME_FIT = 0.4
 #: Each further match with the same name counts this much less, so that a page has variety.
 _REPEATED = 0.88
+#: The same for each further overload, which tells nothing new.
+_OVERLOAD = 0.6
+#: The share of its best caller's score, and of its file's other matches', that a match gains.
+_BY_CALLER, _BY_FILE = 0.12, 0.15
+_MOST_CALLERS = 100
+_USUAL_LINES, _MOST_LINES = 12, 80
 _MOST_COMPOUNDS = 12
 _ENDING = re.compile("ifi|in|iz|ion|abl|[dgmnpt]?[eo]r")
 
@@ -109,16 +115,38 @@ def _ranked(graph: Graph, postings: Postings, words: list[str], wanted: Wanted) 
         score = understood * total / whole * (_COVERAGE + matched[entry] / whole)
         score *= _name_fit(symbol, known) * _standing(graph, symbol)
         found.append(Scored(symbol, score, matched[entry] > 0.999 * whole))
+    found = _supported(graph, found)
     best = max((hit.score for hit in found), default=0)
     return _varied([hit for hit in found if hit.score >= _CUT_OFF * best])
 
 
+def _supported(graph: Graph, hits: list[Scored]) -> list[Scored]:
+    """A match among other matches is on the subject, and one alone may only share its words."""
+    scores = {hit.symbol.id: hit.score for hit in hits}
+    files: dict[str, list[Scored]] = {}
+    for hit in sorted(hits, key=lambda hit: -hit.score):
+        files.setdefault(hit.symbol.file, []).append(hit)
+
+    def support(symbol: Symbol) -> float:
+        edges = graph.incoming(symbol)[:_MOST_CALLERS]
+        callers = {edge.source for edge in edges if edge.kind == CALLS} - {symbol.id}
+        beside = [hit.score for hit in files[symbol.file][:3] if hit.symbol is not symbol]
+        called = max((scores.get(caller, 0) for caller in callers), default=0)
+        return _BY_CALLER * called + _BY_FILE * sum(beside[:2]) / 2
+
+    return [hit._replace(score=hit.score + support(hit.symbol)) for hit in hits]
+
+
 def _varied(hits: list[Scored]) -> list[Scored]:
     shares: dict[str, float] = {}
+    seen: set[tuple[str, str]] = set()
     found = []
     for hit in sorted(hits, key=lambda hit: (-hit.score, hit.symbol.file)):
         share = shares.get(hit.symbol.name, 1)
         shares[hit.symbol.name] = max(0.6, share * _REPEATED)
+        if (place := (hit.symbol.file, hit.symbol.qualified)) in seen:
+            share *= _OVERLOAD
+        seen.add(place)
         found.append(hit._replace(score=hit.score * share))
     return found
 
@@ -167,8 +195,8 @@ def _forms(postings: Postings, word: str) -> Iterator[tuple[str, float]]:
     yield term, 1
 
 
-def _joined(words: Sequence[str]) -> Iterator[tuple[str, tuple[str, str]]]:
-    """`query set` as `queryset`, and `log the user out` as `logout`."""
+def _joined(words: Sequence[str]) -> Iterator[tuple[str, Sequence[str]]]:
+    """`query set` as `queryset`, `log the user out` as `logout`, and `time to live` as `ttl`."""
     near = [*pairwise(words)]
     for at, word in enumerate(words):
         if word in ("in", "out", "up", "down", "back", "off"):
@@ -176,6 +204,11 @@ def _joined(words: Sequence[str]) -> Iterator[tuple[str, tuple[str, str]]]:
     for first, second in near:
         for joined in (first + second, stem(first) + second):
             yield stem(joined), (first, second)
+    for size in (3, 4):
+        for run in (words[at : at + size] for at in range(len(words) - size + 1)):
+            initials = "".join(word[0] for word in run)
+            if STOP_WORDS.isdisjoint((run[0], run[-1])):
+                yield initials, run
 
 
 def _rarity(postings: Postings, term: str) -> float:
@@ -230,11 +263,15 @@ def _name_fit(symbol: Symbol, known: set[str]) -> float:
 
 def _standing(graph: Graph, symbol: Symbol) -> float:
     """What is much used comes before what is not, and what acts before what only holds."""
-    standing = 1 + 0.07 * math.log1p(min(len(graph.incoming(symbol)), 200))
+    standing = 1 + 0.1 * math.log1p(min(len(graph.incoming(symbol)), 200))
     if symbol.kind in VALUE_KINDS:
         standing *= 0.5 if symbol.flags & ASSIGNED else 0.75 if symbol.kind == "property" else 0.6
+    if symbol.kind in CALLABLE_KINDS:  # a long function does the work, and a short one passes it on
+        standing *= math.pow(
+            min(symbol.end_line - symbol.line + 1, _MOST_LINES) / _USUAL_LINES, 0.05
+        )
     if symbol.flags & LOCAL or not symbol.index:
         standing *= 0.75
     if in_test_module(symbol):
         standing *= _TEST
-    return standing * 0.7 if role_of(symbol.file) else standing
+    return standing * 0.7 if role_of_file(graph.files[symbol.file]) else standing
