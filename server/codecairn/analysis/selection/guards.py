@@ -7,7 +7,7 @@ from codecairn.model.facts import Symbol
 
 #: Blocks by their opening line, with the doubt that each is entered. The first that fits counts.
 _BLOCKS = (
-    (re.compile(r"(?:\}\s*)?(?:except|catch|rescue)\b|if err != nil"), 2.0),
+    (re.compile(r"(?:\}\s*)?(?:except|catch|rescue)\b|if err != nil"), 3.0),
     (re.compile(r"(?:\}\s*)?(?:else if|elif|elsif|case|when)\b"), 1.5),
     (re.compile(r"(?:\}\s*)?else\b"), 1.0),
     # What is absent is usually made here, and an option is usually absent.

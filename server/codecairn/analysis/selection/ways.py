@@ -48,6 +48,7 @@ _TABLED = 0.5
 _RARE = 3
 _MOST_LOOKED_AT = 30
 _ALWAYS_RUN = ("__get__", "__set__", "__set_name__", "__init_subclass__", "__post_init__")
+_PREFIX = re.compile(r"""["'`]_*([A-Za-z]+)_(?:["']|%s|[$#]?\{)""")
 _ASSIGNMENT = re.compile(rb"\w+\s*[-+*/|&]?=(?!=)")
 _MEMBERS = ("method", "property")
 _USES = (CALLS, REFERS, INHERITS)
@@ -68,6 +69,7 @@ class Ways:
         self._graph = graph
         self._guards = Guards(graph)
         self._weighed = weighed
+        self._prefixes: dict[Symbol, list[tuple[str, int]]] = {}
         self._requests = Requests(graph) if weighed else None
 
     def to(self, symbol: Symbol) -> Iterator[Way]:
@@ -115,8 +117,7 @@ class Ways:
         return graph.incoming(symbol)
 
     def _assigns(self, edge: Edge) -> bool:
-        line = self._guards.lines(self._graph.symbol(edge.source).file)[edge.line - 1]
-        return _ASSIGNMENT.match(line.encode(), edge.column) is not None
+        return _ASSIGNMENT.match(self._line_of(edge).encode(), edge.column) is not None
 
     def _along(self, symbol: Symbol, edge: Edge, doubt: float) -> Iterator[Way]:
         graph = self._graph
@@ -124,12 +125,23 @@ class Ways:
         doubt += self._guarded(user, edge.line)
         if edge.kind == REFERS and not in_tests(graph, symbol):
             if symbol.kind in CALLABLE_KINDS:
-                yield Way(user, doubt + _handed_on(symbol, user, edge))
+                yield Way(user, doubt + self._handed_on(symbol, user, edge))
                 return
             doubt += _NAMED * (is_type(symbol) and not in_tests(graph, user))
         yield Way(user, doubt, is_call=True)
         if edge.kind == CALLS and _runs_on_import(graph, user, edge):
             yield Way(graph.files[user.file].symbols[0], doubt, is_call=True)
+
+    def _handed_on(self, function: Symbol, user: Symbol, edge: Edge) -> float:
+        if function.flags & LOCAL and self._line_of(edge).lstrip().startswith("return "):
+            return _RETURNED
+        if is_type(user):  # as in `__setitem__ = _fail`
+            return _GUESSED
+        rows = user.end_line - user.start_line + 1 if user.kind in VALUE_KINDS else 1
+        return _PASSED_ON + _TABLED * math.log2(rows)
+
+    def _line_of(self, edge: Edge) -> str:
+        return self._guards.lines(self._graph.symbol(edge.source).file)[edge.line - 1]
 
     def _guarded(self, user: Symbol, line: int) -> float:
         is_read = self._weighed and not in_tests(self._graph, user)
@@ -174,14 +186,17 @@ class Ways:
         prefix, joined, _ = method.name.lstrip("_").partition("_")
         if not joined or not self._weighed:
             return
-        built = re.compile(rf"""["'`:]_*{re.escape(prefix)}_(?:["']|%s|[$#]?\{{)""")
         for kin in (owner, *ancestors(self._graph, owner)):
-            lines = self._guards.lines(kin.file)[kin.line : kin.end_line]
-            text = "\n".join(lines)
-            for found in built.finditer(text):
-                line = kin.line + 1 + text.count("\n", 0, found.start())
-                if (user := self._graph.files[kin.file].enclosing(line)) is not kin:
-                    yield user
+            if kin not in self._prefixes:
+                lines = self._guards.lines(kin.file)[kin.line : kin.end_line]
+                self._prefixes[kin] = [
+                    (found[1], number)
+                    for number, line in enumerate(lines, kin.line + 1)
+                    if "_" in line and (found := _PREFIX.search(line))
+                ]
+            file = self._graph.files[kin.file]
+            users = (file.enclosing(line) for built, line in self._prefixes[kin] if built == prefix)
+            yield from (user for user in users if user is not kin)
 
 
 def _forms(graph: Graph, member: Symbol) -> list[Symbol]:
@@ -194,13 +209,6 @@ def _has_receiver(file: File, site: Site) -> bool:
     return rules_of(file).implicit_members or (
         call[0] == op.CALL and file.body.terms[call[1]][0] == op.ATTR
     )
-
-
-def _handed_on(function: Symbol, user: Symbol, edge: Edge) -> float:
-    if function.flags & LOCAL and edge.line == user.end_line:
-        return _RETURNED
-    rows = user.end_line - user.start_line + 1 if user.kind in VALUE_KINDS else 1
-    return _PASSED_ON + _TABLED * math.log2(rows)
 
 
 def _runs_on_import(graph: Graph, user: Symbol, edge: Edge) -> bool:
