@@ -9,6 +9,7 @@ from codecairn.model.facts import (
     LOCAL,
     is_type,
 )
+from codecairn.resolve.members import type_kind
 from codecairn.resolve.signatures import NO_ARGUMENTS, Arguments
 from codecairn.resolve.tables import is_library
 from codecairn.resolve.values import (
@@ -80,7 +81,9 @@ class Calls:
             return self._resolver.read(self._resolver.names.called(callee, AS_CALLEE))
         if type(callee) is Super:
             bases = self._resolver.members.lineage(callee.instance.type)[1:2]
-            return Class(bases[0]) if bases else None
+            # A class that only implements interfaces has the language's own root as its base.
+            is_class = bases and type_kind(bases[0]) != "interface"
+            return Class(bases[0]) if is_class else Library("super") if bases else None
         if type(callee) is Record and callee.rest and self._rules.call_member not in callee.names:
             return next(filter(None, map(self.stand_in, callee.rest)), None)
         if type(callee) in (Instance, Record) and (member := self._rules.call_member):

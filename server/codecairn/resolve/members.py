@@ -11,6 +11,7 @@ from codecairn.model.facts import (
     LOCAL,
     RECEIVER,
     STATIC,
+    VALUE_KINDS,
     Symbol,
     is_type,
 )
@@ -174,7 +175,11 @@ class Members:
         added = self._extending(ancestor, name) if self._rules.extensions else []
         if isinstance(ancestor, Library):
             return added
-        return [*self._lookup.members(inner_space(ancestor.type), name), *added]
+        members = self._lookup.members(inner_space(ancestor.type), name)
+        if members and ancestor.type.kind == "interface":
+            # A variable may share an interface's name, and so the space of its object's members.
+            members = [s for s in members if self._lookup.parent(s).kind not in VALUE_KINDS]
+        return [*members, *added]
 
     def _merged(self, part: Value, name: str, want: int) -> Value:
         search = self.attribute if type(part) is Space else self.declared

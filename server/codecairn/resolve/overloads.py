@@ -18,6 +18,7 @@ from codecairn.resolve.values import (
     Named,
     Signature,
     Value,
+    Variable,
     alternatives,
     concrete,
 )
@@ -122,7 +123,11 @@ class Overloads:
         return concrete(value) is not None and not getattr(value, "opaque", False)
 
     def _likeness(self, actual: Value, wanted: Value) -> int:
+        is_unbounded = type(actual) is Variable and actual.bound is None
         actual, wanted = concrete(actual), concrete(wanted)
+        if is_unbounded and isinstance(wanted, Ancestor):
+            refuses = self._rules.converts("Object", type_name(wanted)) is False
+            return _MISMATCH if refuses else _UNSURE
         if type(actual) in (Signature, Named):
             if (function := self._signatures.signature(wanted)) is not None:
                 taken = len(actual.parameters) if type(actual) is Signature else -1
