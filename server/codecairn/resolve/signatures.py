@@ -7,6 +7,7 @@ from codecairn.model.facts import (
     CALLABLE_KINDS,
     CLASS_RECEIVER,
     RECEIVER,
+    STATIC,
     Parameter,
     Symbol,
 )
@@ -48,6 +49,9 @@ class Signatures:
         """Whether the receiver takes the place of the first parameter."""
         if not symbol.flags & RECEIVER or function.receiver is None:
             return False
+        if symbol.flags & STATIC and function.owner:
+            # An extension that is named as a member of its own class is given all its arguments.
+            return inner_space(function.owner.type) != symbol.space
         return type(function.receiver) is not Class or bool(symbol.flags & CLASS_RECEIVER)
 
     def parameters(self, function: Named, symbol: Symbol) -> Sequence[Parameter]:

@@ -42,6 +42,9 @@ class Declarations(Macros):
     def on_compound_statement(self, node: Node) -> Expr:
         before = None if self.is_local else node.prev_named_sibling
         call = child_of_type(before, "call_expression") if before else None
+        if call is None and node.has_error and not self.is_local:
+            # A brace that was misread has swallowed the definitions after it.
+            return self.children(node)
         if before is None or call is None:
             with self.block():
                 return self.children(node)

@@ -32,6 +32,7 @@ _OFTEN_SUPPLIED = word_set(
     " inet_ntop inet_pton getaddrinfo freeaddrinfo dlopen dlsym dlclose dlerror"
     " mkdtemp scandir isatty getpid getpagesize ftruncate fsync pread pwrite readlink lstat flock"
     " strcasestr strchrnul memrchr getdelim explicit_bzero reallocarray socketpair strftime qsort_r"
+    " open close read write lseek stat fstat unlink mkdir access fopen fileno strtod ioctl"
 )
 _SUPPLIED_FAMILIES = ("pthread_", "sem_", "epoll_", "posix_")
 _NUMBERS = frozenset(["int", "double", "char", "bool"])
@@ -77,12 +78,14 @@ class CRules(NamespaceRules):
 
     def in_force(self, project: Project, symbols: Sequence[Symbol], path: str) -> Sequence[Symbol]:
         first = symbols[0]
+        if first.name in _OFTEN_SUPPLIED or first.name.startswith(_SUPPLIED_FAMILIES):
+            symbols = [s for s in symbols if not _is_stand_in(s, path)]
+            if not symbols:
+                return symbols
         if first.space.startswith("p:") and all(_is_unusual_macro(s) for s in symbols):
             # A stand-in for other platforms does not hide the function that this one has.
             linked = project.members(namespace(self.family), first.name)
             return () if any(s.kind == "function" for s in linked) else symbols
-        if first.name in _OFTEN_SUPPLIED or first.name.startswith(_SUPPLIED_FAMILIES):
-            symbols = [s for s in symbols if s.file == path or not _is_for_others(s)]
         if first.flags & DECLARATION and all(
             s.flags & DECLARATION and s.flags & PRIVATE for s in symbols
         ):

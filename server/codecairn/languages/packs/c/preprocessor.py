@@ -51,6 +51,15 @@ def prepare(source: bytes) -> bytes:
     return bytes(text.source)
 
 
+def without_directives(source: bytes) -> bytes:
+    """For C#, whose grammar passes over every branch but the first."""
+    if not re.search(rb"#[ \t]*el(?:se|if)\b", source):
+        return source
+    text = Text(source)
+    _read_directives(text)
+    return bytes(text.source)
+
+
 def _read_directives(text: Text) -> None:
     defined: dict[str, str] = {}
     open_ones: list[_Conditional] = []

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from codecairn.languages.pack import Pack
+from codecairn.languages.packs.c.preprocessor import without_directives
 from codecairn.languages.packs.csharp.definitions import INDEXER, CSharpWalker
 from codecairn.languages.rules import NamespaceRules
 
@@ -44,5 +45,6 @@ PACKS = (
         extensions=(".cs", ".csx"),
         walker=CSharpWalker,
         rules=CSharpRules(),
+        prepare=without_directives,
     ),
 )

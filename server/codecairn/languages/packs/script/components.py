@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from codecairn.languages.packs.script.repairs import repaired
+from codecairn.languages.packs.script.syntax import GLOBALS
 from codecairn.languages.packs.script.walker import ScriptWalker
 from codecairn.languages.parsing import parse
+from codecairn.model import expressions as op
 from codecairn.model.expressions import UNKNOWN, Expr
 
 _ATTRIBUTES = rb"""((?:"[^"]*"|'[^']*'|[^<>"']){0,500})"""
@@ -36,11 +38,23 @@ class ComponentWalker(ScriptWalker):
 
     def on_program(self, node: Node) -> Expr:
         super().on_program(node)
+        self._reach_options()
         if not any(s.name == "default" and s.parent == 0 for s in self.symbols):
             component = self.define("class", node, node, name="default", signature="component")
             component.line = component.start_line = component.end_line = 1
             component.column = 0
         return UNKNOWN
+
+    def _reach_options(self) -> None:
+        """In the markup, a name can mean one of the `methods` of Vue's options object."""
+        offered = {s.name: s for s in self.symbols if s.qualified == f"default.methods.{s.name}"}
+        for site in self.sites if offered else ():
+            term = self.terms[site.expr]
+            named = self.terms[term[1]] if term[0] == op.CALL else term
+            is_bare = named[0] == op.NAME or named[:2] == (op.ATTR, self.module(GLOBALS))
+            if is_bare and not site.owner and site.name in offered:
+                method = self.term(op.SYMBOL, offered[site.name].index)
+                site.expr = method if named is term else self.term(op.CALL, method, *term[2:])
 
 
 def grammar_of(source: bytes) -> str:
