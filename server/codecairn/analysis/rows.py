@@ -75,6 +75,12 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def trimmed_page(result: R, floors: Sequence[tuple[str, int]], paged: str) -> R:
+    """For a page that was asked for, which may be longer and gives way last."""
+    others = [floor for floor in floors if floor[0] != paged]
+    return trimmed(result, [*others, (paged, 1)], PAGE_BYTES)
+
+
 def trimmed(result: R, floors: Sequence[tuple[str, int]], room: int = USUAL_BYTES) -> R:
     """Drop last rows until the result fits: from each list in turn, down to its floor."""
     excess = len(encode(result)) - room

@@ -74,6 +74,13 @@ def method_of(sources: Sources, owner: Handler, name: str) -> Symbol | None:
     return None
 
 
+def python_files(graph: Graph, module: str) -> list[str]:
+    """The paths that a dotted name in a string may mean."""
+    stem = "/" + module.replace(".", "/")
+    endings = (f"{stem}.py", f"{stem}/__init__.py")
+    return [path for path in graph.files if f"/{path}".endswith(endings)]
+
+
 def exported(source: Source, name: str) -> Value:
     """What a script exports under a name by an alias, as in `export default router`."""
     aliases = [s for s in source.file.symbols if s.kind == "import" and s.name == name]

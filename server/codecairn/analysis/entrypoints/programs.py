@@ -10,7 +10,7 @@ from configparser import Error as ConfigError
 from typing import Any
 
 from codecairn.analysis.entrypoints.entries import EntryPoint
-from codecairn.analysis.entrypoints.handlers import method_of
+from codecairn.analysis.entrypoints.handlers import method_of, python_files
 from codecairn.analysis.entrypoints.syntax import Sources, Value
 from codecairn.analysis.roles import in_tests
 from codecairn.index.graph import Graph
@@ -103,9 +103,7 @@ def _setup_cfg(sources: Sources, folder: str, text: str) -> Declared:
 
 def _python_target(sources: Sources, folder: str, target: str) -> Symbol | None:
     module, _, name = (part.strip() for part in target.partition("[")[0].partition(":"))
-    stem = "/" + module.replace(".", "/")
-    endings = (f"{stem}.py", f"{stem}/__init__.py")
-    paths = [p for p in sources.graph.files if f"/{p}".endswith(endings) and p.startswith(folder)]
+    paths = [path for path in python_files(sources.graph, module) if path.startswith(folder)]
     if not paths:
         return None
     source = sources[min(paths, key=len)]

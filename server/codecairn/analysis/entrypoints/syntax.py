@@ -4,30 +4,22 @@ The facts say what a call is and what its names mean. They keep only what decide
 items of a list, the parts of a joined string and the extent of a call come from its tokens.
 """
 
-import re
-import zlib
-from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, partial
 
-from msgspec.msgpack import decode, encode
-
+from codecairn.analysis.entrypoints.literals import blank, string_of
+from codecairn.analysis.entrypoints.words import Words
 from codecairn.index.graph import Graph
-from codecairn.languages.tokens import Token, tokens
+from codecairn.languages.tokens import Token
 from codecairn.model import expressions as op
 from codecairn.model.expressions import UNKNOWN, Expr, Term
 from codecairn.model.facts import CALLS, REFERS, VALUE_KINDS, Site, Symbol
-from codecairn.model.files import File, Packed
+from codecairn.model.files import File
 
-_CLOSER_OF = {"(": ")", "[": "]", "{": "}", "${": "}", "#[": "]", "%i[": "]", "%w[": "]"}
-_DOTS = (".", "?.", "::", "->", "?->", "\\")
 _BINDERS = ("=", ":", "=>")
 _TRANSPARENT = (op.SAME, op.GUESS, op.APPLIED, op.QUALIFIER, op.UNWRAP)
-_LITERAL = re.compile(r"""([A-Za-z@$]*)#*(["'`])(?:\2\2(?=.))?(.*?)\2(?:\2\2)?#*""", re.DOTALL)
-_HOLE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
-_PLAIN = re.compile(r"[\w.]{1,40}(?:\(\))?")
-_DOLLAR_HOLE = re.compile(r"\$\{([^{}]*)\}|\$([A-Za-z_]\w*)")
+_LISTING = frozenset({"array", "arrayOf", "listOf", "new", "[", "]", "string", "String", "&"})
 _LONGEST_CHAIN = 8
 
 
@@ -46,13 +38,13 @@ class Sources:
     def initialiser(self, symbol: Symbol) -> "Value":
         """What a variable is given where it is defined."""
         source = self[symbol.file]
-        words, at = source.words, source.word_at(symbol.line, symbol.column)
+        words, at = source.words, source.words.at(symbol.line, symbol.column)
         while at < len(words) and words[at].line == symbol.line and words[at].text != "=":
             at += 1
         start = end = at + 1
         if at < len(words) and words[at].text == "=":
             while end < len(words) and words[end].line <= symbol.end_line:
-                end = max(end, source.partners.get(end, end)) + 1
+                end = words.after(end)
         expr = source.body.details[symbol.index].value
         return Value(source, expr or source.value(start, end).expr, start, end)
 
@@ -81,8 +73,8 @@ class Source:
             name = self.inspection.spelling(expr).removesuffix("()").rpartition(".")[2]
             if name not in names:
                 continue
-            at = max(at + 1, self.word_at(symbol.start_line, 0))
-            end = self.word_at(symbol.line, symbol.column)
+            at = max(at + 1, self.words.at(symbol.start_line, 0))
+            end = self.words.at(symbol.line, symbol.column)
             while at < end and self.words[at].text != name:
                 at += 1
             word = self.words[min(at, len(self.words) - 1)]
@@ -101,55 +93,23 @@ class Source:
 
     def value(self, start: int, end: int) -> "Value":
         """Some words, with the meaning of the last name among them that is outside brackets."""
-        expr, at = UNKNOWN, start
-        while at < end:
+        expr = UNKNOWN
+        for at in self.words.outermost(start, end):
             if (number := self.sites_by_word.get(at)) is not None:
                 expr = self.body.sites[number].expr
-            at = max(at, self.partners.get(at, at)) + 1
         return Value(self, expr, start, end)
 
     def split(self, start: int, end: int, separator: str = ",") -> list["Value"]:
-        parts, at = [], start
-        while at < end:
+        parts = []
+        for at in self.words.outermost(start, end):
             if self.words[at].text == separator:
                 parts.append(self.value(start, at))
                 start = at + 1
-            at = max(at, self.partners.get(at, at)) + 1
         return [*parts, self.value(start, end)] if start < end else parts
 
-    def word_at(self, line: int, column: int) -> int:
-        return bisect_left(self.words, (line, column), key=lambda word: (word.line, word.column))
-
-    def chain_start(self, at: int) -> int:
-        """Where the `a.b(c).d` that ends with this word begins."""
-        while at > 0:
-            if self.partners.get(at, at) < at:
-                at = self.partners[at]
-                before = self.words[at - 1].text if at else ""
-                if not (before[-1:].isalnum() or before[-1:] in ("_", ")")):
-                    break
-                at -= 1
-            elif self.words[at - 1].text in _DOTS:
-                at -= 2
-            else:
-                break
-        return max(at, 0)
-
     @cached_property
-    def words(self) -> list[Token]:
-        return decode(zlib.decompress(_packed_words(self.file.packed)), type=list[Token])
-
-    @cached_property
-    def partners(self) -> dict[int, int]:
-        """Each bracket's other half."""
-        found, stack = {}, list[int]()
-        for at, word in enumerate(self.words):
-            if word.text in _CLOSER_OF:
-                stack.append(at)
-            elif stack and word.text == _CLOSER_OF[self.words[stack[-1]].text]:
-                found[at] = stack.pop()
-                found[found[at]] = at
-        return found
+    def words(self) -> Words:
+        return Words(self.file)
 
     @cached_property
     def sites_by_word(self) -> dict[int, int]:
@@ -227,8 +187,10 @@ class Value:
             pairs = zip(parts, texts, strict=True)
             return "".join(part.blank() if text is None else text for part, text in pairs)
         words = self.words
-        if len(words) == 1 and (literal := _LITERAL.fullmatch(words[0].text)):
-            return self._filled(literal[1], literal[2], literal[3], room)
+        if len(words) == 1:
+            fill = partial(self._constant, room=room)
+            if (text := string_of(words[0].text, self.source.file.language, fill)) is not None:
+                return text
         if self.term[0] == op.STRING:
             return str(self.term[1])
         held = self._held() if room else None
@@ -240,11 +202,11 @@ class Value:
         return self.blank() if text is None else text
 
     def blank(self) -> str:
-        return _blank(self.written)
+        return blank(self.written)
 
     def items(self, room: int = _LONGEST_CHAIN) -> list["Value"]:
         """What a list or a record holds, also through a constant. Anything else holds itself."""
-        opener = self.source.partners.get(self.end - 1, self.end) if self.words else self.end
+        opener = self.source.words.partners.get(self.end - 1, self.end) if self.words else self.end
         before = self.source.words[self.start : opener]
         if self.start <= opener < self.end - 1 and all(w.text in _LISTING for w in before):
             return self.source.split(opener + 1, self.end - 1)
@@ -281,14 +243,6 @@ class Value:
         is_value = symbol is not None and symbol.kind in VALUE_KINDS
         return self.source.sources.initialiser(symbol) if symbol and is_value else None
 
-    def _filled(self, prefix: str, quote: str, text: str, room: int) -> str:
-        language = self.source.file.language
-        if "f" in prefix.lower() or "$" in prefix:
-            return _HOLE.sub(lambda h: self._constant(h[1], room) if h[1] else h[0][0], text)
-        if language == "kotlin" or (quote == "`" and language != "go"):
-            return _DOLLAR_HOLE.sub(lambda hole: self._constant(hole[1] or hole[2], room), text)
-        return text
-
     def _constant(self, name: str, room: int) -> str:
         """A name inside a string has a site, but no word of its own."""
         line, last = self.words[0].line, name.rpartition(".")[2]
@@ -296,10 +250,7 @@ class Value:
             is_it = site.line == line and site.name == last and site.kind == REFERS
             if is_it and (text := Value(self.source, site.expr).text(room - 1)) is not None:
                 return text
-        return _blank(name)
-
-
-_LISTING = frozenset({"array", "arrayOf", "listOf", "new", "[", "]", "string", "String", "&"})
+        return blank(name)
 
 
 @dataclass(frozen=True)
@@ -321,7 +272,7 @@ class Call:
 
     @property
     def at(self) -> int:
-        return self.source.word_at(self.line, self.column)
+        return self.source.words.at(self.line, self.column)
 
     @property
     def callee(self) -> Expr:
@@ -337,7 +288,7 @@ class Call:
         source, callee, end = self.source, self.source.term(self.callee), self.at - 1
         if callee[0] != op.ATTR:
             return Value(source)
-        return Value(source, callee[1], source.chain_start(end - 1), max(end, 0))
+        return Value(source, callee[1], source.words.chain_start(end - 1), max(end, 0))
 
     @cached_property
     def arguments(self) -> list[Value]:
@@ -375,7 +326,7 @@ class Call:
 
     def bound_names(self) -> list[str]:
         """The words before the `=` that takes this call's chain."""
-        words, at = self.source.words, self.source.chain_start(self.at) - 1
+        words, at = self.source.words, self.source.words.chain_start(self.at) - 1
         at -= at >= 0 and words[at].text == "new"
         if at < 0 or words[at].text not in ("=", ":="):
             return []
@@ -388,22 +339,11 @@ class Call:
             opener = next((n for n in range(opener, len(words)) if words[n].text == "("), opener)
         if opener >= len(words) or words[opener].text != "(":
             return []
-        return self.source.split(opener + 1, self.source.partners.get(opener, opener))
+        return self.source.split(opener + 1, self.source.words.partners.get(opener, opener))
 
     def _is_named(self, value: Value) -> bool:
         words = self.source.words[value.start : min(value.end, value.start + 2)]
         return len(words) == 2 and words[1].text in ("=", ":") and words[0].text != "lambda"
-
-
-@lru_cache(maxsize=512)
-def _packed_words(packed: Packed) -> bytes:
-    """Kept small between readings, so that an edit parses only the file that changed."""
-    every = tokens(packed.language, zlib.decompress(packed.text).decode())
-    return zlib.compress(encode([w for w in every if w.kind not in ("comment", "layout")]), 1)
-
-
-def _blank(written: str) -> str:
-    return "${" + (written if _PLAIN.fullmatch(written) else "…") + "}"
 
 
 def _named(source: Source, values: list[Value], names: Collection[str]) -> Value:

@@ -133,8 +133,6 @@ class Layout:
 
     def _home_outside(self, path: str) -> str:
         """The folder, or file, at which its path parts from the scope's."""
-        if path in self._homes:
-            return self._homes[path]
         shared = posixpath.commonpath([path, self._scope])
         return "/".join(path.split("/")[: shared.count("/") + 1 + bool(shared)])
 

@@ -69,10 +69,8 @@ class Scored(NamedTuple):
     is_complete: bool
 
 
-class _Word(NamedTuple):
-    """One word of a question, with the worth of each term that can stand for it."""
-
-    terms: dict[str, float]
+#: One word of a question: the worth of each term that can stand for it.
+_Word = dict[str, float]
 
 
 def best_matches(graph: Graph, question: str, wanted: Wanted = None) -> list[Scored]:
@@ -105,8 +103,8 @@ def describes(symbol: Symbol, question: str) -> bool:
 def _ranked(graph: Graph, postings: Postings, words: list[str], wanted: Wanted) -> list[Scored]:
     asked = _understood(postings, words)
     totals, matched = _gathered(graph, postings, asked, wanted)
-    whole = sum(max(word.terms.values()) for word in asked)
-    known = {term for word in asked for term in word.terms} | set(map(stem, words))
+    whole = sum(max(word.values()) for word in asked)
+    known = {term for word in asked for term in word} | set(map(stem, words))
     # Source and tests know different words, and their scores must be comparable.
     understood = len(asked) / max(1, len(set(terms_of(" ".join(words)))))
     found = []
@@ -171,7 +169,7 @@ def _understood(postings: Postings, words: list[str]) -> list[_Word]:
         present = [term for term in terms if term in postings.lists]
         if present:
             worths = {term: terms[term] * min(own, _rarity(postings, term)) for term in present}
-            found[stem(word)] = _Word(worths)
+            found[stem(word)] = worths
     return list(found.values())
 
 
@@ -222,7 +220,7 @@ def _gathered(
     """For the most promising entries: the sum of their words' scores, and the worth matched."""
     rough: dict[int, float] = {}
     room = _MOST_READ * (1 if wanted is None else 5)
-    terms = [(worth, term) for word in asked for term, worth in word.terms.items()]
+    terms = [(worth, term) for word in asked for term, worth in word.items()]
     for worth, term in sorted(terms, reverse=True):
         entries = postings.lists[term]
         if len(entries) <= room or not rough:
@@ -237,7 +235,7 @@ def _gathered(
     totals, matched = dict.fromkeys(best, 0.0), dict.fromkeys(best, 0.0)
     for word in asked:
         scores: dict[int, tuple[float, float]] = {}
-        for term, worth in word.terms.items():
+        for term, worth in word.items():
             for entry, strength in _strengths(postings.lists[term], totals):
                 scores[entry] = max(scores.get(entry, (0, 0)), (worth * strength, worth))
         for entry, (score, worth) in scores.items():

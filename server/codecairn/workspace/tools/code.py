@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from codecairn.analysis.impact import Direction, Impact, Section, impact_of
 from codecairn.analysis.reading import Reading, read
-from codecairn.analysis.rows import PAGE_BYTES, trimmed
+from codecairn.analysis.rows import trimmed, trimmed_page
 from codecairn.analysis.search.query import (
     Filter,
     Found,
@@ -123,8 +123,7 @@ def _impact(session: Session, arguments: ImpactArguments) -> Impact:
         whole = asked.with_notes(asked.with_memos(whole, [symbol]), paths)
     paged = section or ("callees" if direction == "forward" else "callers")
     if section or arguments.offset or arguments.limit != _LIMIT:
-        floors = [floor for floor in _IMPACT_FLOORS if floor[0] != paged]
-        result = trimmed(whole, [*floors, (paged, 1)], PAGE_BYTES)
+        result = trimmed_page(whole, _IMPACT_FLOORS, paged)
     else:
         result = trimmed(whole, _IMPACT_FLOORS)
     kept = len(getattr(result, paged))

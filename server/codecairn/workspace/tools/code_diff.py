@@ -21,7 +21,7 @@ from codecairn.analysis.diff.report import (
     effects_of,
 )
 from codecairn.analysis.entrypoints import EntryRow, entry_rows, reaching
-from codecairn.analysis.rows import PAGE_BYTES, USUAL_BYTES, symbol_row, trimmed
+from codecairn.analysis.rows import symbol_row, trimmed, trimmed_page
 from codecairn.analysis.selection.commands import Project, commands_for
 from codecairn.analysis.selection.reach import TestRow, spread, test_rows
 from codecairn.model.errors import CodecairnError, GitFailed, IndexBuilding, NoProject
@@ -90,8 +90,7 @@ def _diff(session: Session, arguments: DiffArguments) -> Diff:
         whole = _answer(Question(workspace, view, ""), commit, arguments)
     paged = arguments.section or "changed"
     is_page = arguments.section or arguments.offset or arguments.limit != _LIMIT
-    floors = [*(f for f in _FLOORS if f[0] != paged), (paged, 1)] if is_page else _FLOORS
-    result = trimmed(whole, floors, PAGE_BYTES if is_page else USUAL_BYTES)
+    result = trimmed_page(whole, _FLOORS, paged) if is_page else trimmed(whole, _FLOORS)
     end = arguments.offset + len(getattr(result, paged))
     return replace(result, next_offset=end if end < getattr(result, f"total_{paged}") else 0)
 

@@ -10,7 +10,7 @@ from codecairn.analysis.entrypoints import EntryRow, entry_rows
 from codecairn.analysis.overview.entries import main_entries
 from codecairn.analysis.overview.folders import FolderRow, folder_rows
 from codecairn.analysis.overview.packages import MAIN_PACKAGES, Layout, PackageRow
-from codecairn.analysis.rows import PAGE_BYTES, DefinitionRow, cut, located, trimmed
+from codecairn.analysis.rows import DefinitionRow, cut, located, trimmed, trimmed_page
 from codecairn.model.facts import HIDDEN
 from codecairn.model.paging import Offset
 from codecairn.model.results import Result
@@ -133,7 +133,7 @@ def _finished(result: ProjectMap, arguments: MapArguments, paged: str, total: in
     if arguments.limit is None:
         result = trimmed(result, _FLOORS)
     else:
-        result = trimmed(result, [*_FLOORS, (paged, 1)], PAGE_BYTES)
+        result = trimmed_page(result, _FLOORS, paged)
     end = arguments.offset + len(getattr(result, paged))
     return replace(result, next_offset=end if end < total else 0)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from codecairn.analysis.entrypoints.handlers import Handler, handler_of, method_of
+from codecairn.analysis.entrypoints.handlers import Handler, handler_of, method_of, python_files
 from codecairn.analysis.entrypoints.routers import Routers
 from codecairn.analysis.entrypoints.routing import ANY, METHODS, Framework, Key, Routing, joined
 from codecairn.analysis.entrypoints.syntax import Call, Source, Sources, Value
@@ -103,9 +103,7 @@ def _included(routing: Routing, routers: Routers, include: Call) -> Iterator[Key
     if given.written.startswith("(") and (items := given.items()):
         given = items[0]
     if (module := given.text()) is not None:
-        stem = "/" + module.replace(".", "/")
-        endings = (f"{stem}.py", f"{stem}/__init__.py")
-        paths = [path for path in routing.graph.files if f"/{path}".endswith(endings)]
+        paths = python_files(routing.graph, module)
         yield from [p for p in paths if routing.graph.module_name(p) == module] or paths[:1]
         return
     for part in given.source.split(given.start, given.end, "+"):
