@@ -153,6 +153,11 @@ def test_plain_words(project):
         assert project.search(question)[0] == first, question
 
 
+def test_initials_stand_for_their_words(project):
+    project.write({"cache.py": "class LRUCache: ...\ndef recently(): ...\n"})
+    assert project.search("the least recently used entries")[0] == "LRUCache"
+
+
 def test_tests_rank_below_source(project):
     found = project.write(SECURITY).search("where is a token checked")
     assert found.index("Guard.verify_token") < found.index("test_token_is_checked")

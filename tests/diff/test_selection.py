@@ -108,6 +108,19 @@ def test_a_test_that_asks_for_a_url_reaches_its_handler(diff):
     assert [row["name"] for row in result["tests"]] == ["test_path", "test_filled", "test_label"]
 
 
+def test_a_request_reaches_only_its_own_handler_of_those_written_in_place(diff):
+    store = "export function all() { return 1; }\n"
+    files = {
+        "store.js": store,
+        "app.js": "import { all } from './store';\nexport function mount(app) {\n"
+        "  app.get('/orders', (q, r) => all());\n  app.get('/health', (q, r) => 0);\n}\n",
+        "orders.test.js": "it('lists', () => client.get('/orders'));\n",
+        "health.test.js": "it('lives', () => client.get('/health'));\n",
+    }
+    result = diff(files, {"store.js": store.replace("1", "2")})
+    assert result["test_files"] == ("orders.test.js",)
+
+
 def test_a_request_by_another_method_reaches_another_handler(diff):
     app = "@app.post('/orders')\ndef add(): return 1\n"
     tests = "def test_add(c): c.post('/orders')\ndef test_list(c): c.get('/orders')\n"

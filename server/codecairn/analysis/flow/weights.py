@@ -10,13 +10,14 @@ from codecairn.model.facts import CALLS, Symbol, is_type
 from codecairn.model.words import split_words
 
 _LOGGING = re.compile(
-    r"(?:^|\.)_*(?i:log|logf|logln|logg(?:er|ing)|debug|debugf|warn|warnf|warning)(?:$|[._A-Z])"
+    r"(?:^|\.)_*(?i:log|logf|logln|logg(?:er|ing)|debug|debugf|dprint|warn|warnf|warning)(?:$|[._A-Z])"
     r"|Logger\b"
 )
 _LOGGING_FILE = re.compile(r"(?:^|/)(?:logs?|logger|logging|debug)(?:/|\.\w+$)", re.IGNORECASE)
 _FAILURE = re.compile(r"exception|error|panic|fail|abort|deprecat|invalid|uncaught", re.IGNORECASE)
 #: The asynchronous copy of a function tells the same story as the plain one.
 _TWIN = re.compile(r"_async$")
+_ACCESSOR = re.compile(r"(?:[gGsS]et|[iI]s|[hH]as)[A-Z_]")
 _PROTOCOL = ("__enter__", "__exit__", "__aenter__", "__aexit__")
 _TRIVIAL_LINES = 4
 _COMMON_WORDS = frozenset({"init", "new", "get", "is", "to"})
@@ -46,7 +47,7 @@ class Weights:
         return not effects_in(self._links, symbol)
 
     def is_helper(self, symbol: Symbol) -> bool:
-        return _constructs(symbol) or self._share(symbol) < 1
+        return bool(_constructs(symbol) or _ACCESSOR.match(symbol.name)) or self._share(symbol) < 1
 
     def onward(self, link: Link) -> float:
         """Grows with the code that lies behind a callee, and falls if many others share it."""

@@ -24,14 +24,16 @@ def main_entries(graph: Graph, scope: str) -> list[EntryPoint]:
     ]
     commands = {entry.handler for entry in entries if entry.kind == "command"}
     entries = [entry for entry in entries if entry.kind != "main" or entry.handler not in commands]
-    # One that leads nowhere in the project, and a build's own script, say little.
-    entries.sort(key=lambda e: e.handler is None or _BUILD_SCRIPT.search(e.file) is not None)
     turns: Counter[tuple[bool, str]] = Counter()
 
     def turn(entry: EntryPoint, group: str) -> tuple[bool, int]:
-        key = bool(role_of(entry.file)), group
+        key = _says_little(entry), group
         turns[key] += 1
         return key[0], turns[key]
 
     entries.sort(key=lambda entry: turn(entry, f"file {entry.file}"))
     return sorted(entries, key=lambda entry: turn(entry, entry.kind))
+
+
+def _says_little(entry: EntryPoint) -> bool:
+    return bool(role_of(entry.file) or _BUILD_SCRIPT.search(entry.file)) or entry.handler is None

@@ -18,7 +18,9 @@ from codecairn.resolve.tables import rules_of
 
 _CASE_NAME = re.compile(r"test|Test|Fuzz|Example|Benchmark")
 _CASE_MARK = re.compile(r"(?:[Tt]est\w*|Fact|Theory|rstest|quickcheck)(?:\(\))?$")
-_RUNNABLE_FILE = re.compile(r"(?:^|/)(?:test[^/]*|[^/]*[._-](?:test|spec)\.\w+|__tests__/.*)$")
+_RUNNABLE_FILE = re.compile(
+    r"(?:^|/)(?:test[^/]*|[^/]*[._-](?:test|spec(?!\.go))\.\w+|__tests__/.*)$"
+)
 _SUITES = ("describe", "it", "test", "suite")
 #: How many steps a quick search takes.
 NEAR = 3

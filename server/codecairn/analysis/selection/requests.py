@@ -19,6 +19,8 @@ _REQUEST = re.compile(
 _METHOD = re.compile(rf"(?:\b|Method)({'|'.join(METHODS)})\b\W*$", re.IGNORECASE)
 _FORMAT = re.compile(r"%[sdv]")
 _BEFORE = 60
+#: The doubt that a path is requested, where no method is written before it.
+_ONLY_WRITTEN = 3
 
 
 class Requests:
@@ -26,19 +28,30 @@ class Requests:
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._routes: dict[int, list[EntryPoint]] = {}
+        self._routes: dict[int, list[tuple[EntryPoint, Symbol]]] = {}
         for entry in entry_points(graph):
             if entry.kind == "route" and entry.handler:
-                self._routes.setdefault(entry.handler.id, []).append(entry)
+                self._routes.setdefault(entry.handler.id, []).append((entry, entry.handler))
 
-    def to(self, symbol: Symbol) -> Iterator[Symbol]:
-        """A class that is a handler answers with its methods."""
+    def to(self, symbol: Symbol) -> Iterator[tuple[Symbol, float]]:
+        """Tests, each with its doubt. A class that is a handler answers with its methods."""
         parent = self._graph.parent(symbol)
-        owners = (symbol, parent) if parent and is_type(parent) else (symbol,)
-        for route in (route for owner in owners for route in self._routes.get(owner.id, ())):
-            for (method, target), places in derived(self._graph, _Asked).places.items():
-                if _is_for(route, method, target):
-                    yield from (self._graph.files[path].enclosing(line) for path, line in places)
+        for owner in (symbol, parent) if parent and is_type(parent) else (symbol,):
+            for route, handler in self._routes.get(owner.id, ()):
+                if handler is owner:
+                    yield from self._asking(route)
+
+    def to_line(self, around: Symbol, line: int) -> Iterator[tuple[Symbol, float]]:
+        """The same for a line of a handler that is written in place."""
+        for route, handler in self._routes.get(around.id, ()):
+            if handler is not around and handler.start_line <= line <= handler.end_line:
+                yield from self._asking(route)
+
+    def _asking(self, route: EntryPoint) -> Iterator[tuple[Symbol, float]]:
+        for (method, target), places in derived(self._graph, _Asked).places.items():
+            if _is_for(route, method, target):
+                doubt = 0 if method or target == route.label else _ONLY_WRITTEN
+                yield from ((self._graph.files[p].enclosing(line), doubt) for p, line in places)
 
 
 class _Asked(Derived):
@@ -57,6 +70,8 @@ class _Asked(Derived):
 
 def _is_for(route: EntryPoint, method: str, target: str) -> bool:
     if method and route.method not in (method, ANY):
+        return False
+    if target == "/" and not method:
         return False
     return answers(route, target) if target.startswith("/") else target == route.label
 

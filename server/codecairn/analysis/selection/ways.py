@@ -82,7 +82,7 @@ class Ways:
         yield from self._unasked(symbol, [edge for edge, _ in uses])
         yield from self._by_name(symbol)
         if self._requests:
-            yield from (Way(test, 0) for test in self._requests.to(symbol))
+            yield from (Way(test, doubt) for test, doubt in self._requests.to(symbol))
 
     def _loaders(self, top: Symbol) -> Iterator[Symbol]:
         """What imports a file; and the tests beside a `conftest.py`, for which pytest does."""
@@ -122,6 +122,8 @@ class Ways:
     def _along(self, symbol: Symbol, edge: Edge, doubt: float) -> Iterator[Way]:
         graph = self._graph
         user = graph.symbol(edge.source)
+        for test, unsure in self._requests.to_line(user, edge.line) if self._requests else ():
+            yield Way(test, doubt + unsure)
         doubt += self._guarded(user, edge.line)
         if edge.kind == REFERS and not in_tests(graph, symbol):
             if symbol.kind in CALLABLE_KINDS:
