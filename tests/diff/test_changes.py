@@ -159,6 +159,11 @@ def test_a_use_that_is_no_call_is_broken_too_and_a_new_name_is_told(diff):
     assert "untested" not in result
 
 
+def test_a_field_that_a_library_may_supply_is_not_gone(diff):
+    view = "import web\nclass Page(web.View):\n    title = 'a'\n    def get(self): self.title\n"
+    assert broken(diff({"a.py": view}, {"a.py": view.replace("    title = 'a'\n", "")})) == []
+
+
 def test_unsaved_text_counts_unless_only_saved_files_are_asked_for(diff, root, session):
     make_repository(root, SHOP)
     session.workspace().index.set_buffer(

@@ -216,7 +216,7 @@ def _dangling(graph: Graph, link: _Link, owner: Symbol) -> Iterator[BrokenCall]:
             continue
         # An import of a deleted file looks like a library's.
         if "." in name and target.file in graph.files:
-            if not target.parent or graph.find(link.outermost) is None:
+            if is_read or not target.parent or graph.find(link.outermost) is None:
                 continue
             sure = LIKELY  # a library's base class may have a member of this name
         yield BrokenCall(owner, site, f"`{target.qualified}` {fate}", None, sure, target.id)
