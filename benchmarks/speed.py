@@ -25,6 +25,8 @@ Sample = list[tuple[str, str]]  # names and their files
 SAMPLED_SYMBOLS = 100
 MANY_EDITS = 1000
 PATIENCE_SECONDS = 30
+#: For the background work that follows a start or a burst of edits.
+SETTLING_SECONDS = 8
 PROBES = {
     ".py": "def {0}():\n    return 1\n",
     ".ts": "export function {0}() {{ return 1; }}\n",
@@ -121,6 +123,7 @@ def serving(contender: Contender, sample: Sample, runs: int) -> Figures:
     end_all()
     client = contender.connect()
     client.call(*contender.search(sample[0][0]))
+    time.sleep(SETTLING_SECONDS)
     for label, calls in (
         ("Search", [contender.search(name) for name, _ in sample]),
         ("Callers", [contender.callers(name, file) for name, file in sample]),
@@ -145,12 +148,14 @@ def endurance(contender: Contender, sample: Sample) -> Figures:
     client = contender.connect()
     latencies(client, [contender.search(name) for name, _ in sample])
     latencies(client, [contender.callers(name, file) for name, file in sample])
+    time.sleep(SETTLING_SECONDS)
     before = memory_mb()
     for step in range(MANY_EDITS):
         path = contender.root / sample[step % len(sample)][1]
         original = path.read_bytes()
         write_and_find(contender, client, sample[step % len(sample)][1])
         path.write_bytes(original)
+    time.sleep(SETTLING_SECONDS)
     after = memory_mb()
     end_all()
     return {

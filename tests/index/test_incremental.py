@@ -3,11 +3,15 @@
 import random
 import re
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
 from codecairn.index.live import Index
+from codecairn.index.readers import Readers
 from codecairn.languages.registry import is_manifest, language_for, packs
+from codecairn.model.edges import Resolution
+from codecairn.resolve.keys import pack_keys, unpack_keys
 from codecairn.resolve.linker import Batch
 from support.cases import read_cases
 from support.graphs import opened, snapshot
@@ -150,3 +154,21 @@ def test_workers_that_share_a_large_batch_give_the_same_edges(root):
         alone = Batch(view.graph.tables)
         for file in view.graph.files.values():
             assert file.resolution.edges == alone.resolve(file).edges
+
+
+def test_readers_are_found_as_a_scan_of_every_file_finds_them():
+    chance = random.Random(8)
+    files = {}
+    readers = Readers(files)
+    for step in range(3000):
+        path = f"m{chance.randrange(600)}.py"
+        if chance.random() < 0.2:
+            files.pop(path, None)
+        else:
+            reads = pack_keys(set(chance.sample(range(5000), chance.randrange(40))))
+            files[path] = SimpleNamespace(resolution=Resolution([], {}, reads))
+        readers.note(path)
+        if step > 500 and chance.random() < 0.05:
+            keys = set(chance.sample(range(5000), chance.choice([1, 3, 200])))
+            scanned = [p for p, f in files.items() if keys & {*unpack_keys(f.resolution.reads)}]
+            assert readers.of(keys) == sorted(scanned)

@@ -11,6 +11,7 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NoReturn
 
+from codecairn.index import heap
 from codecairn.workspace.host import Host
 
 #: Questions wait on threads during a first index, and must not keep `index_status` from one.
@@ -28,6 +29,9 @@ def run_and_exit(serve: Callable[[Host], Coroutine[Any, Any, int]]) -> NoReturn:
         faulthandler.enable()
     # Imports and indexes allocate much and free little; the default would rescan it constantly.
     gc.set_threshold(50_000, 20, 20)
+    # A call passes between threads several times, and each would wait 5 ms behind indexing.
+    sys.setswitchinterval(0.001)
+    heap.share_between_threads()
     host = Host()
     loop = asyncio.new_event_loop()
     loop.set_default_executor(ThreadPoolExecutor(_THREADS, "call"))

@@ -1,8 +1,12 @@
 """The symbols of a project and the edges between them, indexed both ways."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator, KeysView, Sequence
+from bisect import bisect_left
+from collections import Counter, deque
+from collections.abc import Iterator, KeysView, Sequence
+from operator import attrgetter
 
+from codecairn.index.readers import Readers
+from codecairn.languages.registry import packs
 from codecairn.model.edges import Edge, Resolution
 from codecairn.model.facts import HIDDEN, INHERITS, OVERRIDES, Symbol
 from codecairn.model.files import File
@@ -11,6 +15,10 @@ from codecairn.resolve.linker import Batch
 from codecairn.resolve.tables import Tables
 
 _REMEMBERED_CHANGES = 20_000
+_LISTED_AT_ONCE = 50
+_MAIN_LANGUAGES = 3
+_LINEAGE = (INHERITS, OVERRIDES)
+_TARGET = attrgetter("target")
 
 
 class Graph:
@@ -19,13 +27,16 @@ class Graph:
     def __init__(self) -> None:
         self.tables = Tables()
         self.files: dict[str, File] = self.tables.files
+        self.readers = Readers(self.files)
         #: Grows with every change to a file's symbols or edges.
         self.version = 0
         self.symbol_count = 0
         self._changes: deque[str] = deque(maxlen=_REMEMBERED_CHANGES)
         self._symbols: dict[int, Symbol] = {}
         self._named: dict[str, list[Symbol]] = {}
+        #: In each list a file's edges stand together, in the order of `_linked_at`.
         self._incoming: dict[int, list[Edge]] = {}
+        self._linked_at: dict[str, int] = {}
         self._unresolved: dict[str, dict[str, list[int]]] = {}
         self._batch: Batch | None = None
 
@@ -119,26 +130,17 @@ class Graph:
         """Replace or remove a file, with the edges that it comes with."""
         if (old := self.files.get(path)) is not None:
             self._unlink(old)
-            for symbol in old.symbols:
-                del self._symbols[symbol.id]
-                self.symbol_count -= not symbol.flags & HIDDEN
-            for name in {s.name for s in old.symbols if not s.flags & HIDDEN}:
-                if others := [s for s in self._named[name] if s.file != path]:
-                    self._named[name] = others
-                else:
-                    del self._named[name]
+            self._remove(old.symbols)
         self.tables.put(path, file)
         if file is not None:
-            for symbol in file.symbols:
-                self._symbols[symbol.id] = symbol
-                if not symbol.flags & HIDDEN:
-                    self._named.setdefault(symbol.name, []).append(symbol)
-                    self.symbol_count += 1
+            self._add(file.symbols)
             self._link(file)
+        self.readers.note(path)
         self._note(path)
 
     def set_resolution(self, file: File, resolution: Resolution) -> None:
         old = file.resolution
+        self.readers.note(file.path)
         if old.edges == resolution.edges and old.unresolved == resolution.unresolved:
             old.reads = resolution.reads
             return
@@ -151,6 +153,19 @@ class Graph:
         self.tables.put_manifest(path, text)
         self._batch = None
 
+    def catch_up(self) -> bool:
+        """Do a little of the work that has been put off until needed. False once none is left."""
+        if self.tables.catch_up(_LISTED_AT_ONCE) or self.readers.catch_up():
+            return True
+        for language in self.main_languages():
+            self.tables.load_prelude(packs()[language].rules)
+        return False
+
+    def main_languages(self) -> list[str]:
+        """Those that an edit is likely to be in."""
+        counts = Counter(file.language for file in self.files.values())
+        return [language for language, _ in counts.most_common(_MAIN_LANGUAGES)]
+
     def _questions(self) -> Batch:
         if self._batch is None:
             self._batch = Batch(self.tables)
@@ -161,29 +176,52 @@ class Graph:
         self.version += 1
         self._changes.append(path)
 
+    def _add(self, symbols: list[Symbol]) -> None:
+        by_id, by_name, count = self._symbols, self._named, 0
+        for symbol in symbols:
+            by_id[symbol.id] = symbol
+            if not symbol.flags & HIDDEN:
+                count += 1
+                if symbol.name in by_name:
+                    by_name[symbol.name].append(symbol)
+                else:
+                    by_name[symbol.name] = [symbol]
+        self.symbol_count += count
+
+    def _remove(self, symbols: list[Symbol]) -> None:
+        for symbol in symbols:
+            del self._symbols[symbol.id]
+            if not symbol.flags & HIDDEN:
+                self.symbol_count -= 1
+                self._named[symbol.name].remove(symbol)
+                if not self._named[symbol.name]:
+                    del self._named[symbol.name]
+
     def _link(self, file: File) -> None:
         incoming = self._incoming
+        self._linked_at[file.path] = self.version
         for edge in file.resolution.edges:
-            incoming.setdefault(edge.target, []).append(edge)
+            if (edges := incoming.get(edge.target)) is None:
+                incoming[edge.target] = [edge]
+            else:
+                edges.append(edge)
         for name, sites in file.resolution.unresolved.items():
             self._unresolved.setdefault(name, {})[file.path] = sites
 
     def _unlink(self, file: File) -> None:
-        edges = file.resolution.edges
-        sources = {edge.source for edge in edges}
-        for target in _targets(edges):
-            if others := [e for e in self._incoming[target] if e.source not in sources]:
-                self._incoming[target] = others
-            else:
+        def linked_at(edge: Edge) -> int:
+            return self._linked_at[self._symbols[edge.source].file]
+
+        own = self._linked_at[file.path]
+        for target, count in Counter(map(_TARGET, file.resolution.edges)).items():
+            edges = self._incoming[target]
+            if len(edges) == count:
                 del self._incoming[target]
+            else:
+                start = bisect_left(edges, own, key=linked_at)
+                del edges[start : start + count]
+        del self._linked_at[file.path]
         for name in file.resolution.unresolved:
             del self._unresolved[name][file.path]
             if not self._unresolved[name]:
                 del self._unresolved[name]
-
-
-_LINEAGE = (INHERITS, OVERRIDES)
-
-
-def _targets(edges: Iterable[Edge]) -> set[int]:
-    return {edge.target for edge in edges}

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from codecairn.index import coverage
+from codecairn.index import coverage, heap
 from codecairn.index.announcing import Announcer
 from codecairn.index.contents import Contents
 from codecairn.index.graph import Graph
@@ -16,7 +16,7 @@ from codecairn.index.overlays import Buffers
 from codecairn.index.pool import shared_pool
 from codecairn.index.reading import Reader
 from codecairn.index.saving import open_store
-from codecairn.index.updating import Updater, without_collection
+from codecairn.index.updating import Updater
 from codecairn.index.view import Report, View
 from codecairn.index.worker import Request
 from codecairn.languages.registry import language_for
@@ -39,7 +39,6 @@ _HEARTBEAT_SECONDS = 0.25
 _GATHER_SECONDS = 0.05  # lets a burst of events become one update
 _SAVE_AFTER_SECONDS = 2.0
 _HURRIED_SECONDS = 2.0
-_LISTED_AT_ONCE = 50
 
 
 class _Closed(Exception):
@@ -66,6 +65,7 @@ class Index:
         self._built = threading.Event()
         self._thread: threading.Thread | None = None
         self._questions = 0
+        self._tidied = -1  # the version of the graph
         self._from_nothing = self._must_save_all = self._closed = False
         self._save_problem = ""
 
@@ -290,7 +290,7 @@ class Index:
                     with self._lock:
                         self._refresh()
                 else:
-                    self._prepare_for_edits()
+                    self._tidy()
                 if not self._contents.unwritten:
                     changed_at = time.monotonic()
                 elif time.monotonic() - changed_at >= _SAVE_AFTER_SECONDS:
@@ -306,7 +306,7 @@ class Index:
     def _build(self) -> None:
         with self._start_lock:
             from_nothing, self._from_nothing = self._from_nothing, False
-        with self._save_lock, self._lock, without_collection():
+        with self._save_lock, self._lock, heap.without_collection():
             contents = self._contents = Contents(self._tree, self._buffers)
             self._buffers.mark_all_changed()
             if not self._scanned.is_set():
@@ -329,14 +329,22 @@ class Index:
             self._built.set()
         self._announcer.announce()
 
-    def _prepare_for_edits(self) -> None:
-        """In the first quiet moment, so that neither the first answer nor the first edit waits."""
-        while self._contents.is_whole and not self._closed:
+    def _tidy(self) -> None:
+        """In a quiet moment, so that neither the first answer nor the next edit waits for it."""
+        graph = self._contents.table.graph
+        if self._tidied == graph.version:
+            return
+        while True:
             with self._lock:
-                if not self._contents.table.graph.tables.catch_up(_LISTED_AT_ONCE):
-                    shared_pool().warm()
+                if self._closed or not self._contents.is_whole:
+                    return
+                if not graph.catch_up():
+                    self._tidied, languages = graph.version, graph.main_languages()
                     break
             time.sleep(_GATHER_SECONDS / 10)
+        with suppress(CodecairnError):
+            shared_pool().parse([Request(language, b"") for language in languages])
+        heap.give_back()
 
     def _refresh(self) -> None:
         graph = self._contents.table.graph

@@ -56,7 +56,7 @@ class Pool:
         return answers
 
     def warm(self) -> None:
-        """Have a worker ready, so that the first edit does not wait for one to start."""
+        """Have a worker start, without waiting for it."""
         if self._turns.acquire(blocking=False):
             try:
                 self._idle.append(self.take())

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from codecairn.index.graph import Graph
 from codecairn.model.edges import Resolution
 from codecairn.model.files import File
-from codecairn.resolve.keys import readers
 from codecairn.resolve.linker import Batch
 
 
@@ -40,8 +39,7 @@ class Table:
         """Add the readers of the keys that have changed."""
         tables = self.graph.tables
         if tables.changed:
-            sound = (f for f in tables.files.values() if f.path not in self.stale)
-            self.stale.update(dict.fromkeys([f.path for f in readers(sound, tables.changed)]))
+            self.stale.update(dict.fromkeys(self.graph.readers.of(tables.changed)))
         tables.changed = None
 
     def resolve(self, paths: Iterable[str]) -> None:

@@ -1,15 +1,15 @@
 """Brings the contents up to date with the disk, in steps between which questions can be asked."""
 
-import gc
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from itertools import islice
 
 from codecairn.index.contents import Contents, chunks
+from codecairn.index.heap import without_collection
 from codecairn.index.overlays import Buffers
 from codecairn.index.pool import shared_pool
 from codecairn.index.priority import by_priority
@@ -112,15 +112,3 @@ class Updater:
         with self._lock:
             table.accept(work.answers())
             table.settle()
-
-
-@contextmanager
-def without_collection() -> Iterator[None]:
-    """Bulk work makes millions of objects and few cycles: the collector would only slow it."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -6,8 +6,10 @@ from functools import cache
 from typing import Any
 
 import msgspec
-from mcp import MCPError, types
-from mcp.server import Server, ServerRequestContext
+from mcp import types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.shared.exceptions import MCPError
 
 from codecairn import __version__
 from codecairn.mcp.instructions import instructions

@@ -123,9 +123,9 @@ def unpack_body(packed: bytes) -> Body:
     return _BODY.decode(decompress(packed))
 
 
-_recent_body = lru_cache(maxsize=64)(unpack_body)
+_recent_body = lru_cache(maxsize=24)(unpack_body)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=48)
 def _recent_declarations(packed: bytes) -> Declarations:
     return _DECLARATIONS.decode(decompress(packed))
