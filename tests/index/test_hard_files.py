@@ -153,3 +153,10 @@ def test_a_closed_index_says_so(root):
         pass
     with pytest.raises(IndexBuilding), index.fresh():
         pass
+
+
+def test_an_error_in_c_may_be_the_grammars(root):
+    write_files(root, {"m.c": "int f(void) { return timercmp(a, b, >); }\n"})
+    with opened(root) as index:
+        assert names(index) == {"f"}
+        assert "syntax that the grammar lacks" in index.report().partial["m.c"]

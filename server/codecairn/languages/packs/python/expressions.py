@@ -152,8 +152,9 @@ class Expressions(Annotations):
         if kind == "attribute":
             children = node.children
             owner, name = self.visit(children[0]), self.text(children[-1])
-            callee = self.class_of(owner) if name == "__class__" else self.attr(owner, name)
-            return callee, children[-1]
+            if name == "__class__":
+                return self.guess(self.class_of(owner)), children[-1]  # it may be a subclass
+            return self.attr(owner, name), children[-1]
         if kind == "identifier":
             return self.lookup(self.text(node)), node
         if kind == "list_splat" and (inner := parts(node)):
