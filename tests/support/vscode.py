@@ -125,14 +125,16 @@ def vscode(
         **(env or {}),
     }
     # The package's own launcher splits arguments at spaces.
-    command = [_NODE_BIN / "node", _NODE_BIN.parent / "share/code-server/out/node/entry.js"]
-    command += ["--config", data / "config.yaml", "--user-data-dir", data]
-    command += ["--disable-telemetry", "--disable-update-check"]
+    node, modules = _NODE_BIN / "node", _NODE_BIN.parent / "share/code-server/out/node"
+    options = ["--config", data / "config.yaml", "--user-data-dir", data]
+    options += ["--disable-telemetry", "--disable-update-check"]
     packages = [CLIENTS / "vsix" / "codecairn.vsix", *([_packed(probe)] if probe else [])]
     assert packages[0].exists(), "the extension is not built: run scripts/check-clients"
     installs = [word for package in packages for word in ("--install-extension", package)]
-    subprocess.run([*command, *installs], env=environment, check=True, timeout=PATIENCE)
+    command = [node, modules / "entry.js", *options, *installs]
+    subprocess.run(command, env=environment, check=True, timeout=PATIENCE)
 
+    command = [node, Path(__file__).with_name("code_server.cjs"), modules, *options]
     command += ["--bind-addr", "127.0.0.1:0", *(["--disable-workspace-trust"] if trusted else [])]
     expect.set_options(timeout=PATIENCE * 1000)
     with _serving(command, environment, data / "log.txt") as address, chromium() as browser:
