@@ -13,7 +13,6 @@ from codecairn.model.expressions import UNKNOWN, Expr
 from codecairn.model.facts import Parameter, Symbol
 from codecairn.model.spaces import ANY_TYPE
 
-_LONGEST_VARIABLE_SIGNATURE = 120
 _NAMED = (op.NAME, op.LIBRARY)
 
 
@@ -146,12 +145,16 @@ class ClassWalker(Walker):
         known = [v for v in values if self.terms[v][0] != op.NULL]
         return self.first(*sorted(known, key=lambda v: self.terms[v][0] == op.NEW))
 
+    def operations(self, node: Node) -> tuple[Expr, list[Node]]:
+        """The first operand of `a + b + c` and the steps after it. Long sums nest to the left."""
+        steps = []
+        while node.type == "binary_expression" and node.child_count > 2:
+            steps.append(node)
+            node = node.children[0]
+        return self.visit(node) if steps else self.children(node), steps[::-1]
+
     def text_between(self, start: int, end: int) -> str:
         return self.source[start : min(end, start + 1000)].decode(errors="ignore")
-
-    def short(self, signature: str) -> str:
-        limit = _LONGEST_VARIABLE_SIGNATURE
-        return signature if len(signature) <= limit else signature[: limit - 1] + "…"
 
     def on_block(self, node: Node) -> Expr:
         with self.block():

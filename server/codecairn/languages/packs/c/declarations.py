@@ -8,6 +8,7 @@ from tree_sitter import Node
 from codecairn.languages import prose
 from codecairn.languages.packs.c.macros import Macros
 from codecairn.languages.packs.c.types import Declarator, read_declarator
+from codecairn.languages.texts import short
 from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walker import child_of_type, parts
 from codecairn.model import expressions as op
@@ -192,7 +193,7 @@ class Declarations(Macros):
             if self.parent.kind == "extension" or (not given and self._has_storage(node, "extern")):
                 flags |= facts.DECLARATION
             symbol = self._define("field" if is_member else "variable", name, node, flags, given)
-            symbol.signature = symbol.signature[:120]
+            symbol.signature = short(symbol.signature)
             with self.owning(self.owner if symbol.flags & facts.HIDDEN else symbol):
                 value = self.visit(given)
             is_telling = not held or self.terms[value][0] == op.STRING

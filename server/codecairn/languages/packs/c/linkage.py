@@ -78,7 +78,7 @@ class CRules(NamespaceRules):
 
     def in_force(self, project: Project, symbols: Sequence[Symbol], path: str) -> Sequence[Symbol]:
         first = symbols[0]
-        if first.name in _OFTEN_SUPPLIED or first.name.startswith(_SUPPLIED_FAMILIES):
+        if _may_be_standard(first):
             symbols = [s for s in symbols if not _is_stand_in(s, path)]
             if not symbols:
                 return symbols
@@ -129,6 +129,13 @@ class CRules(NamespaceRules):
 
 def _is_for_others(symbol: Symbol) -> bool:
     return is_flagged(symbol) or is_for_other_platform(symbol.file)
+
+
+def _may_be_standard(symbol: Symbol) -> bool:
+    name = symbol.name
+    if symbol.kind == "macro" and name.isalpha() and name.islower():
+        return True  # few macros have such a name, but those that stand in for a function
+    return name in _OFTEN_SUPPLIED or name.startswith(_SUPPLIED_FAMILIES)
 
 
 def _is_stand_in(symbol: Symbol, path: str) -> bool:

@@ -11,6 +11,7 @@ from codecairn.languages.packs.c.linkage import PRIVATES_OF
 from codecairn.languages.packs.c.preprocessor import UNUSUAL_MARK, USUAL_MARK
 from codecairn.languages.packs.c.text import without_prose
 from codecairn.languages.rules import Rules
+from codecairn.languages.texts import short
 from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walker import parts
 from codecairn.model import expressions as op
@@ -67,7 +68,7 @@ class Macros(Expressions):
             node,
             # One with no body is a switch or a header's guard, which nobody looks for.
             flags=facts.PRIVATE | self.conditions(node) | (0 if body or listed else facts.HIDDEN),
-            signature=self.header(node, body if listed else None)[:120].rstrip(" \\"),
+            signature=short(self.header(node, body if listed else None)).rstrip(" \\"),
             doc=self.comment_above(node),
             parent=self.symbols[0],
         )

@@ -9,8 +9,9 @@ import re
 from dataclasses import dataclass, field
 
 from codecairn.languages.packs.c.decorations import remove_decorations
-from codecairn.languages.packs.c.text import Text, spaces, without_prose
+from codecairn.languages.packs.c.text import Text, without_prose
 from codecairn.languages.platforms import holds
+from codecairn.languages.texts import spaces
 
 USUAL_MARK = b"\v\f"
 UNUSUAL_MARK = b"\f\v"

@@ -2,7 +2,8 @@
 
 import re
 
-_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+from codecairn.languages.texts import spaces
+
 _COMMENT = rb"/\*[^*]*(?:\*(?!/)[^*]*)*(?:\*/)?|//[^\n\\]*(?:\\.[^\n\\]*)*"
 _LITERAL = (
     rb'"(?<=R")([^\s()\\"]{0,16})\(.*?(?:\)\1"|\Z)'
@@ -23,10 +24,6 @@ class Text:
 
     def put(self, at: int, text: bytes) -> None:
         self.source[at : at + len(text)] = self.code[at : at + len(text)] = text
-
-
-def spaces(text: bytes | bytearray) -> bytes:
-    return bytes(text.translate(_SPACES))
 
 
 def without_prose(source: bytes) -> bytes:

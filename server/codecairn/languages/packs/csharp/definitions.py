@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from codecairn.languages import prose
 from codecairn.languages.packs.csharp.expressions import Expressions, initial_value
+from codecairn.languages.texts import short
 from codecairn.languages.walker import child_of_type, parts
 from codecairn.model import expressions as op
 from codecairn.model import facts
@@ -230,7 +231,7 @@ class CSharpWalker(Expressions):
             name = item.child_by_field_name("name") if item.type == "variable_declarator" else None
             if name is not None and declaration is not None:
                 symbol = self._define(kind, name, node, None)
-                symbol.signature = self.short(symbol.signature)
+                symbol.signature = short(symbol.signature)
                 with self.owning(symbol), self.block():
                     self.detail(symbol).type = self.written(declaration)
                     self.visit_as(initial_value(item), self.detail(symbol).type)

@@ -102,13 +102,8 @@ class Expressions(Types):
         return self.null()
 
     def on_binary_expression(self, node: Node) -> Expr:
-        # Long sums and conditions nest to the left, so that side is followed by a loop.
-        steps = []
-        while node.type == "binary_expression" and node.child_count > 2:
-            steps.append(node)
-            node = node.children[0]
-        value = self.visit(node) if steps else self.children(node)
-        for step in reversed(steps):
+        value, steps = self.operations(node)
+        for step in steps:
             operator = step.child_by_field_name("operator")
             sign = operator.type if operator else ""
             right = self.visit_as(step.child_by_field_name("right"), value)

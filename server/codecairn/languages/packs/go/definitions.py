@@ -8,6 +8,7 @@ from codecairn.languages.packs.go.bodies import Bodies
 from codecairn.languages.packs.go.constraints import is_usual_header
 from codecairn.languages.packs.go.modules import BY_PLATE, NAME_PLATE, SIGNATURE, likely_name
 from codecairn.languages.packs.go.types import type_name
+from codecairn.languages.texts import short
 from codecairn.languages.walker import child_of_type, parts
 from codecairn.model import expressions as op
 from codecairn.model import facts
@@ -179,7 +180,7 @@ class GoWalker(Bodies):
             declared = self.field(spec, "type")
             values = [value or repeated for value in self.spread(given, len(names))]
         for symbol, value in zip(symbols, values, strict=False):
-            symbol.signature = symbol.signature[:120]
+            symbol.signature = short(symbol.signature)
             self.detail(symbol).type, self.detail(symbol).value = declared, value
         return declared or values[0]
 

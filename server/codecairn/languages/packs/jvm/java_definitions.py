@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from codecairn.languages import prose
 from codecairn.languages.packs.jvm.java_expressions import Expressions
+from codecairn.languages.texts import short
 from codecairn.languages.walker import child_of_type, parts
 from codecairn.model import expressions as op
 from codecairn.model import facts
@@ -165,7 +166,7 @@ class JavaWalker(Expressions):
             if (name := declarator.child_by_field_name("name")) is None:
                 continue
             symbol = self._define("constant" if fixed else "field", name, node, None, flags)
-            symbol.signature = self.short(symbol.signature)
+            symbol.signature = short(symbol.signature)
             with self.owning(symbol), self.block():
                 declared = self.field(node, "type")
                 declared = self.array(declared, declarator.child_by_field_name("dimensions"))

@@ -71,13 +71,8 @@ class Expressions(Types):
     on_expression_statement = on_parenthesized_expression
 
     def on_binary_expression(self, node: Node) -> Expr:
-        # Long sums and conditions nest to the left, so that side is followed by a loop.
-        steps = []
-        while node.type == "binary_expression" and node.child_count > 2:
-            steps.append(node)
-            node = node.children[0]
-        value = self.visit(node) if steps else self.children(node)
-        for step in reversed(steps):
+        value, steps = self.operations(node)
+        for step in steps:
             sign = step.child_by_field_name("operator")
             value = self._operate(sign.type if sign else "", value, self.field(step, "right"))
         return value

@@ -8,6 +8,7 @@ from tree_sitter import Node
 from codecairn.languages import prose
 from codecairn.languages.packs.jvm.kotlin_expressions import Expressions
 from codecairn.languages.packs.jvm.kotlin_types import TYPES
+from codecairn.languages.texts import short
 from codecairn.languages.walker import child_of_type, parts
 from codecairn.model import expressions as op
 from codecairn.model import facts
@@ -281,7 +282,7 @@ class KotlinWalker(Expressions):
         kind = "property" if accessors else "field" if self.type else "variable"
         kind = "constant" if "const" in self._modifiers(node) else kind
         symbol = self._define(kind, name, node, child_of_type(node, *_ACCESSORS))
-        symbol.signature = self.short(symbol.signature)
+        symbol.signature = short(symbol.signature)
         symbol.end_line = max([symbol.end_line, *(a.end_point[0] + 1 for a in accessors)])
         detail = self.detail(symbol)
         with self.owning(symbol), self.block():

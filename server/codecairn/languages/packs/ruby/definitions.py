@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from codecairn.languages.packs.ruby.expressions import Expressions
 from codecairn.languages.rules import Rules
+from codecairn.languages.texts import short
 from codecairn.languages.walker import parts
 from codecairn.model import expressions as op
 from codecairn.model import facts
@@ -209,7 +210,7 @@ class Definitions(Expressions):
             "constant",
             name,
             node,
-            signature=self._first_line(node)[:120],
+            signature=short(self._first_line(node)),
             doc=self.doc_of(node),
             parent=self.type or self.symbols[0],
         )

@@ -12,6 +12,7 @@ from codecairn.languages.packs.rust.macros import Macros
 from codecairn.languages.packs.rust.modules import DECLARES
 from codecairn.languages.packs.rust.types import type_name
 from codecairn.languages.rules import FOR_REFERENCES
+from codecairn.languages.texts import short
 from codecairn.languages.walker import child_of_type, parts
 from codecairn.model import expressions as op
 from codecairn.model import facts
@@ -214,7 +215,7 @@ class RustWalker(Macros):
             return self.field(node, "value")
         kind = "variable" if child_of_type(node, "mutable_specifier") else "constant"
         symbol = self._define(kind, name, node, attributes_of(node))
-        symbol.signature = symbol.signature[:120]
+        symbol.signature = short(symbol.signature)
         detail = self.detail(symbol)
         with self.owning(symbol):
             detail.type = self.field(node, "type")

@@ -9,6 +9,7 @@ from codecairn.languages.packs.script.repairs import repaired
 from codecairn.languages.packs.script.syntax import GLOBALS
 from codecairn.languages.packs.script.walker import ScriptWalker
 from codecairn.languages.parsing import parse
+from codecairn.languages.texts import spaces
 from codecairn.model import expressions as op
 from codecairn.model.expressions import UNKNOWN, Expr
 
@@ -26,7 +27,6 @@ _VUE_CODE = re.compile(
 _SVELTE_KEYWORD = re.compile(rb"\s*(?:#if|:else if|#key|#each|#await|@html|@render|\.\.\.)")
 _SVELTE_BINDING = re.compile(rb"\s(?:as|then)\s[^\0]*")
 _BRACE = re.compile(rb"[{}]")
-_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
 class ComponentWalker(ScriptWalker):
@@ -76,9 +76,9 @@ def svelte_code(source: bytes) -> bytes:
 
 def _split(source: bytes) -> tuple[bytearray, bytes]:
     """The scripts alone and the markup alone, each with blanks in place of the rest."""
-    code, markup = bytearray(source.translate(_BLANKS)), bytearray(source)
+    code, markup = bytearray(spaces(source)), bytearray(source)
     for block in _BLOCK.finditer(source):
-        markup[block.start() : block.end()] = block[0].translate(_BLANKS)
+        markup[block.start() : block.end()] = spaces(block[0])
         if (block[1] or b"").lower() == b"script" and not _DATA.search(block[2]):
             code[block.start(3) - 1 : block.end(3)] = b";" + repaired(block[3])
     return code, bytes(markup)
