@@ -3,10 +3,11 @@
 from typing import TYPE_CHECKING
 
 from codecairn.model.arguments import parameter_for
-from codecairn.model.edges import STORED
+from codecairn.model.edges import INFERRED, STORED
 from codecairn.model.facts import (
     CALLABLE_KINDS,
     LOCAL,
+    Symbol,
     is_type,
 )
 from codecairn.resolve.members import type_kind
@@ -73,6 +74,22 @@ class Calls:
         if is_type(callee.symbols[0]):
             return class_of(self._resolver.instance_of(callee, types))
         return Named(callee.symbols, callee.receiver, callee.owner, types)
+
+    def decorated(self, function: Named) -> Value:
+        """The object that a function's decorators put in its place, if they do."""
+        symbol = function.symbols[-1]
+        if symbol.kind != "function" or not self._lookup.detail(symbol).decorators:
+            return None
+        return self._lookup.remember((symbol, "decorated"), self._decorated, symbol)
+
+    def _decorated(self, symbol: Symbol) -> Value:
+        value: Value = Named((symbol,))
+        for expr in reversed(self._lookup.detail(symbol).decorators):
+            # Any number but 0 stands for the one argument.
+            given = Arguments((1,), (), {1: value}.get)
+            value = self.result(self._resolver.evaluate(symbol, expr), given) or value
+        objects = [v for v in alternatives(value) if type(v) is Instance]
+        return unite(objects, INFERRED)
 
     def stand_in(self, callee: Value) -> Value:
         """What is really called when an instance or a module is."""

@@ -83,6 +83,12 @@ class Impls:
                         return doubt(found) if word == ANY_TYPE else found
         return None
 
+    def is_for_library(self, method: Value) -> bool:
+        """Whether it is the project's implementation of a library's trait."""
+        if type(method) is not Named or is_library(method.symbols[0]):
+            return False
+        return _is_library(self._trait_of(method.symbols[0]))
+
     def _is_declared_by_trait(self, value: Value) -> bool:
         if type(value) is not Named or is_library(value.symbols[0]):
             return False

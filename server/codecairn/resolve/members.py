@@ -272,6 +272,8 @@ class Members:
         subject = concrete(value.instance if type(value) is Class else value)
         if type(subject) is Several:
             return each(subject, self.attribute, name, want)
+        if type(subject) is Named and (made := self._resolver.calls.decorated(subject)):
+            return self.attribute(made, name, want)
         if type(subject) is Super:
             subject = subject.instance
             outside: Value = Library(f"super.{name}")
@@ -303,7 +305,8 @@ class Members:
             if (subject := self._resolver.calls.result(target)) is None:
                 break
             if (found := self.declared(subject, name, want)) is not None:
-                return found
+                # A pointer implements the standard traits itself, by passing the call on.
+                return doubt(found) if self._resolver.impls.is_for_library(found) else found
         return None
 
     def _rebind(self, found: Value, receiver: Value) -> Value:

@@ -33,6 +33,7 @@ _OFTEN_SUPPLIED = word_set(
     " mkdtemp scandir isatty getpid getpagesize ftruncate fsync pread pwrite readlink lstat flock"
     " strcasestr strchrnul memrchr getdelim explicit_bzero reallocarray socketpair strftime qsort_r"
     " open close read write lseek stat fstat unlink mkdir access fopen fileno strtod ioctl"
+    " htonl htons ntohl ntohs"
 )
 _SUPPLIED_FAMILIES = ("pthread_", "sem_", "epoll_", "posix_")
 _NUMBERS = frozenset(["int", "double", "char", "bool"])

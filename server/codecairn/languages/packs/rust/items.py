@@ -299,6 +299,7 @@ class RustWalker(Macros):
     ) -> Symbol:
         body = node.child_by_field_name("body")
         is_brief = body is None or body.type.startswith("ordered")
+        twin = self.scope.hoisted.get(self.name(name)) if self.scope and self.is_local else None
         symbol = self.define(
             kind,
             name,
@@ -308,6 +309,9 @@ class RustWalker(Macros):
             signature=self.header(node, None if is_brief else body),
             doc=self.comment_above(node),
         )
+        if twin and self.scope and symbol.flags & facts.UNUSUAL:
+            self.scope.hoisted[symbol.name] = twin
+            self.bind(symbol.name, twin)
         if attributes:
             symbol.start_line = attributes[0].start_point[0] + 1
             detail = self.detail(symbol)
