@@ -1,10 +1,11 @@
 """How often `code_search` answers a plain-words question in its first five matches.
 
-    python benchmarks/questions.py CORPORA [SET ...] [--explain]
+    scripts/bench questions [SET ...] [--projects FOLDER] [--explain]
 
-CORPORA holds a folder for each table of the sets in benchmarks/questions/.
+The pinned corpora are fetched. FOLDER holds the other projects that the sets name.
 """
 
+import json
 import os
 import tempfile
 import tomllib
@@ -15,11 +16,14 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.corpora import CACHE, corpus
+
 from codecairn.workspace.host import Host
 from codecairn.workspace.session import Session
 from codecairn.workspace.tools.calling import call_tool
 
 SETS = Path(__file__).with_suffix("")
+PINNED = SETS.with_name("accuracy") / "corpora.json"
 FIRST = 5
 LOOKED_AT = 50
 
@@ -36,20 +40,27 @@ class Outcome(NamedTuple):
 
 
 def main() -> None:
-    parser = ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("corpora", type=Path)
+    parser = ArgumentParser(prog="scripts/bench questions", description=__doc__.split("\n")[0])
     parser.add_argument("sets", nargs="*", default=sorted(p.stem for p in SETS.glob("*.toml")))
+    parser.add_argument("--projects", type=Path, default=CACHE, help="a folder for each project")
     parser.add_argument("--explain", action="store_true", help="list the questions that it missed")
     args = parser.parse_args()
+    pinned = json.loads(PINNED.read_text("utf-8"))
     with tempfile.TemporaryDirectory() as home, closing(Host()) as host:
         os.environ.setdefault("CODECAIRN_HOME", home)
         for name in args.sets:
             every: list[Outcome] = []
-            for corpus, labels in tomllib.loads((SETS / f"{name}.toml").read_text("utf-8")).items():
-                outcomes = list(ask(host, args.corpora / corpus, labels))
-                report(f"{name}: {corpus}", outcomes, args.explain)
+            tables = tomllib.loads((SETS / f"{name}.toml").read_text("utf-8"))
+            for project, labels in tables.items():
+                root = corpus(project) if project in pinned else args.projects / project
+                if not root.is_dir():
+                    print(f"{name}: {project} is left out, as {root} does not exist")
+                    continue
+                outcomes = list(ask(host, root, labels))
+                report(f"{name}: {project}", outcomes, args.explain)
                 every += outcomes
-            report(f"{name}: all", every, explain=False)
+            if every:
+                report(f"{name}: all", every, explain=False)
 
 
 def ask(host: Host, root: Path, labels: dict[str, str]) -> Iterator[Outcome]:
