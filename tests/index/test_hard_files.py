@@ -159,4 +159,4 @@ def test_an_error_in_c_may_be_the_grammars(root):
     write_files(root, {"m.c": "int f(void) { return timercmp(a, b, >); }\n"})
     with opened(root) as index:
         assert names(index) == {"f"}
-        assert "syntax that the grammar lacks" in index.report().partial["m.c"]
+        assert "syntax the grammar lacks" in index.report().partial["m.c"]

@@ -18,9 +18,7 @@ def extract(language: str, source: bytes) -> Facts:
     facts = pack.walker(grammar, source, pack.rules).walk(tree.root_node)
     if errors:
         facts.head.errors = len(errors)
-        cause = (
-            "syntax error" if pack.recover else "syntax error, or syntax that the grammar lacks,"
-        )
+        cause = "syntax error" if pack.recover else "syntax error, or syntax the grammar lacks,"
         facts.head.problem = f"{cause} near line {errors[0].start_point[0] + 1}"
     return facts
 
