@@ -2,6 +2,7 @@ import pytest
 
 from codecairn.model.errors import NoProject
 from codecairn.workspace.session import Session
+from codecairn.workspace.tools.calling import call_tool
 from support.platforms import posix_only
 from support.projects import make_repository, write_files
 
@@ -68,3 +69,10 @@ def test_clients_are_announced_and_only_unheld_workspaces_are_dropped(host, sess
     host.drop_idle(0)
     assert closed == [True]
     assert host.attach(root, "editor").workspace is not workspace
+
+
+def test_a_shell_question_waits_for_the_whole_index(host, root, monkeypatch):
+    monkeypatch.setattr("codecairn.workspace.questions.PATIENCE_SECONDS", 0)
+    write_files(root, {f"m{n}.py": "def twin(): ...\n" for n in range(60)})
+    found = call_tool(Session(host, root, kind="shell"), "code_search", {"query": "twin"})
+    assert (found.total, found.notes) == (60, ())

@@ -4,6 +4,8 @@ import re
 
 from tree_sitter import Node
 
+from codecairn.model.wording import shortened
+
 _LONGEST_SIGNATURE = 240
 _LONGEST_DOC = 400
 _OPENING = re.compile(
@@ -18,13 +20,13 @@ def signature(text: str) -> str:
     text = " ".join(text[: 4 * _LONGEST_SIGNATURE].split())
     if "( " in text or " )" in text:
         text = text.replace("( ", "(").replace(", )", ")").replace(" )", ")")
-    return _cut(text.rstrip(" :{;="), _LONGEST_SIGNATURE)
+    return shortened(text.rstrip(" :{;="), _LONGEST_SIGNATURE)
 
 
 def doc(text: str) -> str:
     """Paragraphs stay apart, one a line."""
     paragraphs = _BLANK_LINE.split(text[: 4 * _LONGEST_DOC].strip())
-    return _cut("\n".join(map(" ".join, map(str.split, paragraphs))), _LONGEST_DOC)
+    return shortened("\n".join(map(" ".join, map(str.split, paragraphs))), _LONGEST_DOC)
 
 
 def comment_above(node: Node, source: bytes) -> str:
@@ -48,7 +50,3 @@ def comment_above(node: Node, source: bytes) -> str:
 def comment_text(comment: str) -> str:
     lines = comment.split("\n")
     return doc("\n".join(_OPENING.sub("", _CLOSING.sub("", line)) for line in lines))
-
-
-def _cut(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"

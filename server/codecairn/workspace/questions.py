@@ -10,6 +10,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from codecairn.analysis.naming import find_symbol
+from codecairn.index.live import PATIENCE_SECONDS
 from codecairn.index.view import View
 from codecairn.languages.rules import folders_above
 from codecairn.model.errors import (
@@ -93,7 +94,9 @@ class Question:
 def question(session: Session, scope: str = "") -> Iterator[Question]:
     workspace = session.workspace()
     scope = checked_scope(workspace, scope)
-    with workspace.index.fresh(session.progress, scope) as view:
+    # A command that gave up would take its unfinished index with it, and so would the next.
+    patience = None if session.kind == "shell" else PATIENCE_SECONDS
+    with workspace.index.fresh(session.progress, scope, patience) as view:
         yield Question(workspace, view, scope)
 
 
