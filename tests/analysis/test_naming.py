@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+from codecairn.model.files import is_test_path
+
 SHOP = {
     "src/shop/__init__.py": "from shop.cart import Cart\n",
     "src/shop/cart.py": """
@@ -117,3 +119,31 @@ def test_bad_names(project):
         "x" * 2000: "symbol_not_found",
     }.items():
         assert project.error("read_symbol", symbol_name=name).startswith(start)
+
+
+def test_a_name_that_a_package_passes_on_by_a_wildcard(project):
+    project.write({"web/__init__.py": "from ._api import *\n", "web/_api.py": "def get(): ...\n"})
+    assert place(project, "web.get") == "web/_api.py:1 get"
+
+
+def test_a_function_that_is_wrapped_under_its_own_name(project):
+    project.write({"m.py": "def view(): ...\n\n\nview = wrap(view)\n"})
+    assert place(project, "view") == "m.py:1 view"
+
+
+def test_a_command_comes_before_a_heading(project):
+    script = '[project]\nname = "shop"\n[project.scripts]\nshop = "cli:run"\n'
+    project.write({"pyproject.toml": script, "cli.py": "def run(): ...\n", "README.md": "# shop\n"})
+    assert place(project, "shop") == "cli.py:1 run"
+
+
+def test_overloads_are_offered_with_their_signatures(project):
+    project.write({"A.java": "class A {\n  void f(int n) {}\n  void f(String s) {}\n}\n"})
+    message = project.error("read_symbol", symbol_name="A.f")
+    assert "`A.java:2` for void f(int n), `A.java:3` for void f(String s)" in message
+
+
+def test_a_spec_is_a_test_only_where_tests_are_so_called():
+    tests = ["spec/cart.rb", "a/cart_spec.lua", "cart.spec.ts", "CartSpec.scala", "spec/a_test.go"]
+    source = ["embedded_spec.go", "java/security/spec/Key.java", "KeySpec.java", "specs/a.py"]
+    assert [path for path in tests + source if is_test_path(path)] == tests

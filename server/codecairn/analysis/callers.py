@@ -11,7 +11,6 @@ from msgspec import Struct
 from codecairn.analysis.derived import Derived, derived
 from codecairn.analysis.dispatch import Lineage, ancestors, descendants, reachable
 from codecairn.analysis.roles import in_test_module, in_tests
-from codecairn.analysis.rows import counted
 from codecairn.index.graph import Graph
 from codecairn.model.edges import EXACT, OVERRIDE, POSSIBLE, Edge
 from codecairn.model.facts import (
@@ -25,6 +24,7 @@ from codecairn.model.facts import (
     Symbol,
     is_type,
 )
+from codecairn.model.wording import counted
 from codecairn.resolve.tables import rules_of
 
 Level = Literal["low", "medium", "high"]

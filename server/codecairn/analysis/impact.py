@@ -8,20 +8,14 @@ from codecairn.analysis.callees import callees_of
 from codecairn.analysis.callers import MOST_INDIRECT, Level, Reach, Split, first_sites, reach_of
 from codecairn.analysis.covering import covering
 from codecairn.analysis.dispatch import ancestors
-from codecairn.analysis.rows import (
-    DefinitionRow,
-    counted,
-    definition_row,
-    lines_at,
-    located,
-    symbol_row,
-)
+from codecairn.analysis.rows import DefinitionRow, definition_row, lines_at, located, symbol_row
 from codecairn.analysis.selection.reach import TestRow
 from codecairn.index.graph import Graph
 from codecairn.model.edges import BY_NAME, CONFIDENCE_NAMES, DECLARED, VIA_NAMES, Edge
 from codecairn.model.facts import CALLS, IMPORTS, REFERS, Symbol, is_type
 from codecairn.model.memos import KnownFact, MemoBrief
 from codecairn.model.results import Confidence, Result, SymbolRow
+from codecairn.model.wording import counted
 
 Direction = Literal["backward", "forward", "both"]
 Section = Literal[

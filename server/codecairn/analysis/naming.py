@@ -9,8 +9,9 @@ from codecairn.analysis.roles import is_markup
 from codecairn.analysis.search.names import by_prominence, fold, near_names
 from codecairn.index.graph import Graph
 from codecairn.model.errors import AmbiguousSymbol, InvalidArgument, SymbolNotFound
-from codecairn.model.facts import HIDDEN, Symbol, is_type
+from codecairn.model.facts import CALLABLE_KINDS, HIDDEN, Symbol, is_type
 from codecairn.model.files import File
+from codecairn.model.wording import shortened
 from codecairn.sources.paths import is_within, relative_path
 
 _LISTED = 12
@@ -37,10 +38,11 @@ def find_symbol(graph: Graph, root: Path, name: str, scope: str = "") -> Symbol:
         raise _no_route(graph, name)
     found = [s for s in candidates(graph, root, name) if is_within(s.file, scope)]
     # A heading or a selector that bears a function's name does not make that name ambiguous.
-    found = [s for s in found if not is_markup(graph, s)] or found
+    code = _without_rebindings([s for s in found if not is_markup(graph, s)])
+    if not code and (handler := _handler(graph, name, scope)):
+        return handler
+    found = code or found
     if not found:
-        if handler := _handler(graph, name, scope):
-            return handler
         raise _not_found(graph, root, name, scope)
     if len(found) > 1:
         raise _ambiguous(graph, name, found)
@@ -199,17 +201,22 @@ def _exported(graph: Graph, parts: Sequence[str]) -> list[Symbol]:
 
 
 def _imported(graph: Graph, file: File, name: str) -> Iterator[Symbol]:
-    for alias in file.symbols:
-        if alias.kind == "import" and alias.name == name:
-            expr = file.body.details[alias.index].type
-            if (symbol := graph.inspect(file.path).definition(expr)) is not None:
-                yield symbol
+    inspection = graph.inspect(file.path)
+    aliases = [s for s in file.symbols if s.kind == "import" and s.name == name]
+    found = [inspection.definition(file.body.details[alias.index].type) for alias in aliases]
+    yield from filter(None, found or [inspection.export(name)])
 
 
 def _without_constructors(graph: Graph, found: list[Symbol]) -> list[Symbol]:
     """Where a constructor bears its class's name, that name means the class."""
     types = {s.name for s in found if is_type(s)}
     return [s for s in found if s.kind != "constructor" or s.name not in types]
+
+
+def _without_rebindings(found: list[Symbol]) -> list[Symbol]:
+    """After `view = wrap(view)`, the name still means the function."""
+    functions = {(s.file, s.qualified) for s in found if s.kind == "function"}
+    return [s for s in found if s.kind != "variable" or (s.file, s.qualified) not in functions]
 
 
 def _ambiguous(graph: Graph, name: str, found: list[Symbol]) -> AmbiguousSymbol:
@@ -266,4 +273,17 @@ def _near(graph: Graph, parts: Sequence[str], files: Sequence[File]) -> list[Sym
 
 
 def _listed(graph: Graph, symbols: Sequence[Symbol]) -> str:
-    return ", ".join(f"`{unique_name(graph, symbol)}`" for symbol in symbols)
+    """Overloads are named by their lines, so their signatures tell them apart."""
+    names = [(unique_name(graph, symbol), symbol) for symbol in symbols]
+    return ", ".join(
+        f"`{name}`" + (f" for {shortened(s.signature, 80)}" if _needs_signature(name, s) else "")
+        for name, s in names
+    )
+
+
+def _needs_signature(name: str, symbol: Symbol) -> bool:
+    return (
+        symbol.kind in CALLABLE_KINDS
+        and bool(symbol.signature)
+        and symbol.name not in name.rpartition(":")[2]
+    )

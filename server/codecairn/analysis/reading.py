@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from msgspec.json import encode
 from msgspec.structs import replace
 
-from codecairn.analysis.rows import DefinitionRow, cut, definition_row
+from codecairn.analysis.rows import DefinitionRow, definition_row
 from codecairn.index.graph import Graph
 from codecairn.model.facts import CALLABLE_KINDS, HIDDEN, LOCAL, VALUE_KINDS, Symbol, is_type
 from codecairn.model.memos import KnownFact, MemoBrief
 from codecairn.model.paging import page
 from codecairn.model.results import Result, Row
+from codecairn.model.wording import shortened
 
 #: In bytes of JSON. A class or file over the first is outlined; source over the second is paged.
 _OUTLINED = 5000
@@ -84,7 +85,7 @@ def _outlined(reading: Reading, members: Sequence[Symbol], limit: int, offset: i
             kind=member.kind,
             line=member.line,
             file="" if member.file == reading.symbol.file else member.file,
-            signature=cut(member.signature, 100),
+            signature=shortened(member.signature, 100),
         )
         for member in shown
     )
@@ -120,5 +121,5 @@ def _fitting(lines: Sequence[str], room: int) -> list[str]:
     for count, line in enumerate(lines):
         room -= len(encode(line))
         if room < 0:
-            return list(lines[:count]) or [cut(line, (room + len(encode(line))) // 3)]
+            return list(lines[:count]) or [shortened(line, (room + len(encode(line))) // 3)]
     return list(lines)

@@ -1,10 +1,10 @@
 """What a folder, file or definition is for, as far as its name tells."""
 
 import re
-import zlib
 from functools import lru_cache
 
 from codecairn.index.graph import Graph
+from codecairn.model.compression import decompress
 from codecairn.model.facts import Symbol
 from codecairn.model.files import File, is_test_path
 
@@ -57,7 +57,7 @@ def role_of_file(file: File) -> str:
 
 @lru_cache(maxsize=8192)
 def _is_marked(packed_text: bytes) -> bool:
-    return _GENERATED.search(zlib.decompressobj().decompress(packed_text, _TOP_BYTES)) is not None
+    return _GENERATED.search(decompress(packed_text), 0, _TOP_BYTES) is not None
 
 
 @lru_cache(maxsize=4096)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from codecairn.index.graph import Graph
 from codecairn.model.facts import Symbol
 from codecairn.model.results import Result, SymbolRow
+from codecairn.model.wording import shortened
 
 R = TypeVar("R", bound=Result)
 
@@ -58,21 +59,15 @@ def lines_at(graph: Graph, places: Iterable[tuple[str, int]], length: int = 90) 
     places = list(places)
     lasts = dict(sorted(places))
     read = {path: graph.files[path].text.split("\n", last) for path, last in lasts.items()}
-    return [cut("".join(read[path][line - 1 : line]).strip(), length) for path, line in places]
+    return [
+        shortened("".join(read[path][line - 1 : line]).strip(), length) for path, line in places
+    ]
 
 
 def gist(doc: str, length: int = 100) -> str:
     """The first sentence of a doc."""
     sentence, stop, _ = doc.partition("\n")[0].partition(". ")
-    return cut(sentence + stop.rstrip(), length)
-
-
-def cut(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    return shortened(sentence + stop.rstrip(), length)
 
 
 def trimmed_page(result: R, floors: Sequence[tuple[str, int]], paged: str) -> R:

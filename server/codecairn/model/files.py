@@ -1,7 +1,6 @@
 """An indexed file: its facts, its text and, once resolved, its edges."""
 
 import re
-import zlib
 from functools import lru_cache
 from hashlib import blake2b
 from sys import intern
@@ -19,9 +18,11 @@ _HEAD = Decoder(Head)
 _BODY = Decoder(Body)
 _DECLARATIONS = Decoder(Declarations)
 _TEST_PATH = re.compile(
-    r"(?:^|/)(?:[Tt]ests?|__tests__|specs?|testdata|e2e|[^/]+\.Tests?)/"
+    r"(?:^|/)(?:[Tt]ests?|__tests__|testdata|e2e|[^/]+\.Tests?)/"
     r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$"
-    r"|(?:[._-](?:test|spec)|[a-z0-9](?:Tests?|IT|Spec))\.\w+$"
+    r"|(?:[._-]test|[a-z0-9](?:Tests?|IT))\.\w+$"
+    # In these languages a "spec" is nearly always the specification of something.
+    r"|(?:(?:^|/)specs?/.*|[._-]spec|[a-z0-9]Spec)\.(?!(?:go|java|py|rs|cs|[ch](?:pp)?)$)\w+$"
 )
 
 
@@ -90,7 +91,7 @@ class File:
     @property
     def text(self) -> str:
         """Exactly the text that was parsed, with `\\n` as its only line end."""
-        return zlib.decompress(self.packed.text).decode()
+        return decompress(self.packed.text).decode()
 
     def enclosing(self, line: int) -> Symbol:
         """The innermost visible symbol around a line, else the file's top level."""
@@ -100,8 +101,7 @@ class File:
 
 
 def pack(language: str, source: bytes, facts: Facts) -> Packed:
-    head, body = compress(encode(facts.head)), compress(encode(facts.body))
-    text = zlib.compress(source, 1)
+    head, body, text = map(compress, (encode(facts.head), encode(facts.body), source))
     return Packed(text_digest(language, source), language, head, body, text)
 
 

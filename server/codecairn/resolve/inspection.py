@@ -56,10 +56,12 @@ class Inspection:
 
     def definition(self, expr: Expr) -> Symbol | None:
         """The variable, field, function or type that a name or attribute names."""
-        for value in alternatives(_bounded(lambda: self._evaluator.find(expr, AS_VALUE))):
-            if type(value) is Named and not is_library(value.symbols[0]):
-                return next((s for s in value.symbols if not s.flags & HIDDEN), None)
-        return None
+        return _defined(_bounded(lambda: self._evaluator.find(expr, AS_VALUE)))
+
+    def export(self, name: str) -> Symbol | None:
+        """What other files get when they import this name from the file."""
+        space = Space(self._file.symbols[0].space)
+        return _defined(_bounded(lambda: self._resolver.names.export(space, name, AS_VALUE)))
 
     def library_name(self, expr: Expr) -> str:
         """Where a library's value came from: `os.remove`, or `flask.Flask().route`. Else ""."""
@@ -120,6 +122,13 @@ class Inspection:
     def _options(self, expr: Expr) -> list[Value]:
         values = alternatives(concrete(_bounded(lambda: self._evaluator.value(expr))))
         return [concrete(v.instance if type(v) is Class else v) for v in values]
+
+
+def _defined(found: Value) -> Symbol | None:
+    for value in alternatives(found):
+        if type(value) is Named and not is_library(value.symbols[0]):
+            return next((s for s in value.symbols if not s.flags & HIDDEN), None)
+    return None
 
 
 def _named(ancestor: Ancestor) -> Symbol | str:

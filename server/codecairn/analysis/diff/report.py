@@ -9,12 +9,13 @@ from codecairn.analysis.diff.baseline import OldFiles
 from codecairn.analysis.diff.broken import BrokenCall, Damage
 from codecairn.analysis.diff.changes import Change, Kind
 from codecairn.analysis.roles import in_tests
-from codecairn.analysis.rows import counted, lines_at, located
+from codecairn.analysis.rows import lines_at, located
 from codecairn.analysis.selection.reach import Selection, tests_for
 from codecairn.index.graph import Graph
 from codecairn.model.edges import CONFIDENCE_NAMES, EXACT
 from codecairn.model.facts import CALLABLE_KINDS, IMPORTS, Symbol
 from codecairn.model.results import Confidence, SymbolRow
+from codecairn.model.wording import counted
 
 #: How many definitions the search for tests visits: for the whole diff, and for one change.
 MOST_VISITED = 20_000

@@ -1,6 +1,5 @@
 """A file's tokens, with the brackets and chains of names that they form."""
 
-import zlib
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
@@ -8,6 +7,7 @@ from functools import cached_property, lru_cache
 from msgspec.msgpack import decode, encode
 
 from codecairn.languages.tokens import Token, tokens
+from codecairn.model.compression import compress, decompress
 from codecairn.model.files import File, Packed
 
 _CLOSER_OF = {"(": ")", "[": "]", "{": "}", "${": "}", "#[": "]", "%i[": "]", "%w[": "]"}
@@ -18,7 +18,7 @@ class Words(list[Token]):
     """Without comments and layout."""
 
     def __init__(self, file: File) -> None:
-        super().__init__(decode(zlib.decompress(_packed(file.packed)), type=list[Token]))
+        super().__init__(decode(decompress(_packed(file.packed)), type=list[Token]))
 
     def at(self, line: int, column: int) -> int:
         return bisect_left(self, (line, column), key=lambda word: (word.line, word.column))
@@ -64,5 +64,5 @@ class Words(list[Token]):
 @lru_cache(maxsize=512)
 def _packed(packed: Packed) -> bytes:
     """Kept small between readings, so that an edit parses only the file that changed."""
-    every = tokens(packed.language, zlib.decompress(packed.text).decode())
-    return zlib.compress(encode([w for w in every if w.kind not in ("comment", "layout")]), 1)
+    every = tokens(packed.language, decompress(packed.text).decode())
+    return compress(encode([w for w in every if w.kind not in ("comment", "layout")]))

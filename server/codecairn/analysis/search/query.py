@@ -12,7 +12,7 @@ from msgspec import Struct
 from codecairn.analysis.dispatch import ancestors
 from codecairn.analysis.entrypoints.lookup import as_definition, entries_like, is_request
 from codecairn.analysis.naming import candidates, segments
-from codecairn.analysis.rows import DefinitionRow, cut, gist, located
+from codecairn.analysis.rows import DefinitionRow, gist, located
 from codecairn.analysis.search import names
 from codecairn.analysis.search.names import Wanted
 from codecairn.analysis.search.text import Line, lines_in, matching_lines
@@ -20,6 +20,7 @@ from codecairn.analysis.search.words import Scored, best_matches, describes, is_
 from codecairn.index.graph import Graph
 from codecairn.model.errors import InvalidArgument, OutsideProject
 from codecairn.model.facts import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol, is_type
+from codecairn.model.wording import shortened
 from codecairn.model.words import is_unspaced
 from codecairn.sources.paths import is_within
 
@@ -211,4 +212,6 @@ def _text(graph: Graph, query: str, only: Filter, needed: int) -> Found:
 def _row(graph: Graph, hit: Symbol | Line) -> MatchRow:
     if isinstance(hit, Line):
         return MatchRow(**located(graph, hit.file.enclosing(hit.number), hit.number), text=hit.text)
-    return MatchRow(**located(graph, hit), signature=cut(hit.signature, 120), doc=gist(hit.doc))
+    return MatchRow(
+        **located(graph, hit), signature=shortened(hit.signature, 120), doc=gist(hit.doc)
+    )

@@ -10,10 +10,11 @@ from codecairn.analysis.entrypoints import EntryRow, entry_rows
 from codecairn.analysis.overview.entries import main_entries
 from codecairn.analysis.overview.folders import FolderRow, folder_rows
 from codecairn.analysis.overview.packages import MAIN_PACKAGES, Layout, PackageRow
-from codecairn.analysis.rows import DefinitionRow, cut, located, trimmed, trimmed_page
+from codecairn.analysis.rows import DefinitionRow, located, trimmed, trimmed_page
 from codecairn.model.facts import HIDDEN
 from codecairn.model.paging import Offset
 from codecairn.model.results import Result
+from codecairn.model.wording import shortened
 from codecairn.sources.paths import is_within
 from codecairn.workspace.questions import QUESTION_ERRORS, Scope, checked_scope, question
 from codecairn.workspace.session import Session
@@ -104,7 +105,7 @@ def _symbols(session: Session, arguments: MapArguments) -> ProjectMap:
             packages=tuple(map(layout.row, window("packages", layout.packages, MAIN_PACKAGES))),
             total_packages=len(layout.packages),
             symbols=tuple(
-                DefinitionRow(**located(graph, symbol), signature=cut(symbol.signature, 100))
+                DefinitionRow(**located(graph, symbol), signature=shortened(symbol.signature, 100))
                 for symbol in window("symbols", central, _SYMBOLS)
             ),
             total_symbols=sum(not s.flags & HIDDEN for f in layout.files for s in f.symbols),
