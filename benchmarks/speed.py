@@ -48,16 +48,14 @@ def main() -> None:
     adopt_orphans()
     floor = [sys.executable, "-m", "benchmarks.floor", str(source)]
     lines = int(subprocess.check_output(floor, cwd=CHECKOUT))
-    seconds = median(args.runs, lambda: timed(lambda: subprocess.check_output(floor, cwd=CHECKOUT)))
-    print(f"{source.name}: {lines:,} lines, {os.cpu_count()} cores; the floor is {seconds:.2f} s\n")
+    print(f"{source.name}: {lines:,} lines, {os.cpu_count()} cores\n")
     columns: dict[str, Figures] = {}
     sample: Sample = []
     for make in (Codecairn, Codegraph)[: 1 + args.codegraph]:
         with tempfile.TemporaryDirectory(prefix="bench") as scratch:
             try:
                 contender = make(source, Path(scratch))
-                figures = columns[contender.name] = indexing(contender, args.runs)
-                figures["Cold index, times the floor"] = figures["Cold index, s"] / seconds
+                figures = columns[contender.name] = indexing(contender, floor, args.runs)
                 sample = sample or sample_symbols(contender)
                 figures |= serving(contender, sample, args.runs)
                 if make is Codecairn:
@@ -71,9 +69,11 @@ def main() -> None:
         print(f"| {label} | {' | '.join(cells)} |")
 
 
-def indexing(contender: Contender, runs: int) -> Figures:
-    times, peak = [], 0.0
+def indexing(contender: Contender, floor: list[str], runs: int) -> Figures:
+    floors, times, peak = [], [], 0.0
     for _ in range(runs):
+        # Taken beside each run, as a shared machine's speed drifts from minute to minute.
+        floors.append(timed(lambda: subprocess.check_output(floor, cwd=CHECKOUT)))
         shutil.rmtree(contender.store(), ignore_errors=True)
         start = time.monotonic()
         process = contender.start(contender.index())
@@ -87,7 +87,9 @@ def indexing(contender: Contender, runs: int) -> Figures:
             sys.exit(f"{contender.name} failed to index, with status {process.returncode}")
     size = sum(file.stat().st_size for file in contender.store().rglob("*") if file.is_file())
     return {
+        "The floor, s": statistics.median(floors),
         "Cold index, s": statistics.median(times),
+        "Cold index, times the floor": statistics.median(times) / statistics.median(floors),
         "Peak memory while indexing, MB": peak,
         "Index on disk, MB": size / 1e6,
     }

@@ -3,7 +3,9 @@
 Exit status: 0 done, 1 failed, 2 wrong usage.
 """
 
+import atexit
 import errno
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -17,6 +19,8 @@ __all__ = ["main"]
 
 def main(argv: Sequence[str] | None = None) -> int:
     prepare_streams()
+    # Otherwise Python spends its last half second taking a large index apart.
+    atexit.register(gc.freeze)
     try:
         try:
             args = parse(sys.argv[1:] if argv is None else argv)

@@ -79,7 +79,7 @@ def main() -> None:
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.setrecursionlimit(RECURSION_LIMIT)
-    gc.set_threshold(100_000)
+    gc.disable()  # the collector is run between batches, when little is alive
     _cap_memory()
     try:
         seconds = max(float(os.environ.get(SECONDS_VARIABLE, "")), 0.01)
@@ -102,7 +102,6 @@ def _serve(messages: BinaryIO, answers: BinaryIO, seconds: float) -> None:
             case Parse(requests):
                 _parse_all(requests, answers, seconds, nowhere)
             case Load(files, manifests):
-                gc.disable()
                 for path, text in manifests.items():
                     tables.put_manifest(path, text)
                 for path, packed in files.items():
@@ -123,6 +122,7 @@ def _parse_all(
             armed = time.monotonic()
         send(answers, _answer(request))
     faulthandler.cancel_dump_traceback_later()
+    gc.collect(0)
     if len(requests) == 1 and len(requests[0].source) > _LARGE_BYTES:
         heap.give_back()  # after an edit, this worker stays
 

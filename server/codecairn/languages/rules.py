@@ -75,6 +75,8 @@ class Rules:
     functional_interfaces = False
     #: Scope is followed well enough that a name found nowhere must be a library's.
     complete_scopes = True
+    #: A name can stand for a namespace. Without them, one question fewer is asked of each name.
+    has_namespaces = True
     #: The namespaces around the file's own are in scope too.
     nested_namespaces = False
     #: Calling a type runs a constructor. Otherwise it converts or wraps a value, and is no call.

@@ -144,8 +144,10 @@ class _Linker:
         via = found.via if type(found) is Several else DECLARED
         for item in alternatives(found):
             if type(item) is Named:
-                visible = (s for s in item.symbols if not s.flags & HIDDEN)
-                self._add(site.kind, next(visible, None), via)
+                for symbol in item.symbols:
+                    if not symbol.flags & HIDDEN:
+                        self._add(site.kind, symbol, via)
+                        break
             elif type(item) is Instance and names_type:
                 self._add(site.kind, item.type, via)
             elif type(item) is Space and site.kind == IMPORTS:

@@ -135,6 +135,8 @@ class Names:
     def _suits(self, found: Value, want: int) -> bool:
         if want == AS_VALUE or found is None:
             return found is not None
+        if type(found) is Named:
+            return self.suits(found.symbols[0], want)
         if type(found) is Space and want == AS_CALLEE and self._rules.separate_names:
             return False
         return any(
@@ -186,7 +188,8 @@ class Names:
     def _direct(self, space: str, name: str, want: int, asker: str = "") -> Value:
         symbols = self._lookup.members(space, name)
         found = self.select(symbols, want, asker) if symbols else None
-        if not self._suits(found, want) and self._lookup.is_namespace(inside(space, name)):
+        may_be_space = self._rules.has_namespaces and not self._suits(found, want)
+        if may_be_space and self._lookup.is_namespace(inside(space, name)):
             dotted = inside(space, name).partition(">")[2].replace(">", ".")
             return Space(inside(space, name), dotted if space[0] == "n" else "")
         return found

@@ -63,7 +63,7 @@ class Way(NamedTuple):
 
 
 class Ways:
-    """Make one for each walk. Unless `weighed`, source text is not read, which is quicker."""
+    """Make one for each walk. Unless `weighed`, it leaves out what needs many files read."""
 
     def __init__(self, graph: Graph, *, weighed: bool) -> None:
         self._graph = graph
@@ -154,6 +154,8 @@ class Ways:
         if (namesakes := len(graph.named(symbol.name))) > _RARE:
             return
         unresolved = graph.unresolved(symbol.name)
+        if len(unresolved) > _RARE and not self._weighed:
+            return
         # A name that is called on unknown things everywhere is most likely a library's.
         guess = _BY_NAME * (namesakes + math.log2(len(unresolved) or 1))
         for path, numbers in sorted(unresolved.items()):
@@ -180,8 +182,12 @@ class Ways:
             yield Way(parent, 0, is_call=True)
         elif is_type(parent) and symbol.kind in _MEMBERS:
             yield from (Way(user, _REFLECTED) for user in self._spellers(symbol, parent))
-            if (doubt := _implicit(graph, symbol, parent, uses)) is not None:
-                yield Way(parent, doubt)
+            if symbol.name in (rules_of(graph.files[symbol.file]).call_member, *_ALWAYS_RUN):
+                yield Way(parent, 0)
+            elif self._weighed and _is_for_library(graph, symbol, parent, uses):
+                yield Way(parent, _BY_LIBRARY)
+            elif not uses and not _is_read(graph, symbol):
+                yield Way(parent, _GUESSED)
 
     def _spellers(self, method: Symbol, owner: Symbol) -> Iterator[Symbol]:
         """The methods that build its name from a prefix, as a visitor's `"visit_" + kind` does."""
@@ -224,21 +230,20 @@ def _runs_on_import(graph: Graph, user: Symbol, edge: Edge) -> bool:
     return graph.files[user.file].language == "python" and (in_class or edge.line < user.line)
 
 
-def _implicit(graph: Graph, method: Symbol, owner: Symbol, uses: list[Edge]) -> float | None:
-    """The doubt that the language or a library calls a method for whoever uses its type."""
+def _is_read(graph: Graph, member: Symbol) -> bool:
+    return member.kind == "property" and any(map(graph.incoming, _forms(graph, member)))
+
+
+def _is_for_library(graph: Graph, method: Symbol, owner: Symbol, uses: list[Edge]) -> bool:
+    """Whether a library may call a method for whoever uses its type."""
     file = graph.files[method.file]
-    if method.name in (rules_of(file).call_member, *_ALWAYS_RUN):
-        return 0
     # A library's base calls the methods that replace its own, which often pass the call on.
     if any(site.owner == method.index and site.name == method.name for site in file.body.sites):
         bases = graph.inspect(file.path).ancestry(owner)
         if any(isinstance(base, str) for base in bases) and not ancestors(graph, method):
-            return _BY_LIBRARY
+            return True
     only_tested = all(in_tests(graph, graph.symbol(edge.source)) for edge in uses)
-    if only_tested and not method.name.startswith("_") and _is_lent(graph, owner):
-        return _BY_LIBRARY
-    is_read = method.kind == "property" and any(map(graph.incoming, _forms(graph, method)))
-    return None if uses or is_read else _GUESSED
+    return only_tested and not method.name.startswith("_") and _is_lent(graph, owner)
 
 
 def _is_lent(graph: Graph, symbol: Symbol, room: int = 2) -> bool:
@@ -249,10 +254,11 @@ def _is_lent(graph: Graph, symbol: Symbol, room: int = 2) -> bool:
             continue
         if room and user.kind in VALUE_KINDS and _is_lent(graph, user, room - 1):
             return True
+        if symbol.kind not in VALUE_KINDS:
+            continue
         body = graph.files[user.file].body
         lent = body.sites[edge.site].expr
-        terms = body.terms if symbol.kind in VALUE_KINDS else ()
-        takers = (term[1] for term in terms if term[0] == op.CALL and lent in term[2])
+        takers = (term[1] for term in body.terms if term[0] == op.CALL and lent in term[2])
         if any("." in graph.inspect(user.file).library_name(taker) for taker in takers):
             return True
     return False

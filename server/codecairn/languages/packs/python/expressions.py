@@ -22,6 +22,7 @@ _SPREADS = {"list_splat": "*", "dictionary_splat": "**"}
 _UNUSUAL_ARGUMENTS = frozenset([*_SPREADS, "keyword_argument", "comment", "line_continuation"])
 _TYPE = attrgetter("type")
 _LONGEST_PLAIN = 100
+_QUOTES = b"\"'"
 _PLAIN = re.compile(rb"[A-Za-z_]\w*(?:\.\w+)*")
 _LITERALS = ("None", "True", "False")
 _SEQUENCES = frozenset(
@@ -70,9 +71,9 @@ class Expressions(Annotations):
 
     def on_string(self, node: Node) -> Expr:
         raw = self.source[node.start_byte : node.end_byte]
-        if 2 < len(raw) < _LONGEST_PLAIN and raw[0] in b"\"'" and raw[1] != raw[0]:
+        if 2 < len(raw) < _LONGEST_PLAIN and raw[0] in _QUOTES and raw[1] != raw[0]:
             return self.term(op.STRING, raw[1:-1].decode("utf-8", "ignore"))
-        if raw[:1] not in b"\"'":
+        if raw[:1] not in _QUOTES:
             prefix = raw[:2].lower()
             if b"f" in prefix or b"t" in prefix:
                 for child in node.named_children:
@@ -191,23 +192,27 @@ class Expressions(Annotations):
         return self.element(self.last(node))
 
     def on_dictionary(self, node: Node) -> Expr:
-        values = [self.last(child) for child in parts(node)]
-        return self.library("dict", UNKNOWN, self._sample(values))
+        values = []
+        for child in parts(node):
+            *keys, value = parts(child) or [child]
+            if keys and not self._is_text(keys[0]):
+                self.each(keys)
+            values.append(self._element(value))
+        return self.library("dict", UNKNOWN, self.union(values))
 
     on_pair = Annotations.last
 
     def _common(self, nodes: list[Node]) -> Expr:
-        return self._sample(self.each(nodes))
+        return self.union([self._element(node) for node in nodes]) if nodes else UNKNOWN
 
-    def _sample(self, values: list[Expr]) -> Expr:
-        """One type for a literal's elements. All strings are one, as their text is of no use."""
-        if not values:
-            return UNKNOWN
-        terms, text = self.terms, UNKNOWN
-        for at, value in enumerate(values):
-            if terms[value][0] == op.STRING:
-                values[at] = text = text or self.library("str")
-        return self.union(values)
+    def _element(self, node: Node) -> Expr:
+        """Among a literal's elements all strings are one, as their text is of no use."""
+        if not self._is_text(node) and self.terms[value := self.visit(node)][0] != op.STRING:
+            return value
+        return self.term(op.LIBRARY, "str", ())
+
+    def _is_text(self, node: Node) -> bool:
+        return node.type == "string" and self.source[node.start_byte] in _QUOTES
 
     def on_list_comprehension(self, node: Node) -> Expr:
         return self.library("list", self._comprehension(node))

@@ -45,6 +45,7 @@ _ALIASES = {
 class PythonRules(Rules):
     family = "python"
     prelude = Path(__file__).with_name("prelude.txt")
+    has_namespaces = False
     string_type = "str"
     constructors = ("__init__", "__new__")
     call_member = "__call__"
