@@ -22,7 +22,7 @@ from codecairn.index.worker import Request
 from codecairn.languages.registry import language_for
 from codecairn.languages.walker import RECURSION_LIMIT
 from codecairn.model.errors import CodecairnError, IndexBuilding
-from codecairn.model.files import File
+from codecairn.model.files import File, forget_unpacked
 from codecairn.model.status import IndexState, Progress, no_progress
 from codecairn.sources.paths import is_within
 from codecairn.sources.settings import Settings
@@ -343,7 +343,8 @@ class Index:
                     break
             time.sleep(_GATHER_SECONDS / 10)
         with suppress(CodecairnError):
-            shared_pool().parse([Request(language, b"") for language in languages])
+            shared_pool().prepare_for(languages)
+        forget_unpacked()
         heap.give_back()
 
     def _refresh(self) -> None:

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -19,6 +19,7 @@ from codecairn.model.files import Packed
 
 _MODULE = "codecairn.index.worker"
 _MOST_WORKERS = 8
+_WORN_BYTES = 1_000_000
 _TIMED_OUT = 1  # the status with which a worker's watchdog ends it
 _ANSWER: Decoder[Packed | str] = Decoder(Packed | str)
 
@@ -52,8 +53,15 @@ class Pool:
                     worker.end()
                     raise
                 else:
+                    worker.parsed_bytes += sum(len(request.source) for request in requests)
                     self._idle.append(worker)
         return answers
+
+    def prepare_for(self, languages: Iterable[str]) -> None:
+        """Have a worker that has loaded these languages, and has not grown by much parsing."""
+        if any(worker.parsed_bytes > _WORN_BYTES for worker in self._idle.copy()):
+            self.release()
+        self.parse([Request(language, b"") for language in languages])
 
     def warm(self) -> None:
         """Have a worker start, without waiting for it."""
@@ -98,6 +106,7 @@ class Worker:
         self._input = cast(BinaryIO, self.process.stdin)
         self._output = cast(BinaryIO, self.process.stdout)
         self._has_greeted = False
+        self.parsed_bytes = 0
 
     def send(self, message: object) -> None:
         if not self._has_greeted:

@@ -17,7 +17,6 @@ from typing import BinaryIO
 from msgspec import Struct
 from msgspec.msgpack import Decoder, encode
 
-from codecairn.index import heap
 from codecairn.index.packing import pack_resolution
 from codecairn.languages.extract import extract
 from codecairn.languages.mending import mend
@@ -30,8 +29,6 @@ from codecairn.resolve.tables import Tables
 SECONDS_VARIABLE = "CODECAIRN_PARSE_SECONDS"
 DEFAULT_SECONDS = 30.0
 MEMORY_BYTES = 2 * 1024**3
-
-_LARGE_BYTES = 50_000
 
 
 class Request(Struct, array_like=True, gc=False):
@@ -123,8 +120,6 @@ def _parse_all(
         send(answers, _answer(request))
     faulthandler.cancel_dump_traceback_later()
     gc.collect(0)
-    if len(requests) == 1 and len(requests[0].source) > _LARGE_BYTES:
-        heap.give_back()  # after an edit, this worker stays
 
 
 def _answer(request: Request) -> Packed | str:

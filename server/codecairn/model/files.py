@@ -123,6 +123,11 @@ def unpack_body(packed: bytes) -> Body:
     return _BODY.decode(decompress(packed))
 
 
+def forget_unpacked() -> None:
+    _recent_body.cache_clear()
+    _recent_declarations.cache_clear()
+
+
 _recent_body = lru_cache(maxsize=24)(unpack_body)
 
 
