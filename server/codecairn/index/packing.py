@@ -1,6 +1,7 @@
 """A file's resolution as columns of numbers: small to store, and quick to turn back into edges."""
 
 from array import array
+from collections.abc import Sequence
 from functools import cache
 from operator import attrgetter
 
@@ -43,14 +44,19 @@ def unpack_resolution(packed: PackedResolution, file: File) -> Resolution:
     wide = memoryview(packed.wide).cast("i")
     sources, targets, lines, columns, sites = (wide[n * count : (n + 1) * count] for n in range(5))
     kinds, sure, via, bound = (packed.small[n * count : (n + 1) * count] for n in range(4))
-    number = _numbers().__getitem__ if max(wide, default=0) < _SHARED_NUMBERS else int
     ends = map(ids.__getitem__, sources), map(ids.__getitem__, targets)
-    places = map(number, lines), columns, map(number, sites)
+    places = _shared(lines), columns, _shared(sites)
     edges = map(Edge, kinds, *ends, *places, sure, via, map(bool, bound))
     return Resolution(list(edges), packed.unresolved, packed.reads)
 
 
+def _shared(numbers: Sequence[int]) -> Sequence[int]:
+    try:
+        return list(map(_numbers().__getitem__, numbers))
+    except KeyError:
+        return numbers
+
+
 @cache
-def _numbers() -> list[int]:
-    """Each number at its own index, and so -1 last."""
-    return [*range(_SHARED_NUMBERS), -1]
+def _numbers() -> dict[int, int]:
+    return {number: number for number in range(-1, _SHARED_NUMBERS)}
