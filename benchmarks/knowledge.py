@@ -1,4 +1,4 @@
-"""How the knowledge base scales: `python -m benchmarks.knowledge`.
+"""How the knowledge base scales: `scripts/bench knowledge`.
 
 Writes generated repos of 2,500 facts each, serves 20 and then 200 of them from a real
 `codecairn --mcp-only`, and times the handshake, the merge, searches and a restart. Words are

@@ -1,6 +1,6 @@
 """How recall, and the memos beside a code answer, scale from 10,000 memos to 100,000.
 
-Run as `python -m benchmarks.recall`. Exits with 1 if a selective query costs over 5 times as much.
+Run as `scripts/bench recall`. Exits with 1 if a selective query costs over 5 times as much.
 The memos are synthetic: seeded English and Chinese words with Zipf frequencies, each anchored to
 one of 2,000 functions. A selective query matches the same 20 memos at both sizes.
 Cost is CPU time: on a busy machine, waiting to be scheduled would hide the growth.

@@ -22,7 +22,8 @@ from benchmarks.processes import Client, adopt_orphans, end_all, memory_mb
 Figures = dict[str, float]
 Sample = list[tuple[str, str]]  # names and their files
 
-SAMPLED_SYMBOLS = 100
+SAMPLED_SYMBOLS = 400
+LAUNCHES = 3
 MANY_EDITS = 1000
 PATIENCE_SECONDS = 30
 #: For the background work that follows a start or a burst of edits.
@@ -42,54 +43,55 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench speed", description=__doc__)
     parser.add_argument("corpus", nargs="?", default="django", help="a pinned one, or a path")
     parser.add_argument("--codegraph", action="store_true", help="install and measure it too")
-    parser.add_argument("--runs", type=int, default=3, help="of each timing; the median counts")
+    parser.add_argument("--runs", type=int, default=3, help="rounds; the median counts")
     args = parser.parse_args()
     source = corpus(args.corpus)
     adopt_orphans()
     floor = [sys.executable, "-m", "benchmarks.floor", str(source)]
     lines = int(subprocess.check_output(floor, cwd=CHECKOUT))
     print(f"{source.name}: {lines:,} lines, {os.cpu_count()} cores\n")
-    columns: dict[str, Figures] = {}
+    rounds: dict[str, list[Figures]] = {}
     sample: Sample = []
-    for make in (Codecairn, Codegraph)[: 1 + args.codegraph]:
-        with tempfile.TemporaryDirectory(prefix="bench") as scratch:
-            try:
-                contender = make(source, Path(scratch))
-                figures = columns[contender.name] = indexing(contender, floor, args.runs)
+    with tempfile.TemporaryDirectory(prefix="bench") as scratch:
+        try:
+            kinds = (Codecairn, Codegraph)[: 1 + args.codegraph]
+            contenders = [make(source, Path(scratch, make.__name__)) for make in kinds]
+            # They take turns, as a shared machine's speed drifts from minute to minute.
+            for contender in contenders * args.runs:
+                figures = indexing(contender, floor)
                 sample = sample or sample_symbols(contender)
-                figures |= serving(contender, sample, args.runs)
-                if make is Codecairn:
-                    figures |= endurance(contender, sample) | status_while_indexing(contender)
+                figures |= serving(contender, sample)
+                rounds.setdefault(contender.name, []).append(figures)
                 print(f"{contender.name}: {json.dumps(figures)}", file=sys.stderr)
-            finally:
-                end_all()
+            columns = {name: medians(figures) for name, figures in rounds.items()}
+            own = contenders[0]
+            columns[own.name] |= endurance(own, sample) | status_while_indexing(own)
+        finally:
+            end_all()
     print(f"| | {' | '.join(columns)} |\n| --- |{' --: |' * len(columns)}")
     for label in columns[Codecairn.name]:
         cells = (shown(figures[label]) if label in figures else "" for figures in columns.values())
         print(f"| {label} | {' | '.join(cells)} |")
 
 
-def indexing(contender: Contender, floor: list[str], runs: int) -> Figures:
-    floors, times, peak = [], [], 0.0
-    for _ in range(runs):
-        # Taken beside each run, as a shared machine's speed drifts from minute to minute.
-        floors.append(timed(lambda: subprocess.check_output(floor, cwd=CHECKOUT)))
-        shutil.rmtree(contender.store(), ignore_errors=True)
-        start = time.monotonic()
-        process = contender.start(contender.index())
-        while process.poll() is None:
-            peak = max(peak, memory_mb())
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(0.25)
-        times.append(time.monotonic() - start)
-        end_all()
-        if process.returncode:
-            sys.exit(f"{contender.name} failed to index, with status {process.returncode}")
+def indexing(contender: Contender, floor: list[str]) -> Figures:
+    parsing = timed(lambda: subprocess.check_output(floor, cwd=CHECKOUT))
+    shutil.rmtree(contender.store(), ignore_errors=True)
+    start, peak = time.monotonic(), 0.0
+    process = contender.start(contender.index())
+    while process.poll() is None:
+        peak = max(peak, memory_mb())
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(0.25)
+    seconds = time.monotonic() - start
+    end_all()
+    if process.returncode:
+        sys.exit(f"{contender.name} failed to index, with status {process.returncode}")
     size = sum(file.stat().st_size for file in contender.store().rglob("*") if file.is_file())
     return {
-        "The floor, s": statistics.median(floors),
-        "Cold index, s": statistics.median(times),
-        "Cold index, times the floor": statistics.median(times) / statistics.median(floors),
+        "The floor, s": parsing,
+        "Cold index, s": seconds,
+        "Cold index, times the floor": seconds / parsing,
         "Peak memory while indexing, MB": peak,
         "Index on disk, MB": size / 1e6,
     }
@@ -112,7 +114,7 @@ def sample_symbols(contender: Contender) -> Sample:
     return ranked[:: max(1, len(ranked) // SAMPLED_SYMBOLS)][:SAMPLED_SYMBOLS]
 
 
-def serving(contender: Contender, sample: Sample, runs: int) -> Figures:
+def serving(contender: Contender, sample: Sample) -> Figures:
     def first_answer() -> None:
         name = sample[0][0]
         assert contender.is_hit(contender.connect().call(*contender.search(name)), name)
@@ -121,7 +123,7 @@ def serving(contender: Contender, sample: Sample, runs: int) -> Figures:
         end_all()
         return timed(first_answer)
 
-    figures = {"Launch to first answer from a saved index, s": median(runs, from_saved_index)}
+    figures = {"Launch to first answer from a saved index, s": median(from_saved_index)}
     end_all()
     client = contender.connect()
     client.call(*contender.search(sample[0][0]))
@@ -140,7 +142,7 @@ def serving(contender: Contender, sample: Sample, runs: int) -> Figures:
         time.sleep(contender.edit_pause)
         delays.append(write_and_find(contender, client, file) * 1000)
     figures["Write a file, then a right answer, median, ms"] = statistics.median(delays)
-    running = median(runs, lambda: timed(first_answer))
+    running = median(lambda: timed(first_answer))
     figures["Launch to first answer with the server running, s"] = running
     end_all()
     return figures
@@ -202,8 +204,12 @@ def timed(work: Callable[..., object], *arguments: object) -> float:
     return time.monotonic() - start
 
 
-def median(runs: int, measure: Callable[[], float]) -> float:
-    return statistics.median(measure() for _ in range(runs))
+def median(measure: Callable[[], float]) -> float:
+    return statistics.median(measure() for _ in range(LAUNCHES))
+
+
+def medians(rounds: Sequence[Figures]) -> Figures:
+    return {label: statistics.median(figures[label] for figures in rounds) for label in rounds[0]}
 
 
 def p95(times: Sequence[float]) -> float:

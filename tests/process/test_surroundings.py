@@ -57,6 +57,8 @@ def test_awkward_files_are_reported_and_links_give_nothing_away(root, tmp_path):
         ]
     calls += [("system_recall", {"keywords": ""}), ("open_timeline", {"open_browser": False})]
     with mcp_client("--mcp-only", cwd=root) as agent:
+        assert agent.call("code_search", query="price")["matches"][0]["file"] == "shop.py"
+        (root / ".gitignore").unlink()  # git itself would wait on it until its time ran out
         for tool, arguments in calls:
             text = agent.do("call_tool", tool, arguments).content[0].text
             assert SECRET not in text, (tool, text)
