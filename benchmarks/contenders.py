@@ -18,7 +18,7 @@ class Contender:
     variables: ClassVar[dict[str, str]] = {}
     #: Seconds to leave between edits, so that each stands alone, and how many to time.
     edit_pause = 0.0
-    edits = 0
+    edits = 7
 
     def __init__(self, source: Path, scratch: Path) -> None:
         self.home = scratch / "home"
@@ -65,7 +65,6 @@ class Contender:
 class Codecairn(Contender):
     name = "codecairn"
     edit_pause = 0.5
-    edits = 21
 
     def index(self) -> list[str]:
         return [*CODECAIRN, "index"]
@@ -86,7 +85,6 @@ class Codecairn(Contender):
 class Codegraph(Contender):
     name = "codegraph 1.6.1"
     edit_pause = 3.0
-    edits = 5
     variables: ClassVar[dict[str, str]] = {
         "DO_NOT_TRACK": "1",
         "CODEGRAPH_TELEMETRY": "0",

@@ -136,16 +136,33 @@ def serving(contender: Contender, sample: Sample) -> Figures:
         figures[f"{label}, median, ms"] = statistics.median(times)
         figures[f"{label}, p95, ms"] = p95(times)
     figures["Memory while serving, MB"] = memory_mb()
-    delays = []
-    step = max(1, len(sample) // contender.edits)
-    for _, file in sample[step // 2 :: step][: contender.edits]:
-        time.sleep(contender.edit_pause)
-        delays.append(write_and_find(contender, client, file) * 1000)
-    figures["Write a file, then a right answer, median, ms"] = statistics.median(delays)
+    for kind, files in edited_files(contender, sample).items():
+        delays = []
+        for file in files:
+            time.sleep(contender.edit_pause)
+            delays.append(write_and_find(contender, client, file) * 1000)
+        lengths = ((contender.root / file).read_bytes().count(b"\n") for file in files)
+        figures[f"Write {kind}, then a right answer, ms"] = statistics.median(delays)
+        figures[f"Lines in {kind}"] = statistics.median(lengths)
     running = median(lambda: timed(first_answer))
     figures["Launch to first answer with the server running, s"] = running
     end_all()
     return figures
+
+
+def edited_files(contender: Contender, sample: Sample) -> dict[str, list[str]]:
+    """Drawn evenly by size from the main language's files over 1 kB, and from the sample's."""
+    suffixes = Counter(Path(file).suffix for _, file in sample)
+    paths = contender.root.rglob("*" + suffixes.most_common(1)[0][0])
+    sizes = {p.relative_to(contender.root).as_posix(): p.stat().st_size for p in paths}
+    by_size = sorted((path for path in sizes if sizes[path] > 1000), key=lambda p: (sizes[p], p))
+
+    def spread(files: list[str]) -> list[str]:
+        step = max(1, len(files) // contender.edits)
+        return files[step // 2 :: step][: contender.edits]
+
+    homes = [file for _, file in sample]
+    return {"a typical file": spread(by_size), "a called symbol's file": spread(homes)}
 
 
 def endurance(contender: Contender, sample: Sample) -> Figures:

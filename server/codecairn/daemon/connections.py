@@ -44,9 +44,9 @@ async def _serve_agent(
     host: Host, hello: Hello, reader: StreamReader, writer: StreamWriter
 ) -> None:
     async with _session(host, hello, "agent") as session:
-        # The index loads while the SDK is imported, which takes about as long.
-        await asyncio.to_thread(_start_index, session)
+        # One after the other: side by side, they only take turns at the interpreter.
         await _load("codecairn.mcp.connection")
+        await asyncio.to_thread(_start_index, session)
         from codecairn.mcp import connection
 
         await connection.serve(session, reader, writer, hello.toolsets)
