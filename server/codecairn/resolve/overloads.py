@@ -59,17 +59,21 @@ class Overloads:
                 return symbol, known or all(self._signatures.alike(s, symbol) for s in best)
         return best[0], False
 
-    def may_mean_library(self, function: Named, symbol: Symbol, given: Arguments) -> bool:
-        """Whether the arguments suit no overload here, while a library's base may have others."""
+    def means_library(self, function: Named, symbol: Symbol, given: Arguments) -> bool | None:
+        """Whether a call is for an overload in a library's base, as it suits none here.
+
+        None if it may be, but may as well be for `symbol`.
+        """
         if not self._rules.overloads or symbol.kind == "constructor":
             return False
         lineage = self._resolver.members.ancestors(function.receiver)
         if not any(type(ancestor) is Library for ancestor in lineage):
             return False
+        if self._score(function, symbol, given) >= _MISMATCH // 2:
+            # The wrong number of arguments is also what a call has that an edit broke.
+            return False if self._fits(function, symbol, given) else None
         # A value of a library's type may have been narrowed to one of the project's, unseen by us.
-        if any(type(given.value(expr)) is Library for expr in given.exprs):
-            return False
-        return self._score(function, symbol, given) < _MISMATCH // 2
+        return None if any(type(given.value(expr)) is Library for expr in given.exprs) else True
 
     def implementation(self, function: Named, symbol: Symbol) -> Symbol | None:
         """The definition behind a prototype or an overload's signature."""
