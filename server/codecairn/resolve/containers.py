@@ -31,7 +31,7 @@ class Containers:
         container = concrete(container)
         if type(container) is Several:
             return each(container, self.element)
-        if (parts := _parts(container)) is not None:
+        if (parts := self._parts(container)) is not None:
             return unite(parts)
         for chain in self._rules.iteration:
             value = container
@@ -48,7 +48,7 @@ class Containers:
             return each(container, self.item)
         if type(container) is Class:
             return container
-        if (parts := _parts(container)) is not None:
+        if (parts := self._parts(container)) is not None:
             return unite(parts)
         return self._invoke(container, self._rules.index_method) or self._argument(container, -1)
 
@@ -56,7 +56,7 @@ class Containers:
         container = concrete(container)
         if type(container) is Several:
             return each(container, self.part, position)
-        if (parts := _parts(container)) is not None:
+        if (parts := self._parts(container)) is not None:
             return parts[position] if position < len(parts) else None
         return self.item(container)
 
@@ -81,6 +81,10 @@ class Containers:
                 return ancestor.arguments[position]
         return None
 
-
-def _parts(value: Value) -> tuple[Value, ...] | None:
-    return value.arguments if type(value) is Library and value.name == _TUPLE else None
+    def _parts(self, value: Value) -> tuple[Value, ...] | None:
+        """Of a tuple, or of a type that derives from one whose parts are known."""
+        for ancestor in self._resolver.members.ancestors(value):
+            is_tuple = type(ancestor) is Library and ancestor.name == _TUPLE
+            if is_tuple and (ancestor.arguments or ancestor is value):
+                return ancestor.arguments
+        return None

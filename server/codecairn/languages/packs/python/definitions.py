@@ -20,6 +20,7 @@ _RECEIVERS = facts.RECEIVER | facts.CLASS_RECEIVER
 _ONLY_SELF = (Parameter("self"),)
 _SPLATS = {"list_splat_pattern": facts.REST, "dictionary_splat_pattern": facts.REST_KEYWORDS}
 _MAY_OPEN_DOC = re.compile(rb"""\s*(?:#|\w{0,2}["'])""")
+_ANNOTATED = re.compile(r"\w+ ?:")
 _TYPE_ALIAS = re.compile(
     r"(?:\w+\.)?(?:Union|Optional|Callable|Annotated|[Ll]ist|[Dd]ict|[Tt]uple|[Tt]ype|Sequence)\["
     r"|[A-Z][a-z]\w* \| "
@@ -65,7 +66,16 @@ class PythonWalker(Statements):
             self._generics(node)
             self.visit(body)
         self._hide_accessor_fields(symbol)
+        if any(self.text(base_name) == "NamedTuple" for _, base_name in filter(None, bases)):
+            detail.bases += (self._as_tuple(symbol),)
         return UNKNOWN
+
+    def _as_tuple(self, owner: Symbol) -> Expr:
+        """A named tuple's parts are its annotated fields, in order."""
+        members = (s for s in self.symbols[owner.index + 1 :] if s.parent == owner.index)
+        fields = (s for s in members if s.kind in ("field", "constant"))
+        annotated = (s for s in fields if _ANNOTATED.match(s.signature))
+        return self.library("tuple", *(self.detail(field).type for field in annotated))
 
     def _hide_accessor_fields(self, owner: Symbol) -> None:
         """Assigning to a property calls its setter: it makes no field."""
