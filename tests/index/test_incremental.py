@@ -20,6 +20,7 @@ from support.projects import write_files
 STEPS = 14
 WORD = re.compile(r"[A-Za-z_]\w+")
 CASES = [case for case in read_cases() if len(case.files) > 1]
+LANGUAGES = sorted(name for name, pack in packs().items() if pack.level == 1 or pack.rules.mixins)
 
 
 def cases_in(language):
@@ -85,11 +86,11 @@ def fresh_build(root, copy):
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("language", sorted(n for n, p in packs().items() if p.level == 1))
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_any_history_gives_the_graph_of_a_fresh_build(language, seed, root, tmp_path):
     rng = random.Random(f"{language} {seed}")
     cases = cases_in(language)
-    assert cases, "a level 1 language needs cases with several files"
+    assert cases, "the language needs cases with several files"
     with_manifests = [case for case in cases if any(map(is_manifest, case.files))]
     chosen = [*rng.sample(cases, min(3, len(cases))), rng.choice(with_manifests or cases)]
     sources = {path: text for case in chosen for path, text in case.files.items()}
@@ -145,6 +146,25 @@ def test_an_edit_resolves_only_the_files_that_it_can_affect(root, old, new, reso
         write_files(root, {"pumps.py": LIBRARY.replace(old, new)})
         index.wait()
         assert index.work == (parses + 1, resolutions + resolved)
+
+
+def test_a_mixin_follows_its_hosts_as_they_come_and_go(root):
+    host = "class Page\n  include Shown\n  def title; end\nend\n"
+    write_files(root, {"shown.rb": "module Shown\n  def show = title\nend\n"})
+    with opened(root) as index:
+        for text, targets in (
+            (host, ["Page.title"]),
+            (host.replace("include Shown", ""), []),
+            (host.replace("Page", "Card"), ["Card.title"]),
+            (host.replace("include", "extend"), []),
+            (host, ["Page.title"]),
+            (None, []),
+        ):
+            index.wait()
+            write_files(root, {"page.rb": text})
+            with index.on_disk() as view:
+                edges = view.graph.files["shown.rb"].resolution.edges
+                assert [view.graph.symbol(edge.target).qualified for edge in edges] == targets
 
 
 def test_workers_that_share_a_large_batch_give_the_same_edges(root):

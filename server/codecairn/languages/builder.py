@@ -124,8 +124,17 @@ class Builder(Scopes):
             self.bind(name, value)
             return
         around = self.symbols[self.context] if self.is_local else self.parent
+        self._note("import", name, value, around, node, flags)
+
+    def mix_in(self, host: Symbol, name: str, mixin: Expr, node: Node, *, flags: int = 0) -> None:
+        """Let a mixin, given as an instance, reach a type's members; with STATIC, its class's."""
+        self._note("mixing", name, mixin, host, node, flags)
+
+    def _note(
+        self, kind: str, name: str, value: Expr, around: Symbol, node: Node, flags: int
+    ) -> None:
         line = node.start_point[0] + 1
-        symbol = Symbol(name, "import", "", line, 0, line, line, around.index, flags | HIDDEN)
+        symbol = Symbol(name, kind, "", line, 0, line, line, around.index, flags | HIDDEN)
         symbol.index = len(self.symbols)
         self.symbols.append(symbol)
         self.details.append(Detail(type=value))

@@ -69,6 +69,8 @@ class Rules:
     separate_names = False
     #: Members are added to a type from outside it, by symbols of the kind "extension".
     extensions = False
+    #: A mixin's code uses the members of the types that `Builder.mix_in` names as its hosts.
+    mixins = False
     #: A type implements an interface by having its methods.
     structural = False
     #: An interface with one abstract method is a function type.

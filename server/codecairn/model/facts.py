@@ -13,7 +13,8 @@ CALLABLE_KINDS: Final = frozenset({"function", "method", "constructor", "macro"}
 TYPE_KINDS: Final = frozenset({"class", "struct", "interface", "trait", "enum", "object", "type"})
 VALUE_KINDS: Final = frozenset({"field", "property", "constant", "variable", "variant"})
 # Further kinds are "module" (a namespace written in a file), "file" (a file's top level, the first
-# symbol of every file), "import", "extension", and whatever a definitions-only language names.
+# symbol of every file), "import", "extension", "mixing" (a type's use of a mixin), and whatever a
+# definitions-only language names.
 
 # Flags of a symbol.
 HIDDEN: Final = 1  # serves resolution only: imports, aliases, `impl` blocks, the top level

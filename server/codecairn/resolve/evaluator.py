@@ -92,7 +92,7 @@ class Evaluator:
         elif kind == op.APPLIED:
             found = resolver.calls.applied(self.find(term[1], want), self._all(term[2]))
         elif kind == op.WITHIN:
-            found = resolver.members.declared(self.value(term[1]), term[2], want, self.file.path)
+            found = resolver.members.supplied(self.value(term[1]), term[2], want, self.file.path)
             if found is None:
                 found = self.find(term[3], want)
         elif kind == op.MODULE:

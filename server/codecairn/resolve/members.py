@@ -70,13 +70,20 @@ class Members:
             return each(value, self.attribute, name, want, asker)
         if type(value) is Space:
             return self._resolver.names.export(value, name, want, asker)
-        found = self.declared(value, name, want, asker)
+        found = self.supplied(value, name, want, asker)
         if found is not None:
             return found
         for framework in self._resolver.frameworks:
             if (found := framework.member(value, name, want)) is not None:
                 return found
         return self._undeclared(value, name, want)
+
+    def supplied(self, value: Value, name: str, want: int, asker: str = "") -> Value:
+        """As `declared`, or else from a mixin's hosts, which a scope's names never come from."""
+        found = self.declared(value, name, want, asker)
+        if found is None and self._rules.mixins:
+            return self._resolver.hosts.member(value, name, want)
+        return found
 
     def declared(self, value: Value, name: str, want: int, asker: str = "") -> Value:
         """A member that some declaration gives the value."""

@@ -18,6 +18,7 @@ from codecairn.resolve.calls import Calls
 from codecairn.resolve.containers import Containers
 from codecairn.resolve.evaluator import Evaluator
 from codecairn.resolve.generics import Generics
+from codecairn.resolve.hosts import Hosts
 from codecairn.resolve.impls import Impls
 from codecairn.resolve.lookup import Lookup
 from codecairn.resolve.members import Members
@@ -63,6 +64,7 @@ class Resolver:
         self.calls: Calls = Calls(self)
         self.containers: Containers = Containers(self)
         self.impls: Impls = Impls(self)
+        self.hosts: Hosts = Hosts(self)
         self.frameworks = frameworks.for_family(self)
 
     def evaluator(self, file: File) -> Evaluator:

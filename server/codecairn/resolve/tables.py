@@ -153,6 +153,11 @@ def interface_space(family: str) -> str:
     return f"?{family}"
 
 
+def hosts_space(family: str) -> str:
+    """Where every use of a mixin is listed, by the mixin's name."""
+    return f"<{family}"
+
+
 def slot_name(symbol: Symbol) -> str:
     return CONSTRUCTOR if symbol.kind == "constructor" else symbol.name
 
@@ -175,7 +180,9 @@ def place(file: File, public: str = "") -> None:
     for symbol in file.symbols[1:]:
         parent = file.symbols[symbol.parent]
         is_private = symbol.flags & PRIVATE and (symbol.kind == "import" or not is_included)
-        if is_private and (parent is top or _is_namespace(parent)):
+        if symbol.kind == "mixing":
+            symbol.space = hosts_space(rules.family)
+        elif is_private and (parent is top or _is_namespace(parent)):
             symbol.space = private
         elif symbol.flags & GLOBAL and parent is top:
             symbol.space = namespace(rules.family)

@@ -18,7 +18,8 @@ AS_VALUE: Final = 0
 AS_CALLEE: Final = 1
 AS_TYPE: Final = 2
 
-_WIDEST = 8
+#: The most alternatives that one value holds.
+WIDEST: Final = 8
 _DEEPEST = 5
 
 
@@ -134,7 +135,7 @@ def unite(values: Iterable[Value], via: int = DECLARED) -> Value:
         return NULL if nulls and not via else None
     if len(items) == 1 and not via:
         return items[0]
-    return Several(tuple(items[:_WIDEST]), via or (INFERRED if len(items) > _WIDEST else DECLARED))
+    return Several(tuple(items[:WIDEST]), via or (INFERRED if len(items) > WIDEST else DECLARED))
 
 
 def doubt(value: Value, via: int = INFERRED) -> Value:
@@ -208,7 +209,7 @@ def merge(objects: Iterable[Value]) -> Record:
             rest += value.rest
         elif value is not None:
             rest.append(value)
-    return Record(tuple(members), tuple(members.values()), tuple(rest[:_WIDEST]))
+    return Record(tuple(members), tuple(members.values()), tuple(rest[:WIDEST]))
 
 
 def class_of(value: Value) -> Value:

@@ -108,10 +108,17 @@ class PhpWalker(Expressions):
                     if name.type != "use_list":
                         base = self._inherit(symbol, name, tags)
                         self.base = base if clause is extended else self.base
+                        if clause in uses:
+                            self._use_trait(symbol, base, last_name(name))
             self._documented_members(symbol, node, tags)
             for member in sorted(members, key=lambda m: m.type == "method_declaration"):
                 self.visit(member)
         self.base = outer
+
+    def _use_trait(self, host: Symbol, trait: Expr, name: Node) -> None:
+        written = self.text(name)
+        imported = self.used.get(("class", written.lower()), written)
+        self.mix_in(host, imported.rpartition("\\")[2], trait, name)
 
     def _inherit(self, symbol: Symbol, name: Node, tags: list[Tag]) -> Expr:
         short = self.text(last_name(name)) + "<"

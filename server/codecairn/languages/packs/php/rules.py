@@ -11,6 +11,7 @@ class PhpRules(Rules):
     family = "php"
     prelude = Path(__file__).with_name("prelude.txt")
     separate_names = True
+    mixins = True
     call_member = "__invoke"
     index_method = "offsetGet"
 

@@ -84,7 +84,9 @@ class Definitions(Expressions):
                 self.inherit(symbol, extended, base.child_by_field_name("name") or base)
             if symbol.name == "ClassMethods" and parent.index:
                 # By convention, whatever includes the outer module is extended with this one.
-                self.detail(parent).bases += (self.typed(self.term(op.SYMBOL, symbol.index)),)
+                itself = self.typed(self.term(op.SYMBOL, symbol.index))
+                self.detail(parent).bases += (itself,)
+                self.mix_in(parent, symbol.name, itself, name, flags=facts.STATIC)
             with self.inside(symbol), self.acting_as(self.class_of(self.this()), 0):
                 self.visit(body)
 

@@ -35,7 +35,7 @@ class RubyWalker(Definitions):
         if self.type is None or self.owner.kind == "method":
             return None
         if word in ("include", "prepend", "extend"):
-            return self._mix_in(self.type, nodes)
+            return self._include(self.type, nodes, facts.STATIC if word == "extend" else self.side)
         if word == "class_methods" and block is not None:
             with self.acting_as(self.itself, facts.STATIC):
                 return self.field(block, "body")
@@ -66,13 +66,13 @@ class RubyWalker(Definitions):
             self.run_block(block, UNKNOWN)
         return value
 
-    def _mix_in(self, symbol: facts.Symbol, nodes: list[Node]) -> Expr:
+    def _include(self, symbol: facts.Symbol, nodes: list[Node], side: int) -> Expr:
         """The module included last is searched first."""
         for node in reversed(nodes):
             if node.type != "self":
-                self.inherit(
-                    symbol, self.typed(self.visit(node)), node.child_by_field_name("name") or node
-                )
+                mixin, name = self.typed(self.visit(node)), node.child_by_field_name("name") or node
+                self.inherit(symbol, mixin, name)
+                self.mix_in(symbol, self.text(name), mixin, name, flags=side)
                 detail = self.detail(symbol)
                 detail.bases = (detail.bases[-1], *detail.bases[:-1])
         return UNKNOWN

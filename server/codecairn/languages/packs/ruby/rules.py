@@ -20,6 +20,7 @@ class RubyRules(Rules):
     family = "ruby"
     implicit_members = True
     separate_statics = True
+    mixins = True
     string_type = "String"
     constructors = ("initialize",)
     call_member = "call"
