@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from codecairn.model.arguments import parameter_for
 from codecairn.model.edges import INFERRED, STORED
 from codecairn.model.facts import (
     CALLABLE_KINDS,
@@ -121,15 +120,9 @@ class Calls:
         if type(callee) is not Named or callee.symbols[0].kind not in CALLABLE_KINDS:
             return None
         symbol, _ = self._resolver.overloads.choose(callee, given)
-        parameter = parameter_for(
-            self._signatures.parameters(callee, symbol), position, given.keywords
-        )
-        wanted = parameter and self._signatures.type_of(symbol, parameter)
-        return (
-            substitute(wanted, self._resolver.generics.infer(callee, symbol, given))
-            if wanted
-            else None
-        )
+        if (wanted := self._signatures.wanted(callee, symbol, given, position)) is None:
+            return None
+        return substitute(wanted, self._resolver.generics.infer(callee, symbol, given))
 
     def _returned(self, function: Named, given: Arguments) -> Value:
         symbol, _ = self._resolver.overloads.choose(function, given)
@@ -164,9 +157,6 @@ class Calls:
         taught: dict[str, Value] = {}
         seen = self._resolver.bindings(constructor)
         for position, expr in enumerate(given.exprs):
-            taken = parameter_for(
-                self._signatures.parameters(constructor, symbol), position, given.keywords
-            )
-            if taken and is_open(wanted := self._signatures.type_of(symbol, taken)):
+            if is_open(wanted := self._signatures.wanted(constructor, symbol, given, position)):
                 self._resolver.generics.unify(substitute(wanted, seen), given.value(expr), taught)
         return Instance(made.type, tuple(taught.get(name) for name in names))

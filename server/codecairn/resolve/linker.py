@@ -208,10 +208,9 @@ class _Linker:
         overloads = self._resolver.overloads
         is_member = function.receiver is not None
         self._chose |= len(function.symbols) > 1 or (is_member and self._resolver.rules.overloads)
-        chosen, certain = overloads.choose(function, given)
-        if is_library_call := overloads.means_library(function, chosen, given):
+        chosen, certain = overloads.called(function, given)
+        if chosen is None:
             return True
-        certain = certain and is_library_call is not None
         target = overloads.implementation(function, chosen)
         if self._resolver.rules.guesses_build and target is not None:
             certain = certain and not self._has_twin(target)

@@ -59,21 +59,20 @@ class Overloads:
                 return symbol, known or all(self._signatures.alike(s, symbol) for s in best)
         return best[0], False
 
-    def means_library(self, function: Named, symbol: Symbol, given: Arguments) -> bool | None:
-        """Whether a call is for an overload in a library's base, as it suits none here.
-
-        None if it may be, but may as well be for `symbol`.
-        """
+    def called(self, function: Named, given: Arguments) -> tuple[Symbol | None, bool]:
+        """As `choose`, but None if the call is for an overload that a library's base has."""
+        symbol, certain = self.choose(function, given)
         if not self._rules.overloads or symbol.kind == "constructor":
-            return False
+            return symbol, certain
         lineage = self._resolver.members.ancestors(function.receiver)
         if not any(type(ancestor) is Library for ancestor in lineage):
-            return False
+            return symbol, certain
         if self._score(function, symbol, given) >= _MISMATCH // 2:
             # The wrong number of arguments is also what a call has that an edit broke.
-            return False if self._fits(function, symbol, given) else None
+            return symbol, certain and self._fits(function, symbol, given)
         # A value of a library's type may have been narrowed to one of the project's, unseen by us.
-        return None if any(type(given.value(expr)) is Library for expr in given.exprs) else True
+        may_be_narrowed = any(type(given.value(expr)) is Library for expr in given.exprs)
+        return symbol if may_be_narrowed else None, False
 
     def implementation(self, function: Named, symbol: Symbol) -> Symbol | None:
         """The definition behind a prototype or an overload's signature."""
@@ -115,9 +114,8 @@ class Overloads:
             self._signatures.parameters(function, other),
         )
         for position in range(len(given.exprs)):
-            a, b = (parameter_for(p, position, given.keywords) for p in (mine, theirs))
-            narrow = concrete(self._signatures.type_of(one, a)) if a else None
-            wide = concrete(self._signatures.type_of(other, b)) if b else None
+            narrow = concrete(self._signatures.wanted(function, one, given, position))
+            wide = concrete(self._signatures.wanted(function, other, given, position))
             both = isinstance(narrow, Ancestor) and isinstance(wide, Ancestor)
             if both and self._likeness(narrow, wide) <= _UNSURE:
                 return False

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from codecairn.model.arguments import parameter_for
 from codecairn.model.facts import (
     CALLABLE_KINDS,
     CLASS_RECEIVER,
@@ -63,6 +64,11 @@ class Signatures:
             return None
         question = (symbol, "type", parameter.type)
         return self._lookup.remember(question, self._resolver.evaluate, symbol, parameter.type)
+
+    def wanted(self, function: Named, symbol: Symbol, given: Arguments, position: int) -> Value:
+        """The type of the parameter that receives the argument at `position`."""
+        parameter = parameter_for(self.parameters(function, symbol), position, given.keywords)
+        return self.type_of(symbol, parameter) if parameter else None
 
     def signature(self, value: Value) -> Signature | None:
         """A value as a function type."""
