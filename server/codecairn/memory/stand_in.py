@@ -1,14 +1,12 @@
 """A temporary store to read from, where the real one cannot or must not be written."""
 
-import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from codecairn.memory.location import DATABASE_NAME
 from codecairn.sources.stamps import stamp_at
+from codecairn.store.database import copy_with_log
 from codecairn.store.memo_store import MemoStore
-
-_ENDINGS = ("", "-wal")
 
 
 class StandIn:
@@ -25,12 +23,11 @@ class StandIn:
 
     def copy_of(self, database: Path) -> MemoStore:
         """Made again whenever the original changes. Raises OSError."""
-        stamps = {ending: stamp_at(f"{database}{ending}") for ending in _ENDINGS}
+        stamps = stamp_at(database), stamp_at(f"{database}-wal")
         if self.store is not None and stamps == self._copied:
             return self.store
         store = self.empty()
-        for ending in filter(stamps.get, _ENDINGS):
-            shutil.copyfile(f"{database}{ending}", f"{store.path}{ending}")
+        copy_with_log(database, store.path)
         self._copied = stamps
         return store
 

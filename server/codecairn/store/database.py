@@ -240,6 +240,13 @@ def run_script(connection: Connection, script: str) -> None:
             statement = ""
 
 
+def copy_with_log(source: Path, target: Path) -> None:
+    """Copy a database without opening it, which would write beside it. Raises OSError."""
+    shutil.copyfile(source, target)
+    with suppress(FileNotFoundError):
+        shutil.copyfile(f"{source}-wal", f"{target}-wal")
+
+
 def as_text(value: object) -> str:
     """A value from another program's database, in which any column may hold any type."""
     if isinstance(value, bytes):

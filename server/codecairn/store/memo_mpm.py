@@ -1,13 +1,12 @@
 """Reading MPM-Coding's database without touching it."""
 
-import shutil
 import sqlite3
 import tempfile
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 from codecairn.model.errors import InvalidFile
-from codecairn.store.database import as_text
+from codecairn.store.database import as_text, copy_with_log
 
 Rows = list[dict[str, str]]
 
@@ -20,9 +19,7 @@ def read_tables(path: Path) -> dict[str, Rows]:
         # Even a read-only connection writes beside a database in WAL mode, so a copy is read.
         with tempfile.TemporaryDirectory(prefix="codecairn-") as folder:
             copy = Path(folder, "copy.db")
-            shutil.copyfile(path, copy)
-            with suppress(FileNotFoundError):
-                shutil.copyfile(f"{path}-wal", f"{copy}-wal")
+            copy_with_log(path, copy)
             with closing(sqlite3.connect(copy)) as db:
                 db.text_factory = lambda data: data.decode(errors="replace")
                 listed = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
