@@ -11,7 +11,7 @@ from codecairn.model.facts import CALLABLE_KINDS, HIDDEN, LOCAL, VALUE_KINDS, Sy
 from codecairn.model.memos import KnownFact, MemoBrief
 from codecairn.model.paging import page
 from codecairn.model.results import Result, Row
-from codecairn.model.wording import shortened
+from codecairn.model.wording import one_line, shortened
 
 #: In bytes of JSON. A class or file over the first is outlined; source over the second is paged.
 _OUTLINED = 5000
@@ -72,7 +72,7 @@ def read(
 def _source(graph: Graph, symbol: Symbol, lines: Sequence[str], offset: int) -> Reading:
     source = "\n".join(lines)
     # A doc that is written above a definition is not among its lines.
-    is_shown = offset or symbol.doc[:30].partition("\n")[0] in " ".join(source.split())
+    is_shown = offset or symbol.doc[:30].partition("\n")[0] in one_line(source)
     row = replace(definition_row(graph, symbol), signature="", doc="" if is_shown else symbol.doc)
     return Reading(symbol=row, start_line=symbol.start_line + offset, source=source, memos=())
 

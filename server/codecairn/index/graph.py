@@ -51,6 +51,10 @@ class Graph:
         """The visible symbols with this unqualified name, in no particular order."""
         return self._named.get(name, ())
 
+    def namesakes(self, symbol: Symbol) -> list[Symbol]:
+        """The visible symbols of its name in its own scope, as a getter and its setter are."""
+        return [other for other in self.named(symbol.name) if other.space == symbol.space]
+
     def names(self) -> KeysView[str]:
         return self._named.keys()
 

@@ -55,8 +55,7 @@ def handler_of(value: Value, around: Symbol, room: int = _WRAPPERS) -> Handler:
 
 def _rebound(graph: Graph, variable: Symbol) -> Symbol | None:
     """The function of `view = wrapper(view)`."""
-    namesakes = (s for s in graph.named(variable.name) if s.space == variable.space)
-    return next((s for s in namesakes if s.kind in CALLABLE_KINDS), None)
+    return next((s for s in graph.namesakes(variable) if s.kind in CALLABLE_KINDS), None)
 
 
 def is_function(handler: Handler) -> bool:

@@ -9,6 +9,7 @@ from codecairn.analysis.entrypoints.reach import handler_name
 from codecairn.analysis.entrypoints.routing import ANY, METHODS
 from codecairn.index.graph import Graph
 from codecairn.model.facts import Symbol
+from codecairn.model.wording import one_line
 
 _REQUEST = re.compile(
     rf"(?:({'|'.join(METHODS)}|ANY|WS)\s+)?(?:https?://[^/\s]+)?(/\S*)", re.IGNORECASE
@@ -26,7 +27,7 @@ def entries_named(graph: Graph, name: str) -> list[EntryPoint]:
     """Those of the closest fit: as written, with parameters spelt otherwise, or with values."""
     request = _REQUEST.fullmatch(name.strip())
     if request is None:
-        name = " ".join(name.split())
+        name = one_line(name)
         return [e for e in entry_points(graph) if e.kind == "command" and e.name == name]
     method, path = (request[1] or "").upper(), request[2]
     fits = {

@@ -17,6 +17,7 @@ from codecairn.model.errors import CodecairnError
 from codecairn.model.facts import CALLABLE_KINDS, HIDDEN, LOCAL, VALUE_KINDS, Symbol
 from codecairn.model.files import File
 from codecairn.model.results import Row
+from codecairn.model.wording import one_line
 from codecairn.sources.paths import is_within, read_bytes
 from codecairn.sources.text import source_text
 
@@ -153,7 +154,7 @@ class Layout:
                 self._root, posixpath.join(package.path, "README.md"), _README_BYTES
             )
             paragraphs = source_text(readme).split("\n\n")
-            yield next((" ".join(p.split()) for p in paragraphs if p.strip()[:1].isalpha()), "")
+            yield next((one_line(p) for p in paragraphs if p.strip()[:1].isalpha()), "")
 
 
 def _parts(package: Package, *, into_files: bool) -> Sequence[Package]:

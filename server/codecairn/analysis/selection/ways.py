@@ -108,7 +108,7 @@ class Ways:
         graph = self._graph
         file = graph.files[symbol.file]
         if symbol.kind == "property":
-            edges = [edge for form in _forms(graph, symbol) for edge in graph.incoming(form)]
+            edges = [edge for form in graph.namesakes(symbol) for edge in graph.incoming(form)]
             parameters = file.body.details[symbol.index].parameters or ()
             is_setter = len(parameters) > bool(symbol.flags & RECEIVER)
             return filter(self._assigns, edges) if is_setter else edges
@@ -207,11 +207,6 @@ class Ways:
             yield from (user for user in users if user is not kin)
 
 
-def _forms(graph: Graph, member: Symbol) -> list[Symbol]:
-    """A getter and its setter are used through one name."""
-    return [symbol for symbol in graph.named(member.name) if symbol.space == member.space]
-
-
 def _has_receiver(file: File, site: Site) -> bool:
     call = file.body.terms[site.expr]
     return rules_of(file).implicit_members or (
@@ -231,7 +226,7 @@ def _runs_on_import(graph: Graph, user: Symbol, edge: Edge) -> bool:
 
 
 def _is_read(graph: Graph, member: Symbol) -> bool:
-    return member.kind == "property" and any(map(graph.incoming, _forms(graph, member)))
+    return member.kind == "property" and any(map(graph.incoming, graph.namesakes(member)))
 
 
 def _is_for_library(graph: Graph, method: Symbol, owner: Symbol, uses: list[Edge]) -> bool:

@@ -10,6 +10,7 @@ from codecairn.languages.tokens import tokens
 from codecairn.model.facts import CALLABLE_KINDS, HIDDEN, Symbol
 from codecairn.model.files import File
 from codecairn.model.knowledge import Fact
+from codecairn.model.wording import one_line
 
 LONGEST_SUMMARY = 240
 
@@ -109,7 +110,7 @@ class Code:
             is_snug = self.word(at - 1) in ("(", "[") or self.words[at] in (")", "]", ".")
             if pieces and start > end and not is_snug:
                 pieces.append(" ")
-            pieces.append(" ".join(token.text.split()))
+            pieces.append(one_line(token.text))
             end = start + len(token.text.encode())
             size += len(token.text)
             if size > 10 * length:

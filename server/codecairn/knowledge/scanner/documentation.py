@@ -17,6 +17,7 @@ from codecairn.model.facts import (
 )
 from codecairn.model.files import File
 from codecairn.model.knowledge import Fact
+from codecairn.model.wording import one_line
 from codecairn.model.words import is_unspaced, split_words
 
 DOCUMENTED = 0.8
@@ -125,7 +126,7 @@ def sentences_of(doc: str) -> list[str]:
             continue
         for pattern, plain in _MARKUP:
             paragraph = pattern.sub(plain, paragraph)
-        paragraph = redact(" ".join(paragraph.split()))
+        paragraph = redact(one_line(paragraph))
         start = 0
         for end in _SENTENCE_END.finditer(paragraph):
             if paragraph.count("`", 0, end.end()) % 2 == 0:

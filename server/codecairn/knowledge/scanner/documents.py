@@ -6,6 +6,7 @@ from codecairn.knowledge.redaction import redact
 from codecairn.knowledge.scanner.code import shorten
 from codecairn.knowledge.scanner.documentation import DOCUMENTED, sentences_of
 from codecairn.model.knowledge import Fact
+from codecairn.model.wording import one_line
 
 _RECORD = re.compile(
     r"(?:^|/)(?:(?:adrs?|decisions|decision[-_]records|architecture[-_]decisions)/[^/]+"
@@ -69,4 +70,4 @@ def readme_opening(text: str) -> str:
 
 def _plain(markdown: str) -> str:
     text = re.sub(r"\[([^\]\n]{1,200})\]\([^)\n]*\)", r"\1", markdown[:4000]).replace("**", "")
-    return redact(" ".join(text.split()))
+    return redact(one_line(text))
