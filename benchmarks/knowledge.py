@@ -21,8 +21,8 @@ from itertools import accumulate, count, product
 from pathlib import Path
 from typing import Any
 
-from codecairn.model.knowledge import Contents, Dependency, Fact, Part, Summary, timestamp
-from codecairn.store.knowledge_writing import write_contents
+from codecairn.knowledge.store.writing import write_contents
+from codecairn.knowledge.values import Contents, Dependency, Fact, Part, Summary, timestamp
 
 MODULES, FACTS_IN_MODULE = 100, 25
 SELECTIVE_WORDS, FACTS_WITH_WORD = 50, 10

@@ -18,9 +18,9 @@ from typing import NamedTuple
 
 from benchmarks.corpora import CACHE, corpus
 
+from codecairn.tools.calling import call_tool
 from codecairn.workspace.host import Host
 from codecairn.workspace.session import Session
-from codecairn.workspace.tools.calling import call_tool
 
 SETS = Path(__file__).with_suffix("")
 PINNED = SETS.with_name("accuracy") / "corpora.json"

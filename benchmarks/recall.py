@@ -20,11 +20,11 @@ from datetime import UTC, datetime, timedelta
 from itertools import accumulate
 from pathlib import Path
 
-from codecairn.model.records import RECORD_FORMAT, Anchor, Record, stamp
+from codecairn.memory.store.records import RECORD_FORMAT, Anchor, Record, stamp
+from codecairn.tools.calling import call_tool
 from codecairn.workspace.host import Host
 from codecairn.workspace.memory import memory_of
 from codecairn.workspace.session import Session
-from codecairn.workspace.tools.calling import call_tool
 
 SIZES = (10_000, 100_000)
 LIMIT = 5.0

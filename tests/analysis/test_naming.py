@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from codecairn.model.files import is_test_path
+from codecairn.facts.files import is_test_path
 
 SHOP = {
     "src/shop/__init__.py": "from shop.cart import Cart\n",

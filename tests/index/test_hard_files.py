@@ -7,10 +7,10 @@ import threading
 
 import pytest
 
-from codecairn.index import pool
-from codecairn.index.pool import shared_pool
-from codecairn.index.worker import SECONDS_VARIABLE
-from codecairn.model.errors import CodecairnError, IndexBuilding
+from codecairn.base.errors import CodecairnError, IndexBuilding
+from codecairn.index.workers import pool
+from codecairn.index.workers.pool import shared_pool
+from codecairn.index.workers.worker import SECONDS_VARIABLE
 from support.graphs import calls, names, opened
 from support.projects import write_files
 

@@ -7,10 +7,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from codecairn.facts.edges import Resolution
 from codecairn.index.live import Index
 from codecairn.index.readers import Readers
 from codecairn.languages.registry import is_manifest, language_for, packs
-from codecairn.model.edges import Resolution
 from codecairn.resolve.keys import pack_keys, unpack_keys
 from codecairn.resolve.linker import Batch
 from support.cases import read_cases

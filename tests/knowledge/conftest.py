@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import pytest
 
-from codecairn.knowledge.remotes import base
+from codecairn.knowledge.sync.remotes import base
 from support.github import GitHub
 
 

@@ -4,9 +4,9 @@ import os
 
 import pytest
 
-from codecairn.knowledge.publishing import Update, publish
-from codecairn.knowledge.remotes.azure import AzureContainer
-from codecairn.model.knowledge import Contents
+from codecairn.knowledge.publish.layering import Update, publish
+from codecairn.knowledge.sync.remotes.azure import AzureContainer
+from codecairn.knowledge.values import Contents
 from codecairn.workspace.knowledge import settings_of, sync_sources
 from support.azurite import running_azurite, write_az
 from support.clients import mcp_client, run_cli, wait_for

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from codecairn.model.errors import InvalidFile, SourceUnavailable
+from codecairn.base.errors import InvalidFile, SourceUnavailable
 from codecairn.workspace.knowledge import settings_of, source_states, sync_sources
 from codecairn.workspace.knowledge_building import choose_store, publish_file
 from support.clients import wait_for

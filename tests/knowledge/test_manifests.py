@@ -1,7 +1,7 @@
 import pytest
 
+from codecairn.base.errors import InvalidFile
 from codecairn.knowledge.manifests import published_names, read_manifest
-from codecairn.model.errors import InvalidFile
 
 POM = """<?xml version="1.0" encoding="UTF-16"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0">

@@ -7,8 +7,8 @@ from contextlib import closing
 
 import pytest
 
-from codecairn.knowledge import merger
 from codecairn.knowledge.settings import read_settings
+from codecairn.knowledge.sync import merger
 from codecairn.workspace import knowledge
 from codecairn.workspace.host import Host
 from support.knowledge_files import APRIL, MARCH, connect, fact, foreign_file, module, sql

@@ -6,9 +6,9 @@ from unittest.mock import ANY
 
 import pytest
 
+from codecairn.base.errors import InvalidArgument, NoProject, OutsideProject
 from codecairn.knowledge.naming import name_from_git
-from codecairn.knowledge.scanner import project
-from codecairn.model.errors import InvalidArgument, NoProject, OutsideProject
+from codecairn.knowledge.scan import project
 from codecairn.workspace.knowledge import facts_about
 from codecairn.workspace.knowledge_building import build
 from support.clients import mcp_client, run_cli, wait_for

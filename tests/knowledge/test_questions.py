@@ -2,7 +2,7 @@
 
 import pytest
 
-from codecairn.model.errors import InvalidArgument
+from codecairn.base.errors import InvalidArgument
 from codecairn.workspace.knowledge import repo_catalogue
 from support.knowledge_files import APRIL, MAY, connect, fact, foreign_file, module
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from codecairn.knowledge.redaction import redact, redact_code
-from codecairn.knowledge.scanner.documentation import sentences_of
+from codecairn.knowledge.scan.documentation import sentences_of
 from codecairn.workspace.knowledge_building import build
 from support.knowledge_files import connect, sql
 from support.projects import write_files

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from codecairn.facts.symbols import HIDDEN
 from codecairn.languages.extract import extract
 from codecairn.languages.registry import language_for
-from codecairn.model.facts import HIDDEN
 from support.cases import read_cases
 
 PAGES = "java kotlin csharp bash lua swift scala dart elixir zig objc r haskell ocaml perl"

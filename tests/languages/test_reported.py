@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from codecairn.model.facts import CALLS
+from codecairn.facts.symbols import CALLS
 from support.graphs import opened
 from support.projects import write_files
 

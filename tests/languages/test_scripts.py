@@ -5,10 +5,10 @@ import re
 
 import pytest
 
+from codecairn.facts.arguments import misfit
+from codecairn.facts.symbols import HIDDEN
 from codecairn.languages.extract import extract, parse_as
 from codecairn.languages.registry import language_for, packs
-from codecairn.model.arguments import misfit
-from codecairn.model.facts import HIDDEN
 from support.cases import read_cases
 
 

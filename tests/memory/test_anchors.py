@@ -5,8 +5,8 @@ from textwrap import indent
 
 import pytest
 
-from codecairn.model.errors import IndexBuilding
-from codecairn.model.memos import NewFact
+from codecairn.base.errors import IndexBuilding
+from codecairn.base.memo_rows import NewFact
 from support.memories import Project
 from support.projects import commit, git, make_repository
 

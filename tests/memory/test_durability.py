@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from codecairn.base.errors import InvalidFile, StorageFailed
 from codecairn.memory.backups import Backup
-from codecairn.model.errors import InvalidFile, StorageFailed
 from codecairn.workspace.memory_files import restore
 from support.clients import run_cli
 from support.memories import Project

@@ -2,7 +2,7 @@
 
 import pytest
 
-from codecairn.model.errors import InvalidArgument, OutsideProject
+from codecairn.base.errors import InvalidArgument, OutsideProject
 from support.platforms import posix_only
 
 TABLE = """\

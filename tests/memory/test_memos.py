@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from codecairn.model.errors import InvalidArgument, NotFound
-from codecairn.model.records import RECORD_FORMAT, Record, stamp
+from codecairn.base.errors import InvalidArgument, NotFound
+from codecairn.memory.store.records import RECORD_FORMAT, Record, stamp
 from support.clients import mcp_client, run_cli
 from support.memories import Project
 from support.projects import git, make_repository

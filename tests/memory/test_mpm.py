@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from codecairn.model.errors import InvalidFile, NotFound
+from codecairn.base.errors import InvalidFile, NotFound
 from codecairn.workspace.memory_files import exported, import_from
 from support.memories import Project
 from support.projects import git, make_repository, write_files

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from codecairn.model.errors import InvalidFile
-from codecairn.model.memos import NewFact
+from codecairn.base.errors import InvalidFile
+from codecairn.base.memo_rows import NewFact
 from codecairn.workspace.memory_files import export_to, exported, import_from
 from support.clients import run_cli
 from support.memories import Project

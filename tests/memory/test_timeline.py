@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from codecairn.model.errors import StorageFailed
-from codecairn.model.records import RECORD_FORMAT, Record, stamp
+from codecairn.base.errors import StorageFailed
+from codecairn.memory.store.records import RECORD_FORMAT, Record, stamp
 from support.clients import wait_for
 from support.platforms import posix_only
 from support.projects import commit, make_repository

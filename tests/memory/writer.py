@@ -3,9 +3,9 @@
 import os
 import sys
 
+from codecairn.tools.calling import call_tool
 from codecairn.workspace.host import Host
 from codecairn.workspace.session import Session
-from codecairn.workspace.tools.calling import call_tool
 
 root, name, first, last = sys.argv[1:]
 session = Session(Host(), root)

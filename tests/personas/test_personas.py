@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from codecairn.model.errors import InvalidArgument, InvalidFile, NotFound
+from codecairn.base.errors import InvalidArgument, InvalidFile, NotFound
 from support.clients import mcp_client, run_cli
 
 FILE = ".mcp-config/personas.json"

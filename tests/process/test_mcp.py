@@ -18,7 +18,7 @@ from support.clients import (
 from support.projects import write_files
 
 PROBE = """
-from codecairn.workspace.tools.spec import Prompt, PromptArgument
+from codecairn.tools.spec import Prompt, PromptArgument
 
 def _probe(session, arguments):
     import os, subprocess, sys

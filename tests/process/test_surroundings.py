@@ -6,10 +6,10 @@ from contextlib import closing
 
 import pytest
 
-from codecairn.model.errors import SymbolNotFound
+from codecairn.base.errors import SymbolNotFound
+from codecairn.tools.calling import call_tool
 from codecairn.workspace.host import Host
 from codecairn.workspace.session import Session
-from codecairn.workspace.tools.calling import call_tool
 from support.clients import mcp_client
 from support.platforms import linux_only
 from support.projects import commit, make_repository, write_files

@@ -14,9 +14,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from codecairn.facts import symbols as facts
+from codecairn.facts.edges import CONFIDENCE_NAMES
 from codecairn.index.graph import Graph
-from codecairn.model import facts
-from codecairn.model.edges import CONFIDENCE_NAMES
 
 CASES = Path(__file__).parent.parent / "languages" / "cases"
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from codecairn.facts.symbols import CALLS
 from codecairn.index.graph import Graph
 from codecairn.index.live import Index
-from codecairn.model.facts import CALLS
 
 
 @contextmanager

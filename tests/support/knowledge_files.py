@@ -10,9 +10,9 @@ from typing import Any
 
 from msgspec.json import encode
 
+from codecairn.tools.calling import call_tool
 from codecairn.workspace.host import Host
 from codecairn.workspace.session import Session
-from codecairn.workspace.tools.calling import call_tool
 
 MARCH, APRIL, MAY = (f"2026-0{month}-02T09:00:00.250000+00:00" for month in (3, 4, 5))
 

@@ -8,11 +8,11 @@ from typing import Any
 import pytest
 from msgspec.json import encode
 
-from codecairn.model.memos import Bearing
+from codecairn.base.memo_rows import Bearing
+from codecairn.tools.calling import call_tool
 from codecairn.workspace.host import Host
 from codecairn.workspace.memory import Memory, memory_of
 from codecairn.workspace.session import Session
-from codecairn.workspace.tools.calling import call_tool
 from codecairn.workspace.workspace import Workspace
 from support.projects import Files, write_files
 

@@ -8,10 +8,10 @@ from typing import Any
 import pytest
 from msgspec.json import decode, encode
 
-from codecairn.model.errors import CodecairnError
+from codecairn.base.errors import CodecairnError
+from codecairn.tools.calling import call_tool
 from codecairn.workspace.host import Host
 from codecairn.workspace.session import Session
-from codecairn.workspace.tools.calling import call_tool
 from support.projects import Files, write_files
 
 

@@ -2,7 +2,7 @@ import codecs
 
 import pytest
 
-from codecairn.model.errors import InvalidFile, OutsideProject
+from codecairn.base.errors import InvalidFile, OutsideProject
 from codecairn.workspace.agent_rules import BEGIN, END, keep_rules
 from support.platforms import posix_only
 

@@ -9,12 +9,12 @@ import pytest
 from jsonschema import Draft202012Validator
 from msgspec.json import encode
 
-from codecairn.model.errors import CodecairnError, InvalidArgument
+from codecairn.base.errors import CodecairnError, InvalidArgument
+from codecairn.tools.calling import call_tool
+from codecairn.tools.fitting import MAX_RESULT_BYTES
+from codecairn.tools.registry import all_tools
+from codecairn.tools.schemas import schema_of
 from codecairn.workspace.session import Session
-from codecairn.workspace.tools.calling import call_tool
-from codecairn.workspace.tools.fitting import MAX_RESULT_BYTES
-from codecairn.workspace.tools.registry import all_tools
-from codecairn.workspace.tools.schemas import schema_of
 from support.projects import make_repository, write_files
 
 CALLS = 80

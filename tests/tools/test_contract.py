@@ -10,9 +10,9 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from codecairn.mcp.instructions import instructions
-from codecairn.workspace.tools.registry import TOOLSETS, all_tools
-from codecairn.workspace.tools.schemas import schema_of
-from codecairn.workspace.tools.spec import INSTRUCTIONS_ROOM
+from codecairn.tools.registry import TOOLSETS, all_tools
+from codecairn.tools.schemas import schema_of
+from codecairn.tools.spec import INSTRUCTIONS_ROOM
 
 TOOLS = list(all_tools())
 LISTED = [tool for tool in TOOLS if tool.listed]

@@ -8,14 +8,14 @@ import pytest
 from msgspec import Meta, Struct
 from msgspec.json import encode
 
-from codecairn.model.errors import CodecairnError, InvalidArgument
-from codecairn.model.paging import Limit, Offset, page
-from codecairn.model.results import Result
-from codecairn.workspace.tools import calling
-from codecairn.workspace.tools.arguments import read_arguments
-from codecairn.workspace.tools.fitting import MAX_RESULT_BYTES
-from codecairn.workspace.tools.schemas import schema_of
-from codecairn.workspace.tools.spec import ZERO_IS_DEFAULT, Arguments, Tool
+from codecairn.base.errors import CodecairnError, InvalidArgument
+from codecairn.base.paging import Limit, Offset, page
+from codecairn.base.results import Result
+from codecairn.tools import calling
+from codecairn.tools.arguments import read_arguments
+from codecairn.tools.fitting import MAX_RESULT_BYTES
+from codecairn.tools.schemas import schema_of
+from codecairn.tools.spec import ZERO_IS_DEFAULT, Arguments, Tool
 
 
 class Item(Struct, frozen=True):

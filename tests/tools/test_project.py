@@ -1,9 +1,9 @@
 import pytest
 
+from codecairn.base.errors import InvalidFile
 from codecairn.languages import registry
-from codecairn.model.errors import InvalidFile
+from codecairn.tools.calling import call_tool
 from codecairn.workspace.survey import tech_stack
-from codecairn.workspace.tools.calling import call_tool
 from support.projects import write_files
 
 

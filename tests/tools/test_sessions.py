@@ -1,8 +1,8 @@
 import pytest
 
-from codecairn.model.errors import NoProject
+from codecairn.base.errors import NoProject
+from codecairn.tools.calling import call_tool
 from codecairn.workspace.session import Session
-from codecairn.workspace.tools.calling import call_tool
 from support.platforms import posix_only
 from support.projects import make_repository, write_files
 

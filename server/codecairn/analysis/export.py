@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from codecairn.analysis.dispatch import descendants, reachable
+from codecairn.analysis.impact.dispatch import descendants, reachable
+from codecairn.base.results import Confidence
+from codecairn.facts.edges import CONFIDENCE_NAMES, OVERRIDE, POSSIBLE, VIA_NAMES, Edge
+from codecairn.facts.files import File
+from codecairn.facts.symbols import ABSTRACT, CALLS, HIDDEN, Symbol, is_type
 from codecairn.index.graph import Graph
-from codecairn.model.edges import CONFIDENCE_NAMES, OVERRIDE, POSSIBLE, VIA_NAMES, Edge
-from codecairn.model.facts import ABSTRACT, CALLS, HIDDEN, Symbol, is_type
-from codecairn.model.files import File
-from codecairn.model.results import Confidence
 
 
 class CallRecord(Struct, frozen=True, kw_only=True):

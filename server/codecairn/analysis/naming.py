@@ -7,12 +7,12 @@ from pathlib import Path
 from codecairn.analysis.entrypoints.lookup import entries_like, entries_named, is_request
 from codecairn.analysis.roles import is_markup
 from codecairn.analysis.search.names import by_prominence, fold, near_names
+from codecairn.base.errors import AmbiguousSymbol, InvalidArgument, SymbolNotFound
+from codecairn.base.wording import shortened
+from codecairn.facts.files import File
+from codecairn.facts.symbols import CALLABLE_KINDS, HIDDEN, Symbol, is_type
+from codecairn.files.paths import is_within, relative_path
 from codecairn.index.graph import Graph
-from codecairn.model.errors import AmbiguousSymbol, InvalidArgument, SymbolNotFound
-from codecairn.model.facts import CALLABLE_KINDS, HIDDEN, Symbol, is_type
-from codecairn.model.files import File
-from codecairn.model.wording import shortened
-from codecairn.sources.paths import is_within, relative_path
 
 _LISTED = 12
 _SUGGESTED = 5

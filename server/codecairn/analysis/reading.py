@@ -6,12 +6,12 @@ from msgspec.json import encode
 from msgspec.structs import replace
 
 from codecairn.analysis.rows import DefinitionRow, definition_row
+from codecairn.base.memo_rows import KnownFact, MemoBrief
+from codecairn.base.paging import page
+from codecairn.base.results import Result, Row
+from codecairn.base.wording import one_line, shortened
+from codecairn.facts.symbols import CALLABLE_KINDS, HIDDEN, LOCAL, VALUE_KINDS, Symbol, is_type
 from codecairn.index.graph import Graph
-from codecairn.model.facts import CALLABLE_KINDS, HIDDEN, LOCAL, VALUE_KINDS, Symbol, is_type
-from codecairn.model.memos import KnownFact, MemoBrief
-from codecairn.model.paging import page
-from codecairn.model.results import Result, Row
-from codecairn.model.wording import one_line, shortened
 
 #: In bytes of JSON. A class or file over the first is outlined; source over the second is paged.
 _OUTLINED = 5000

@@ -3,10 +3,10 @@
 import re
 from functools import lru_cache
 
+from codecairn.base.compression import decompress
+from codecairn.facts.files import File, is_test_path
+from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
-from codecairn.model.compression import decompress
-from codecairn.model.facts import Symbol
-from codecairn.model.files import File, is_test_path
 
 #: Languages whose headings, elements and selectors are indexed, but are seldom what is meant.
 MARKUP = frozenset({"markdown", "html", "css"})

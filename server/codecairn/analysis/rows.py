@@ -6,10 +6,10 @@ from typing import TypedDict, TypeVar
 from msgspec.json import encode
 from msgspec.structs import replace
 
+from codecairn.base.results import Result, SymbolRow
+from codecairn.base.wording import shortened
+from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
-from codecairn.model.facts import Symbol
-from codecairn.model.results import Result, SymbolRow
-from codecairn.model.wording import shortened
 
 R = TypeVar("R", bound=Result)
 

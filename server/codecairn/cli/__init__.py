@@ -10,9 +10,9 @@ import os
 import sys
 from collections.abc import Sequence
 
+from codecairn.base.errors import CodecairnError, InvalidArgument
 from codecairn.cli.parsing import parse
 from codecairn.cli.terminal import complain, prepare_streams
-from codecairn.model.errors import CodecairnError, InvalidArgument
 
 __all__ = ["main"]
 

@@ -13,7 +13,7 @@ from codecairn.daemon import shell
 from codecairn.daemon.hello import Hello
 
 if TYPE_CHECKING:
-    from codecairn.model.status import Progress
+    from codecairn.base.status import Progress
     from codecairn.workspace.session import Session
 
 #: A tool's result as JSON values. Fields that have their default are absent.
@@ -84,6 +84,6 @@ def _call_here(
 ) -> Answer:
     from msgspec.json import decode, encode
 
-    from codecairn.workspace.tools.calling import call_tool
+    from codecairn.tools.calling import call_tool
 
     return decode(encode(call_tool(session, tool, arguments, progress, whole=whole)), type=Answer)

@@ -12,12 +12,12 @@ from typing import Any
 
 import msgspec
 
+from codecairn.base.errors import CodecairnError
 from codecairn.daemon.hello import Hello, json_line
-from codecairn.model.errors import CodecairnError
-from codecairn.sources.root import find_root
+from codecairn.files.root import find_root
+from codecairn.tools.calling import call_tool
 from codecairn.workspace.host import ClientKind, Host
 from codecairn.workspace.session import Session
-from codecairn.workspace.tools.calling import call_tool
 
 log = logging.getLogger(__name__)
 

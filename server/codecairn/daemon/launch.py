@@ -8,10 +8,10 @@ import time
 from pathlib import Path
 
 from codecairn import __version__
+from codecairn.base.home import user_folder
 from codecairn.daemon import places
 from codecairn.daemon.hello import is_newer, is_passed
 from codecairn.daemon.link import Link, ServerUnavailable, dial, stop_server, unresponsive
-from codecairn.model.home import user_folder
 
 _PATIENCE_SECONDS = 30
 _POLL_SECONDS = 0.01

@@ -7,9 +7,9 @@ import time
 from contextlib import suppress
 
 from codecairn import __version__
+from codecairn.base.errors import CodecairnError
 from codecairn.daemon.hello import Hello, opening, proof, read_opening, same_secret
 from codecairn.daemon.places import Address, log_file, read_address, server_is_alive
-from codecairn.model.errors import CodecairnError
 
 _GREETING_SECONDS = 10
 _STOP_SECONDS = 30

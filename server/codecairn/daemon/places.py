@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from codecairn.model.home import user_folder
+from codecairn.base.home import user_folder
 
 MAX_LOG_BYTES = 1024 * 1024
 #: Held by the server for as long as it lives.

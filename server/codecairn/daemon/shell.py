@@ -10,9 +10,9 @@ from contextlib import suppress
 from typing import Any
 
 from codecairn import __version__
+from codecairn.base.errors import CodecairnError, InvalidArgument
 from codecairn.daemon.hello import MAX_LINE_BYTES, Hello, is_newer, json_line
 from codecairn.daemon.link import Link, ServerUnavailable, dial
-from codecairn.model.errors import CodecairnError, InvalidArgument
 
 
 def connect(hello: Hello) -> Link | None:

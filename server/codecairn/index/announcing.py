@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from codecairn.model.status import IndexState
+from codecairn.base.status import IndexState
 
 
 class Announcer:

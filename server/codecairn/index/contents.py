@@ -6,16 +6,16 @@ from contextlib import AbstractContextManager
 
 from msgspec import DecodeError
 
-from codecairn.index import saving
+from codecairn.base.errors import CodecairnError
+from codecairn.facts.files import File, Packed
+from codecairn.files.tree import Tree
+from codecairn.files.watch.stamps import Stamp
 from codecairn.index.overlays import Buffers, Overlays
 from codecairn.index.reading import Entry, is_wanted
+from codecairn.index.saved import saving
+from codecairn.index.saved.store import IndexStore, SavedFile
 from codecairn.index.table import Table
 from codecairn.languages.registry import language_for
-from codecairn.model.errors import CodecairnError
-from codecairn.model.files import File, Packed
-from codecairn.sources.stamps import Stamp
-from codecairn.sources.tree import Tree
-from codecairn.store.index_store import IndexStore, SavedFile
 
 log = logging.getLogger(__name__)
 

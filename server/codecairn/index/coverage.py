@@ -1,10 +1,10 @@
 """Which files an index holds, and why it lacks the others. It takes no lock."""
 
+from codecairn.files.paths import is_within
+from codecairn.files.settings import SETTINGS_FILE
+from codecairn.files.tree import Tree
 from codecairn.index.contents import Contents
 from codecairn.languages.registry import language_for
-from codecairn.sources.paths import is_within
-from codecairn.sources.settings import SETTINGS_FILE
-from codecairn.sources.tree import Tree
 
 
 def skipped(tree: Tree, contents: Contents) -> dict[str, str]:

@@ -5,11 +5,11 @@ from collections import Counter, deque
 from collections.abc import Iterator, KeysView, Sequence
 from operator import attrgetter
 
+from codecairn.facts.edges import Edge, Resolution
+from codecairn.facts.files import File
+from codecairn.facts.symbols import HIDDEN, INHERITS, OVERRIDES, Symbol
 from codecairn.index.readers import Readers
 from codecairn.languages.registry import packs
-from codecairn.model.edges import Edge, Resolution
-from codecairn.model.facts import HIDDEN, INHERITS, OVERRIDES, Symbol
-from codecairn.model.files import File
 from codecairn.resolve.inspection import Inspection
 from codecairn.resolve.linker import Batch
 from codecairn.resolve.tables import Tables

@@ -8,28 +8,28 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from codecairn.base.database import Damaged
+from codecairn.base.errors import CodecairnError, IndexBuilding
+from codecairn.base.status import IndexState, Progress, no_progress
+from codecairn.facts.files import File, forget_unpacked
+from codecairn.files.paths import is_within
+from codecairn.files.settings import Settings
+from codecairn.files.text import unix_lines, well_formed
+from codecairn.files.tree import Tree
+from codecairn.files.watch.stamps import Stamp
 from codecairn.index import coverage, heap
 from codecairn.index.announcing import Announcer
 from codecairn.index.contents import Contents
 from codecairn.index.graph import Graph
 from codecairn.index.overlays import Buffers
-from codecairn.index.pool import shared_pool
 from codecairn.index.reading import Reader
-from codecairn.index.saving import open_store
+from codecairn.index.saved.saving import open_store
 from codecairn.index.updating import Updater
 from codecairn.index.view import Report, View
-from codecairn.index.worker import Request
+from codecairn.index.workers.pool import shared_pool
+from codecairn.index.workers.worker import Request
 from codecairn.languages.registry import language_for
-from codecairn.languages.walker import RECURSION_LIMIT
-from codecairn.model.errors import CodecairnError, IndexBuilding
-from codecairn.model.files import File, forget_unpacked
-from codecairn.model.status import IndexState, Progress, no_progress
-from codecairn.sources.paths import is_within
-from codecairn.sources.settings import Settings
-from codecairn.sources.stamps import Stamp
-from codecairn.sources.text import unix_lines, well_formed
-from codecairn.sources.tree import Tree
-from codecairn.store.database import Damaged
+from codecairn.languages.walk.walker import RECURSION_LIMIT
 
 log = logging.getLogger(__name__)
 

@@ -6,12 +6,12 @@ Overlays live in memory and never reach the saved index.
 import threading
 from collections.abc import Iterator
 
-from codecairn.index.pool import shared_pool
+from codecairn.facts.files import File, Packed, text_digest
+from codecairn.facts.symbols import HIDDEN
+from codecairn.files.text import unix_lines, well_formed
 from codecairn.index.reading import unfit
-from codecairn.index.worker import Request
-from codecairn.model.facts import HIDDEN
-from codecairn.model.files import File, Packed, text_digest
-from codecairn.sources.text import unix_lines, well_formed
+from codecairn.index.workers.pool import shared_pool
+from codecairn.index.workers.worker import Request
 
 _RECENT_VERSIONS = 8
 

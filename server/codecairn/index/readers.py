@@ -4,7 +4,7 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 
-from codecairn.model.files import File
+from codecairn.facts.files import File
 from codecairn.resolve.keys import unpack_keys
 
 _GROUPS = 128

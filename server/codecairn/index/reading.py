@@ -7,16 +7,16 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from codecairn.index.pool import shared_pool
-from codecairn.index.worker import Request
+from codecairn.base.errors import CodecairnError
+from codecairn.facts.files import File, Packed, text_digest
+from codecairn.files.paths import read_bytes
+from codecairn.files.settings import SETTINGS_FILE, Settings
+from codecairn.files.text import is_binary, source_text
+from codecairn.files.watch.stamps import Stamp
+from codecairn.index.saved.store import IndexStore
+from codecairn.index.workers.pool import shared_pool
+from codecairn.index.workers.worker import Request
 from codecairn.languages.registry import is_manifest, language_for, manifest_problem
-from codecairn.model.errors import CodecairnError
-from codecairn.model.files import File, Packed, text_digest
-from codecairn.sources.paths import read_bytes
-from codecairn.sources.settings import SETTINGS_FILE, Settings
-from codecairn.sources.stamps import Stamp
-from codecairn.sources.text import is_binary, source_text
-from codecairn.store.index_store import IndexStore
 
 log = logging.getLogger(__name__)
 

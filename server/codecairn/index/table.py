@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
+from codecairn.facts.edges import Resolution
+from codecairn.facts.files import File
 from codecairn.index.graph import Graph
-from codecairn.model.edges import Resolution
-from codecairn.model.files import File
 from codecairn.resolve.linker import Batch
 
 

@@ -8,16 +8,16 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from itertools import islice
 
+from codecairn.files.tree import Tree
+from codecairn.files.watch.stamps import Stamp
 from codecairn.index.contents import Contents, chunks
 from codecairn.index.heap import without_collection
 from codecairn.index.overlays import Buffers
-from codecairn.index.pool import shared_pool
 from codecairn.index.priority import by_priority
 from codecairn.index.reading import Entry, Reader, is_wanted
-from codecairn.index.sharing import SharedWork
 from codecairn.index.table import Table
-from codecairn.sources.stamps import Stamp
-from codecairn.sources.tree import Tree
+from codecairn.index.workers.parallel_resolve import SharedWork
+from codecairn.index.workers.pool import shared_pool
 
 #: From this many files on, an update uses every core and reports its progress.
 BULK = 24

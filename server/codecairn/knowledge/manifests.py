@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
-from codecairn.model.errors import InvalidFile
+from codecairn.base.errors import InvalidFile
 
 
 class Manifest(NamedTuple):

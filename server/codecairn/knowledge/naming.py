@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from codecairn.sources.git import repository
-from codecairn.sources.text import well_formed
+from codecairn.files.git import repository
+from codecairn.files.text import well_formed
 
 
 def name_from_git(root: Path) -> str:

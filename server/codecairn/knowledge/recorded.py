@@ -5,15 +5,15 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from codecairn.base.memo_rows import MemoRow, RecordedFact
+from codecairn.facts.files import File
+from codecairn.facts.symbols import HIDDEN
 from codecairn.index.graph import Graph
 from codecairn.knowledge.redaction import redact
-from codecairn.knowledge.scanner.code import shorten
-from codecairn.knowledge.scanner.modules import kinds_of, module_of
-from codecairn.model.categories import topic_of
-from codecairn.model.facts import HIDDEN
-from codecairn.model.files import File
-from codecairn.model.knowledge import MEMO, RECORDED, Fact, Part, seconds_of, timestamp
-from codecairn.model.memos import MemoRow, RecordedFact
+from codecairn.knowledge.scan.code import shorten
+from codecairn.knowledge.scan.modules import kinds_of, module_of
+from codecairn.knowledge.values import MEMO, RECORDED, Fact, Part, seconds_of, timestamp
+from codecairn.memory.categories import topic_of
 
 _DOUBTFUL = ("changed", "gone")
 # Names the way in which anchors are digested, so that another way can follow.

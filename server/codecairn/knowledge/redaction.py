@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from codecairn.model.words import split_words
+from codecairn.base.words import split_words
 
 REDACTED = "[redacted]"
 

@@ -6,9 +6,9 @@ version of Python. The saved index is stamped with that version.
 
 from zlib import crc32
 
-from codecairn.model.expressions import OPERANDS, Expr, Term
-from codecairn.model.facts import Declarations, Detail, Symbol
-from codecairn.model.files import ID_MASK
+from codecairn.facts.expressions import OPERANDS, Expr, Term
+from codecairn.facts.files import ID_MASK
+from codecairn.facts.symbols import Declarations, Detail, Symbol
 
 _DIGEST_MASK = (1 << 32) - 1
 _IN_PROGRESS = 1  # what a cycle through a forward reference sees

@@ -2,10 +2,10 @@
 
 from tree_sitter import Tree
 
+from codecairn.facts.symbols import Facts
 from codecairn.languages.pack import Pack
 from codecairn.languages.parsing import errors_in, parse, recover
 from codecairn.languages.registry import packs
-from codecairn.model.facts import Facts
 
 
 def extract(language: str, source: bytes) -> Facts:

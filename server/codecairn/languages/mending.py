@@ -2,10 +2,10 @@
 
 from difflib import SequenceMatcher
 
+from codecairn.facts.symbols import Facts
 from codecairn.languages.extract import extract, parse_as
 from codecairn.languages.parsing import errors_in
 from codecairn.languages.registry import packs
-from codecairn.model.facts import Facts
 
 _UNDONE_ONE_BY_ONE = 6
 _LONGEST_COMPARISON = 3000

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from codecairn.languages.rules import Rules
-from codecairn.languages.walker import Walker
+from codecairn.languages.walk.walker import Walker
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from codecairn.model.facts import DECLARATION, UNUSUAL, Symbol
+from codecairn.facts.symbols import DECLARATION, UNUSUAL, Symbol
 
 
 def is_flagged(symbol: Symbol) -> bool:

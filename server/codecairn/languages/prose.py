@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from codecairn.model.wording import shortened
+from codecairn.base.wording import shortened
 
 _LONGEST_SIGNATURE = 240
 _LONGEST_DOC = 400

@@ -5,9 +5,9 @@ from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
+from codecairn.facts.spaces import file_space, namespace
+from codecairn.facts.symbols import RECEIVER, Symbol
 from codecairn.languages.manifests import parse_json, parse_toml
-from codecairn.model.facts import RECEIVER, Symbol
-from codecairn.model.spaces import file_space, namespace
 
 T = TypeVar("T")
 

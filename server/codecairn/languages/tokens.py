@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
+from codecairn.facts.symbols import Symbol
 from codecairn.languages.extract import parse_as
 from codecairn.languages.registry import packs
-from codecairn.model.facts import Symbol
 
 _CLOSERS = (")", "]", "}", ">")
 _QUOTES = "\"'`"

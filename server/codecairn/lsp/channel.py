@@ -19,7 +19,7 @@ from pygls.io_ import run_async
 from pygls.protocol import JsonRPCProtocol, JsonRPCRequestMessage
 from pygls.server import JsonRPCServer
 
-from codecairn.model.errors import CodecairnError
+from codecairn.base.errors import CodecairnError
 
 _UNREADABLE = "codecairn/unreadable"
 

@@ -8,6 +8,8 @@ from typing import Any
 from lsprotocol import types
 from msgspec import Struct
 
+from codecairn.base.errors import InvalidArgument
+from codecairn.base.wording import counted
 from codecairn.lsp.channel import Refused
 from codecairn.lsp.editor import Editor, Question
 from codecairn.lsp.extensions import project_at, read_params, run_tool
@@ -15,8 +17,6 @@ from codecairn.lsp.hover import memo_line
 from codecairn.lsp.lenses import LIST_LOCATIONS, LIST_MEMOS, Listed
 from codecairn.lsp.markup import Plain, plain_line
 from codecairn.lsp.options import lookup
-from codecairn.model.errors import InvalidArgument
-from codecairn.model.wording import counted
 from codecairn.workspace.editor.memos import memos_in
 
 CONFIRM_MEMO = "codecairn.memo.confirm"

@@ -10,6 +10,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidRequest
 
 from codecairn import __version__
+from codecairn.base.errors import NoProject
+from codecairn.files.text import well_formed
 from codecairn.lsp import (
     commands,
     diagnostics,
@@ -26,8 +28,6 @@ from codecairn.lsp.editor import Editor, file_of, real_file
 from codecairn.lsp.follower import Follower
 from codecairn.lsp.options import Options, Switch, lookup
 from codecairn.lsp.status import STATUS, status
-from codecairn.model.errors import NoProject
-from codecairn.sources.text import well_formed
 from codecairn.workspace.editor.projects import Project
 from codecairn.workspace.host import Host
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from lsprotocol import types
 
+from codecairn.files.text import unix_lines, well_formed
 from codecairn.lsp.editor import Editor, real_file
 from codecairn.lsp.positions import edited
-from codecairn.sources.text import unix_lines, well_formed
 
 
 def did_open(editor: Editor, params: types.DidOpenTextDocumentParams) -> None:

@@ -5,11 +5,11 @@ from typing import Any, Literal
 from lsprotocol import types
 from msgspec import Struct, to_builtins
 
-from codecairn.analysis.callers import callers_of
+from codecairn.analysis.impact.callers import callers_of
+from codecairn.base.wording import counted
+from codecairn.facts.symbols import LOCAL, Symbol
 from codecairn.lsp.editor import Editor, Question
 from codecairn.lsp.extensions import read_params
-from codecairn.model.facts import LOCAL, Symbol
-from codecairn.model.wording import counted
 from codecairn.workspace.editor.memos import PlacedMemo, memos_in
 from codecairn.workspace.editor.spans import Span
 from codecairn.workspace.editor.usage import callers, is_called, tests_of

@@ -2,7 +2,7 @@
 
 import re
 
-from codecairn.model.wording import one_line, shortened
+from codecairn.base.wording import one_line, shortened
 
 # Control characters, and those that reverse the direction of the text after them.
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from lsprotocol import types
 
+from codecairn.facts.symbols import Symbol
 from codecairn.lsp.editor import Editor, Question
 from codecairn.lsp.symbols import symbol_kind
-from codecairn.model.facts import Symbol
 from codecairn.workspace.editor import navigation
 from codecairn.workspace.editor.spans import Span
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from lsprotocol import types
 
+from codecairn.base.status import IndexState
 from codecairn.lsp.channel import Refused
 from codecairn.lsp.editor import Editor
-from codecairn.model.status import IndexState
 from codecairn.workspace.editor.projects import Project
 
 STATUS = "codecairn/status"

@@ -3,8 +3,8 @@
 from lsprotocol import types
 from lsprotocol.types import SymbolKind
 
+from codecairn.facts.symbols import Symbol
 from codecairn.lsp.editor import Editor, Question
-from codecairn.model.facts import Symbol
 from codecairn.workspace.editor.navigation import find_symbols, outline
 
 _MAX_MATCHES = 200

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from codecairn.model.wording import shortened
+from codecairn.base.wording import shortened
 
 MAX_CHARACTERS = 1999
 

@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
 
-from codecairn.sources.text import well_formed
+from codecairn.files.text import well_formed
 
 _INTERVAL_SECONDS = 0.2
 

@@ -12,15 +12,15 @@ from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
 from codecairn import __version__
+from codecairn.base.errors import CodecairnError, InvalidArgument, NotFound
+from codecairn.files.text import well_formed
 from codecairn.mcp.instructions import instructions
 from codecairn.mcp.progress import ProgressNotifier
-from codecairn.model.errors import CodecairnError, InvalidArgument, NotFound
-from codecairn.sources.text import well_formed
+from codecairn.tools import registry
+from codecairn.tools.calling import call_tool
+from codecairn.tools.schemas import schema_of
+from codecairn.tools.spec import Prompt, Tool
 from codecairn.workspace.session import Session
-from codecairn.workspace.tools import registry
-from codecairn.workspace.tools.calling import call_tool
-from codecairn.workspace.tools.schemas import schema_of
-from codecairn.workspace.tools.spec import Prompt, Tool
 
 Context = ServerRequestContext[Any]
 

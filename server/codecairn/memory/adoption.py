@@ -6,11 +6,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from codecairn.base.errors import CodecairnError
+from codecairn.files.root import prefix_of
 from codecairn.memory.location import DATABASE_NAME, FOLDER_WITHOUT_GIT, Location
-from codecairn.model.errors import CodecairnError
-from codecairn.model.records import Anchor, Entry, Look, Move, Track
-from codecairn.sources.root import prefix_of
-from codecairn.store.memo_store import MemoStore
+from codecairn.memory.store.journal import MemoStore
+from codecairn.memory.store.records import Anchor, Entry, Look, Move, Track
 
 _ROOT_SETTINGS = ("active_persona", "imported_personas", "mpm:")
 

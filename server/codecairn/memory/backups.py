@@ -5,13 +5,13 @@ import re
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+from codecairn.base.home import user_folder
+from codecairn.files.git import repository
+from codecairn.files.text import write_atomically
 from codecairn.memory import exchange
 from codecairn.memory.location import Location
-from codecairn.model.home import user_folder
-from codecairn.model.records import Entry, digest
-from codecairn.sources.git import repository
-from codecairn.sources.text import write_atomically
-from codecairn.store.memo_store import MemoStore
+from codecairn.memory.store.journal import MemoStore
+from codecairn.memory.store.records import Entry, digest
 
 _LOCK_SECONDS = 10
 _ADDRESS = re.compile(r"(?:\w[\w+.-]*://)?(?:[^/@]*@)?([^/:]{2,})(?::\d+(?=/))?[:/]+(.*)")

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from posixpath import splitext
 from typing import cast
 
+from codecairn.base.memo_rows import KnownFact, MemoBrief, MemoRow
+from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
 from codecairn.languages.rules import folders_above
 from codecairn.memory import rows
+from codecairn.memory.categories import urgency_of
+from codecairn.memory.store.records import Record
 from codecairn.memory.targets import dotted, is_named
 from codecairn.memory.tracking import Tracker
-from codecairn.model.categories import urgency_of
-from codecairn.model.facts import Symbol
-from codecairn.model.memos import KnownFact, MemoBrief, MemoRow
-from codecairn.model.records import Record
 
 _MOST_REMEMBERED = 1000
 

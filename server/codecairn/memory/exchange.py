@@ -13,9 +13,9 @@ from typing import NamedTuple
 import msgspec
 from msgspec.json import Decoder
 
-from codecairn.model.errors import InvalidFile
-from codecairn.model.records import RECORD_FORMAT, Entry, Record, entry_key, seconds_of
-from codecairn.sources.text import read_document, write_document
+from codecairn.base.errors import InvalidFile
+from codecairn.files.text import read_document, write_document
+from codecairn.memory.store.records import RECORD_FORMAT, Entry, Record, entry_key, seconds_of
 
 MAX_FILE_BYTES = 1024**3
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from codecairn.base.memo_rows import NewFact
 from codecairn.memory.anchoring import anchor_to
 from codecairn.memory.location import Location
 from codecairn.memory.records import Writer
+from codecairn.memory.store.journal import MemoStore
+from codecairn.memory.store.records import Anchor, Record, digest
 from codecairn.memory.tracking import Tracker
-from codecairn.model.memos import NewFact
-from codecairn.model.records import Anchor, Record, digest
-from codecairn.store.memo_store import MemoStore
 
 
 def record_of(fact: NewFact, writer: Writer, tracker: Tracker | None, location: Location) -> Record:

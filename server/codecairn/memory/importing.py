@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from codecairn.base.errors import InvalidFile, NotFound
+from codecairn.files.text import read_document
 from codecairn.memory import exchange, known_facts, mpm
-from codecairn.model.errors import InvalidFile, NotFound
-from codecairn.model.records import Entry
-from codecairn.sources.text import read_document
+from codecairn.memory.store.records import Entry
 
 _SQLITE = b"SQLite format 3\0"
 _DATABASE_NAME = "mcp_memory.db"

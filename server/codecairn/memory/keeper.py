@@ -8,16 +8,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
+from codecairn.base.database import Damaged
+from codecairn.base.errors import CodecairnError, InvalidFile, NotFound, StorageFailed
+from codecairn.files.watch.stamps import stamp_at
 from codecairn.memory import mpm
 from codecairn.memory.adoption import adopt_older_stores, has_older_store
 from codecairn.memory.backups import Backup
 from codecairn.memory.location import Location, locate
 from codecairn.memory.stand_in import StandIn
-from codecairn.model.errors import CodecairnError, InvalidFile, NotFound, StorageFailed
-from codecairn.model.records import Entry, Record
-from codecairn.sources.stamps import stamp_at
-from codecairn.store.database import Damaged
-from codecairn.store.memo_store import MemoStore
+from codecairn.memory.store.journal import MemoStore
+from codecairn.memory.store.records import Entry, Record
 
 T = TypeVar("T")
 

@@ -8,13 +8,13 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from codecairn.model.errors import CodecairnError, InvalidArgument
-from codecairn.model.memos import FactStatus, KnownFact
-from codecairn.model.wording import one_line
-from codecairn.sources.locks import editing
-from codecairn.sources.paths import real_path, relative_path
-from codecairn.sources.stamps import stamp_at
-from codecairn.sources.text import Document, read_document, write_document
+from codecairn.base.errors import CodecairnError, InvalidArgument
+from codecairn.base.memo_rows import FactStatus, KnownFact
+from codecairn.base.wording import one_line
+from codecairn.files.locks import editing
+from codecairn.files.paths import real_path, relative_path
+from codecairn.files.text import Document, read_document, write_document
+from codecairn.files.watch.stamps import stamp_at
 
 FILE_NAME = "known-facts.md"
 

@@ -4,9 +4,9 @@ import posixpath
 from pathlib import Path
 from typing import NamedTuple
 
-from codecairn.model.errors import CodecairnError
-from codecairn.sources.paths import relative_path
-from codecairn.sources.root import find_checkout, prefix_of
+from codecairn.base.errors import CodecairnError
+from codecairn.files.paths import relative_path
+from codecairn.files.root import find_checkout, prefix_of
 
 DATABASE_NAME = "memory.db"
 FOLDER_WITHOUT_GIT = ".codecairn"

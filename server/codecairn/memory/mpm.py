@@ -13,15 +13,15 @@ from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from pathlib import Path
 from typing import NamedTuple
 
+from codecairn.base.errors import CodecairnError, InvalidFile
+from codecairn.base.memo_rows import KnownFact
+from codecairn.base.wording import one_line
+from codecairn.files.paths import real_path
+from codecairn.files.text import read_document, unix_lines, well_formed
 from codecairn.memory import exchange, known_facts
+from codecairn.memory.importers.mpm_database import Rows, read_tables
 from codecairn.memory.location import Location
-from codecairn.model.errors import CodecairnError, InvalidFile
-from codecairn.model.memos import KnownFact
-from codecairn.model.records import RECORD_FORMAT, Anchor, Look, Record, digest, stamp
-from codecairn.model.wording import one_line
-from codecairn.sources.paths import real_path
-from codecairn.sources.text import read_document, unix_lines, well_formed
-from codecairn.store.memo_mpm import Rows, read_tables
+from codecairn.memory.store.records import RECORD_FORMAT, Anchor, Look, Record, digest, stamp
 
 ORIGIN = "mpm-coding"
 DATABASES = (".mpm-data/mcp_memory.db", ".mcp-data/mcp_memory.db")

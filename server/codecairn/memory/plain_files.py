@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from hashlib import blake2b
 from pathlib import Path
 
-from codecairn.model.errors import CodecairnError
-from codecairn.sources.paths import read_bytes
-from codecairn.sources.text import decode, is_binary
+from codecairn.base.errors import CodecairnError
+from codecairn.files.paths import read_bytes
+from codecairn.files.text import decode, is_binary
 
 KIND = "text"
 

@@ -8,13 +8,13 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from operator import attrgetter
 
+from codecairn.facts.edges import Edge
+from codecairn.facts.files import File
+from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, HIDDEN, REFERS, TYPE_KINDS, Symbol
 from codecairn.index.graph import Graph
 from codecairn.languages.tokens import Token, fingerprint, tokens
 from codecairn.memory import sketches
-from codecairn.model.edges import Edge
-from codecairn.model.facts import CALLABLE_KINDS, CALLS, HIDDEN, REFERS, TYPE_KINDS, Symbol
-from codecairn.model.files import File
-from codecairn.model.records import Look
+from codecairn.memory.store.records import Look
 
 _MOST_CLUES = 8
 _LINE = attrgetter("line")

@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from codecairn.base.errors import InvalidArgument
+from codecairn.files.git import repository
 from codecairn.memory.location import Location
-from codecairn.model.errors import InvalidArgument
-from codecairn.model.records import RECORD_FORMAT, Record, RecordKind, stamp
-from codecairn.sources.git import repository
+from codecairn.memory.store.records import RECORD_FORMAT, Record, RecordKind, stamp
 
 Language = Literal["zh", "en"]
 Label = Annotated[str, Meta(max_length=1000)]

@@ -3,10 +3,10 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from codecairn.base.database import copy_with_log
+from codecairn.files.watch.stamps import stamp_at
 from codecairn.memory.location import DATABASE_NAME
-from codecairn.sources.stamps import stamp_at
-from codecairn.store.database import copy_with_log
-from codecairn.store.memo_store import MemoStore
+from codecairn.memory.store.journal import MemoStore
 
 
 class StandIn:

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codecairn.analysis import naming
+from codecairn.base.errors import CodecairnError
+from codecairn.facts.symbols import DECLARATION, LOCAL, Symbol
+from codecairn.files.paths import is_within
 from codecairn.index.graph import Graph
-from codecairn.model.errors import CodecairnError
-from codecairn.model.facts import DECLARATION, LOCAL, Symbol
-from codecairn.sources.paths import is_within
 
 _LINE = re.compile(r"(.+?):(\d{1,9})(?:[:-]\d+)?")
 _KEYWORD = re.compile(r"^(?:async |def |class |func |function |fn |struct |interface )+")

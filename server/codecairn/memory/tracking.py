@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from codecairn.base.database import Damaged
+from codecairn.base.errors import StorageFailed
+from codecairn.base.memo_rows import MemoState
+from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
 from codecairn.memory import following, plain_files
 from codecairn.memory.location import Location
 from codecairn.memory.population import Census, Population, definitions, name_of
 from codecairn.memory.records import revised
+from codecairn.memory.store.journal import MemoStore, Version
+from codecairn.memory.store.records import RECORD_FORMAT, Anchor, Entry, Move, Record, Track
 from codecairn.memory.targets import dotted, find_target
-from codecairn.model.errors import StorageFailed
-from codecairn.model.facts import Symbol
-from codecairn.model.memos import MemoState
-from codecairn.model.records import RECORD_FORMAT, Anchor, Entry, Move, Record, Track
-from codecairn.store.database import Damaged
-from codecairn.store.memo_store import MemoStore, Version
 
 log = logging.getLogger(__name__)
 

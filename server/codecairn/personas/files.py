@@ -3,10 +3,10 @@
 import json
 from typing import Any
 
-from codecairn.model.errors import InvalidFile
-from codecairn.model.wording import one_line
+from codecairn.base.errors import InvalidFile
+from codecairn.base.wording import one_line
+from codecairn.files.text import well_formed
 from codecairn.personas.persona import LIST_FIELDS, TEXT_FIELDS, Persona, Source
-from codecairn.sources.text import well_formed
 
 FORMAT = 1
 

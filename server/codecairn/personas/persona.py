@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from codecairn.model.wording import one_line, shortened
+from codecairn.base.wording import one_line, shortened
 
 Source = Literal["built-in", "repository", "imported"]
 

@@ -8,14 +8,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from codecairn.model.errors import CodecairnError, InvalidArgument, NotFound
-from codecairn.model.wording import one_line
+from codecairn.base.errors import CodecairnError, InvalidArgument, NotFound
+from codecairn.base.wording import one_line
+from codecairn.files.locks import editing
+from codecairn.files.paths import real_path
+from codecairn.files.text import Document, read_document, write_document
 from codecairn.personas.built_in import BUILT_IN
 from codecairn.personas.files import PersonaFile, folded
 from codecairn.personas.persona import Persona
-from codecairn.sources.locks import editing
-from codecairn.sources.paths import real_path
-from codecairn.sources.text import Document, read_document, write_document
 
 PROJECT_FILE = ".mcp-config/personas.json"
 LIBRARY_FILE = "configs/persona_library.json"

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from codecairn.model.edges import INFERRED, STORED
-from codecairn.model.facts import (
+from codecairn.facts.edges import INFERRED, STORED
+from codecairn.facts.symbols import (
     CALLABLE_KINDS,
     LOCAL,
     Symbol,

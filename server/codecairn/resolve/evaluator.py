@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from codecairn.model import expressions as op
-from codecairn.model.expressions import Expr, Term
-from codecairn.model.files import File
+from codecairn.facts import expressions as op
+from codecairn.facts.expressions import Expr, Term
+from codecairn.facts.files import File
 from codecairn.resolve.signatures import Arguments
 from codecairn.resolve.values import (
     AS_CALLEE,

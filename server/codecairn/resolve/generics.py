@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from codecairn.model.arguments import parameter_for
-from codecairn.model.facts import (
+from codecairn.facts.arguments import parameter_for
+from codecairn.facts.symbols import (
     REST,
     Symbol,
 )

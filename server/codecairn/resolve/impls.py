@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from codecairn.facts.spaces import ANY_TYPE
+from codecairn.facts.symbols import CALLABLE_KINDS, FORWARDS, RECEIVER, Symbol
 from codecairn.languages.rules import FOR_REFERENCES
-from codecairn.model.facts import CALLABLE_KINDS, FORWARDS, RECEIVER, Symbol
-from codecairn.model.spaces import ANY_TYPE
 from codecairn.resolve.members import Ancestor, same_type, type_name
 from codecairn.resolve.signatures import Arguments
 from codecairn.resolve.tables import EXTENSIONS, extension_space, inner_space, is_library

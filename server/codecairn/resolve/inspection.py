@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from codecairn.model import expressions as op
-from codecairn.model.expressions import Expr
-from codecairn.model.facts import HIDDEN, VALUE_KINDS, Symbol, is_type
-from codecairn.model.files import File
-from codecairn.model.spaces import path_of
+from codecairn.facts import expressions as op
+from codecairn.facts.expressions import Expr
+from codecairn.facts.files import File
+from codecairn.facts.spaces import path_of
+from codecairn.facts.symbols import HIDDEN, VALUE_KINDS, Symbol, is_type
 from codecairn.resolve.linker import Batch
 from codecairn.resolve.lookup import TooDeep
 from codecairn.resolve.members import Ancestor, full_type_name

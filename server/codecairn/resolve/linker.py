@@ -3,8 +3,8 @@
 import logging
 from contextlib import suppress
 
-from codecairn.model import expressions as op
-from codecairn.model.edges import (
+from codecairn.facts import expressions as op
+from codecairn.facts.edges import (
     DECLARED,
     EXACT,
     FRAMEWORK,
@@ -14,7 +14,9 @@ from codecairn.model.edges import (
     Edge,
     Resolution,
 )
-from codecairn.model.facts import (
+from codecairn.facts.files import File
+from codecairn.facts.spaces import path_of
+from codecairn.facts.symbols import (
     CALLABLE_KINDS,
     CALLS,
     HIDDEN,
@@ -27,8 +29,6 @@ from codecairn.model.facts import (
     Site,
     Symbol,
 )
-from codecairn.model.files import File
-from codecairn.model.spaces import path_of
 from codecairn.resolve.lookup import Lookup, TooDeep
 from codecairn.resolve.overrides import overridden, twins
 from codecairn.resolve.resolver import Resolver

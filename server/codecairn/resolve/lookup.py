@@ -5,8 +5,8 @@ from itertools import chain
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from codecairn.model.facts import Body, Declarations, Detail, Symbol
-from codecairn.model.files import File, unpack_body
+from codecairn.facts.files import File, unpack_body
+from codecairn.facts.symbols import Body, Declarations, Detail, Symbol
 from codecairn.resolve import keys
 from codecairn.resolve.keys import key
 from codecairn.resolve.tables import Tables, slot_name

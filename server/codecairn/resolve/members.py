@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from codecairn.languages.rules import shared_depth
-from codecairn.model.facts import (
+from codecairn.facts.spaces import ANY_TYPE
+from codecairn.facts.symbols import (
     ASSIGNED,
     CALLABLE_KINDS,
     DECLARATION,
@@ -15,7 +15,7 @@ from codecairn.model.facts import (
     Symbol,
     is_type,
 )
-from codecairn.model.spaces import ANY_TYPE
+from codecairn.languages.rules import shared_depth
 from codecairn.resolve.names import prefer
 from codecairn.resolve.tables import (
     CONSTRUCTOR,

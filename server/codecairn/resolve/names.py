@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from codecairn.languages.platforms import is_flagged, usual_twins
-from codecairn.languages.rules import Located, shared_depth
-from codecairn.model import expressions as op
-from codecairn.model.edges import INFERRED
-from codecairn.model.facts import (
+from codecairn.facts import expressions as op
+from codecairn.facts.edges import INFERRED
+from codecairn.facts.files import File
+from codecairn.facts.spaces import WILDCARD, inside, namespace, private_space
+from codecairn.facts.symbols import (
     CALLABLE_KINDS,
     DECLARATION,
     TYPES_ONLY,
@@ -16,8 +16,8 @@ from codecairn.model.facts import (
     Symbol,
     is_type,
 )
-from codecairn.model.files import File
-from codecairn.model.spaces import WILDCARD, inside, namespace, private_space
+from codecairn.languages.platforms import is_flagged, usual_twins
+from codecairn.languages.rules import Located, shared_depth
 from codecairn.resolve.tables import inner_space
 from codecairn.resolve.values import (
     AS_CALLEE,

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, TypeGuard
 
-from codecairn.model.arguments import misfit, parameter_for
-from codecairn.model.facts import (
+from codecairn.facts.arguments import misfit, parameter_for
+from codecairn.facts.symbols import (
     DECLARATION,
     RECEIVER,
     REST,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from codecairn.model.facts import (
+from codecairn.facts.symbols import (
     ABSTRACT,
     CALLABLE_KINDS,
     HIDDEN,

@@ -1,9 +1,10 @@
 """Ties the parts of resolution together, and reads what symbols declare."""
 
-from codecairn.languages.rules import Rules
-from codecairn.model.edges import STORED
-from codecairn.model.expressions import Expr
-from codecairn.model.facts import (
+from codecairn.facts.edges import STORED
+from codecairn.facts.expressions import Expr
+from codecairn.facts.files import File
+from codecairn.facts.spaces import prelude_space
+from codecairn.facts.symbols import (
     ASSIGNED,
     CALLABLE_KINDS,
     DECLARATION,
@@ -11,17 +12,16 @@ from codecairn.model.facts import (
     Symbol,
     is_type,
 )
-from codecairn.model.files import File
-from codecairn.model.spaces import prelude_space
+from codecairn.languages.rules import Rules
 from codecairn.resolve import frameworks
 from codecairn.resolve.calls import Calls
 from codecairn.resolve.containers import Containers
 from codecairn.resolve.evaluator import Evaluator
 from codecairn.resolve.generics import Generics
-from codecairn.resolve.hosts import Hosts
 from codecairn.resolve.impls import Impls
 from codecairn.resolve.lookup import Lookup
 from codecairn.resolve.members import Members
+from codecairn.resolve.mixins import Hosts
 from codecairn.resolve.names import Names
 from codecairn.resolve.overloads import Overloads
 from codecairn.resolve.signatures import Signatures

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from codecairn.model.arguments import parameter_for
-from codecairn.model.facts import (
+from codecairn.facts.arguments import parameter_for
+from codecairn.facts.symbols import (
     CALLABLE_KINDS,
     CLASS_RECEIVER,
     RECEIVER,

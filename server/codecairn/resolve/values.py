@@ -5,8 +5,8 @@ from typing import Any, Final, TypeAlias
 
 from msgspec import Struct
 
-from codecairn.model.edges import DECLARED, INFERRED
-from codecairn.model.facts import Symbol
+from codecairn.facts.edges import DECLARED, INFERRED
+from codecairn.facts.symbols import Symbol
 
 #: The type variable that stands for the receiver.
 SELF: Final = "Self"

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from codecairn.model.errors import InvalidFile
-from codecairn.sources.paths import real_path
-from codecairn.sources.text import Document, read_document, write_atomically
+from codecairn.base.errors import InvalidFile
+from codecairn.files.paths import real_path
+from codecairn.files.text import Document, read_document, write_atomically
 
 RULES_FILE = "AGENTS.md"
 BEGIN = "<!-- CODECAIRN_BEGIN: initialize_project rewrites this block -->"

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Literal
 
-from codecairn.model.results import Row
-from codecairn.model.status import IndexState
+from codecairn.base.results import Row
+from codecairn.base.status import IndexState
 
 RunStatus = Literal["idle", "running", "success", "failed"]
 

@@ -10,17 +10,17 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
+from codecairn.base.errors import CodecairnError, NoProject, SourceUnavailable
+from codecairn.base.results import Result
 from codecairn.knowledge.settings import KnowledgeSettings, read_settings
-from codecairn.model.errors import CodecairnError, NoProject, SourceUnavailable
-from codecairn.model.knowledge import FactRow, SourceState
-from codecairn.model.results import Result
+from codecairn.knowledge.values import FactRow, SourceState
 from codecairn.workspace.session import Session
 
 if TYPE_CHECKING:
+    from codecairn.facts.symbols import Symbol
     from codecairn.index.graph import Graph
-    from codecairn.knowledge.library import Library
-    from codecairn.model.facts import Symbol
-    from codecairn.store.knowledge_queries import Shelf
+    from codecairn.knowledge.store.queries import Shelf
+    from codecairn.knowledge.sync.library import Library
     from codecairn.workspace.knowledge_project import ProjectKnowledge
 
 log = logging.getLogger(__name__)
@@ -67,8 +67,8 @@ def source_states(session: Session) -> list[SourceState]:
 
 def sync_sources(session: Session) -> Synced:
     """Fetch and merge everything now, however long it takes."""
-    from codecairn.knowledge.listing import list_repos
-    from codecairn.store.knowledge_queries import Shadow, reading
+    from codecairn.knowledge.query.listing import list_repos
+    from codecairn.knowledge.store.queries import Shadow, reading
 
     library = library_of(session)
     library.sync(session.progress, _RATE_LIMIT_PATIENCE)
@@ -99,7 +99,7 @@ def project_of(session: Session) -> ProjectKnowledge:
 @contextmanager
 def consulting(session: Session, about: str = "") -> Iterator[Knowledge]:
     """Everything that this connection knows now. With `about`, only that repo need be fresh."""
-    from codecairn.store.knowledge_queries import Shadow, reading
+    from codecairn.knowledge.store.queries import Shadow, reading
 
     deadline = time.monotonic() + PATIENCE_SECONDS
     library = library_of(session)
@@ -142,8 +142,8 @@ def facts_about(session: Session, graph: Graph, symbol: Symbol, limit: int = 5) 
 
     What people and agents wrote comes first, then assumptions. Doc comments are not repeated.
     """
-    from codecairn.knowledge.search import facts_naming, without_repeats
-    from codecairn.store.knowledge_queries import reading
+    from codecairn.knowledge.query.search import facts_naming, without_repeats
+    from codecairn.knowledge.store.queries import reading
 
     try:
         repo = repo_name(session)
@@ -160,6 +160,6 @@ def facts_about(session: Session, graph: Graph, symbol: Symbol, limit: int = 5) 
 
 
 def _make_library(session: Session) -> Library:
-    from codecairn.knowledge.library import Library
+    from codecairn.knowledge.sync.library import Library
 
     return Library(settings_of(session))

@@ -4,24 +4,30 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from codecairn.knowledge.history import add_to_history
-from codecairn.knowledge.library import remotes_of
-from codecairn.knowledge.listing import scan_module_id
-from codecairn.knowledge.publishing import Update, file_name, publish, read_for_update, update_file
+from codecairn.base.errors import InvalidArgument
+from codecairn.base.memo_rows import NewFact
+from codecairn.base.results import Result
+from codecairn.files.paths import relative_path
+from codecairn.files.text import well_formed
+from codecairn.knowledge.publish.history import add_to_history
+from codecairn.knowledge.publish.layering import (
+    Update,
+    file_name,
+    publish,
+    read_for_update,
+    update_file,
+)
+from codecairn.knowledge.query.listing import scan_module_id
+from codecairn.knowledge.query.repos import link_requirements
 from codecairn.knowledge.redaction import redact
-from codecairn.knowledge.remotes.azure import AzureContainer
-from codecairn.knowledge.remotes.base import Remote
-from codecairn.knowledge.remotes.folder import Folder
-from codecairn.knowledge.remotes.github import GitHubRelease
-from codecairn.knowledge.repos import link_requirements
-from codecairn.knowledge.scanner.modules import module_of
+from codecairn.knowledge.scan.modules import module_of
 from codecairn.knowledge.settings import KnowledgeSettings
-from codecairn.model.errors import InvalidArgument
-from codecairn.model.knowledge import Contents, Facts, fact_row
-from codecairn.model.memos import NewFact
-from codecairn.model.results import Result
-from codecairn.sources.paths import relative_path
-from codecairn.sources.text import well_formed
+from codecairn.knowledge.sync.library import remotes_of
+from codecairn.knowledge.sync.remotes.azure import AzureContainer
+from codecairn.knowledge.sync.remotes.base import Remote
+from codecairn.knowledge.sync.remotes.folder import Folder
+from codecairn.knowledge.sync.remotes.github import GitHubRelease
+from codecairn.knowledge.values import Contents, Facts, fact_row
 from codecairn.workspace.knowledge import library_of, project_of, repo_name, settings_of
 from codecairn.workspace.memory import memory_of
 from codecairn.workspace.session import Session
@@ -126,7 +132,7 @@ def record_change(
     session: Session, module_id: str, base: str, title: str, out: Path | None
 ) -> Facts:
     """Keep what differs from `base` as history. Recording under the same id again replaces it."""
-    from codecairn.knowledge.changes import change_part
+    from codecairn.knowledge.publish.changes import change_part
 
     module_id = module_id.strip().removeprefix("#")
     module_id = f"PR-{module_id}" if module_id.isdecimal() else module_id

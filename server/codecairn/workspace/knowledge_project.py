@@ -9,17 +9,23 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from codecairn.base.errors import CodecairnError, IndexBuilding
+from codecairn.base.status import Progress, no_progress
+from codecairn.facts.symbols import Symbol
+from codecairn.files.root import find_checkout
+from codecairn.files.settings import load_settings
+from codecairn.files.watch.stamps import stamp_at
 from codecairn.index.graph import Graph
-from codecairn.knowledge.history import read_history
 from codecairn.knowledge.naming import name_from_git
-from codecairn.knowledge.publishing import Update
+from codecairn.knowledge.publish.history import read_history
+from codecairn.knowledge.publish.layering import Update
 from codecairn.knowledge.recorded import Anchors, memo_part, recorded_part
-from codecairn.knowledge.scanner.modules import module_of
-from codecairn.knowledge.scanner.project import ProjectScan
-from codecairn.knowledge.scanner.reading import read_file
-from codecairn.model.errors import CodecairnError, IndexBuilding
-from codecairn.model.facts import Symbol
-from codecairn.model.knowledge import (
+from codecairn.knowledge.scan.modules import module_of
+from codecairn.knowledge.scan.project import ProjectScan
+from codecairn.knowledge.scan.reading import read_file
+from codecairn.knowledge.store.merging import MergedKnowledge
+from codecairn.knowledge.store.queries import Shadow
+from codecairn.knowledge.values import (
     MEMO,
     RECORDED,
     SCANNED,
@@ -29,12 +35,6 @@ from codecairn.model.knowledge import (
     fact_row,
     timestamp,
 )
-from codecairn.model.status import Progress, no_progress
-from codecairn.sources.root import find_checkout
-from codecairn.sources.settings import load_settings
-from codecairn.sources.stamps import stamp_at
-from codecairn.store.knowledge_merging import MergedKnowledge
-from codecairn.store.knowledge_queries import Shadow
 from codecairn.workspace.memory import memory_of
 from codecairn.workspace.workspace import Workspace
 

@@ -5,17 +5,19 @@ from difflib import get_close_matches
 
 from msgspec.structs import replace
 
-from codecairn.knowledge import listing
-from codecairn.knowledge.impact import component_impact
-from codecairn.knowledge.repos import repo_edges
-from codecairn.knowledge.search import (
+from codecairn.base.paging import page
+from codecairn.knowledge.query import listing
+from codecairn.knowledge.query.impact import component_impact
+from codecairn.knowledge.query.repos import repo_edges
+from codecairn.knowledge.query.search import (
     MAX_BATCH,
     MAX_GROUPS,
     groups_of,
     search_group,
     without_repeats,
 )
-from codecairn.model.knowledge import (
+from codecairn.knowledge.store.queries import Filter
+from codecairn.knowledge.values import (
     Components,
     FactRow,
     Facts,
@@ -23,8 +25,6 @@ from codecairn.model.knowledge import (
     RepoEdgeRow,
     RepoEdges,
 )
-from codecairn.model.paging import page
-from codecairn.store.knowledge_queries import Filter
 from codecairn.workspace.knowledge import Knowledge, consulting
 from codecairn.workspace.session import Session
 

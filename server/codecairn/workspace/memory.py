@@ -7,23 +7,23 @@ from typing import TypeVar
 from msgspec.json import encode
 from msgspec.structs import replace
 
+from codecairn.base import memo_rows as memos
+from codecairn.base.errors import CodecairnError, InvalidArgument
+from codecairn.base.memo_rows import FactStatus, MemoRow
+from codecairn.base.status import Progress, no_progress
+from codecairn.base.wording import one_line
+from codecairn.facts.symbols import Symbol
 from codecairn.index.view import View
 from codecairn.memory import bearing, facts, recall, revising, rows
 from codecairn.memory.anchoring import anchor_all, attachment, start_following
+from codecairn.memory.categories import topic_of
 from codecairn.memory.fact_book import FactBook
 from codecairn.memory.keeper import Keeper
 from codecairn.memory.records import Language, MemoItem, Writer, check_items
+from codecairn.memory.store.journal import MemoStore
+from codecairn.memory.store.records import Record, digest
+from codecairn.memory.store.search import Query
 from codecairn.memory.tracking import Tracker, standing_of
-from codecairn.model import memos
-from codecairn.model.categories import topic_of
-from codecairn.model.errors import CodecairnError, InvalidArgument
-from codecairn.model.facts import Symbol
-from codecairn.model.memos import FactStatus, MemoRow
-from codecairn.model.records import Record, digest
-from codecairn.model.status import Progress, no_progress
-from codecairn.model.wording import one_line
-from codecairn.store.memo_search import Query
-from codecairn.store.memo_store import MemoStore
 from codecairn.workspace.memory_tracking import Trackers
 from codecairn.workspace.workspace import Workspace
 

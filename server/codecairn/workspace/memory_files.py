@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from codecairn.base.memo_rows import Imported
+from codecairn.base.status import Progress, no_progress
 from codecairn.memory import exchange
 from codecairn.memory.importing import Intake
 from codecairn.memory.keeper import new_records, take_in
-from codecairn.model.memos import Imported
-from codecairn.model.records import Entry, Record
-from codecairn.model.status import Progress, no_progress
+from codecairn.memory.store.records import Entry, Record
 from codecairn.personas.files import PersonaFile
 from codecairn.workspace.memory import memory_of
 from codecairn.workspace.personas import import_personas

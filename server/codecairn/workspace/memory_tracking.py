@@ -4,13 +4,13 @@ import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
+from codecairn.base.errors import CodecairnError
+from codecairn.base.status import Progress
 from codecairn.index.live import Index
 from codecairn.index.view import View
 from codecairn.memory.keeper import Keeper
+from codecairn.memory.store.journal import MemoStore, Version
 from codecairn.memory.tracking import Tracker
-from codecairn.model.errors import CodecairnError
-from codecairn.model.status import Progress
-from codecairn.store.memo_store import MemoStore, Version
 
 log = logging.getLogger(__name__)
 

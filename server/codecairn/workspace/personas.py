@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from codecairn.base.errors import CodecairnError
 from codecairn.memory.keeper import ACTIVE_PERSONA
-from codecairn.model.errors import CodecairnError
+from codecairn.memory.store.journal import MemoStore
 from codecairn.personas.files import PersonaFile, folded
 from codecairn.personas.persona import Persona
 from codecairn.personas.roster import OFF, Roster
-from codecairn.store.memo_store import MemoStore
 from codecairn.workspace.memory import memory_of
 from codecairn.workspace.workspace import Workspace
 

@@ -10,10 +10,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from codecairn.analysis.naming import find_symbol
-from codecairn.index.live import PATIENCE_SECONDS
-from codecairn.index.view import View
-from codecairn.languages.rules import folders_above
-from codecairn.model.errors import (
+from codecairn.base.errors import (
     AmbiguousSymbol,
     IndexBuilding,
     InvalidArgument,
@@ -21,9 +18,12 @@ from codecairn.model.errors import (
     OutsideProject,
     SymbolNotFound,
 )
-from codecairn.model.facts import Symbol
-from codecairn.model.results import Result
-from codecairn.sources.paths import is_within, relative_path
+from codecairn.base.results import Result
+from codecairn.facts.symbols import Symbol
+from codecairn.files.paths import is_within, relative_path
+from codecairn.index.live import PATIENCE_SECONDS
+from codecairn.index.view import View
+from codecairn.languages.rules import folders_above
 from codecairn.workspace.memory import memory_of
 from codecairn.workspace.session import Session
 from codecairn.workspace.workspace import Workspace

@@ -9,9 +9,9 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from codecairn.model.errors import NoProject
-from codecairn.model.status import Progress, no_progress
-from codecairn.sources.root import find_root
+from codecairn.base.errors import NoProject
+from codecairn.base.status import Progress, no_progress
+from codecairn.files.root import find_root
 from codecairn.workspace.host import Attachment, ClientKind, Host
 from codecairn.workspace.parts import Parts
 

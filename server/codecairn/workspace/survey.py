@@ -8,12 +8,12 @@ from fnmatch import fnmatchcase, translate
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
+from codecairn.base.errors import CodecairnError
+from codecairn.base.results import Row
+from codecairn.facts.files import is_test_path
+from codecairn.files.paths import read_bytes
+from codecairn.files.text import source_text
 from codecairn.languages.registry import grammar_problem, language_for, packs
-from codecairn.model.errors import CodecairnError
-from codecairn.model.files import is_test_path
-from codecairn.model.results import Row
-from codecairn.sources.paths import read_bytes
-from codecairn.sources.text import source_text
 
 Support = Literal["measured", "typed", "scoped", "definitions"]
 

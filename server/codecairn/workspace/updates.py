@@ -9,7 +9,7 @@ from typing import Any, Literal
 from packaging.version import InvalidVersion, Version
 
 from codecairn import __version__
-from codecairn.model.results import Result
+from codecairn.base.results import Result
 
 Status = Literal[
     "up_to_date", "update_available", "not_configured", "no_release", "rate_limited", "unreachable"

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from codecairn.base.errors import GitFailed, InvalidArgument
+from codecairn.facts.files import File
+from codecairn.files.git import commit_of, fields, files_at, git, git_line
+from codecairn.files.root import find_checkout
+from codecairn.files.text import is_binary, source_text
 from codecairn.index.graph import Graph
 from codecairn.index.live import Index
 from codecairn.index.reading import unfit
 from codecairn.languages.registry import language_for
-from codecairn.model.errors import GitFailed, InvalidArgument
-from codecairn.model.files import File
-from codecairn.sources.git import commit_of, fields, files_at, git, git_line
-from codecairn.sources.root import find_checkout
-from codecairn.sources.text import is_binary, source_text
 
 #: By path, the old version of each file that differs; None for one that is new.
 OldFiles = dict[str, File | None]

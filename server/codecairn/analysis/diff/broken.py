@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from codecairn.index.graph import Graph
-from codecairn.index.live import Index
-from codecairn.model import expressions as op
-from codecairn.model.arguments import misfit
-from codecairn.model.edges import EXACT, LIKELY, STORED, Edge
-from codecairn.model.expressions import Expr, Term
-from codecairn.model.facts import (
+from codecairn.facts import expressions as op
+from codecairn.facts.arguments import misfit
+from codecairn.facts.edges import EXACT, LIKELY, STORED, Edge
+from codecairn.facts.expressions import Expr, Term
+from codecairn.facts.files import File
+from codecairn.facts.symbols import (
     ASSIGNED,
     CALLABLE_KINDS,
     CALLS,
@@ -24,7 +23,8 @@ from codecairn.model.facts import (
     Symbol,
     is_type,
 )
-from codecairn.model.files import File
+from codecairn.index.graph import Graph
+from codecairn.index.live import Index
 from codecairn.resolve.tables import rules_of
 
 _NEEDING_A_TARGET = (CALLS, REFERS, IMPORTS, INHERITS)

@@ -6,10 +6,10 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Literal, NamedTuple
 
 from codecairn.analysis.diff.baseline import OldFiles
+from codecairn.facts.files import File
+from codecairn.facts.symbols import ASSIGNED, HIDDEN, LOCAL, VALUE_KINDS, Symbol
 from codecairn.index.graph import Graph
 from codecairn.languages.tokens import Token, fingerprint, passed_over, tokens
-from codecairn.model.facts import ASSIGNED, HIDDEN, LOCAL, VALUE_KINDS, Symbol
-from codecairn.model.files import File
 
 Kind = Literal["added", "removed", "renamed", "signature", "body"]
 

@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from codecairn.analysis.callers import Level, reach_of
+from codecairn.analysis.affected_tests.reach import Selection, tests_for
 from codecairn.analysis.diff.baseline import OldFiles
 from codecairn.analysis.diff.broken import BrokenCall, Damage
 from codecairn.analysis.diff.changes import Change, Kind
+from codecairn.analysis.impact.callers import Level, reach_of
 from codecairn.analysis.roles import in_tests
 from codecairn.analysis.rows import lines_at, located
-from codecairn.analysis.selection.reach import Selection, tests_for
+from codecairn.base.results import Confidence, SymbolRow
+from codecairn.base.wording import counted
+from codecairn.facts.edges import CONFIDENCE_NAMES, EXACT
+from codecairn.facts.symbols import CALLABLE_KINDS, IMPORTS, Symbol
 from codecairn.index.graph import Graph
-from codecairn.model.edges import CONFIDENCE_NAMES, EXACT
-from codecairn.model.facts import CALLABLE_KINDS, IMPORTS, Symbol
-from codecairn.model.results import Confidence, SymbolRow
-from codecairn.model.wording import counted
 
 #: How many definitions the search for tests visits: for the whole diff, and for one change.
 MOST_VISITED = 20_000

@@ -11,8 +11,8 @@ from codecairn.analysis.entrypoints.frameworks import FRAMEWORKS
 from codecairn.analysis.entrypoints.routing import Routing
 from codecairn.analysis.entrypoints.syntax import Sources
 from codecairn.analysis.roles import in_test_module, role_of
+from codecairn.facts.files import File
 from codecairn.index.graph import Graph
-from codecairn.model.files import File
 
 #: For each reader, its languages and its patterns for a path and for a text.
 _GATES = (

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from codecairn.analysis.entrypoints.entries import EntryPoint
 from codecairn.analysis.entrypoints.syntax import Call, Source, Value
-from codecairn.model.facts import Symbol
+from codecairn.facts.symbols import Symbol
 
 HINTS = (r"@[\w.]*(?:command|group)\b", r"\.add_(?:command|typer)\(", r"Typer\(")
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from codecairn.model.facts import Symbol
+from codecairn.facts.symbols import Symbol
 
 EntryKind = Literal["route", "command", "main"]
 

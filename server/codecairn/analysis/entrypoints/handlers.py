@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from codecairn.analysis.dispatch import ancestors
 from codecairn.analysis.entrypoints.syntax import Source, Sources, Value
+from codecairn.analysis.impact.dispatch import ancestors
+from codecairn.facts import expressions as op
+from codecairn.facts.symbols import CALLABLE_KINDS, VALUE_KINDS, Symbol, is_type
 from codecairn.index.graph import Graph
-from codecairn.model import expressions as op
-from codecairn.model.facts import CALLABLE_KINDS, VALUE_KINDS, Symbol, is_type
 
 _WRAPPERS = 5
 

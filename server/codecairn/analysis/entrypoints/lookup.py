@@ -7,9 +7,9 @@ from codecairn.analysis.entrypoints.catalogue import entry_points
 from codecairn.analysis.entrypoints.entries import EntryPoint
 from codecairn.analysis.entrypoints.reach import handler_name
 from codecairn.analysis.entrypoints.routing import ANY, METHODS
+from codecairn.base.wording import one_line
+from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
-from codecairn.model.facts import Symbol
-from codecairn.model.wording import one_line
 
 _REQUEST = re.compile(
     rf"(?:({'|'.join(METHODS)}|ANY|WS)\s+)?(?:https?://[^/\s]+)?(/\S*)", re.IGNORECASE

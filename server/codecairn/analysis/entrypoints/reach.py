@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from codecairn.analysis.dispatch import ancestors
 from codecairn.analysis.entrypoints.catalogue import entry_points
 from codecairn.analysis.entrypoints.entries import EntryKind, EntryPoint
+from codecairn.analysis.impact.dispatch import ancestors
+from codecairn.base.results import SymbolRow
+from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, LOCAL, REFERS, Symbol, is_type
 from codecairn.index.graph import Graph
-from codecairn.model.facts import CALLABLE_KINDS, CALLS, LOCAL, REFERS, Symbol, is_type
-from codecairn.model.results import SymbolRow
 
 _DEEPEST = 4
 _MOST_VISITED = 3000

@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from codecairn.analysis.dispatch import ancestors
 from codecairn.analysis.entrypoints.handlers import exported
 from codecairn.analysis.entrypoints.routing import Key, Routing
 from codecairn.analysis.entrypoints.syntax import Call, Value
-from codecairn.model import expressions as op
-from codecairn.model.facts import CALLABLE_KINDS, CALLS, RECEIVER, VALUE_KINDS, Symbol
+from codecairn.analysis.impact.dispatch import ancestors
+from codecairn.facts import expressions as op
+from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, RECEIVER, VALUE_KINDS, Symbol
 
 _FARTHEST = 24
 _MOST_CALLERS = 50

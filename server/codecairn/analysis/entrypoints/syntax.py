@@ -10,12 +10,12 @@ from functools import cached_property, partial
 
 from codecairn.analysis.entrypoints.literals import blank, string_of
 from codecairn.analysis.entrypoints.words import Words
+from codecairn.facts import expressions as op
+from codecairn.facts.expressions import UNKNOWN, Expr, Term
+from codecairn.facts.files import File
+from codecairn.facts.symbols import CALLS, REFERS, VALUE_KINDS, Site, Symbol
 from codecairn.index.graph import Graph
 from codecairn.languages.tokens import Token
-from codecairn.model import expressions as op
-from codecairn.model.expressions import UNKNOWN, Expr, Term
-from codecairn.model.facts import CALLS, REFERS, VALUE_KINDS, Site, Symbol
-from codecairn.model.files import File
 
 _BINDERS = ("=", ":", "=>")
 _TRANSPARENT = (op.SAME, op.GUESS, op.APPLIED, op.QUALIFIER, op.UNWRAP)

@@ -6,9 +6,9 @@ from functools import cached_property, lru_cache
 
 from msgspec.msgpack import decode, encode
 
+from codecairn.base.compression import compress, decompress
+from codecairn.facts.files import File, Packed
 from codecairn.languages.tokens import Token, tokens
-from codecairn.model.compression import compress, decompress
-from codecairn.model.files import File, Packed
 
 _CLOSER_OF = {"(": ")", "[": "]", "{": "}", "${": "}", "#[": "]", "%i[": "]", "%w[": "]"}
 _DOTS = (".", "?.", "::", "->", "?->", "\\")

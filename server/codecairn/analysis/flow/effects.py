@@ -5,9 +5,9 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from codecairn.analysis.flow.links import Links
-from codecairn.model import expressions as op
-from codecairn.model.facts import CALLS, REFERS, Site, Symbol, is_type
-from codecairn.model.files import File
+from codecairn.facts import expressions as op
+from codecairn.facts.files import File
+from codecairn.facts.symbols import CALLS, REFERS, Site, Symbol, is_type
 from codecairn.resolve.inspection import Inspection
 
 EffectKind = Literal["filesystem", "database", "network", "process", "environment"]

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from codecairn.analysis.callers import callers_of
-from codecairn.analysis.dispatch import descendants, reachable
+from codecairn.analysis.impact.callers import callers_of
+from codecairn.analysis.impact.dispatch import descendants, reachable
 from codecairn.analysis.roles import in_tests
+from codecairn.facts.edges import DECLARED, EXACT, LIKELY, OVERRIDE, POSSIBLE, Edge
+from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, HIDDEN, REFERS, Symbol, is_type
 from codecairn.index.graph import Graph
-from codecairn.model.edges import DECLARED, EXACT, LIKELY, OVERRIDE, POSSIBLE, Edge
-from codecairn.model.facts import CALLABLE_KINDS, CALLS, HIDDEN, REFERS, Symbol, is_type
 
 _MOST_OVERRIDES = 200
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from codecairn.analysis.flow.links import Link, Links
 from codecairn.analysis.flow.trees import Node
 from codecairn.analysis.flow.weights import words_of
-from codecairn.model import expressions as op
-from codecairn.model.facts import Site, Symbol
+from codecairn.facts import expressions as op
+from codecairn.facts.symbols import Site, Symbol
 
 #: A search gives up after this many definitions.
 MOST_REACHED = 6000

@@ -2,7 +2,7 @@
 
 from codecairn.analysis.flow.links import Link, Links
 from codecairn.analysis.flow.weights import Weights
-from codecairn.model.facts import CALLABLE_KINDS, HIDDEN, LOCAL, PRIVATE, Symbol, is_type
+from codecairn.facts.symbols import CALLABLE_KINDS, HIDDEN, LOCAL, PRIVATE, Symbol, is_type
 
 
 def parts_of(links: Links, symbol: Symbol) -> list[Symbol]:

@@ -13,15 +13,15 @@ from codecairn.analysis.flow.links import Links
 from codecairn.analysis.flow.starts import parts_of, ways_in
 from codecairn.analysis.flow.trees import Node
 from codecairn.analysis.flow.weights import Weights
-from codecairn.analysis.impact import Direction
+from codecairn.analysis.impact.report import Direction
 from codecairn.analysis.roles import in_tests
 from codecairn.analysis.rows import gist, lines_at, located, symbol_row
+from codecairn.base.memo_rows import KnownFact, MemoBrief
+from codecairn.base.results import Confidence, Result, SymbolRow
+from codecairn.base.wording import counted
+from codecairn.facts.edges import CONFIDENCE_NAMES, DECLARED, EXACT, POSSIBLE, VIA_NAMES
+from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
-from codecairn.model.edges import CONFIDENCE_NAMES, DECLARED, EXACT, POSSIBLE, VIA_NAMES
-from codecairn.model.facts import Symbol
-from codecairn.model.memos import KnownFact, MemoBrief
-from codecairn.model.results import Confidence, Result, SymbolRow
-from codecairn.model.wording import counted
 
 Mode = Literal["brief", "standard", "deep"]
 

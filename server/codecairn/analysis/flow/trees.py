@@ -7,8 +7,8 @@ from itertools import count
 
 from codecairn.analysis.flow.links import Link, Links
 from codecairn.analysis.flow.weights import Weights
-from codecairn.model.edges import OVERRIDE, POSSIBLE
-from codecairn.model.facts import Symbol
+from codecairn.facts.edges import OVERRIDE, POSSIBLE
+from codecairn.facts.symbols import Symbol
 
 #: A link's worth beside its siblings, up to 1. At 0 it is folded away.
 Ranking = Callable[[Symbol, int], list[tuple[Link, float]]]

@@ -5,9 +5,9 @@ from math import log2, sqrt
 
 from codecairn.analysis.flow.effects import effects_in
 from codecairn.analysis.flow.links import Link, Links
-from codecairn.model.edges import OVERRIDE
-from codecairn.model.facts import CALLS, Symbol, is_type
-from codecairn.model.words import split_words
+from codecairn.base.words import split_words
+from codecairn.facts.edges import OVERRIDE
+from codecairn.facts.symbols import CALLS, Symbol, is_type
 
 _LOGGING = re.compile(
     r"(?:^|\.)_*(?i:log|logf|logln|logg(?:er|ing)|debug|debugf|dprint|warn|warnf|warning)(?:$|[._A-Z])"

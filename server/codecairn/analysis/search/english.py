@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from codecairn.model.words import is_unspaced, split_words
+from codecairn.base.words import is_unspaced, split_words
 
 _STOP_WORDS = """
 a about also am an and any are as at be been being but by can could did do does doing for from

@@ -12,10 +12,10 @@ from typing import TypeAlias
 
 from codecairn.analysis.derived import Derived, derived
 from codecairn.analysis.roles import in_tests, is_markup
+from codecairn.base.words import split_words
+from codecairn.facts.files import File
+from codecairn.facts.symbols import HIDDEN, LOCAL, VALUE_KINDS, Symbol
 from codecairn.index.graph import Graph
-from codecairn.model.facts import HIDDEN, LOCAL, VALUE_KINDS, Symbol
-from codecairn.model.files import File
-from codecairn.model.words import split_words
 
 Wanted: TypeAlias = Callable[[Symbol], bool] | None
 

@@ -11,9 +11,9 @@ from typing import Final
 from codecairn.analysis.derived import Derived
 from codecairn.analysis.roles import MARKUP
 from codecairn.analysis.search.english import stem, terms_of
+from codecairn.facts.files import File
+from codecairn.facts.symbols import CALLABLE_KINDS, HIDDEN, LOCAL, VALUE_KINDS, Symbol, is_type
 from codecairn.index.graph import Graph
-from codecairn.model.facts import CALLABLE_KINDS, HIDDEN, LOCAL, VALUE_KINDS, Symbol, is_type
-from codecairn.model.files import File
 
 #: A posting is an entry's number, shifted by this, with the word's strength in the low bits.
 STRENGTH_BITS: Final = 6

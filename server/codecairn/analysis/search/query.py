@@ -9,20 +9,20 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from codecairn.analysis.dispatch import ancestors
 from codecairn.analysis.entrypoints.lookup import as_definition, entries_like, is_request
+from codecairn.analysis.impact.dispatch import ancestors
 from codecairn.analysis.naming import candidates, segments
 from codecairn.analysis.rows import DefinitionRow, gist, located
 from codecairn.analysis.search import names
 from codecairn.analysis.search.names import Wanted
 from codecairn.analysis.search.text import Line, lines_in, matching_lines
 from codecairn.analysis.search.words import Scored, best_matches, describes, is_familiar
+from codecairn.base.errors import InvalidArgument, OutsideProject
+from codecairn.base.wording import shortened
+from codecairn.base.words import is_unspaced
+from codecairn.facts.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol, is_type
+from codecairn.files.paths import is_within
 from codecairn.index.graph import Graph
-from codecairn.model.errors import InvalidArgument, OutsideProject
-from codecairn.model.facts import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol, is_type
-from codecairn.model.wording import shortened
-from codecairn.model.words import is_unspaced
-from codecairn.sources.paths import is_within
 
 SearchType = Literal["any", "function", "class", "text"]
 MatchedBy = Literal["name", "spelling", "words", "text"]

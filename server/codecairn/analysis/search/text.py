@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from codecairn.analysis.derived import Derived, derived
 from codecairn.analysis.roles import MARKUP
+from codecairn.facts.files import File
+from codecairn.files.paths import is_within
 from codecairn.index.graph import Graph
-from codecairn.model.files import File
-from codecairn.sources.paths import is_within
 
 _SHOWN = 140
 _BEFORE = 40

@@ -25,9 +25,9 @@ from codecairn.analysis.search.postings import (
     Postings,
     PostingsOfTests,
 )
+from codecairn.base.words import is_unspaced, split_words
+from codecairn.facts.symbols import ASSIGNED, CALLABLE_KINDS, CALLS, LOCAL, VALUE_KINDS, Symbol
 from codecairn.index.graph import Graph
-from codecairn.model.facts import ASSIGNED, CALLABLE_KINDS, CALLS, LOCAL, VALUE_KINDS, Symbol
-from codecairn.model.words import is_unspaced, split_words
 
 _MOST_WORDS = 24
 #: Lists are read whole, the shortest first, up to this many postings. The rest only add to the

@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from codecairn.base.wording import counted
 from codecairn.cli.asking import Answer, answer, local_session, present
 from codecairn.cli.parsing import Commands
 from codecairn.cli.terminal import paint, say, say_table
-from codecairn.model.wording import counted
 
 if TYPE_CHECKING:
-    from codecairn.model.results import Result
+    from codecairn.base.results import Result
     from codecairn.workspace.session import Session
 
 
@@ -84,7 +84,7 @@ def _build(args: Namespace) -> None:
 
 
 def _publish(args: Namespace) -> None:
-    from codecairn.model.errors import InvalidArgument
+    from codecairn.base.errors import InvalidArgument
     from codecairn.workspace.knowledge import settings_of
     from codecairn.workspace.knowledge_building import choose_store, publish_file, publish_project
 

@@ -5,10 +5,10 @@ from argparse import ArgumentParser, Namespace
 from datetime import datetime
 from pathlib import Path
 
+from codecairn.base.wording import counted
 from codecairn.cli.asking import Answer, answer, local_session, present
 from codecairn.cli.parsing import Commands
 from codecairn.cli.terminal import note, paint, place, say
-from codecairn.model.wording import counted
 
 _FIELDS = ("category", "entity", "act", "path")
 _STATE_STYLES = {"current": "green", "changed": "yellow", "gone": "red"}
@@ -113,7 +113,7 @@ def _timeline(args: Namespace) -> None:
 
 
 def _piped() -> str:
-    from codecairn.sources.text import source_text
+    from codecairn.files.text import source_text
 
     return source_text(sys.stdin.buffer.read())
 

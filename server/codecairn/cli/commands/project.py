@@ -3,12 +3,12 @@
 import os
 from argparse import Namespace
 
+from codecairn.base.wording import counted
 from codecairn.cli.asking import Answer, asking, present
 from codecairn.cli.parsing import Commands
 from codecairn.cli.terminal import paint, say, say_table
 from codecairn.daemon import places
 from codecairn.daemon.link import dial, stop_server, unresponsive
-from codecairn.model.wording import counted
 
 _STATES = {"idle": "not started", "running": "indexing", "success": "ready", "failed": "failed"}
 

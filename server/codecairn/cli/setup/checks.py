@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from codecairn import __version__
+from codecairn.base.errors import CodecairnError, NoProject
 from codecairn.cli.setup.clients import CLIENTS, Client
 from codecairn.cli.setup.configuration import Configuration
 from codecairn.cli.setup.entries import options_of, own_command
 from codecairn.cli.setup.handshakes import lsp_handshake, mcp_handshake
 from codecairn.daemon import places
 from codecairn.daemon.launch import Launcher
-from codecairn.model.errors import CodecairnError, NoProject
-from codecairn.sources.root import find_root
-from codecairn.sources.settings import load_settings
+from codecairn.files.root import find_root
+from codecairn.files.settings import load_settings
 
 Status = Literal["ok", "absent", "warning", "failed"]
 Outcome = tuple[Status, str]
@@ -77,7 +77,7 @@ def _grammars() -> Outcome:
 
 
 def _sqlite() -> Outcome:
-    from codecairn.store.features import SQLITE_VERSION, sqlite_features
+    from codecairn.base.sqlite_features import SQLITE_VERSION, sqlite_features
 
     features = sqlite_features()
     if missing := [name for name, works in features.items() if not works]:

@@ -8,9 +8,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from codecairn.model.errors import InvalidFile
-from codecairn.model.home import user_folder
-from codecairn.sources.text import Document, read_document, write_atomically, write_document
+from codecairn.base.errors import InvalidFile
+from codecairn.base.home import user_folder
+from codecairn.files.text import Document, read_document, write_atomically, write_document
 
 ENTRY = "codecairn"
 #: Claude Code keeps its history in the same file.

@@ -8,10 +8,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from codecairn.base.errors import InvalidArgument, NoProject
 from codecairn.cli.setup.clients import Client
-from codecairn.model.errors import InvalidArgument, NoProject
-from codecairn.sources.paths import real_path
-from codecairn.sources.root import find_root
+from codecairn.files.paths import real_path
+from codecairn.files.root import find_root
 
 _WORKSPACE_FOLDER = "${workspaceFolder}"
 

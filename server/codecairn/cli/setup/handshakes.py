@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import IO, Any
 
 from codecairn import __version__
+from codecairn.base.home import user_folder
 from codecairn.cli.setup.entries import own_command
 from codecairn.daemon.link import ServerUnavailable
-from codecairn.model.home import user_folder
-from codecairn.sources.root import ROOT_VARIABLES
+from codecairn.files.root import ROOT_VARIABLES
 
 _PATIENCE_SECONDS = 60
 _ABOUT = {"capabilities": {}, "clientInfo": {"name": "codecairn doctor", "version": __version__}}

@@ -2,11 +2,11 @@
 
 import re
 
+from codecairn.facts.spaces import file_space
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
-from codecairn.languages.queried import QueryWalker
+from codecairn.languages.query.walker import QueryWalker
 from codecairn.languages.rules import Located, Project, Rules
-from codecairn.model.spaces import file_space
 
 # What a sourced path starts with is seldom known: "$(dirname "$0")/lib.sh", "${ROOT}/lib.sh".
 _COMPUTED_START = re.compile(r"""^.*(?:[)}`]|\$\w+)["']*/""")

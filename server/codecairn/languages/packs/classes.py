@@ -5,13 +5,13 @@ from contextlib import contextmanager
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.spaces import ANY_TYPE
+from codecairn.facts.symbols import Parameter, Symbol
 from codecairn.languages.rules import Rules
-from codecairn.languages.walker import Walker
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import Parameter, Symbol
-from codecairn.model.spaces import ANY_TYPE
+from codecairn.languages.walk.walker import Walker
 
 _NAMED = (op.NAME, op.LIBRARY)
 

@@ -4,13 +4,13 @@ import re
 
 from tree_sitter import Node
 
-from codecairn.languages.marks import Mark
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.spaces import file_space
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import relative_file
-from codecairn.languages.queried import QueryWalker
+from codecairn.languages.query.marks import Mark
+from codecairn.languages.query.walker import QueryWalker
 from codecairn.languages.rules import Located, Project, Rules, folder_of, join
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.spaces import file_space
 
 _PACKAGE_NAME = re.compile(r"""^name:\s*["']?(\w+)""", re.MULTILINE)
 

@@ -1,8 +1,8 @@
 """Protobuf and HCL: their definitions only."""
 
-from codecairn.languages.marks import Mark
 from codecairn.languages.pack import Pack
-from codecairn.languages.queried import QueryWalker
+from codecairn.languages.query.marks import Mark
+from codecairn.languages.query.walker import QueryWalker
 from codecairn.languages.rules import Rules
 
 MOST_SYMBOLS = 2000

@@ -11,11 +11,11 @@ from zlib import crc32
 
 from tree_sitter import Node
 
+from codecairn.facts.symbols import Detail, Facts, Symbol
 from codecairn.languages import prose
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.declarations import MOST_SYMBOLS, RULES
-from codecairn.languages.walker import Walker
-from codecairn.model.facts import Detail, Facts, Symbol
+from codecairn.languages.walk.walker import Walker
 
 _TEXT_BYTES = 600
 _CONTENT_BYTES = 20_000

@@ -4,14 +4,14 @@ import re
 
 from tree_sitter import Node
 
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.spaces import namespace
+from codecairn.facts.symbols import Symbol
 from codecairn.languages import prose
-from codecairn.languages.marks import Mark
 from codecairn.languages.pack import Pack
-from codecairn.languages.queried import QueryWalker
+from codecairn.languages.query.marks import Mark
+from codecairn.languages.query.walker import QueryWalker
 from codecairn.languages.rules import Located, Project, Rules
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import Symbol
-from codecairn.model.spaces import namespace
 
 _DOC = r'@{}\s+(?:~[sS])?(?:"""(.*?)"""|"(.*?)")'
 _MODULE_DOC = re.compile(r"defmodule[^\n]*\s*" + _DOC.format("moduledoc"), re.DOTALL)

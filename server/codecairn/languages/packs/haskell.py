@@ -2,14 +2,14 @@
 
 import re
 
-from codecairn.languages.marks import Mark
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.spaces import file_space
+from codecairn.facts.symbols import Symbol
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
-from codecairn.languages.queried import QueryWalker
+from codecairn.languages.query.marks import Mark
+from codecairn.languages.query.walker import QueryWalker
 from codecairn.languages.rules import Located, Project, Rules
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import Symbol
-from codecairn.model.spaces import file_space
 
 _WORD = re.compile(r"[\w.']+")
 _COMMENT = re.compile(r"--.*")

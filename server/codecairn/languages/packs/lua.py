@@ -2,13 +2,13 @@
 
 import re
 
-from codecairn.languages.marks import Mark
+from codecairn.facts import symbols as facts
+from codecairn.facts.spaces import namespace, private_space
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
-from codecairn.languages.queried import QueryWalker
+from codecairn.languages.query.marks import Mark
+from codecairn.languages.query.walker import QueryWalker
 from codecairn.languages.rules import Located, Project, Rules
-from codecairn.model import facts
-from codecairn.model.spaces import namespace, private_space
 
 #: The alias for what a file returns. No source can spell it.
 _RETURNED = "<returned>"

@@ -2,13 +2,13 @@
 
 from tree_sitter import Node
 
-from codecairn.languages.marks import Mark
+from codecairn.facts.expressions import Expr
+from codecairn.facts.spaces import file_space
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
-from codecairn.languages.queried import QueryWalker
+from codecairn.languages.query.marks import Mark
+from codecairn.languages.query.walker import QueryWalker
 from codecairn.languages.rules import Located, NamespaceRules, Project
-from codecairn.model.expressions import Expr
-from codecairn.model.spaces import file_space
 
 #: These give an instance of the class that they are sent to.
 _MAKERS = ("alloc", "new")

@@ -2,15 +2,15 @@
 
 from tree_sitter import Node
 
-from codecairn.languages.marks import Mark
+from codecairn.facts import expressions as op
+from codecairn.facts.expressions import Expr
+from codecairn.facts.spaces import file_space
+from codecairn.facts.symbols import Facts
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
-from codecairn.languages.queried import QueryWalker
+from codecairn.languages.query.marks import Mark
+from codecairn.languages.query.walker import QueryWalker
 from codecairn.languages.rules import Located, Project, Rules
-from codecairn.model import expressions as op
-from codecairn.model.expressions import Expr
-from codecairn.model.facts import Facts
-from codecairn.model.spaces import file_space
 
 
 class OCamlWalker(QueryWalker):

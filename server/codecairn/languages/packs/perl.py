@@ -4,15 +4,15 @@ import re
 
 from tree_sitter import Node
 
-from codecairn.languages.marks import Mark
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.spaces import WILDCARD, file_space, namespace
+from codecairn.facts.symbols import Symbol
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
-from codecairn.languages.queried import QueryWalker
+from codecairn.languages.query.marks import Mark
+from codecairn.languages.query.walker import QueryWalker
 from codecairn.languages.rules import Located, Project, Rules
-from codecairn.model import facts
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import Symbol
-from codecairn.model.spaces import WILDCARD, file_space, namespace
 
 #: The member of a package that holds its `@EXPORT`. No source can spell it.
 _EXPORTED = "<exported>"

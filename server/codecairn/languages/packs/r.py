@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from codecairn.languages.marks import Mark
+from codecairn.facts.expressions import Expr
+from codecairn.facts.spaces import file_space, folder_space
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
-from codecairn.languages.queried import QueryWalker
+from codecairn.languages.query.marks import Mark
+from codecairn.languages.query.walker import QueryWalker
 from codecairn.languages.rules import Located, Project, Rules, folder_of, folders_above, join
-from codecairn.model.expressions import Expr
-from codecairn.model.spaces import file_space, folder_space
 
 _PACKAGE_NAME = re.compile(r"^Package:\s*(\S+)", re.MULTILINE)
 

@@ -1,9 +1,9 @@
 """Scala."""
 
+from codecairn.facts.expressions import Expr
 from codecairn.languages.pack import Pack
-from codecairn.languages.queried import QueryWalker
+from codecairn.languages.query.walker import QueryWalker
 from codecairn.languages.rules import NamespaceRules
-from codecairn.model.expressions import Expr
 
 
 class ScalaWalker(QueryWalker):

@@ -4,12 +4,12 @@ import re
 
 from tree_sitter import Node
 
-from codecairn.languages.marks import Mark
+from codecairn.facts import expressions as op
+from codecairn.facts.expressions import Expr
 from codecairn.languages.pack import Pack
-from codecairn.languages.queried import QueryWalker
+from codecairn.languages.query.marks import Mark
+from codecairn.languages.query.walker import QueryWalker
 from codecairn.languages.rules import NamespaceRules
-from codecairn.model import expressions as op
-from codecairn.model.expressions import Expr
 
 #: Ownership and isolation marks that are newer than the grammar.
 _NEWER_WORDS = re.compile(

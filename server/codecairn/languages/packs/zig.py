@@ -2,13 +2,13 @@
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts.expressions import Expr
+from codecairn.facts.spaces import file_space
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import relative_file
-from codecairn.languages.queried import QueryWalker
+from codecairn.languages.query.walker import QueryWalker
 from codecairn.languages.rules import Located, Project, Rules
-from codecairn.model import expressions as op
-from codecairn.model.expressions import Expr
-from codecairn.model.spaces import file_space
 
 
 class ZigWalker(QueryWalker):

@@ -11,14 +11,14 @@ from pathlib import Path
 
 from msgspec import to_builtins
 
-from codecairn.model.categories import topic_of
-from codecairn.model.errors import GitFailed, StorageFailed
-from codecairn.model.memos import MemoRow
-from codecairn.model.records import stamp
-from codecairn.sources.filter import TIMELINE_FILE
-from codecairn.sources.git import git
-from codecairn.sources.root import find_checkout
-from codecairn.sources.text import write_atomically
+from codecairn.base.errors import GitFailed, StorageFailed
+from codecairn.base.memo_rows import MemoRow
+from codecairn.files.git import git
+from codecairn.files.ignore.filter import TIMELINE_FILE
+from codecairn.files.root import find_checkout
+from codecairn.files.text import write_atomically
+from codecairn.memory.categories import topic_of
+from codecairn.memory.store.records import stamp
 
 MOST_COMMITS = 2000
 

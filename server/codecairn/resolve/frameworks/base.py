@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from codecairn.model.facts import Symbol
+from codecairn.facts.symbols import Symbol
 from codecairn.resolve.values import Value
 
 if TYPE_CHECKING:

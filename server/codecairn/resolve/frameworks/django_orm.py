@@ -1,9 +1,9 @@
 """Django: a model's managers stand for its query sets, whose rows are instances of the model."""
 
+from codecairn.facts.edges import FRAMEWORK
+from codecairn.facts.spaces import file_space
+from codecairn.facts.symbols import Symbol
 from codecairn.languages.vocabulary import word_set
-from codecairn.model.edges import FRAMEWORK
-from codecairn.model.facts import Symbol
-from codecairn.model.spaces import file_space
 from codecairn.resolve.frameworks.base import Framework
 from codecairn.resolve.members import Ancestor, full_type_name, type_name
 from codecairn.resolve.values import (

@@ -3,7 +3,7 @@
 These follow from the language, so they are as certain as the value that they are found on.
 """
 
-from codecairn.model.facts import LOCAL
+from codecairn.facts.symbols import LOCAL
 from codecairn.resolve.frameworks.base import Framework
 from codecairn.resolve.tables import inner_space
 from codecairn.resolve.values import (

@@ -4,13 +4,13 @@ import threading
 from contextlib import suppress
 from typing import NamedTuple
 
+from codecairn.base.errors import GitFailed
+from codecairn.facts.files import File, Packed, text_digest
+from codecairn.files.git import commit_of, fields, files_at, git
+from codecairn.files.root import find_checkout, prefix_of
+from codecairn.files.text import source_text
 from codecairn.index.graph import Graph
 from codecairn.languages.registry import language_for
-from codecairn.model.errors import GitFailed
-from codecairn.model.files import File, Packed, text_digest
-from codecairn.sources.git import commit_of, fields, files_at, git
-from codecairn.sources.root import find_checkout, prefix_of
-from codecairn.sources.text import source_text
 from codecairn.workspace.workspace import Workspace
 
 

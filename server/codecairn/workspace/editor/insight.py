@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from codecairn.base.memo_rows import KnownFact, MemoRow
+from codecairn.facts.symbols import Symbol
 from codecairn.index.view import View
-from codecairn.model.facts import Symbol
-from codecairn.model.knowledge import FactRow
-from codecairn.model.memos import KnownFact, MemoRow
+from codecairn.knowledge.values import FactRow
 from codecairn.workspace.editor.memos import memos_in
 from codecairn.workspace.editor.spans import Lines
 from codecairn.workspace.editor.usage import Usage, is_called, usage_of

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from codecairn.base.memo_rows import MemoRow
+from codecairn.facts.symbols import HIDDEN, Symbol
 from codecairn.index.view import View
-from codecairn.model.facts import HIDDEN, Symbol
-from codecairn.model.memos import MemoRow
 from codecairn.workspace.editor.spans import Lines, Span
 from codecairn.workspace.memory import memory_of
 from codecairn.workspace.workspace import Workspace

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codecairn.analysis.search.query import search_symbols
+from codecairn.base.errors import InvalidArgument, OutsideProject
+from codecairn.facts import expressions as op
+from codecairn.facts.edges import BY_NAME, OVERRIDE, Edge
+from codecairn.facts.files import File
+from codecairn.facts.symbols import CALLS, HIDDEN, Symbol
 from codecairn.index.graph import Graph
-from codecairn.model import expressions as op
-from codecairn.model.edges import BY_NAME, OVERRIDE, Edge
-from codecairn.model.errors import InvalidArgument, OutsideProject
-from codecairn.model.facts import CALLS, HIDDEN, Symbol
-from codecairn.model.files import File
 from codecairn.workspace.editor.spans import Lines, Span
 from codecairn.workspace.editor.usage import callers
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from codecairn.analysis.diff.broken import damage_since
-from codecairn.model.edges import EXACT
-from codecairn.model.facts import CALLS
+from codecairn.facts.edges import EXACT
+from codecairn.facts.symbols import CALLS
 from codecairn.workspace.editor.baseline import Baseline
 from codecairn.workspace.editor.spans import Lines, Span
 from codecairn.workspace.workspace import Workspace

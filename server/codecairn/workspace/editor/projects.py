@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from codecairn.base.errors import NoProject
+from codecairn.files.root import find_checkout, find_root
+from codecairn.files.text import unix_lines, well_formed
 from codecairn.index.live import Index
-from codecairn.model.errors import NoProject
-from codecairn.sources.root import find_checkout, find_root
-from codecairn.sources.text import unix_lines, well_formed
 from codecairn.workspace.host import Attachment, Host
 from codecairn.workspace.session import Session
 from codecairn.workspace.workspace import Workspace

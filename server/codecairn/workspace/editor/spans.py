@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from codecairn.facts.edges import Edge
+from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
-from codecairn.model.edges import Edge
-from codecairn.model.facts import Symbol
 
 _WORD = re.compile(r"[\w$#]+|\S?")
 

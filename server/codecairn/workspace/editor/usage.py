@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from codecairn.analysis.callers import Reach, Risk, callers_of, reach_of
-from codecairn.analysis.impact import tests_reaching
+from codecairn.analysis.impact.callers import Reach, Risk, callers_of, reach_of
+from codecairn.analysis.impact.report import tests_reaching
+from codecairn.facts.edges import Edge
+from codecairn.facts.symbols import CALLABLE_KINDS, HIDDEN, Symbol
 from codecairn.index.graph import Graph
-from codecairn.model.edges import Edge
-from codecairn.model.facts import CALLABLE_KINDS, HIDDEN, Symbol
 
 _CALLED_KINDS = CALLABLE_KINDS | {"class", "struct", "property"}
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from codecairn.analysis.dispatch import ancestors
 from codecairn.analysis.entrypoints.handlers import handler_of
 from codecairn.analysis.entrypoints.routers import Routers
 from codecairn.analysis.entrypoints.routing import ANY, METHODS, Framework, Routing, joined
 from codecairn.analysis.entrypoints.syntax import Call, Source
-from codecairn.model.facts import Symbol
+from codecairn.analysis.impact.dispatch import ancestors
+from codecairn.facts.symbols import Symbol
 
 _VERBS = {f"Http{method.title()}": method for method in METHODS}
 _MAPS = {f"Map{method.title()}": method for method in METHODS[:5]} | {"MapMethods": ""}

@@ -7,8 +7,8 @@ from codecairn.analysis.entrypoints.handlers import Handler, handler_of, method_
 from codecairn.analysis.entrypoints.routers import Routers
 from codecairn.analysis.entrypoints.routing import ANY, METHODS, Framework, Key, Routing, joined
 from codecairn.analysis.entrypoints.syntax import Call, Source, Sources, Value
-from codecairn.model import expressions as op
-from codecairn.model.facts import Symbol, is_type
+from codecairn.facts import expressions as op
+from codecairn.facts.symbols import Symbol, is_type
 
 _PATTERNS = ("path", "re_path", "url")
 _VERBS = tuple(method.lower() for method in METHODS[:5])

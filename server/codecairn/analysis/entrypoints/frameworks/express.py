@@ -7,8 +7,8 @@ from codecairn.analysis.entrypoints.handlers import Handler, handler_of, is_func
 from codecairn.analysis.entrypoints.routers import Routers
 from codecairn.analysis.entrypoints.routing import METHODS, Framework, Routing
 from codecairn.analysis.entrypoints.syntax import Call, Source, Value
-from codecairn.model import expressions as op
-from codecairn.model.facts import REST, Symbol
+from codecairn.facts import expressions as op
+from codecairn.facts.symbols import REST, Symbol
 
 LANGUAGES = ("javascript", "typescript", "tsx")
 

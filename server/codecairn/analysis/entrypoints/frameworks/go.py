@@ -7,7 +7,7 @@ from codecairn.analysis.entrypoints.handlers import handler_of, is_function, met
 from codecairn.analysis.entrypoints.routers import Router, Routers
 from codecairn.analysis.entrypoints.routing import ANY, METHODS, Framework, Key, Routing, joined
 from codecairn.analysis.entrypoints.syntax import Call, Source, Value
-from codecairn.model import expressions as op
+from codecairn.facts import expressions as op
 
 _VERBS = (*METHODS, *map(str.title, METHODS), "Any", "All")
 _LIBRARY = re.compile(r"gin-gonic|labstack/echo|gorilla/mux|go-chi|gofiber|httprouter|net/http")

@@ -7,8 +7,8 @@ from codecairn.analysis.entrypoints.frameworks.resources import singular
 from codecairn.analysis.entrypoints.handlers import Handler, handler_of, method_of
 from codecairn.analysis.entrypoints.routing import METHODS, Framework, Routing, joined
 from codecairn.analysis.entrypoints.syntax import Call, Source, Value
-from codecairn.model import expressions as op
-from codecairn.model.facts import Symbol, is_type
+from codecairn.facts import expressions as op
+from codecairn.facts.symbols import Symbol, is_type
 
 _VERBS = (*(method.lower() for method in METHODS), "any", "match", "view", "redirect")
 _RESOURCES = ("resource", "apiResource")

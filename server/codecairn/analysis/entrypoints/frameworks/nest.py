@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from codecairn.analysis.dispatch import ancestors
 from codecairn.analysis.entrypoints.frameworks.express import LANGUAGES
 from codecairn.analysis.entrypoints.routing import METHODS, Framework, Key, Routing, joined
 from codecairn.analysis.entrypoints.syntax import Call, Source, Value
-from codecairn.model import expressions as op
-from codecairn.model.facts import Symbol, is_type
-from codecairn.sources.paths import is_within
+from codecairn.analysis.impact.dispatch import ancestors
+from codecairn.facts import expressions as op
+from codecairn.facts.symbols import Symbol, is_type
+from codecairn.files.paths import is_within
 
 _VERBS = (*(method.title() for method in METHODS), "All", "Sse")
 

@@ -7,7 +7,7 @@ from codecairn.analysis.entrypoints.frameworks.express import LANGUAGES
 from codecairn.analysis.entrypoints.handlers import exported, handler_of
 from codecairn.analysis.entrypoints.routing import ANY, METHODS, Framework, Routing, joined
 from codecairn.analysis.entrypoints.syntax import Source
-from codecairn.model.facts import VALUE_KINDS, Symbol
+from codecairn.facts.symbols import VALUE_KINDS, Symbol
 
 _PATHS = r"(?:^|/)(?:app/(?:.*/)?(?:route|page)|pages/.*)\.[cm]?[jt]sx?$"
 _LAYOUT = re.compile(r"(?:^|/)(?:src/)?(?=(app|pages)/(.*)\.\w+$)")

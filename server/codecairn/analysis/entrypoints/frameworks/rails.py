@@ -8,8 +8,8 @@ from codecairn.analysis.entrypoints.frameworks.resources import plural, singular
 from codecairn.analysis.entrypoints.handlers import method_of
 from codecairn.analysis.entrypoints.routing import ANY, METHODS, Framework, Routing, joined
 from codecairn.analysis.entrypoints.syntax import Call, Source
-from codecairn.model import expressions as op
-from codecairn.model.facts import Symbol
+from codecairn.facts import expressions as op
+from codecairn.facts.symbols import Symbol
 
 _VERBS = (*(method.lower() for method in METHODS), "match", "root")
 _RESOURCES = ("resources", "resource")

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from codecairn.analysis.dispatch import ancestors
 from codecairn.analysis.entrypoints.routing import ANY, METHODS, Framework, Routing, joined
 from codecairn.analysis.entrypoints.syntax import Call, Source
-from codecairn.model.facts import Symbol, is_type
+from codecairn.analysis.impact.dispatch import ancestors
+from codecairn.facts.symbols import Symbol, is_type
 
 _MAPPINGS = {f"{method.title()}Mapping": method for method in METHODS[:5]} | {"RequestMapping": ""}
 

@@ -7,14 +7,14 @@ from functools import cached_property
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.spaces import WILDCARD
+from codecairn.facts.symbols import Symbol
 from codecairn.languages.packs.c.declarations import Declarations
 from codecairn.languages.packs.c.types import plain_name, segments
-from codecairn.languages.walker import child_of_type, parts
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import Symbol
-from codecairn.model.spaces import WILDCARD
+from codecairn.languages.walk.walker import child_of_type, parts
 
 _BASES = ("type_identifier", "qualified_identifier", "template_type")
 

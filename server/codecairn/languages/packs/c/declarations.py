@@ -5,16 +5,16 @@ from contextlib import AbstractContextManager
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.symbols import Symbol
 from codecairn.languages import prose
 from codecairn.languages.packs.c.macros import Macros
 from codecairn.languages.packs.c.types import Declarator, read_declarator
 from codecairn.languages.texts import short
 from codecairn.languages.vocabulary import word_set
-from codecairn.languages.walker import child_of_type, parts
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import Symbol
+from codecairn.languages.walk.walker import child_of_type, parts
 
 _KINDS = {
     "struct_specifier": "struct",

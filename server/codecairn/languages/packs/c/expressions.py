@@ -4,6 +4,9 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.languages.packs.c.types import (
     POINTER,
     VARIABLE,
@@ -12,10 +15,7 @@ from codecairn.languages.packs.c.types import (
     read_declarator,
     segments,
 )
-from codecairn.languages.walker import child_of_type, parts
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.expressions import UNKNOWN, Expr
+from codecairn.languages.walk.walker import child_of_type, parts
 
 _CASTS = ("static_cast", "dynamic_cast", "reinterpret_cast", "const_cast")
 _MAKERS = ("make_unique", "make_shared")

@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
+from codecairn.facts.spaces import private_space
 from codecairn.languages.rules import Project, folder_of, shared_depth, step
 from codecairn.languages.vocabulary import word_set
-from codecairn.model.spaces import private_space
 
 #: The name of the hidden symbols that list a file's includes, each in its signature.
 INCLUDES = "#include"

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from codecairn.facts.files import is_test_path
+from codecairn.facts.spaces import file_space, namespace, private_space
+from codecairn.facts.symbols import DECLARATION, PRIVATE, UNEXPORTED, Symbol, is_type
 from codecairn.languages.packs.c.includes import (
     included_file,
     is_for_other_platform,
@@ -12,9 +15,6 @@ from codecairn.languages.packs.c.includes import (
 from codecairn.languages.platforms import is_flagged, usual_twins
 from codecairn.languages.rules import Located, NamespaceRules, Project, shared_depth
 from codecairn.languages.vocabulary import word_set
-from codecairn.model.facts import DECLARATION, PRIVATE, UNEXPORTED, Symbol, is_type
-from codecairn.model.files import is_test_path
-from codecairn.model.spaces import file_space, namespace, private_space
 
 #: Starts the specifier for the private definitions of an included source file.
 PRIVATES_OF = "+"

@@ -5,6 +5,11 @@ import re
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.spaces import WILDCARD
+from codecairn.facts.symbols import Parameter, Site, Symbol
 from codecairn.languages.packs.c.expressions import Expressions
 from codecairn.languages.packs.c.includes import INCLUDES, is_header
 from codecairn.languages.packs.c.linkage import PRIVATES_OF
@@ -13,12 +18,7 @@ from codecairn.languages.packs.c.text import without_prose
 from codecairn.languages.rules import Rules
 from codecairn.languages.texts import short
 from codecairn.languages.vocabulary import word_set
-from codecairn.languages.walker import parts
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import Parameter, Site, Symbol
-from codecairn.model.spaces import WILDCARD
+from codecairn.languages.walk.walker import parts
 
 #: A called name that is no member, and is not pasted together.
 _CALLED = rb"(##\s*|\.|->|::)?\b([A-Za-z_]\w*)\s*\("

@@ -5,15 +5,15 @@ from contextlib import ExitStack
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.spaces import WILDCARD
+from codecairn.facts.symbols import Parameter, Symbol
 from codecairn.languages import prose
 from codecairn.languages.packs.csharp.expressions import Expressions, initial_value
 from codecairn.languages.texts import short
-from codecairn.languages.walker import child_of_type, parts
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import Parameter, Symbol
-from codecairn.model.spaces import WILDCARD
+from codecairn.languages.walk.walker import child_of_type, parts
 
 INDEXER = "this[]"
 

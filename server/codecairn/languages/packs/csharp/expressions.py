@@ -4,12 +4,12 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.symbols import Parameter
 from codecairn.languages.packs.csharp.types import Types
-from codecairn.languages.walker import child_of_type, parts
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import Parameter
+from codecairn.languages.walk.walker import child_of_type, parts
 
 _TESTS = frozenset(["==", "!=", "<", ">", "<=", ">=", "&&", "||"])
 _MEMBERS = ("member_access_expression", "member_binding_expression")

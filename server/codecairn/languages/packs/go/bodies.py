@@ -5,11 +5,11 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.languages.packs.go.types import Types
-from codecairn.languages.walker import parts
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.expressions import UNKNOWN, Expr
+from codecairn.languages.walk.walker import parts
 
 _COMPARISONS = frozenset(["==", "!=", "<", "<=", ">", ">=", "&&", "||"])
 #: Built-in functions whose result has the type of their first argument.

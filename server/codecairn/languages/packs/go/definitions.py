@@ -4,17 +4,17 @@ import re
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.spaces import WILDCARD
+from codecairn.facts.symbols import Symbol
 from codecairn.languages.packs.go.bodies import Bodies
 from codecairn.languages.packs.go.constraints import is_usual_header
 from codecairn.languages.packs.go.modules import BY_PLATE, NAME_PLATE, SIGNATURE, likely_name
 from codecairn.languages.packs.go.types import type_name
 from codecairn.languages.texts import short
-from codecairn.languages.walker import child_of_type, parts
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import Symbol
-from codecairn.model.spaces import WILDCARD
+from codecairn.languages.walk.walker import child_of_type, parts
 
 _KINDS = {"struct_type": "struct", "interface_type": "interface"}
 

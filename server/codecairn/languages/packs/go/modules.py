@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from codecairn.facts.spaces import folder_space, inside
+from codecairn.facts.symbols import Symbol
 from codecairn.languages.packs.go.constraints import is_usual_name, platform_of
 from codecairn.languages.platforms import is_flagged, usual_twins
 from codecairn.languages.rules import Located, Project, Rules, folder_of, folders_above, join, step
-from codecairn.model.facts import Symbol
-from codecairn.model.spaces import folder_space, inside
 
 #: The hidden namespace in which a package lists its own name, which need not be its folder's.
 NAME_PLATE = "<package>"

@@ -2,12 +2,12 @@
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.symbols import Parameter
 from codecairn.languages.vocabulary import word_set
-from codecairn.languages.walker import Walker, parts
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import Parameter
+from codecairn.languages.walk.walker import Walker, parts
 
 _PREDECLARED = word_set(
     "bool byte complex64 complex128 error float32 float64 int int8 int16 int32 int64 rune string"

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.spaces import WILDCARD
+from codecairn.facts.symbols import Parameter, Symbol
 from codecairn.languages import prose
 from codecairn.languages.packs.jvm.java_expressions import Expressions
 from codecairn.languages.texts import short
-from codecairn.languages.walker import child_of_type, parts
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import Parameter, Symbol
-from codecairn.model.spaces import WILDCARD
+from codecairn.languages.walk.walker import child_of_type, parts
 
 _KINDS = {
     "interface_declaration": "interface",

@@ -5,13 +5,13 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.symbols import Parameter
 from codecairn.languages.packs.jvm.java_types import Types
 from codecairn.languages.packs.jvm.rules import PRIMITIVES
-from codecairn.languages.walker import child_of_type, parts
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import Parameter
+from codecairn.languages.walk.walker import child_of_type, parts
 
 _TESTS = frozenset(["==", "!=", "<", ">", "<=", ">=", "&&", "||"])
 _BY_WIDTH = ("double", "float", "long")

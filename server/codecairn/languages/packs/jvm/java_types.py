@@ -2,9 +2,9 @@
 
 from tree_sitter import Node
 
+from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.languages.packs.classes import ClassWalker
-from codecairn.languages.walker import child_of_type, parts
-from codecairn.model.expressions import UNKNOWN, Expr
+from codecairn.languages.walk.walker import child_of_type, parts
 
 
 class Types(ClassWalker):

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.arguments import TRAILING
+from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.languages.packs.jvm.kotlin_types import THIS, Types
-from codecairn.languages.walker import child_of_type, parts
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.arguments import TRAILING
-from codecairn.model.expressions import UNKNOWN, Expr
+from codecairn.languages.walk.walker import child_of_type, parts
 
 #: The scope functions: whether the lambda has the object as `this`, and whether that is returned.
 _SCOPE_FUNCTIONS = {

@@ -6,12 +6,12 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.languages.packs.jvm.kotlin_calls import Calls
 from codecairn.languages.packs.jvm.kotlin_types import TYPES
 from codecairn.languages.rules import Rules
-from codecairn.languages.walker import child_of_type, parts
-from codecairn.model import expressions as op
-from codecairn.model.expressions import UNKNOWN, Expr
+from codecairn.languages.walk.walker import child_of_type, parts
 
 _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
 _DECLARATIONS = ("variable_declaration", "multi_variable_declaration")

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.languages.packs.classes import ClassWalker
 from codecairn.languages.rules import Rules
-from codecairn.languages.walker import child_of_type, parts
-from codecairn.model import expressions as op
-from codecairn.model.expressions import UNKNOWN, Expr
+from codecairn.languages.walk.walker import child_of_type, parts
 
 TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type", "not_nullable_type")
 #: A function type with a receiver takes one parameter more: a record with this one member.

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from codecairn.facts.spaces import namespace
 from codecairn.languages.rules import NamespaceRules, Project
-from codecairn.model.spaces import namespace
 
 _STANDARD = (
     "java.io",

@@ -5,15 +5,15 @@ from contextlib import ExitStack
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.symbols import Parameter, Symbol
 from codecairn.languages import prose
 from codecairn.languages.packs.php.expressions import Expressions
 from codecairn.languages.packs.php.names import Tag, last_name, type_in
 from codecairn.languages.rules import Rules
-from codecairn.languages.walker import child_of_type, parts
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import Parameter, Symbol
+from codecairn.languages.walk.walker import child_of_type, parts
 
 _BASE_TAGS = ("extends", "implements", "use", "template-extends", "template-implements")
 _TAGS_OF_A_DOC = re.compile(r"(?:^|\s)@(?:param|return|var|template|throws|method)\b.*", re.S)

@@ -4,12 +4,12 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.symbols import REFERS
 from codecairn.languages.packs.php.names import Names, last_name, tags_in
-from codecairn.languages.scopes import Fork
-from codecairn.languages.walker import child_of_type, parts
-from codecairn.model import expressions as op
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import REFERS
+from codecairn.languages.walk.scopes import Fork
+from codecairn.languages.walk.walker import child_of_type, parts
 
 _NAMES = ("name", "qualified_name", "relative_name")
 _EXITS = (b"return", b"throw", b"continue", b"break")

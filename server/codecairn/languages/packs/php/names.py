@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.symbols import REFERS
 from codecairn.languages.rules import Rules
-from codecairn.languages.walker import Walker, parts
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import REFERS
+from codecairn.languages.walk.walker import Walker, parts
 
 _TAG = re.compile(r"@(?:psalm-|phpstan-)?([\w-]+)[ \t]+([^@\n]*)")
 _NAME = re.compile(r"[\w\\-]+")

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from codecairn.facts.spaces import namespace
+from codecairn.facts.symbols import is_type
 from codecairn.languages.rules import Located, Project, Rules
-from codecairn.model.facts import is_type
-from codecairn.model.spaces import namespace
 
 
 class PhpRules(Rules):

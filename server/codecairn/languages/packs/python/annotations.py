@@ -5,9 +5,9 @@ from typing import Any
 
 from tree_sitter import Node
 
-from codecairn.languages.walker import Walker, parts
-from codecairn.model import expressions as op
-from codecairn.model.expressions import UNKNOWN, Expr
+from codecairn.facts import expressions as op
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.languages.walk.walker import Walker, parts
 
 _TRANSPARENT = frozenset(
     ["Optional", "Final", "ClassVar", "Annotated", "Required", "NotRequired", "InitVar", "Mapped"]

@@ -8,13 +8,13 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.symbols import CALLS, REFERS, Site
 from codecairn.languages.packs.python.annotations import Annotations
 from codecairn.languages.rules import Rules
-from codecairn.languages.scopes import Fork
-from codecairn.languages.walker import parts
-from codecairn.model import expressions as op
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import CALLS, REFERS, Site
+from codecairn.languages.walk.scopes import Fork
+from codecairn.languages.walk.walker import parts
 
 _SAMPLED_ELEMENTS = 4
 _FORMS = frozenset(["super", "cast", "TypeVar", "type"])

@@ -4,6 +4,7 @@ import builtins
 import sys
 from pathlib import Path
 
+from codecairn.facts.spaces import file_space, folder_space, path_of
 from codecairn.languages.rules import (
     Located,
     Project,
@@ -13,7 +14,6 @@ from codecairn.languages.rules import (
     join,
     shared_depth,
 )
-from codecairn.model.spaces import file_space, folder_space, path_of
 
 _SOURCE_FOLDERS = ("src", "lib")
 _IN_PRELUDE = frozenset(

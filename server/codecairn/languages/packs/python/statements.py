@@ -2,12 +2,12 @@
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.spaces import WILDCARD
+from codecairn.facts.symbols import REFERS
 from codecairn.languages.packs.python.expressions import Expressions
-from codecairn.languages.walker import child_of_type, parts
-from codecairn.model import expressions as op
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import REFERS
-from codecairn.model.spaces import WILDCARD
+from codecairn.languages.walk.walker import child_of_type, parts
 
 _EXITS = frozenset(["return_statement", "raise_statement", "continue_statement"])
 

@@ -6,14 +6,14 @@ from contextlib import ExitStack, contextmanager
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.symbols import Parameter, Symbol
 from codecairn.languages.packs.ruby.expressions import Expressions
 from codecairn.languages.rules import Rules
 from codecairn.languages.texts import short
-from codecairn.languages.walker import parts
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import Parameter, Symbol
+from codecairn.languages.walk.walker import parts
 
 _PARAMETER_FLAGS = {
     "splat_parameter": facts.REST,

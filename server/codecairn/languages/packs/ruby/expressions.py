@@ -5,12 +5,12 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.symbols import CALLS, REFERS
 from codecairn.languages.rules import Rules
-from codecairn.languages.scopes import Fork
-from codecairn.languages.walker import Walker, parts
-from codecairn.model import expressions as op
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import CALLS, REFERS
+from codecairn.languages.walk.scopes import Fork
+from codecairn.languages.walk.walker import Walker, parts
 
 # What the core collections' methods give, where no class of the project answers the call.
 _SAME_ITEMS = frozenset(

@@ -4,11 +4,11 @@ import re
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.symbols import Parameter
 from codecairn.languages.packs.ruby.definitions import Definitions
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import Parameter
 
 _ACCESSOR = re.compile(r"[cm]?attr_(reader|writer|accessor)")
 _CALLBACK = re.compile(r"(?:before|after|around)_\w+|validate|helper_method")

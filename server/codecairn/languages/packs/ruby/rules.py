@@ -2,8 +2,8 @@
 
 import posixpath
 
+from codecairn.facts.spaces import file_space, namespace
 from codecairn.languages.rules import Located, Project, Rules, folder_of, shared_depth, step
-from codecairn.model.spaces import file_space, namespace
 
 #: What every object can do, unless the project says otherwise.
 _KERNEL = frozenset(

@@ -6,12 +6,12 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.languages.packs.rust.patterns import VARIABLE, Patterns
 from codecairn.languages.vocabulary import word_set
-from codecairn.languages.walker import child_of_type, parts
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.expressions import UNKNOWN, Expr
+from codecairn.languages.walk.walker import child_of_type, parts
 
 _PATHS = ("identifier", "scoped_identifier", "generic_function")
 _OPERATORS = {

@@ -6,6 +6,11 @@ from contextlib import contextmanager
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.spaces import ANY_TYPE
+from codecairn.facts.symbols import Parameter, Symbol
 from codecairn.languages import prose
 from codecairn.languages.packs.rust.attributes import attributes_of, is_usual
 from codecairn.languages.packs.rust.macros import Macros
@@ -13,12 +18,7 @@ from codecairn.languages.packs.rust.modules import DECLARES
 from codecairn.languages.packs.rust.types import type_name
 from codecairn.languages.rules import FOR_REFERENCES
 from codecairn.languages.texts import short
-from codecairn.languages.walker import child_of_type, parts
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.facts import Parameter, Symbol
-from codecairn.model.spaces import ANY_TYPE
+from codecairn.languages.walk.walker import child_of_type, parts
 
 _DERIVED = frozenset(["Clone", "Default", "Debug", "PartialEq", "PartialOrd", "Ord", "Hash"])
 #: The associated type that the prelude makes the type parameter of a standard trait.

@@ -5,14 +5,14 @@ from itertools import pairwise
 
 from tree_sitter import Node, Parser, Range
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.languages.packs.rust.attributes import is_usual
 from codecairn.languages.packs.rust.expressions import Expressions
 from codecairn.languages.parsing import load_grammar
 from codecairn.languages.vocabulary import word_set
-from codecairn.languages.walker import child_of_type, parts
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.expressions import UNKNOWN, Expr
+from codecairn.languages.walk.walker import child_of_type, parts
 
 #: The made-up type whose members are all of a project's macros, which no module contains.
 _ALL_MACROS = "<macros>"

@@ -6,10 +6,10 @@ A specifier is `self`, `crate`, `super N`, `mod a/b` (a child, below any inline 
 
 from pathlib import Path
 
+from codecairn.facts.spaces import file_space, path_of
 from codecairn.languages.packs.rust.cargo import package_of
 from codecairn.languages.rules import Located, Project, Rules, folder_of, join, step
 from codecairn.languages.vocabulary import word_set
-from codecairn.model.spaces import file_space, path_of
 
 #: Starts the name of the hidden symbol that marks a `mod name;` declaration.
 DECLARES = "mod "

@@ -2,12 +2,12 @@
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.spaces import WILDCARD
 from codecairn.languages.rules import Rules
-from codecairn.languages.walker import Walker, parts
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.expressions import UNKNOWN, Expr
-from codecairn.model.spaces import WILDCARD
+from codecairn.languages.walk.walker import Walker, parts
 
 _SCOPED = ("scoped_identifier", "scoped_type_identifier")
 _GENERIC = ("generic_type", "generic_type_with_turbofish", "generic_function")

@@ -2,11 +2,11 @@
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import Expr
 from codecairn.languages.packs.rust.types import Types
-from codecairn.languages.walker import parts
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.expressions import Expr
+from codecairn.languages.walk.walker import parts
 
 #: Starts the scope's key for a variable, which never hides a type or a module.
 VARIABLE = "$"

@@ -5,12 +5,12 @@ from contextlib import contextmanager
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
+from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.languages.packs.rust.paths import Paths
 from codecairn.languages.vocabulary import word_set
-from codecairn.languages.walker import child_of_type, parts
-from codecairn.model import expressions as op
-from codecairn.model import facts
-from codecairn.model.expressions import UNKNOWN, Expr
+from codecairn.languages.walk.walker import child_of_type, parts
 
 #: Bounds that give a value no method of a project's.
 _MARKERS = word_set("Send Sync Sized Unpin Copy Clone Debug Display Eq PartialEq Hash UnwindSafe")

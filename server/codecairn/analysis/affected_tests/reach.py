@@ -1,0 +1,156 @@
+"""Walks backward from changed definitions, and chooses the tests that are likely to run them."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from heapq import heappop, heappush
+from itertools import count
+from typing import NamedTuple
+
+from codecairn.analysis.affected_tests.steps import Ways
+from codecairn.analysis.roles import in_tests
+from codecairn.analysis.rows import located
+from codecairn.base.results import SymbolRow
+from codecairn.facts.symbols import CALLABLE_KINDS, LOCAL, Symbol, is_type
+from codecairn.index.graph import Graph
+from codecairn.resolve.tables import rules_of
+
+_CASE_NAME = re.compile(r"test|Test|Fuzz|Example|Benchmark")
+_CASE_MARK = re.compile(r"(?:[Tt]est\w*|Fact|Theory|rstest|quickcheck)(?:\(\))?$")
+_RUNNABLE_FILE = re.compile(
+    r"(?:^|/)(?:test[^/]*|[^/]*[._-](?:test|spec(?!\.go))\.\w+|__tests__/.*)$"
+)
+_SUITES = ("describe", "it", "test", "suite")
+#: How many steps a quick search takes.
+NEAR = 3
+#: A test file is chosen if the doubt that it runs the change is at most `_LIKELY`. A short list is
+#: filled with the next best, up to `_CONCEIVABLE`. A list that is long anyway means a change to
+#: shared code, where a miss costs more than a few more files: it takes all the `_PLAUSIBLE`.
+_LIKELY, _PLAUSIBLE, _CONCEIVABLE = 2, 4, 7
+_SHORT = 10
+#: Tests of one file tend to take the same branches, so each doubling of them removes only this.
+_REPEATED = 0.25
+
+
+class Test(NamedTuple):
+    """A test function; or a class or file of tests, where its shared code is what reaches."""
+
+    symbol: Symbol
+    depth: int
+    #: What it uses directly on the way, and the changed definition at the end of that way.
+    through: Symbol
+    origin: Symbol
+    by_name: bool = False
+    #: How unlikely the way is to be taken: the sum over its steps.
+    doubt: float = 0
+    #: Every step so far is a call, so running this symbol may run the changed code.
+    is_called: bool = True
+
+
+class TestRow(SymbolRow, frozen=True, kw_only=True):
+    """A test that reaches the changed code in `depth` steps."""
+
+    depth: int
+    reason: str
+
+
+class Selection(NamedTuple):
+    tests: list[Test]
+    #: False if the walk stopped at its limit, with further tests not reached.
+    complete: bool
+
+
+def tests_for(
+    graph: Graph, changed: Iterable[Symbol], limit: int, *, near_only: bool = False
+) -> Selection:
+    """The likeliest first. `limit` bounds how many definitions are visited."""
+    ways, order = Ways(graph, weighed=not near_only), count()
+    queue = [(0.0, 0, next(order), Test(s, 0, s, s)) for s in dict.fromkeys(changed)]
+    seen: set[int] = set()
+    by_file: dict[str, list[Test]] = {}
+    while queue and len(seen) < limit:
+        step = heappop(queue)[-1]
+        symbol = step.symbol
+        if symbol.id in seen:
+            continue
+        if step.doubt > (_PLAUSIBLE if len(by_file) >= _SHORT else _CONCEIVABLE):
+            queue.clear()
+            break
+        seen.add(symbol.id)
+        if _is_test(graph, symbol):
+            by_file.setdefault(symbol.file, []).append(step)
+            if symbol.kind in CALLABLE_KINDS:
+                continue
+        if near_only and step.depth >= NEAR:
+            continue
+        for way in ways.to(symbol):
+            is_called = way.is_call and step.is_called
+            # Importing a file runs what its top level calls, but not what it only registers.
+            is_idle = not (way.user.index or is_called or in_tests(graph, way.user))
+            if way.user.id not in seen and not is_idle:
+                marks = way.by_name or step.by_name, step.doubt + way.doubt, is_called
+                user = Test(way.user, step.depth + 1, symbol, step.origin, *marks)
+                heappush(queue, (user.doubt, user.depth, next(order), user))
+    return Selection(_chosen(by_file), all(step.symbol.id in seen for *_, step in queue))
+
+
+def _chosen(by_file: dict[str, list[Test]]) -> list[Test]:
+    doubts = {path: _doubt(tests) for path, tests in by_file.items()}
+    ranked = sorted(doubts, key=doubts.__getitem__)
+    if sum(doubt <= _LIKELY for doubt in doubts.values()) <= _SHORT:
+        del ranked[_SHORT:]
+    return [test for path in ranked for test in by_file[path]]
+
+
+def _doubt(tests: list[Test]) -> float:
+    """That any of a file's tests runs the change."""
+    least = tests[0].doubt
+    return least - _REPEATED * math.log2(sum(2 ** (least - test.doubt) for test in tests))
+
+
+def spread(tests: Sequence[Test]) -> list[Test]:
+    """The nearest test of every file, nearest first; then the rest likewise."""
+    counts: Counter[str] = Counter()
+
+    def turn(test: Test) -> tuple[bool, int]:
+        counts[test.symbol.file] += 1
+        return counts[test.symbol.file] > 1, test.depth
+
+    return sorted(tests, key=turn)
+
+
+def test_rows(graph: Graph, tests: Sequence[Test]) -> list[TestRow]:
+    return [TestRow(**located(graph, t.symbol), depth=t.depth, reason=_reason(t)) for t in tests]
+
+
+def _reason(test: Test) -> str:
+    if not test.depth:
+        return "is changed, or uses what is broken or gone"
+    way = f"uses {test.through.qualified}"
+    if test.through is not test.origin:
+        way += f", which reaches {test.origin.qualified}"
+    if test.by_name:
+        return f"{way} (by name alone)"
+    return f"{way} (by a rare path)" if test.doubt > _PLAUSIBLE else way
+
+
+def _is_test(graph: Graph, symbol: Symbol) -> bool:
+    file = graph.files[symbol.file]
+    # A script's tests are calls, and its functions are only their helpers.
+    is_script = rules_of(file).family == "typescript"
+    if not symbol.index:
+        if _RUNNABLE_FILE.search(symbol.file):
+            return True
+        return is_script and file.is_test and any(s.name in _SUITES for s in file.body.sites)
+    if symbol.flags & LOCAL or is_script:
+        return False
+    if is_type(symbol):
+        members = graph.children(symbol) if in_tests(graph, symbol) else ()
+        return any(s.kind in CALLABLE_KINDS and _is_test(graph, s) for s in members)
+    if symbol.kind not in CALLABLE_KINDS or not in_tests(graph, symbol):
+        return False
+    if _CASE_NAME.match(symbol.name):
+        return True
+    marks = file.body.details[symbol.index].decorators
+    return any(_CASE_MARK.search(graph.inspect(symbol.file).spelling(mark)) for mark in marks)

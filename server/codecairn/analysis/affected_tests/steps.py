@@ -1,0 +1,259 @@
+"""One step backward: the definitions whose running may run this one, and how doubtfully.
+
+Doubt is in halvings of the chance: 0 is certain, 1 is even and 3 is one in eight.
+"""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from codecairn.analysis.affected_tests.guards import Guards
+from codecairn.analysis.affected_tests.requests import Requests
+from codecairn.analysis.impact.dispatch import ancestors, descendants
+from codecairn.analysis.roles import in_tests
+from codecairn.facts import expressions as op
+from codecairn.facts.edges import Edge
+from codecairn.facts.files import File
+from codecairn.facts.symbols import (
+    ASSIGNED,
+    CALLABLE_KINDS,
+    CALLS,
+    IMPORTS,
+    INHERITS,
+    LOCAL,
+    RECEIVER,
+    REFERS,
+    VALUE_KINDS,
+    Site,
+    Symbol,
+    is_type,
+)
+from codecairn.index.graph import Graph
+from codecairn.resolve.tables import rules_of
+
+_RETURNED = 0.25
+_PASSED_ON = 1.0
+_NAMED = 1.0
+_BY_NAME = 0.5
+_REFLECTED = 1.0
+_BY_LIBRARY = 2.0
+_GUESSED = 3.0
+#: For each doubling of the methods that one call may reach.
+_DISPATCHED = 0.5
+#: For each doubling of the functions that one table holds.
+_TABLED = 0.5
+
+#: A call on something unknown is followed only if this few definitions have its name.
+_RARE = 3
+_MOST_LOOKED_AT = 30
+_ALWAYS_RUN = ("__get__", "__set__", "__set_name__", "__init_subclass__", "__post_init__")
+_PREFIX = re.compile(r"""["'`]_*([A-Za-z]+)_(?:["']|%s|[$#]?\{)""")
+_ASSIGNMENT = re.compile(rb"\w+\s*[-+*/|&]?=(?!=)")
+_MEMBERS = ("method", "property")
+_USES = (CALLS, REFERS, INHERITS)
+
+
+class Way(NamedTuple):
+    user: Symbol
+    doubt: float
+    #: The user runs it then and there, and does not merely hold it or hand it on.
+    is_call: bool = False
+    by_name: bool = False
+
+
+class Ways:
+    """Make one for each walk. Unless `weighed`, it leaves out what needs many files read."""
+
+    def __init__(self, graph: Graph, *, weighed: bool) -> None:
+        self._graph = graph
+        self._guards = Guards(graph)
+        self._weighed = weighed
+        self._prefixes: dict[Symbol, list[tuple[str, int]]] = {}
+        self._requests = Requests(graph) if weighed else None
+
+    def to(self, symbol: Symbol) -> Iterator[Way]:
+        if not symbol.index:
+            yield from (Way(user, 0, is_call=True) for user in self._loaders(symbol))
+            return
+        uses = list(self._uses(symbol))
+        for edge, doubt in uses:
+            yield from self._along(symbol, edge, doubt)
+        yield from self._unasked(symbol, [edge for edge, _ in uses])
+        yield from self._by_name(symbol)
+        if self._requests:
+            yield from (Way(test, doubt) for test, doubt in self._requests.to(symbol))
+
+    def _loaders(self, top: Symbol) -> Iterator[Symbol]:
+        """What imports a file; and the tests beside a `conftest.py`, for which pytest does."""
+        graph = self._graph
+        for symbol in graph.files[top.file].symbols:
+            yield from (graph.symbol(e.source) for e in graph.incoming(symbol) if e.kind == IMPORTS)
+        if top.name == "conftest.py":
+            folder = top.file.removesuffix(top.name)
+            below = (f for f in graph.files.values() if f.is_test and f.path.startswith(folder))
+            yield from (file.symbols[0] for file in below if file.language == "python")
+
+    def _uses(self, symbol: Symbol) -> Iterator[tuple[Edge, float]]:
+        """Each with the doubt that it means this symbol, and not another override."""
+        graph = self._graph
+        yield from ((edge, 0) for edge in self._own_uses(symbol) if edge.kind in _USES)
+        for base in ancestors(graph, symbol) if symbol.kind in _MEMBERS else ():
+            doubt = _DISPATCHED * math.log2(len(descendants(graph, base, _MOST_LOOKED_AT)) or 1)
+            for edge in graph.incoming(base):
+                if edge.kind in _USES and graph.symbol(edge.source).name != symbol.name:
+                    yield edge, doubt
+
+    def _own_uses(self, symbol: Symbol) -> Iterable[Edge]:
+        graph = self._graph
+        file = graph.files[symbol.file]
+        if symbol.kind == "property":
+            edges = [edge for form in graph.namesakes(symbol) for edge in graph.incoming(form)]
+            parameters = file.body.details[symbol.index].parameters or ()
+            is_setter = len(parameters) > bool(symbol.flags & RECEIVER)
+            return filter(self._assigns, edges) if is_setter else edges
+        if symbol.name in rules_of(file).constructors and not graph.incoming(symbol):
+            return (e for e in graph.incoming(file.symbols[symbol.parent]) if e.kind == CALLS)
+        return graph.incoming(symbol)
+
+    def _assigns(self, edge: Edge) -> bool:
+        return _ASSIGNMENT.match(self._line_of(edge).encode(), edge.column) is not None
+
+    def _along(self, symbol: Symbol, edge: Edge, doubt: float) -> Iterator[Way]:
+        graph = self._graph
+        user = graph.symbol(edge.source)
+        for test, unsure in self._requests.to_line(user, edge.line) if self._requests else ():
+            yield Way(test, doubt + unsure)
+        doubt += self._guarded(user, edge.line)
+        if edge.kind == REFERS and not in_tests(graph, symbol):
+            if symbol.kind in CALLABLE_KINDS:
+                yield Way(user, doubt + self._handed_on(symbol, user, edge))
+                return
+            doubt += _NAMED * (is_type(symbol) and not in_tests(graph, user))
+        yield Way(user, doubt, is_call=True)
+        if edge.kind == CALLS and _runs_on_import(graph, user, edge):
+            yield Way(graph.files[user.file].symbols[0], doubt, is_call=True)
+
+    def _handed_on(self, function: Symbol, user: Symbol, edge: Edge) -> float:
+        if function.flags & LOCAL and self._line_of(edge).lstrip().startswith("return "):
+            return _RETURNED
+        if is_type(user):  # as in `__setitem__ = _fail`
+            return _GUESSED
+        rows = user.end_line - user.start_line + 1 if user.kind in VALUE_KINDS else 1
+        return _PASSED_ON + _TABLED * math.log2(rows)
+
+    def _line_of(self, edge: Edge) -> str:
+        return self._guards.lines(self._graph.symbol(edge.source).file)[edge.line - 1]
+
+    def _guarded(self, user: Symbol, line: int) -> float:
+        is_read = self._weighed and not in_tests(self._graph, user)
+        return self._guards.doubt(user, line) if is_read else 0
+
+    def _by_name(self, symbol: Symbol) -> Iterator[Way]:
+        graph = self._graph
+        if (namesakes := len(graph.named(symbol.name))) > _RARE:
+            return
+        unresolved = graph.unresolved(symbol.name)
+        if len(unresolved) > _RARE and not self._weighed:
+            return
+        # A name that is called on unknown things everywhere is most likely a library's.
+        guess = _BY_NAME * (namesakes + math.log2(len(unresolved) or 1))
+        for path, numbers in sorted(unresolved.items()):
+            file = graph.files[path]
+            if rules_of(file).family != rules_of(graph.files[symbol.file]).family:
+                continue
+            for site in (file.body.sites[number] for number in numbers):
+                if symbol.kind in _MEMBERS and not _has_receiver(file, site):
+                    continue
+                user = file.symbols[site.owner]
+                yield Way(user, guess + self._guarded(user, site.line), by_name=True)
+
+    def _unasked(self, symbol: Symbol, uses: list[Edge]) -> Iterator[Way]:
+        """Whoever uses its parent may run a symbol without naming it."""
+        graph = self._graph
+        parent = graph.files[symbol.file].symbols[symbol.parent]
+        if in_tests(graph, symbol):
+            if symbol.flags & LOCAL or not uses:
+                yield Way(parent, 0)
+        elif symbol.flags & LOCAL:
+            if not uses:
+                yield Way(parent, _GUESSED)
+        elif not parent.index and symbol.name == "__getattr__":  # asked by every `from` import
+            yield Way(parent, 0, is_call=True)
+        elif is_type(parent) and symbol.kind in _MEMBERS:
+            yield from (Way(user, _REFLECTED) for user in self._spellers(symbol, parent))
+            if symbol.name in (rules_of(graph.files[symbol.file]).call_member, *_ALWAYS_RUN):
+                yield Way(parent, 0)
+            elif self._weighed and _is_for_library(graph, symbol, parent, uses):
+                yield Way(parent, _BY_LIBRARY)
+            elif not uses and not _is_read(graph, symbol):
+                yield Way(parent, _GUESSED)
+
+    def _spellers(self, method: Symbol, owner: Symbol) -> Iterator[Symbol]:
+        """The methods that build its name from a prefix, as a visitor's `"visit_" + kind` does."""
+        prefix, joined, _ = method.name.lstrip("_").partition("_")
+        if not joined or not self._weighed:
+            return
+        for kin in (owner, *ancestors(self._graph, owner)):
+            if kin not in self._prefixes:
+                lines = self._guards.lines(kin.file)[kin.line : kin.end_line]
+                self._prefixes[kin] = [
+                    (found[1], number)
+                    for number, line in enumerate(lines, kin.line + 1)
+                    if "_" in line and (found := _PREFIX.search(line))
+                ]
+            file = self._graph.files[kin.file]
+            users = (file.enclosing(line) for built, line in self._prefixes[kin] if built == prefix)
+            yield from (user for user in users if user is not kin)
+
+
+def _has_receiver(file: File, site: Site) -> bool:
+    call = file.body.terms[site.expr]
+    return rules_of(file).implicit_members or (
+        call[0] == op.CALL and file.body.terms[call[1]][0] == op.ATTR
+    )
+
+
+def _runs_on_import(graph: Graph, user: Symbol, edge: Edge) -> bool:
+    """Whether a call is in a decorator, an initialiser or a class's body, outside any function."""
+    if user.flags & (LOCAL | ASSIGNED):
+        return False
+    if user.kind in ("variable", "constant") and not user.parent:
+        return True
+    # Elsewhere a field's initialiser runs for each instance, and an annotation runs nothing.
+    in_class = user.kind == "field" or is_type(user)
+    return graph.files[user.file].language == "python" and (in_class or edge.line < user.line)
+
+
+def _is_read(graph: Graph, member: Symbol) -> bool:
+    return member.kind == "property" and any(map(graph.incoming, graph.namesakes(member)))
+
+
+def _is_for_library(graph: Graph, method: Symbol, owner: Symbol, uses: list[Edge]) -> bool:
+    """Whether a library may call a method for whoever uses its type."""
+    file = graph.files[method.file]
+    # A library's base calls the methods that replace its own, which often pass the call on.
+    if any(site.owner == method.index and site.name == method.name for site in file.body.sites):
+        bases = graph.inspect(file.path).ancestry(owner)
+        if any(isinstance(base, str) for base in bases) and not ancestors(graph, method):
+            return True
+    only_tested = all(in_tests(graph, graph.symbol(edge.source)) for edge in uses)
+    return only_tested and not method.name.startswith("_") and _is_lent(graph, owner)
+
+
+def _is_lent(graph: Graph, symbol: Symbol, room: int = 2) -> bool:
+    """Whether a stored instance of a type is handed to a library, which may call any method."""
+    for edge in graph.incoming(symbol)[:_MOST_LOOKED_AT]:
+        user = graph.symbol(edge.source)
+        if in_tests(graph, user) or edge.kind not in (CALLS, REFERS) or edge.site < 0:
+            continue
+        if room and user.kind in VALUE_KINDS and _is_lent(graph, user, room - 1):
+            return True
+        if symbol.kind not in VALUE_KINDS:
+            continue
+        body = graph.files[user.file].body
+        lent = body.sites[edge.site].expr
+        takers = (term[1] for term in body.terms if term[0] == op.CALL and lent in term[2])
+        if any("." in graph.inspect(user.file).library_name(taker) for taker in takers):
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""What a change to one definition touches."""

@@ -1,0 +1,286 @@
+"""Who uses a definition, directly and through others, and how risky that makes a change."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import nsmallest
+from itertools import chain, pairwise
+from operator import attrgetter
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from codecairn.analysis.derived import Derived, derived
+from codecairn.analysis.impact.dispatch import Lineage, ancestors, descendants, reachable
+from codecairn.analysis.roles import in_test_module, in_tests
+from codecairn.base.wording import counted
+from codecairn.facts.edges import EXACT, OVERRIDE, POSSIBLE, Edge
+from codecairn.facts.symbols import (
+    CALLABLE_KINDS,
+    CALLS,
+    HIDDEN,
+    IMPORTS,
+    LOCAL,
+    REFERS,
+    VALUE_KINDS,
+    Symbol,
+    is_type,
+)
+from codecairn.index.graph import Graph
+from codecairn.resolve.tables import rules_of
+
+Level = Literal["low", "medium", "high"]
+
+#: Direct callers are one step away. Indirect ones are followed this far.
+DEEPEST = 3
+#: The search for indirect callers stops once it has this many.
+MOST_INDIRECT = 500
+
+_MEDIUM, _HIGH = 4, 11
+#: Receivers' types are worked out for this many calls of a base's method; more stay `possible`.
+_MOST_TYPED = 12
+_MOST_READ = 40
+_REMEMBERED = 16
+_POSITION = attrgetter("file", "line", "column")
+
+
+class Risk(NamedTuple):
+    level: Level
+    reasons: tuple[str, ...]
+
+
+class Split(NamedTuple):
+    """Symbols in source, and in tests. A hot symbol's users are nearly all tests."""
+
+    source: list[Symbol]
+    tests: list[Symbol]
+
+    @classmethod
+    def of(cls, graph: Graph, symbols: Iterable[Symbol]) -> "Split":
+        files, split = graph.files, cls([], [])
+        for symbol in symbols:
+            split[files[symbol.file].is_test or in_test_module(symbol)].append(symbol)
+        return split
+
+    @property
+    def total(self) -> int:
+        return len(self.source) + len(self.tests)
+
+    def first(self, count: int) -> list[Symbol]:
+        """Source before tests, then by path and position."""
+        found = nsmallest(count, self.source, key=_POSITION)
+        return found + nsmallest(count - len(found), self.tests, key=_POSITION)
+
+
+class Callers(Struct, frozen=True):
+    """The direct uses of one definition. Each edge is a different site."""
+
+    symbol: Symbol
+    #: Calls, reads, and places where a function is passed as a value. Imports, for a file.
+    edges: list[Edge]
+    #: Where a type is named without being called.
+    references: list[Edge]
+    #: The symbols around all those sites, by id.
+    sources: dict[int, Symbol]
+    #: The same, parted by whether they are among tests.
+    split: Split
+    #: By path, the sites that call this name on something unknown.
+    unresolved: dict[str, list[int]]
+
+    @property
+    def total(self) -> int:
+        return len(self.edges)
+
+    @property
+    def total_unresolved(self) -> int:
+        return sum(map(len, self.unresolved.values()))
+
+
+class Reach(Struct, frozen=True):
+    """All that a change to one definition may disturb."""
+
+    callers: Callers
+    #: The callers of callers, then theirs: an item for each step, with no symbol twice.
+    indirect: list[Split]
+    #: Its subtypes, or the methods that override it.
+    below: Split
+    risk: Risk
+    #: There may be more indirect callers or subtypes than were counted.
+    capped: bool
+
+    @property
+    def total_indirect(self) -> int:
+        return sum(step.total for step in self.indirect)
+
+
+def callers_of(graph: Graph, symbol: Symbol) -> Callers:
+    references: list[Edge] = []
+    if symbol.kind == "route":
+        edges: list[Edge] = []  # a handler written in place, which only its framework calls
+    elif not symbol.index:
+        edges = _importers(graph, symbol)
+    elif is_type(symbol):
+        edges = _once([e for e in graph.incoming(symbol) if e.kind == CALLS])
+        references = _once([e for e in graph.incoming(symbol) if e.kind == REFERS])
+    else:
+        edges = [e for e in graph.incoming(symbol) if e.kind <= REFERS]
+        edges = _once(edges)
+        if dispatched := _dispatched(graph, symbol):
+            edges = list({(e.source, e.site): e for e in (*dispatched, *edges)}.values())
+    ids = {edge.source for group in (edges, references) for edge in group}
+    sources = dict(zip(ids, map(graph.symbol, ids), strict=True))
+    split = Split.of(graph, sources.values())
+    return Callers(symbol, edges, references, sources, split, _unresolved(graph, symbol))
+
+
+def reach_of(graph: Graph, symbol: Symbol) -> Reach:
+    """Do not change what it returns: paging and hovering ask again, and get the same one."""
+    recent = derived(graph, _Recent).reaches
+    reach = recent.pop(symbol) if symbol in recent else _reach(graph, symbol)
+    recent[symbol] = reach
+    if len(recent) > _REMEMBERED:
+        del recent[next(iter(recent))]
+    return reach
+
+
+def first_sites(callers: Callers, edges: Sequence[Edge], count: int) -> list[Edge]:
+    """Some of these callers' edges: source before tests, and there sure before possible."""
+
+    def position(edge: Edge) -> tuple[str, int, int]:
+        return callers.sources[edge.source].file, edge.line, edge.column
+
+    in_source = {symbol.id for symbol in callers.split.source}
+    own = [edge for edge in edges if edge.source in in_source]
+    found = nsmallest(count, own, key=lambda e: (e.confidence == POSSIBLE, position(e)))
+    if len(found) < count:
+        # Each of these has a site, so the first sites are in the files of the first of them.
+        tests = callers.split.tests
+        if callers.references:
+            having = {edge.source for edge in edges}
+            tests = [symbol for symbol in tests if symbol.id in having]
+        last = max(nsmallest(count, (symbol.file for symbol in tests)), default="")
+        early = {symbol.id for symbol in tests if symbol.file <= last}
+        found += nsmallest(count - len(found), (e for e in edges if e.source in early), position)
+    return found
+
+
+def risk_level(affected: int) -> Level:
+    return "high" if affected >= _HIGH else "medium" if affected >= _MEDIUM else "low"
+
+
+class _Recent(Derived):
+    def __init__(self, graph: Graph) -> None:
+        self.reaches: dict[Symbol, Reach] = {}
+
+
+def _reach(graph: Graph, symbol: Symbol) -> Reach:
+    callers = callers_of(graph, symbol)
+    indirect, capped = _indirect(graph, callers)
+    below = Split.of(graph, descendants(graph, symbol, MOST_INDIRECT))
+    capped = capped or below.total > MOST_INDIRECT
+    return Reach(callers, indirect, below, _risk(graph, callers, indirect, below), capped)
+
+
+def _once(edges: list[Edge]) -> list[Edge]:
+    """One edge for each site. A site's edges to one target follow one another."""
+    later = [
+        e for before, e in pairwise(edges) if e.site != before.site or e.source != before.source
+    ]
+    return edges[:1] + later
+
+
+def _importers(graph: Graph, top: Symbol) -> list[Edge]:
+    """The first import, in each other file, of this one or of something in it."""
+    symbols = graph.files[top.file].symbols
+    own = {symbol.id for symbol in symbols}
+    imports = (e for s in symbols for e in graph.incoming(s) if e.kind == IMPORTS)
+    latest_first = sorted((e for e in imports if e.source not in own), key=lambda e: -e.line)
+    return list({graph.symbol(edge.source).file: edge for edge in latest_first}.values())
+
+
+def _dispatched(graph: Graph, method: Symbol) -> list[Edge]:
+    """The uses of the methods that this one overrides, which may reach it."""
+    edges = [
+        e for base in ancestors(graph, method) for e in graph.incoming(base) if e.kind <= REFERS
+    ]
+    by_type = len(edges) <= _MOST_TYPED
+    return [
+        Edge(e.kind, e.source, method.id, e.line, e.column, e.site, POSSIBLE, OVERRIDE, e.bound)
+        for e in edges
+        if (
+            reachable(graph, e, [method], by_type=by_type)
+            if len(edges) <= _MOST_READ
+            # An override that names its base's method is nearly always passing the call upward.
+            else graph.symbol(e.source).name != method.name
+        )
+    ]
+
+
+def _unresolved(graph: Graph, symbol: Symbol) -> dict[str, list[int]]:
+    if symbol.flags & HIDDEN:
+        return {}
+    parent = graph.parent(symbol)
+    name = parent.name if parent and symbol.kind == "constructor" else symbol.name
+    sites, files = graph.unresolved(name), graph.files
+    if symbol.flags & LOCAL and parent and not is_type(parent):
+        return {path: sites[path] for path in sites if path == symbol.file}
+    family = rules_of(files[symbol.file]).family
+    return {path: sites[path] for path in sites if rules_of(files[path]).family == family}
+
+
+def _indirect(graph: Graph, callers: Callers) -> tuple[list[Split], bool]:
+    lineage, incoming = derived(graph, Lineage), graph.incoming
+    seen = {callers.symbol.id, *callers.sources}
+    steps = [callers.split]
+    room = MOST_INDIRECT
+    while len(steps) < DEEPEST and room >= 0:
+        found: set[int] = set()
+        source, tests = steps[-1]
+        # Source comes first, so that it is the tests that the cap leaves out.
+        for symbol in chain(sorted(source, key=_POSITION), _used(graph, tests)):
+            ids = {e.source for e in incoming(symbol) if e.kind <= REFERS}
+            if symbol.kind == "method" and not graph.files[symbol.file].is_test:
+                for base in lineage.above(graph, symbol):
+                    calls = {e.source for e in incoming(base) if e.kind == CALLS} - seen
+                    ids.update(i for i in calls if graph.symbol(i).name != symbol.name)
+            found |= ids - seen
+            if len(found) > room:
+                break
+        seen |= found
+        room -= len(found)
+        steps.append(Split.of(graph, map(graph.symbol, found)))
+    return steps[1:], room < 0
+
+
+def _used(graph: Graph, symbols: list[Symbol]) -> Iterator[Symbol]:
+    yield from sorted(filter(graph.incoming, symbols), key=_POSITION)
+
+
+def _risk(graph: Graph, callers: Callers, indirect: list[Split], below: Split) -> Risk:
+    """Tests make a change safer, so they count only for a definition that is itself among them."""
+    symbol = callers.symbol
+    of_test = in_tests(graph, symbol)
+
+    def counting(split: Split) -> list[Symbol]:
+        return split.source + split.tests if of_test else split.source
+
+    sources = {s.id: s.file for s in counting(callers.split) if s is not symbol}
+    sites = [
+        e for group in (callers.edges, callers.references) for e in group if e.source in sources
+    ]
+    further = sum(len(counting(step)) for step in indirect)
+    heirs = len(counting(below))
+    noun = "call site" if symbol.kind in CALLABLE_KINDS else "use" if symbol.index else "import"
+    outside = "" if of_test else " outside tests"
+    reasons = [f"no {noun}s{outside}"]
+    if sites:
+        reasons = [
+            f"{counted(len(sites), noun)} in {counted(len({*sources.values()}), 'file')}{outside}"
+        ]
+    if unsure := sum(edge.confidence != EXACT for edge in sites):
+        reasons[0] += f", {unsure:,} not exact"
+    if further:
+        reasons.append(counted(further, "indirect caller"))
+    if heirs:
+        reasons.append(counted(heirs, "subtype" if is_type(symbol) else "override"))
+    if callers.unresolved and symbol.kind not in VALUE_KINDS:
+        reasons.append(counted(callers.total_unresolved, "unresolved call") + " of this name")
+    return Risk(risk_level(len(sites) + further + heirs), tuple(reasons))

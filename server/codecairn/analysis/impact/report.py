@@ -1,0 +1,249 @@
+"""What a change to one definition touches, as rows."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import Any, Literal, NamedTuple
+
+from codecairn.analysis.affected_tests.of_symbol import covering
+from codecairn.analysis.affected_tests.reach import TestRow
+from codecairn.analysis.impact.callees import callees_of
+from codecairn.analysis.impact.callers import (
+    MOST_INDIRECT,
+    Level,
+    Reach,
+    Split,
+    first_sites,
+    reach_of,
+)
+from codecairn.analysis.impact.dispatch import ancestors
+from codecairn.analysis.rows import DefinitionRow, definition_row, lines_at, located, symbol_row
+from codecairn.base.memo_rows import KnownFact, MemoBrief
+from codecairn.base.results import Confidence, Result, SymbolRow
+from codecairn.base.wording import counted
+from codecairn.facts.edges import BY_NAME, CONFIDENCE_NAMES, DECLARED, VIA_NAMES, Edge
+from codecairn.facts.symbols import CALLS, IMPORTS, REFERS, Symbol, is_type
+from codecairn.index.graph import Graph
+
+Direction = Literal["backward", "forward", "both"]
+Section = Literal[
+    "callers",
+    "callees",
+    "tests",
+    "indirect_callers",
+    "overrides",
+    "subclasses",
+    "references",
+    "unresolved_calls",
+]
+
+#: Rows of each lesser list, unless it is the one being paged.
+_GLIMPSE = {
+    "tests": 5,
+    "indirect_callers": 5,
+    "overrides": 5,
+    "subclasses": 5,
+    "references": 3,
+    "unresolved_calls": 3,
+}
+_USES = {CALLS: "", REFERS: "reference", IMPORTS: "import"}
+
+
+class SiteRow(SymbolRow, frozen=True, kw_only=True):
+    """`file` and `line` are the site's. `name` is the caller, or among callees what is called."""
+
+    confidence: Confidence
+    via: str = VIA_NAMES[DECLARED]
+    use: str = ""  # "reference" or "import", where the site is not a call
+    text: str = ""
+    defined: str = ""  # a callee's own `file:line`
+
+
+class StepRow(SymbolRow, frozen=True, kw_only=True):
+    """A definition that reaches the symbol in `depth` calls."""
+
+    depth: int
+
+
+class Impact(Result, frozen=True, kw_only=True):
+    symbol: DefinitionRow
+    risk: Level
+    risk_reasons: tuple[str, ...]
+    total_callers: int
+    indirect: int
+    unresolved: int
+    callers: tuple[SiteRow, ...]
+    callees: tuple[SiteRow, ...]
+    total_callees: int = 0
+    indirect_callees: int = 0
+    unresolved_callees: int = 0
+    indirect_callers: tuple[StepRow, ...] = ()
+    bases: tuple[SymbolRow, ...] = ()
+    overrides: tuple[SymbolRow, ...] = ()
+    total_overrides: int = 0
+    subclasses: tuple[SymbolRow, ...] = ()
+    total_subclasses: int = 0
+    references: tuple[SiteRow, ...] = ()
+    total_references: int = 0
+    unresolved_calls: tuple[SiteRow, ...] = ()
+    tests: tuple[TestRow, ...]
+    total_tests: int = 0
+    memos: tuple[MemoBrief, ...]
+    known_facts: tuple[KnownFact, ...] = ()
+
+
+class _List(NamedTuple):
+    total: int
+    #: Makes the rows from one position up to another, and no others.
+    rows: Callable[[int, int], Sequence[SymbolRow]]
+
+
+def impact_of(
+    graph: Graph,
+    symbol: Symbol,
+    direction: Direction = "backward",
+    section: Section | None = None,
+    limit: int = 10,
+    offset: int = 0,
+) -> Impact:
+    """With `section`, that list alone has rows. Memos are left for the caller to add."""
+    reach = reach_of(graph, symbol)
+    lists = _backward(graph, reach)
+    notes = [*_notes(reach)] if direction != "forward" else []
+    if section == "tests" or (direction != "forward" and not section and not offset):
+        wanted = offset + limit if section else _GLIMPSE["tests"]
+        tests = covering(graph, reach, wanted, thorough=bool(section))
+        lists["tests"] = _List(sum(map(len, tests.steps)), lambda a, b: tests.rows[a:b])
+        if tests.is_partial and section:
+            notes.append("Much of the suite reaches it; the farthest tests are not counted.")
+        elif tests.is_partial and not tests.rows:
+            notes.append('No test is near. section="tests" searches further.')
+    shown = {*lists} if direction != "forward" else set()
+    fields: dict[str, Any] = {"callers": (), "callees": (), "tests": (), "memos": ()}
+    if direction != "backward" or section == "callees":
+        callees = callees_of(graph, symbol)
+        edges = callees.edges
+        lists["callees"] = _List(len(edges), lambda a, b: _callee_rows(graph, edges[a:b]))
+        shown.add("callees")
+        fields |= {"indirect_callees": callees.indirect, "unresolved_callees": callees.unresolved}
+    paged = section or ("callees" if direction == "forward" else "callers")
+    for name in {paged} if section or offset else shown:
+        start = offset if name == paged else 0
+        count = limit if name == paged else min(limit, _GLIMPSE.get(name, limit))
+        fields[name] = tuple(lists[name].rows(start, start + count))
+    if not section and (steps := fields.get("indirect_callers")):
+        told = {(row.file, row.line) for row in fields["tests"]}
+        fields["indirect_callers"] = tuple(row for row in steps if (row.file, row.line) not in told)
+    for name in ("callers", "callees", "overrides", "subclasses", "references", "tests"):
+        fields[f"total_{name}"] = lists[name].total if name in lists else 0
+    return Impact(
+        symbol=definition_row(graph, symbol),
+        risk=reach.risk.level,
+        risk_reasons=reach.risk.reasons,
+        indirect=reach.total_indirect,
+        unresolved=reach.callers.total_unresolved,
+        bases=tuple(symbol_row(graph, base) for base in ancestors(graph, symbol)[:3]),
+        next_offset=offset + limit if offset + limit < lists[paged].total else 0,
+        notes=tuple(notes),
+        **fields,
+    )
+
+
+def tests_reaching(graph: Graph, reach: Reach) -> list[list[Symbol]]:
+    """The tests that an impact counts: a list for each depth, nearest first."""
+    return covering(graph, reach).steps
+
+
+def site_rows(graph: Graph, edges: Sequence[Edge]) -> list[SiteRow]:
+    """Each edge as its caller, at the line of the call."""
+    sources = [graph.symbol(edge.source) for edge in edges]
+    texts = lines_at(graph, ((s.file, e.line) for s, e in zip(sources, edges, strict=True)))
+    return [
+        _site_row(graph, edge, source, text=text)
+        for edge, source, text in zip(edges, sources, texts, strict=True)
+    ]
+
+
+def _backward(graph: Graph, reach: Reach) -> dict[str, _List]:
+    callers = reach.callers
+
+    def sites(edges: list[Edge]) -> _List:
+        return _List(len(edges), lambda a, b: site_rows(graph, first_sites(callers, edges, b)[a:]))
+
+    def heirs(split: Split) -> _List:
+        return _List(split.total, lambda a, b: [symbol_row(graph, s) for s in split.first(b)[a:]])
+
+    of_type = is_type(callers.symbol)
+    return {
+        "callers": sites(callers.edges),
+        "references": sites(callers.references),
+        "indirect_callers": _steps(graph, reach.indirect),
+        "overrides": heirs(Split([], []) if of_type else reach.below),
+        "subclasses": heirs(reach.below if of_type else Split([], [])),
+        "unresolved_calls": _List(
+            callers.total_unresolved, lambda a, b: _unresolved_rows(graph, callers.unresolved, a, b)
+        ),
+    }
+
+
+def _steps(graph: Graph, steps: Sequence[Split]) -> _List:
+    def rows(start: int, end: int) -> list[StepRow]:
+        depths = enumerate(steps, 2)
+        ordered = islice(
+            ((s, depth) for depth, step in depths for s in step.first(end)), start, end
+        )
+        return [StepRow(**located(graph, symbol), depth=depth) for symbol, depth in ordered]
+
+    return _List(sum(step.total for step in steps), rows)
+
+
+def _unresolved_rows(
+    graph: Graph, unresolved: dict[str, list[int]], start: int, end: int
+) -> list[SiteRow]:
+    files = sorted((graph.files[path] for path in unresolved), key=lambda f: (f.is_test, f.path))
+    every = ((file, number) for file in files for number in unresolved[file.path])
+    sites = [(file, file.body.sites[number]) for file, number in islice(every, start, end)]
+    texts = lines_at(graph, ((file.path, site.line) for file, site in sites))
+    return [
+        SiteRow(
+            **located(graph, file.symbols[site.owner], site.line),
+            confidence="possible",
+            via=VIA_NAMES[BY_NAME],
+            text=text,
+        )
+        for (file, site), text in zip(sites, texts, strict=True)
+    ]
+
+
+def _callee_rows(graph: Graph, edges: Sequence[Edge]) -> list[SiteRow]:
+    return [
+        _site_row(graph, e, graph.symbol(e.source), target=graph.symbol(e.target)) for e in edges
+    ]
+
+
+def _site_row(
+    graph: Graph, edge: Edge, source: Symbol, *, text: str = "", target: Symbol | None = None
+) -> SiteRow:
+    place = located(graph, source, edge.line)
+    if target is not None:
+        place["name"], place["kind"] = target.qualified, target.kind
+    return SiteRow(
+        **place,
+        confidence=CONFIDENCE_NAMES[edge.confidence],
+        via=VIA_NAMES[edge.via],
+        use=_USES[edge.kind],
+        text=text,
+        defined=f"{target.file}:{target.line}" if target else "",
+    )
+
+
+def _notes(reach: Reach) -> Iterator[str]:
+    callers = reach.callers
+    if reach.capped:
+        yield f"Indirect callers, tests and subtypes are counted only until past {MOST_INDIRECT}."
+    if callers.edges or callers.references:
+        return
+    if callers.unresolved:
+        calls = counted(callers.total_unresolved, "call")
+        yield f"No caller is known, but {calls} of this name stayed unresolved and may reach it."
+    elif not reach.below.total:
+        yield "No caller is known. A framework, reflection or another project may still use it."

@@ -1,0 +1,213 @@
+"""Asking git, without running anything that a repository's configuration names."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from codecairn.base.errors import GitFailed, InvalidArgument
+from codecairn.files.root import find_checkout, prefix_of
+from codecairn.files.text import decode
+
+_CONFIGURATION = {
+    "core.fsmonitor": "false",
+    "core.hooksPath": os.devnull,
+    "core.quotePath": "false",
+    "color.ui": "false",
+    "log.showSignature": "false",
+    "i18n.logOutputEncoding": "UTF-8",
+    "diff.submodule": "short",
+}
+_VARIABLES = {
+    "GIT_ALLOW_PROTOCOL": "none",  # a partial clone would fetch, through configured programs
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C",
+}
+# Other GIT_ variables, such as those that a hook inherits, would point at another repository.
+_INHERITED = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH")
+_NO_DRIVERS = ("--no-ext-diff", "--no-textconv", "--no-color")
+# Looking inside a submodule's working tree would use the submodule's own configuration.
+_NO_SUBMODULES = "--ignore-submodules=dirty"
+_OPTIONS = {
+    "blame": ("--no-textconv",),
+    "diff": (*_NO_DRIVERS, _NO_SUBMODULES),
+    "diff-files": (*_NO_DRIVERS, _NO_SUBMODULES),
+    "diff-index": (*_NO_DRIVERS, _NO_SUBMODULES),
+    "diff-tree": _NO_DRIVERS,
+    "log": _NO_DRIVERS,
+    "show": _NO_DRIVERS,
+    "status": (_NO_SUBMODULES,),
+}
+_FILTERING = frozenset({"blame", "diff", "diff-files", "diff-index", "hash-object", "status"})
+_COMPARING = frozenset({"-m", "--modified"})  # these make `ls-files` read files too
+
+
+class Repository(NamedTuple):
+    """What git does not know, or cannot say because it is not installed, is ""."""
+
+    top: Path
+    common_dir: Path
+    prefix: str  # of the root within the top level: "" or "services/api/"
+    branch: str  # "" on a detached head
+    commit: str
+    origin: str  # without credentials
+    author: str
+
+
+def repository(root: Path) -> Repository | None:
+    """The repository around a root, as it is now. Costs three short runs of git."""
+    if (checkout := find_checkout(root)) is None:
+        return None
+    branch = git_line(root, "symbolic-ref", "--quiet", "HEAD").removeprefix("refs/heads/")
+    listed = git_line(root, "config", "-z", "--get-regexp", r"^(user\.name|remote\..*\.url)$")
+    values = {key: value for key, _, value in (e.partition("\n") for e in listed.split("\0"))}
+    remotes = [value for key, value in values.items() if key.startswith("remote.")]
+    origin = values.get("remote.origin.url") or next(iter(remotes), "")
+    return Repository(
+        top=checkout.top,
+        common_dir=checkout.common_dir,
+        prefix=prefix_of(root, checkout.top),
+        branch=branch,
+        commit=commit_of(root, "HEAD"),
+        origin=re.sub(r"(?<=://)[^/]*@", "", origin),
+        author=values.get("user.name", ""),
+    )
+
+
+def git(
+    root: Path,
+    command: str,
+    *options: str,
+    revisions: Sequence[str] = (),
+    paths: Sequence[str] = (),
+    feed: bytes | None = None,
+    timeout: float = 60,
+) -> bytes:
+    """The output of `git command options revisions -- paths`, run in `root`.
+
+    Whatever a user gave belongs in `revisions`, `paths` or `feed` (standard input), where it
+    cannot act as an option or a pattern. Raises GitFailed, or InvalidArgument for a revision.
+    """
+    for revision in revisions:
+        _check_revision(revision)
+    arguments = [command, *_OPTIONS.get(command, ()), *options, *revisions]
+    if paths or (revisions and command in _OPTIONS):
+        arguments += ["--", *paths]
+    filters = command in _FILTERING or not _COMPARING.isdisjoint(options)
+    overrides = _CONFIGURATION | (_without_filters(root) if filters else {})
+    done = _run(root, arguments, overrides, feed, timeout)
+    if done.returncode:
+        cause = decode(done.stderr).strip().partition("\n")[0].removeprefix("fatal: ")
+        raise GitFailed(
+            f"git {command} failed: {cause[:300] or f'status {done.returncode}'}",
+            f"Check that `git status` works in {root}, and that the revision exists.",
+        )
+    return done.stdout
+
+
+def git_line(root: Path, command: str, *options: str, revisions: Sequence[str] = ()) -> str:
+    """A short answer as text, or "" where git has none or fails."""
+    try:
+        output = git(root, command, *options, revisions=revisions)
+    except GitFailed:
+        return ""
+    return output.decode(errors="replace").rstrip("\r\n")
+
+
+def fields(output: bytes) -> list[str]:
+    """The fields of `-z` output, spelt as the file system's names are."""
+    return os.fsdecode(output).removesuffix("\0").split("\0") if output else []
+
+
+def commit_of(root: Path, revision: str) -> str:
+    """The full id of the commit that a revision names, or "" if it names none."""
+    if not revision:
+        return ""
+    _check_revision(revision)
+    return git_line(root, "rev-parse", "--quiet", "--verify", revisions=[f"{revision}^{{commit}}"])
+
+
+def files_at(root: Path, revision: str, paths: Sequence[str]) -> dict[str, bytes]:
+    """By root-relative path, the content at a revision of those files that it has."""
+    commit = commit_of(root, revision)
+    asked = [path for path in paths if not re.search(r"[\0\n\r]", path)]
+    if not commit or not asked:
+        return {}
+    feed = b"".join(os.fsencode(f"{commit}:./{path}\n") for path in asked)
+    output = git(root, "cat-file", "--batch", feed=feed)
+    found: dict[str, bytes] = {}
+    at = 0
+    for path in asked:
+        end = output.index(b"\n", at)
+        header = re.fullmatch(rb"[0-9a-f]+ (\w+) (\d+)", output[at:end])
+        at = end + 1
+        if header:
+            if header[1] == b"blob":
+                found[path] = output[at : at + int(header[2])]
+            at += int(header[2]) + 1
+    return found
+
+
+def _check_revision(revision: str) -> None:
+    if not revision or revision.startswith("-") or re.search(r"[\0\n\r]", revision):
+        raise InvalidArgument(
+            f"{revision[:200]!r} is not a git revision", "Name a branch, a tag or a commit."
+        )
+
+
+def _without_filters(root: Path) -> dict[str, str]:
+    """Switches off the repository's own clean filters. The user's, such as Git LFS, stay."""
+    listed = fields(_run(root, ["config", "-z", "--show-scope", "--list"], {}, None, 60).stdout)
+    keys = (
+        entry.partition("\n")[0]
+        for scope, entry in zip(listed[::2], listed[1::2], strict=False)
+        if scope not in ("system", "global") and entry.startswith("filter.")
+    )
+    return {
+        f"{key.rpartition('.')[0]}.{name}": value
+        for key in keys
+        for name, value in (("clean", ""), ("smudge", ""), ("process", ""), ("required", "false"))
+    }
+
+
+def _run(
+    root: Path, arguments: list[str], overrides: dict[str, str], feed: bytes | None, timeout: float
+) -> subprocess.CompletedProcess[bytes]:
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("GIT_") or name in _INHERITED
+    }
+    environment |= _VARIABLES
+    options = []
+    for number, (key, value) in enumerate(overrides.items()):
+        # `-c` would split a filter's name at an equals sign.
+        if "=" in key:
+            environment[f"CODECAIRN_GIT_{number}"] = value
+            options.append(f"--config-env={key}=CODECAIRN_GIT_{number}")
+        else:
+            options += ["-c", f"{key}={value}"]
+    program = shutil.which("git")
+    # Windows looks in the working directory first, which may be the project.
+    if program is None or not os.path.isabs(program):
+        raise GitFailed("git was not found", "Install git and put it on PATH.")
+    try:
+        return subprocess.run(
+            [program, "--no-pager", "-C", str(root), *options, *arguments],
+            input=feed or b"",
+            capture_output=True,
+            env=environment,
+            timeout=timeout,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+    except subprocess.TimeoutExpired as error:
+        raise GitFailed(
+            f"git {arguments[0]} took more than {timeout:g} s", "Ask about less, or try again."
+        ) from error
+    except (OSError, ValueError) as error:
+        raise GitFailed(f"git could not be run: {error}", "Check that git works here.") from error

@@ -1,0 +1,62 @@
+"""A file's resolution as columns of numbers: small to store, and quick to turn back into edges."""
+
+from array import array
+from collections.abc import Sequence
+from functools import cache
+from operator import attrgetter
+
+from msgspec import Struct
+
+from codecairn.facts.edges import Edge, Resolution
+from codecairn.facts.files import File
+
+_SMALL = ("kind", "confidence", "via", "bound")
+_PLACES = ("line", "column", "site")
+_SHARED_NUMBERS = 1 << 15
+
+
+class PackedResolution(Struct, array_like=True, gc=False):
+    ids: list[int]  # each id at an end of an edge, once
+    wide: bytes  # 32-bit columns: source and target as places in `ids`, then _PLACES
+    small: bytes  # 8-bit columns: _SMALL
+    unresolved: dict[str, list[int]]
+    reads: bytes
+
+
+def pack_resolution(resolution: Resolution) -> PackedResolution:
+    edges = resolution.edges
+    ends = [*map(attrgetter("source"), edges), *map(attrgetter("target"), edges)]
+    places = {end: place for place, end in enumerate(dict.fromkeys(ends))}
+    wide = array("i", map(places.__getitem__, ends))
+    for name in _PLACES:
+        wide.extend(map(attrgetter(name), edges))
+    small = b"".join(bytes(map(attrgetter(name), edges)) for name in _SMALL)
+    return PackedResolution(
+        [*places], wide.tobytes(), small, resolution.unresolved, resolution.reads
+    )
+
+
+def unpack_resolution(packed: PackedResolution, file: File) -> Resolution:
+    """Edges share their number objects, which would otherwise take more room than they do."""
+    count = len(packed.small) // len(_SMALL)
+    own = {symbol.id: symbol.id for symbol in file.symbols}
+    ids = [own.get(end, end) for end in packed.ids]
+    wide = memoryview(packed.wide).cast("i")
+    sources, targets, lines, columns, sites = (wide[n * count : (n + 1) * count] for n in range(5))
+    kinds, sure, via, bound = (packed.small[n * count : (n + 1) * count] for n in range(4))
+    ends = map(ids.__getitem__, sources), map(ids.__getitem__, targets)
+    places = _shared(lines), columns, _shared(sites)
+    edges = map(Edge, kinds, *ends, *places, sure, via, map(bool, bound))
+    return Resolution(list(edges), packed.unresolved, packed.reads)
+
+
+def _shared(numbers: Sequence[int]) -> Sequence[int]:
+    try:
+        return list(map(_numbers().__getitem__, numbers))
+    except KeyError:
+        return numbers
+
+
+@cache
+def _numbers() -> dict[int, int]:
+    return {number: number for number in range(-1, _SHARED_NUMBERS)}

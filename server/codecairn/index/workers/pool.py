@@ -1,0 +1,141 @@
+"""The parse workers of this process, shared by all its projects."""
+
+import atexit
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import BinaryIO, cast
+
+from msgspec.msgpack import Decoder
+
+from codecairn.base.errors import CodecairnError
+from codecairn.facts.files import Packed
+from codecairn.index.workers.worker import Parse, Request, receive, send
+
+_MODULE = "codecairn.index.workers.worker"
+_MOST_WORKERS = 8
+_WORN_BYTES = 1_000_000
+_TIMED_OUT = 1  # the status with which a worker's watchdog ends it
+_ANSWER: Decoder[Packed | str] = Decoder(Packed | str)
+
+
+class Pool:
+    def __init__(self) -> None:
+        self.size = min(_cores(), _MOST_WORKERS)
+        self._turns = threading.Semaphore(self.size)
+        self._idle: list[Worker] = []
+
+    def parse(self, requests: Sequence[Request]) -> list[Packed | str]:
+        """For each request its facts, or why it has none."""
+        answers: list[Packed | str] = []
+        retried = -1
+        with self._turns:
+            while len(answers) < len(requests):
+                worker = self.take()
+                try:
+                    worker.send(Parse(requests[len(answers) :]))
+                    while len(answers) < len(requests):
+                        answers.append(_ANSWER.decode(worker.receive()))
+                except (EOFError, OSError):
+                    if worker.end() == _TIMED_OUT:
+                        answers.append("parsing it took too long")
+                    elif retried == len(answers):
+                        answers.append("the parser crashed or ran out of memory")
+                    else:
+                        # Something else may have killed the worker: blame the file the second time.
+                        retried = len(answers)
+                except BaseException:
+                    worker.end()
+                    raise
+                else:
+                    worker.parsed_bytes += sum(len(request.source) for request in requests)
+                    self._idle.append(worker)
+        return answers
+
+    def prepare_for(self, languages: Iterable[str]) -> None:
+        """Have a worker that has loaded these languages, and has not grown by much parsing."""
+        if any(worker.parsed_bytes > _WORN_BYTES for worker in self._idle.copy()):
+            self.release()
+        self.parse([Request(language, b"") for language in languages])
+
+    def warm(self) -> None:
+        """Have a worker start, without waiting for it."""
+        if self._turns.acquire(blocking=False):
+            try:
+                self._idle.append(self.take())
+            finally:
+                self._turns.release()
+
+    def release(self) -> None:
+        """End the idle workers, giving back the memory that bulk work made them take."""
+        with suppress(IndexError):
+            while True:
+                self._idle.pop().end()
+
+    def take(self) -> "Worker":
+        """A worker that is now the caller's to end."""
+        with suppress(IndexError):
+            while (worker := self._idle.pop()).process.poll() is not None:
+                worker.end()
+            return worker
+        return Worker()
+
+
+@cache
+def shared_pool() -> Pool:
+    pool = Pool()
+    atexit.register(pool.release)
+    return pool
+
+
+class Worker:
+    def __init__(self) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", _MODULE],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            cwd=Path(sys.executable).anchor,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        self._input = cast(BinaryIO, self.process.stdin)
+        self._output = cast(BinaryIO, self.process.stdout)
+        self._has_greeted = False
+        self.parsed_bytes = 0
+
+    def send(self, message: object) -> None:
+        if not self._has_greeted:
+            try:
+                receive(self._output)
+            except EOFError:
+                if self.process.wait() < 0:
+                    raise
+                raise CodecairnError(
+                    "a parse worker could not start",
+                    f"Run `{sys.executable} -m {_MODULE}` to see why, or install codecairn again.",
+                ) from None
+            self._has_greeted = True
+        send(self._input, message)
+
+    def receive(self) -> bytes:
+        return receive(self._output)
+
+    def end(self) -> int:
+        """Returns its exit status."""
+        self.process.kill()
+        for stream in (self._input, self._output):
+            with suppress(OSError):
+                stream.close()
+        return self.process.wait()
+
+
+def _cores() -> int:
+    cores = os.cpu_count() or 1
+    if sys.platform == "linux":
+        cores = len(os.sched_getaffinity(0))
+    return cores

@@ -1,0 +1,145 @@
+"""A worker: a process that reads requests on its input and answers each on its output.
+
+It greets once it has started, and ends when its input does.
+It is expendable: a crash or a hang here costs one file.
+"""
+
+import faulthandler
+import gc
+import math
+import os
+import signal
+import sys
+import time
+from collections.abc import Sequence
+from typing import BinaryIO
+
+from msgspec import Struct
+from msgspec.msgpack import Decoder, encode
+
+from codecairn.facts.files import File, Packed, pack
+from codecairn.index.saved.packing import pack_resolution
+from codecairn.languages.extract import extract
+from codecairn.languages.mending import mend
+from codecairn.languages.registry import grammar_problem
+from codecairn.languages.walk.walker import RECURSION_LIMIT
+from codecairn.resolve.linker import Batch
+from codecairn.resolve.tables import Tables
+
+SECONDS_VARIABLE = "CODECAIRN_PARSE_SECONDS"
+DEFAULT_SECONDS = 30.0
+MEMORY_BYTES = 2 * 1024**3
+
+
+class Request(Struct, array_like=True, gc=False):
+    language: str
+    source: bytes
+    good: bytes | None = None  # the last version that parsed, to mend this one with
+
+
+class Parse(Struct, array_like=True, tag=True):
+    """Answered once for each request, with its `Packed` or why there is none."""
+
+    requests: Sequence[Request]
+
+
+class Load(Struct, array_like=True, tag=True):
+    """The project that later `Resolve` messages are about. Not answered."""
+
+    files: dict[str, Packed]
+    manifests: dict[str, str]
+
+
+class Resolve(Struct, array_like=True, tag=True):
+    """Answered with the list of these files' resolutions."""
+
+    paths: list[str]
+
+
+def send(stream: BinaryIO, message: object) -> None:
+    data = encode(message)
+    stream.write(len(data).to_bytes(8) + data)
+    stream.flush()
+
+
+def receive(stream: BinaryIO) -> bytes:
+    """Raises EOFError if the other side has gone."""
+    size = int.from_bytes(stream.read(8))
+    data = stream.read(size)
+    if not size or len(data) < size:
+        raise EOFError
+    return data
+
+
+def main() -> None:
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    gc.disable()  # the collector is run between batches, when little is alive
+    _cap_memory()
+    try:
+        seconds = max(float(os.environ.get(SECONDS_VARIABLE, "")), 0.01)
+    except ValueError:
+        seconds = DEFAULT_SECONDS
+    try:
+        _serve(sys.stdin.buffer, answers, seconds)
+    except (EOFError, OSError):
+        os._exit(0)
+
+
+def _serve(messages: BinaryIO, answers: BinaryIO, seconds: float) -> None:
+    decoder: Decoder[Parse | Load | Resolve] = Decoder(Parse | Load | Resolve)
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    tables = Tables()
+    batch = Batch(tables)
+    send(answers, "ready")
+    while True:
+        match decoder.decode(receive(messages)):
+            case Parse(requests):
+                _parse_all(requests, answers, seconds, nowhere)
+            case Load(files, manifests):
+                for path, text in manifests.items():
+                    tables.put_manifest(path, text)
+                for path, packed in files.items():
+                    tables.put(path, File(path, packed))
+            case Resolve(paths):
+                send(answers, [pack_resolution(batch.resolve(tables.files[p])) for p in paths])
+
+
+def _parse_all(
+    requests: Sequence[Request], answers: BinaryIO, seconds: float, nowhere: int
+) -> None:
+    armed = -math.inf
+    for request in requests:
+        # This watchdog is a thread in C, so it also ends a parser stuck in C. Starting one costs
+        # as much as a small file does, so it is reset only once it has lost some of its time.
+        if time.monotonic() - armed > seconds / 100:
+            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+            armed = time.monotonic()
+        send(answers, _answer(request))
+    faulthandler.cancel_dump_traceback_later()
+    gc.collect(0)
+
+
+def _answer(request: Request) -> Packed | str:
+    language, source = request.language, request.source
+    try:
+        if request.good is None:
+            return pack(language, source, extract(language, source))
+        return pack(language, source, mend(language, request.good, source))
+    except Exception as error:
+        return grammar_problem(language) or f"extraction failed: {error!r}"[:300]
+
+
+def _cap_memory() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        _, most = resource.getrlimit(resource.RLIMIT_DATA)
+        if most == resource.RLIM_INFINITY or most > MEMORY_BYTES:
+            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, most))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,228 @@
+"""Scanning a whole project, and afterwards only what has changed in it."""
+
+import logging
+import posixpath
+import re
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager
+from typing import TypeAlias
+
+from msgspec.structs import replace
+
+from codecairn.analysis.entrypoints import EntryPoint, entry_points
+from codecairn.base.errors import CodecairnError
+from codecairn.base.status import Progress
+from codecairn.files.paths import read_bytes
+from codecairn.files.text import source_text
+from codecairn.files.watch.stamps import Stamp
+from codecairn.index.graph import Graph
+from codecairn.index.live import Index
+from codecairn.index.view import View
+from codecairn.knowledge.manifests import Manifest, is_manifest, published_names, read_manifest
+from codecairn.knowledge.redaction import redact
+from codecairn.knowledge.scan.code import listed, shorten
+from codecairn.knowledge.scan.documents import (
+    decision_fact,
+    is_decision_record,
+    is_readme,
+    readme_opening,
+)
+from codecairn.knowledge.scan.entries import entry_facts
+from codecairn.knowledge.scan.modules import Extra, Scanned, assemble, foreign_imports
+from codecairn.knowledge.scan.outline import Outline, ecosystem_of, outline
+from codecairn.knowledge.scan.reading import is_product, read_file
+from codecairn.knowledge.values import (
+    Contents,
+    Fact,
+    Package,
+    Part,
+    Requirement,
+    Summary,
+    timestamp,
+)
+
+log = logging.getLogger(__name__)
+
+Viewing: TypeAlias = Callable[[], AbstractContextManager[View]]
+
+#: How long the index is held at a time, so that code questions pass between.
+_TURN_SECONDS = 0.03
+_DOCUMENT_BYTES = 2 << 20
+_SAMPLE = re.compile(r"(?:^|/)(?:examples?|samples?|demos?|docs?|templates?|benchmarks?)/")
+# Many repos have a top-level package with such a name, and none is imported by another.
+_PLAIN_NAMES = frozenset(
+    ["app", "api", "config", "core", "lib", "scripts", "src", "tools", "utils"]
+)
+
+
+class ProjectScan:
+    """Not thread-safe. After a complete `refresh` it equals a new scan of the same files."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._seen: tuple[object, int] = None, 0
+        self._pending: set[str] = set()
+        self._files: dict[str, Scanned] = {}
+        self._entries: list[Extra] = []
+        self._entries_from: tuple[int, list[EntryPoint]] = -1, []
+        self._listing: Mapping[str, Stamp] = {}
+        self._documents: dict[str, tuple[Stamp, Manifest | Fact | str | CodecairnError | None]] = {}
+        self._complete = False
+        self._index_notes: list[str] = []
+        #: Grows whenever `contents` may differ.
+        self.version = 0
+
+    @property
+    def complete(self) -> bool:
+        return self._complete and not self._pending
+
+    @property
+    def notes(self) -> list[str]:
+        failures = [str(d) for _, d in self._documents.values() if isinstance(d, CodecairnError)]
+        left = f"{len(self._pending)} files of the open project are still to scan: ask again."
+        return [*self._index_notes, *([left] if self._pending else []), *failures[:3]]
+
+    def refresh(self, viewing: Viewing, progress: Progress, deadline: float) -> None:
+        """Catch up with the index. What is left at `deadline` waits for the next call."""
+        while True:
+            with viewing() as view:
+                outlines = self._take_turn(view)
+            for path, found in outlines.items():
+                self._read(path, found)
+            self.version += bool(outlines)
+            if not self._pending or time.monotonic() > deadline:
+                break
+            progress(len(self._files), len(self._files) + len(self._pending), "Scanning for facts")
+        self._read_documents()
+
+    def contents(self, repo: str) -> Contents:
+        """Each module has the time of its newest file."""
+        documents = {path: found for path, (_, found) in sorted(self._documents.items())}
+        manifests = {p: found for p, found in documents.items() if isinstance(found, Manifest)}
+        decisions = [Extra(found) for found in documents.values() if isinstance(found, Fact)]
+        readme = next((found for found in documents.values() if isinstance(found, str)), "")
+        parts = assemble(repo, self._files, [*self._entries, *decisions])
+        now = timestamp()
+        summary = self._summary(manifests, readme)
+        return Contents(
+            parts=[replace(part, timestamp=self._modified(part)) for part in parts],
+            summaries=[Summary(repo, summary, now, generated=True)] if summary else [],
+            packages=sorted({Package(repo, *name) for name in self._published(manifests, repo)}),
+            requirements=sorted({Requirement(repo, *need) for need in self._required(manifests)}),
+            built={repo: now},
+        )
+
+    def _take_turn(self, view: View) -> dict[str, Outline | None]:
+        graph = view.graph
+        seen_graph, seen_version = self._seen
+        changed = graph.changed_since(seen_version) if seen_graph is graph else None
+        if changed is None:
+            changed = graph.files.keys() | self._files.keys()
+        self._seen = graph, graph.version
+        self._complete, self._index_notes = view.complete, list(view.notes)
+        self._pending.update(filter(is_product, changed))
+        outlines: dict[str, Outline | None] = {}
+        ends = time.monotonic() + _TURN_SECONDS
+        while self._pending and len(outlines) < 50 and (not outlines or time.monotonic() < ends):
+            file = graph.files.get(path := self._pending.pop())
+            outlines[path] = outline(graph, file) if file else None
+        if not self._pending:
+            self._read_entries(graph)
+        return outlines
+
+    def _read_entries(self, graph: Graph) -> None:
+        try:
+            # They also change with manifests, which the graph's version need not show.
+            now = graph.version, entry_points(graph)
+        except Exception:
+            # Every knowledge question passes here, also those about other repos.
+            log.exception("finding entry points failed")
+            self._index_notes.append("Routes and commands could not be read; see the log.")
+            now = graph.version, []
+        if now != self._entries_from:
+            self._entries_from, self._entries = now, entry_facts(graph, now[1])
+            self.version += 1
+
+    def _read(self, path: str, found: Outline | None) -> None:
+        before = self._files.pop(path, None)
+        if found is not None:
+            is_same = before and before.outline.file.packed.digest == found.file.packed.digest
+            reading = before.reading if before and is_same else read_file(found.file)
+            self._files[path] = Scanned(found, reading)
+
+    def _read_documents(self) -> None:
+        listing = self._index.listing()
+        if listing == self._listing:
+            return
+        self._listing = dict(listing)
+        self.version += 1
+        documents = {}
+        for path, stamp in listing.items():
+            if _is_document(path):
+                known = self._documents.get(path)
+                documents[path] = (
+                    known if known and known[0] == stamp else (stamp, self._parse(path))
+                )
+        self._documents = documents
+
+    def _parse(self, path: str) -> Manifest | Fact | str | CodecairnError | None:
+        try:
+            text = source_text(read_bytes(self._index.root, path, _DOCUMENT_BYTES))
+            if is_manifest(path):
+                return read_manifest(path, text)
+        except CodecairnError as error:
+            return error
+        return readme_opening(text) if is_readme(path) else decision_fact(path, text)
+
+    def _modified(self, part: Part) -> str:
+        times = (self._listing[path].mtime_ns for path in part.files if path in self._listing)
+        return timestamp(min(max(times, default=0) / 1e9, time.time()))
+
+    def _summary(self, manifests: Mapping[str, Manifest], readme: str) -> str:
+        described = (found.description for path, found in manifests.items() if "/" not in path)
+        purpose = " ".join(next(filter(str.strip, described), readme).split()).rstrip(".")
+        languages = Counter(scanned.outline.file.language for scanned in self._files.values())
+        main = [name for name, _ in sorted(languages.items(), key=lambda i: (-i[1], i[0]))[:3]]
+        routes = sum(bool(entry.route) for entry in self._entries)
+        size = f"{len(self._files)} source files: {listed(main, 3)}" if main else ""
+        size += f"; {routes} HTTP routes" if routes else ""
+        purpose = shorten(redact(purpose), 180)
+        return f"{purpose} ({size})." if purpose and size else purpose or size
+
+    def _published(self, manifests: Mapping[str, Manifest], repo: str) -> Iterator[tuple[str, str]]:
+        named = list(published_names(dict(manifests), repo))
+        yield from named
+        roots = {
+            posixpath.dirname(p)
+            for p, m in manifests.items()
+            if m.ecosystem == "pypi" and m.published
+        }
+        roots |= {posixpath.join(root, "src") for root in roots}
+        for path, (found, _) in self._files.items():
+            if _SAMPLE.search(path):
+                continue
+            if found.namespace:
+                yield ecosystem_of(found.file), found.namespace
+            folder, name = posixpath.split(path)
+            above, package = posixpath.split(folder)
+            if name == "__init__.py" and above in roots and package not in {"", *_PLAIN_NAMES}:
+                yield "python", package
+        for ecosystem, name in named:
+            if ecosystem == "pypi" and name not in _PLAIN_NAMES:
+                yield "python", name.lower().replace("-", "_")
+
+    def _required(self, manifests: Mapping[str, Manifest]) -> Iterator[tuple[str, str, str]]:
+        for found in manifests.values():
+            yield from ((found.ecosystem, name, found.kind) for name in found.required)
+        for path, names in foreign_imports(self._files).items():
+            ecosystem = ecosystem_of(self._files[path].outline.file)
+            yield from ((ecosystem, name, "source") for name in names)
+
+
+def _is_document(path: str) -> bool:
+    if is_manifest(path):
+        # A sample's manifest names a package that nobody publishes.
+        return is_product(path) and not _SAMPLE.search(path)
+    return is_readme(path) or (is_decision_record(path) and is_product(path))

@@ -1,0 +1,1 @@
+"""Fetching a connection's knowledge sources and keeping them merged."""

@@ -1,0 +1,231 @@
+"""The blobs of one Azure container, reached by a SAS, else the `az login` token, else publicly."""
+
+import json
+import logging
+import os
+import shutil
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from codecairn.base.errors import SourceUnavailable
+from codecairn.knowledge.settings import KnowledgeSettings
+from codecairn.knowledge.sync.remotes.base import (
+    Page,
+    Passing,
+    RateLimited,
+    Remote,
+    RemoteFile,
+    conflict,
+    cut_short,
+    is_knowledge_name,
+    protects_secrets,
+    retry_after,
+)
+
+if TYPE_CHECKING:
+    from azure.core.credentials import AccessToken
+    from azure.core.exceptions import AzureError
+    from azure.storage.blob import BlobProperties, ContainerClient
+
+T = TypeVar("T")
+
+_SAS, _LOGIN, _PUBLIC = "the SAS", "the `az login` token", "public access"
+_AZ_ARGUMENTS = ("account", "get-access-token", "--resource", "https://storage.azure.com")
+_AZ_SECONDS = 15
+
+
+class AzureContainer(Remote):
+    kind = "azure"
+
+    def __init__(self, url: str, settings: KnowledgeSettings) -> None:
+        super().__init__()
+        address, _, own_sas = url.partition("?")
+        self.address = address.rstrip("/")
+        self.label = self.address.rpartition("@")[2][:200]
+        self.credential = own_sas or settings.azure_sas
+        self._ca_bundle = settings.ca_bundle
+        #: By way of signing in; None for a way that is not available.
+        self._clients: dict[str, ContainerClient | None] = {}
+        self._accepted = ""
+
+    def files(self, pages: dict[str, Page]) -> list[RemoteFile]:
+        blobs = self._call(lambda container: list(container.list_blobs()))
+        return [_file(blob.name, blob) for blob in blobs if is_knowledge_name(blob.name)]
+
+    def find(self, name: str) -> RemoteFile | None:
+        from azure.core.exceptions import ResourceNotFoundError
+
+        def look(container: "ContainerClient") -> RemoteFile | None:
+            try:
+                return _file(name, container.get_blob_client(name).get_blob_properties())
+            except ResourceNotFoundError as error:
+                if _code(error) != "BlobNotFound":
+                    raise
+                return None
+
+        return self._call(look, name)
+
+    def download(self, file: RemoteFile, target: Path) -> None:
+        def fetch(container: "ContainerClient") -> None:
+            with target.open("wb") as out:
+                for chunk in container.download_blob(file.name, **_unchanged(file)).chunks():
+                    self.check_cancelled()
+                    out.write(chunk)
+                    if out.tell() > file.size:
+                        break
+                if out.tell() != file.size:
+                    raise cut_short(file.name, out.tell(), file.size)
+
+        self._call(fetch, file.name)
+
+    def upload(self, name: str, source: Path, replacing: RemoteFile | None) -> None:
+        """A blob changes only when the whole of it has arrived and the condition holds."""
+        condition = {"overwrite": True, **_unchanged(replacing)} if replacing else {}
+
+        def send(container: "ContainerClient") -> None:
+            with source.open("rb") as data:
+                container.upload_blob(name, data, validate_content=True, **condition)
+
+        self._call(send, name)
+
+    def close(self) -> None:
+        clients, self._clients, self._accepted = self._clients, {}, ""
+        for client in filter(None, clients.values()):
+            client.close()
+
+    def _call(self, action: Callable[["ContainerClient"], T], name: str = "the container") -> T:
+        return self.persisting(lambda: self._signed_in(action, name))
+
+    def _signed_in(self, action: Callable[["ContainerClient"], T], name: str) -> T:
+        from azure.core.exceptions import AzureError
+
+        refusals = []
+        for way, container in self._ways():
+            try:
+                result = action(container)
+            except AzureError as error:
+                status = getattr(error, "status_code", None) or 0
+                if status not in (400, 401, 403, 404, 409) or _code(error) == "BlobAlreadyExists":
+                    raise _failure(error, status, name) from None
+                refusals.append(f"{way} ({f'{status} {_code(error)}'.strip()})")
+            else:
+                self._accepted = way
+                return result
+        raise SourceUnavailable(
+            f"Azure refused {', '.join(refusals)}",
+            "Check the container's address, then set CODECAIRN_AZURE_SAS (read and list; to "
+            "publish, create and write too) or run `az login` over HTTPS with a blob data role.",
+        )
+
+    def _ways(self) -> Iterator[tuple[str, "ContainerClient"]]:
+        for way in sorted((_SAS, _LOGIN, _PUBLIC), key=lambda way: way != self._accepted):
+            if way not in self._clients:
+                self._clients[way] = self._client(way)
+            if (client := self._clients[way]) is not None:
+                yield way, client
+
+    def _client(self, way: str) -> "ContainerClient | None":
+        from azure.storage.blob import ContainerClient
+
+        # At INFO the SDK logs every request.
+        logging.getLogger("azure").setLevel(logging.ERROR)
+        try:
+            url, login = self.address, None
+            if not url.startswith(("https://", "http://")):
+                raise ValueError(url)
+            if way == _SAS:
+                if not self.credential:
+                    return None
+                if not protects_secrets(url):
+                    raise SourceUnavailable(
+                        "a SAS is never sent without HTTPS", "Give the container's https address."
+                    )
+                url = f"{url}?{self.credential}"
+            if way == _LOGIN and not (url.startswith("https://") and (login := _Login.ask_az())):
+                return None
+            return ContainerClient.from_container_url(
+                url,
+                credential=login,
+                # The SDK would repeat a credential to wherever it is sent.
+                permit_redirects=False,
+                # Its own retries begin with a wait of 15 seconds that cannot be cancelled.
+                retry_total=0,
+                connection_timeout=10,
+                read_timeout=60,
+                connection_verify=self._ca_bundle or True,
+            )
+        except ValueError:
+            raise SourceUnavailable(
+                "that is not the address of a container",
+                "Write it as https://ACCOUNT.blob.core.windows.net/CONTAINER.",
+            ) from None
+
+
+class _Login:
+    """One token from `az`. It outlasts a sync, and the next sync asks again."""
+
+    def __init__(self, token: str) -> None:
+        self._token = token
+
+    @staticmethod
+    def ask_az() -> "_Login | None":
+        program = shutil.which("az")
+        # Windows looks in the working directory first, which may be the project.
+        if program is None or not os.path.isabs(program):
+            return None
+        try:
+            done = subprocess.run(
+                [program, *_AZ_ARGUMENTS, "--output", "json"],
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                check=True,
+                timeout=_AZ_SECONDS,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+            token = json.loads(done.stdout)["accessToken"]
+        except (OSError, subprocess.SubprocessError, ValueError, KeyError, TypeError):
+            return None
+        return _Login(token.strip()) if isinstance(token, str) and token.strip() else None
+
+    def get_token(self, *scopes: str, **options: Any) -> "AccessToken":
+        from azure.core.credentials import AccessToken
+
+        return AccessToken(self._token, int(time.time()) + 3600)
+
+
+def _file(name: str, blob: "BlobProperties") -> RemoteFile:
+    # A listing gives the ETag bare, and a header gives it in quotes.
+    return RemoteFile(name, '"' + blob.etag.strip('"') + '"', blob.size)
+
+
+def _unchanged(file: RemoteFile) -> dict[str, Any]:
+    from azure.core import MatchConditions
+
+    return {"etag": file.version, "match_condition": MatchConditions.IfNotModified}
+
+
+def _code(error: "AzureError") -> str:
+    code = getattr(error, "error_code", None) or ""
+    name = str(getattr(code, "value", code))
+    return name[:60] if name.isalnum() else ""
+
+
+def _failure(error: "AzureError", status: int, name: str) -> SourceUnavailable:
+    """In our own words, as the SDK's can quote a signed address."""
+    if status in (409, 412):
+        return conflict(name)
+    if status in (429, 503):
+        seconds = retry_after(getattr(getattr(error, "response", None), "headers", {}))
+        if seconds is not None or status == 429:
+            return RateLimited("Azure", 60 if seconds is None else seconds)
+    if 300 <= status < 500:
+        return SourceUnavailable(f"Azure answered {status}", "Check the container's address.")
+    if status >= 500:
+        return Passing(f"Azure answered {status}", "Try again later.")
+    return Passing(
+        f"the request to Azure failed ({type(error).__name__})",
+        "Check the network, the container's address and CODECAIRN_CA_BUNDLE.",
+    )

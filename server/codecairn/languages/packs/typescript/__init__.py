@@ -1,0 +1,29 @@
+"""TypeScript and JavaScript, also in Vue and Svelte files: one family, with one walker."""
+
+from functools import partial
+
+from codecairn.languages.pack import Pack
+from codecairn.languages.packs.typescript import components
+from codecairn.languages.packs.typescript.manifests import MANIFESTS
+from codecairn.languages.packs.typescript.modules import JAVASCRIPT, ScriptRules
+from codecairn.languages.packs.typescript.repairs import javascript_grammar, repaired
+from codecairn.languages.packs.typescript.walker import ScriptWalker
+
+_RULES = ScriptRules()
+_script = partial(Pack, level=1, walker=ScriptWalker, rules=_RULES, manifests=MANIFESTS)
+_component = partial(
+    Pack,
+    level=2,
+    walker=components.ComponentWalker,
+    rules=_RULES,
+    grammar="javascript",
+    choose_grammar=components.grammar_of,
+)
+
+PACKS = (
+    _script(name="typescript", extensions=(".ts", ".mts", ".cts"), prepare=repaired),
+    _script(name="tsx", extensions=(".tsx",), prepare=repaired),
+    _script(name="javascript", extensions=JAVASCRIPT, choose_grammar=javascript_grammar),
+    _component(name="vue", extensions=(".vue",), prepare=components.vue_code),
+    _component(name="svelte", extensions=(".svelte",), prepare=components.svelte_code),
+)

@@ -1,0 +1,180 @@
+"""How `import` and `require` find files, with nothing built or installed."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from codecairn.facts.files import is_test_path
+from codecairn.facts.spaces import file_space, namespace, prelude_space
+from codecairn.languages.packs.typescript import manifests
+from codecairn.languages.packs.typescript.syntax import (
+    CALLED,
+    GLOBALS,
+    INDEXED,
+    OWN_EXPORTS,
+    SCRIPT,
+)
+from codecairn.languages.rules import Located, Project, Rules, folder_of, join, shared_depth, step
+
+TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
+JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs")
+
+_TYPED_ORDER = (".ts", ".tsx", ".d.ts", *JAVASCRIPT, ".mts", ".cts", ".vue")
+_UNTYPED_ORDER = (*JAVASCRIPT, *TYPESCRIPT, ".vue", ".d.ts")
+_COMPILED = re.compile(r"(?:\.d\.[cm]?ts|\.[cm]?jsx?)$")
+_BUILT = re.compile(r"^(?:(?:dist|build|lib|out|esm?|cjs|types|modern|legacy)(?:-\w+)?/)+")
+_ENTRIES = ("source", "types", "typings", "module", "main")
+#: Prefixes that bundlers and frameworks set up outside the files that are read here.
+_CONVENTIONS = {
+    "@": ("src", ".", "app"),
+    "~": ("src", "app", "."),
+    "~~": (".",),
+    "$lib": ("src/lib",),
+}
+#: The prelude declares what these packages export under a prefix.
+_IN_PRELUDE = {
+    "react": "react$",
+    "React": "react$",
+    "preact/hooks": "react$",
+    "vue": "vue$",
+    "@angular/core": "angular$",
+}
+
+
+class ScriptRules(Rules):
+    family = "typescript"
+    prelude = Path(__file__).with_name("prelude.txt")
+    extensions = True
+    separate_statics = True
+    callable_variables = True
+    call_member = CALLED
+    index_method = INDEXED
+    iteration = (("[Symbol.iterator]", "<next>"), ("[Symbol.asyncIterator]", "<next>"))
+
+    def space(self, path: str, package: str) -> str:
+        """A script's names are for other scripts; TypeScript shows them to modules too."""
+        if package != SCRIPT:
+            return file_space(path)
+        return namespace(self.family, "" if path.endswith(TYPESCRIPT) else SCRIPT)
+
+    def ambient(self, project: Project, path: str, package: str) -> Sequence[str]:
+        return prelude_space(self.family), namespace(self.family)
+
+    def locate(self, project: Project, path: str, specifier: str) -> Located | None:
+        if specifier == OWN_EXPORTS:
+            return Located(file_space(path))
+        if specifier == GLOBALS:
+            return Located(namespace(self.family))
+        question = ("locate", folder_of(path), path.endswith(JAVASCRIPT), specifier)
+        return project.remember(question, _Finder(project, path).locate, specifier)
+
+    def submodule(self, project: Project, space: str, name: str) -> str | None:
+        """The default import of a module with no default export is the module itself."""
+        return space if name == "default" else None
+
+    def exports(self, name: str) -> bool:
+        return name not in ("default", CALLED)
+
+    def prelude_name(self, library_name: str) -> str | None:
+        package, _, name = library_name.replace(".default.", ".").rpartition(".")
+        if not package:
+            return name
+        return _IN_PRELUDE[package] + name if package in _IN_PRELUDE else None
+
+    def module_name(self, project: Project, path: str, package: str) -> str:
+        stem = path.rpartition(".")[0].removesuffix(".d").removesuffix("/index")
+        return stem.replace("/", ".")
+
+
+class _Finder:
+    """Finds the files that one folder's imports name."""
+
+    def __init__(self, project: Project, path: str) -> None:
+        self._project = project
+        self._path = path
+        self._order = _UNTYPED_ORDER if path.endswith(JAVASCRIPT) else _TYPED_ORDER
+
+    def locate(self, specifier: str) -> Located | None:
+        specifier = specifier.partition("?")[0]
+        if specifier in (".", "..") or specifier.startswith(("./", "../")):
+            target = step(folder_of(self._path), specifier)
+            is_folder = specifier.endswith(("/", "."))
+            return self._folder(target) if is_folder else self._module(target)
+        return self._aliased(specifier) or self._in_package(specifier) or self._usual(specifier)
+
+    def _module(self, path: str) -> Located | None:
+        return self._file(path) or self._folder(path)
+
+    def _file(self, path: str) -> Located | None:
+        stem = _COMPILED.sub("", path)
+        options = [stem + extension for extension in self._order]
+        # TypeScript names a source by the file that it compiles to.
+        options.insert(2 if stem != path and self._order is _TYPED_ORDER else 0, path)
+        found = next((o for o in options if self._project.exists(o)), None)
+        return Located(file_space(found)) if found and not found.endswith(".json") else None
+
+    def _folder(self, folder: str) -> Located | None:
+        if folder and not self._project.has_folder(folder):
+            return None
+        if self._project.exists(join(folder, "package.json")):
+            return self._entry(folder, "")
+        return self._file(join(folder, "index"))
+
+    def _aliased(self, specifier: str) -> Located | None:
+        for base, paths, folder in manifests.aliases_for(self._project, self._path):
+            start = folder if base is None else base
+            options = [step(start, target) for target in manifests.matches(paths, specifier)]
+            if base is not None:
+                options.append(step(base, specifier))
+            if found := _first(map(self._module, options)):
+                return found
+        return None
+
+    def _in_package(self, specifier: str) -> Located | None:
+        project = self._project
+        own = manifests.package_around(project, self._path)
+        manifest = {} if own is None else manifests.read(project, join(own, "package.json"))
+        if specifier.startswith("#"):
+            return self._built(own or "", manifests.matches(manifest.get("imports"), specifier))
+        name, inner = manifests.split_package(specifier)
+        folders = manifests.packages_named(project, name)
+        for folder in sorted(folders, key=lambda f: -shared_depth(f, self._path)):
+            wanted = [manifest.get(group) for group in ("dependencies", "devDependencies")]
+            versions = [str(group.get(name)) for group in wanted if isinstance(group, dict)]
+            linked = any(v.startswith(("workspace:", "file:", "link:")) for v in versions)
+            sure = linked or folder == own or manifests.is_workspace(project, folder)
+            if (sure or not is_test_path(folder + "/")) and (found := self._entry(folder, inner)):
+                return found._replace(sure=sure and found.sure)
+        return None
+
+    def _entry(self, folder: str, inner: str) -> Located | None:
+        """What a package offers at a path within it."""
+        manifest = manifests.read(self._project, join(folder, "package.json"))
+        exported = manifest.get("exports")
+        if not (isinstance(exported, dict) and any(key.startswith(".") for key in exported)):
+            exported = {".": exported}
+        options = manifests.matches(exported, f"./{inner}" if inner else ".")
+        if not inner:
+            options += manifests.targets([manifest.get(field) for field in _ENTRIES])
+        return self._built(folder, options) or self._built(folder, [inner or "index"])
+
+    def _built(self, folder: str, targets: list[str]) -> Located | None:
+        """A package's entry points name what is built, which is seldom what is kept."""
+        written = [step("", target) for target in targets]
+        sources = [_BUILT.sub("", path).removeprefix("src/") for path in written]
+        in_src = [join("src", source) for source in sources]
+        built = [s for s, path in zip(in_src, written, strict=True) if _BUILT.match(path)]
+        kept = sorted(written, key=lambda path: path.endswith(".d.ts"))
+        paths = (step(folder, path) for path in (*built, *kept, *in_src, *sources))
+        return _first(self._file(path) or self._file(join(path, "index")) for path in paths)
+
+    def _usual(self, specifier: str) -> Located | None:
+        prefix, _, rest = specifier.partition("/")
+        package = manifests.package_around(self._project, self._path) or ""
+        roots = (step(package, root) for root in _CONVENTIONS.get(prefix, ()))
+        found = _first(self._module(step(root, rest)) for root in roots)
+        return found and found._replace(sure=prefix == "$lib")
+
+
+def _first(options: Iterable[Located | None]) -> Located | None:
+    return next(filter(None, options), None)

@@ -1,0 +1,1 @@
+"""The kit for a language that is described by a tree-sitter query."""

@@ -1,0 +1,1 @@
+"""The kit for a language whose syntax tree is walked by hand."""

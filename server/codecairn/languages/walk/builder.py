@@ -1,0 +1,292 @@
+"""Collects a file's symbols and sites. Packs call it while they walk the syntax."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from tree_sitter import Node
+
+from codecairn.facts import expressions as op
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.symbols import (
+    CALLABLE_KINDS,
+    CALLS,
+    DECLARATION,
+    HIDDEN,
+    IMPORTS,
+    INHERITS,
+    LOCAL,
+    REFERS,
+    Body,
+    Detail,
+    Facts,
+    Head,
+    Site,
+    Symbol,
+    is_type,
+)
+from codecairn.languages import prose
+from codecairn.languages.digests import seal
+from codecairn.languages.rules import Rules
+from codecairn.languages.walk.scopes import Scope, Scopes
+
+_WHITE_SPACE = b" \t\n\f"
+_CONTENT_BYTES = 20_000
+_LONGEST_NAME = 200
+_NAMING = (op.NAME, op.ATTR, op.SYMBOL, op.SAME, op.MODULE)
+
+
+class Builder(Scopes):
+    def __init__(self, source: bytes, rules: Rules) -> None:
+        super().__init__()
+        self.source = source
+        self.rules = rules
+        self.package = ""
+        self.problem = ""
+        top = Symbol("", "file", "", 1, 0, 1, source.count(b"\n") + 1, -1, HIDDEN)
+        self.symbols = [top]
+        self.details = [Detail()]
+        self.sites: list[Site] = []
+        #: The symbol that sites belong to, and the one that new symbols are members of.
+        self.owner = self.parent = top
+        #: The innermost class or extension.
+        self.type: Symbol | None = None
+        #: What the innermost function or lambda returns.
+        self.returns: list[Expr] = []
+
+    @property
+    def is_local(self) -> bool:
+        """Whether a name bound here is a local variable rather than a symbol."""
+        return self.scope is not None and self.scope.is_local
+
+    def text(self, node: Node) -> str:
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+
+    def detail(self, symbol: Symbol) -> Detail:
+        return self.details[symbol.index]
+
+    def header(self, node: Node, body: Node | None = None) -> str:
+        """A signature: the text of a node up to its body."""
+        end = min(body.start_byte if body else node.end_byte, node.start_byte + 1000)
+        return prose.signature(self.source[node.start_byte : end].decode("utf-8", "ignore"))
+
+    def comment_above(self, node: Node) -> str:
+        return prose.comment_above(node, self.source)
+
+    def define(
+        self,
+        kind: str,
+        name_node: Node,
+        node: Node,
+        *,
+        name: str = "",
+        flags: int = 0,
+        signature: str = "",
+        doc: str = "",
+        parent: Symbol | None = None,
+    ) -> Symbol:
+        """Add a symbol that spans `node`. In a function it also becomes a local name."""
+        name = (name or self.text(name_node))[:_LONGEST_NAME]
+        local = parent is None and self.is_local
+        parent = parent or self.parent
+        if flags & DECLARATION or kind == "extension" or not name:
+            flags |= HIDDEN
+        row, column = name_node.start_point
+        end_row, end_column = node.end_point
+        after = name_node.end_byte
+        content = self.source[after : min(node.end_byte, after + _CONTENT_BYTES)]
+        symbol = Symbol(
+            name,
+            kind,
+            f"{parent.qualified}.{name}" if parent.qualified else name,
+            row + 1,
+            column,
+            min(row, node.start_point[0]) + 1,
+            max(row + 1, end_row + bool(end_column)),
+            parent.index,
+            flags | (LOCAL if local else parent.flags & LOCAL),
+            signature,
+            doc,
+        )
+        symbol.content = zlib.crc32(content.translate(None, _WHITE_SPACE))
+        symbol.index = len(self.symbols)
+        self.symbols.append(symbol)
+        self.details.append(Detail())
+        if local and self.scope is not None and kind != "extension":
+            self.scope.hoisted[name] = self.term(op.SYMBOL, symbol.index)
+            self.bind(name, self.scope.hoisted[name])
+        return symbol
+
+    def alias(self, name: str, value: Expr, node: Node, *, flags: int = 0) -> None:
+        """An import or a re-export: `name`, which may be WILDCARD, stands for `value`."""
+        if self.is_local and self.scope is not None and name != "*":
+            self.scope.hoisted[name] = value
+            self.bind(name, value)
+            return
+        around = self.symbols[self.context] if self.is_local else self.parent
+        self._note("import", name, value, around, node, flags)
+
+    def mix_in(self, host: Symbol, name: str, mixin: Expr, node: Node, *, flags: int = 0) -> None:
+        """Let a mixin, given as an instance, reach a type's members; with STATIC, its class's."""
+        self._note("mixing", name, mixin, host, node, flags)
+
+    def _note(
+        self, kind: str, name: str, value: Expr, around: Symbol, node: Node, flags: int
+    ) -> None:
+        line = node.start_point[0] + 1
+        symbol = Symbol(name, kind, "", line, 0, line, line, around.index, flags | HIDDEN)
+        symbol.index = len(self.symbols)
+        self.symbols.append(symbol)
+        self.details.append(Detail(type=value))
+
+    def module(self, specifier: str) -> Expr:
+        """What an import names. The pack's `Rules.locate` is given the specifier."""
+        return self.term(op.MODULE, specifier)
+
+    def this(self) -> Expr:
+        return self.term(op.SELF, self.type.index) if self.type else UNKNOWN
+
+    def super(self) -> Expr:
+        return self.term(op.SUPER, self.type.index) if self.type else UNKNOWN
+
+    def generic(self, name: str, bound: Expr = UNKNOWN) -> Expr:
+        """Bind a type parameter in the innermost scope."""
+        variable = self.term(op.TYPE_VARIABLE, name, bound)
+        self.bind(name, variable)
+        return variable
+
+    @contextmanager
+    def inside(self, symbol: Symbol) -> Iterator[None]:
+        """Walk the inside of a function, type, extension or namespace."""
+        saved = self.owner, self.parent, self.type, self.context, self.returns
+        is_function = symbol.kind in CALLABLE_KINDS or symbol.kind == "property"
+        self.parent = symbol
+        if not symbol.flags & HIDDEN:
+            self.owner = symbol
+        if is_function:
+            self.returns = []
+            while not self.rules.implicit_members and _has_members(self.symbols[self.context]):
+                self.context = self.symbols[self.context].parent
+                while self.symbols[self.context].kind in CALLABLE_KINDS:
+                    self.context = self.symbols[self.context].parent
+        else:
+            self.context = symbol.index
+            self.type = symbol if _has_members(symbol) else None
+        scope = self.scope = Scope(self.scope, is_function, is_function)
+        yield
+        self.close(scope)
+        self.owner, self.parent, self.type, self.context, self.returns = saved
+
+    @contextmanager
+    def anonymous(self) -> Iterator[list[Expr]]:
+        """Walk the inside of a lambda. Yields the list that collects what it returns."""
+        saved, self.returns = self.returns, []
+        with self.block(is_function=True):
+            yield self.returns
+        self.returns = saved
+
+    def owning(self, symbol: Symbol) -> "_Owning":
+        """Walk an initialiser, whose sites belong to the variable or field."""
+        return _Owning(self, symbol)
+
+    def site(self, kind: int, expr: Expr, name_node: Node, name: str = "") -> Expr:
+        row, column = name_node.start_point
+        name = name or self.text(name_node)
+        self.sites.append(Site(kind, expr, name, row + 1, column, self.owner.index))
+        return expr
+
+    def variable(self, node: Node) -> Expr:
+        """A bare name, read as a value."""
+        name = self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+        expr = self.lookup(name)
+        kind = self.terms[expr][0]
+        if kind in _NAMING and (kind != op.ATTR or self._is_imported(expr)):
+            row, column = node.start_point
+            self.sites.append(Site(REFERS, expr, name, row + 1, column, self.owner.index))
+        return expr
+
+    def plain_path(self, names: Sequence[str], line: int, column: int) -> tuple[Expr, int]:
+        """`a.b.c`, in ASCII and without spaces: its expression, and the column of the last name.
+
+        As `variable` and `member` give it, far more quickly, but with no site for the last name.
+        """
+        name = names[0]
+        expr = self.lookup(name)
+        if len(names) == 1:
+            return expr, column
+        kind = self.terms[expr][0]
+        has_site = kind in _NAMING and (kind != op.ATTR or self._is_imported(expr))
+        for following in names[1:]:
+            if has_site:
+                self.sites.append(Site(REFERS, expr, name, line, column, self.owner.index))
+            has_site = expr != UNKNOWN
+            column += len(name) + 1
+            expr, name = self.term(op.ATTR, expr, following), following
+        return expr, column
+
+    def member(self, owner: Expr, name_node: Node) -> Expr:
+        """`owner.name`, read as a value."""
+        name = self.text(name_node)
+        expr = self.term(op.ATTR, owner, name)
+        return self.site(REFERS, expr, name_node, name) if owner else expr
+
+    def call(
+        self,
+        callee: Expr,
+        name_node: Node | None,
+        arguments: Sequence[Expr] = (),
+        keywords: Sequence[str] = (),
+        *,
+        new: bool = False,
+    ) -> Expr:
+        """A call, after its arguments were walked. It has a site if its callee has a name.
+
+        Make `callee` with `lookup` and `attr`, which leave no site of their own.
+        """
+        keywords = tuple(keywords) if any(keywords) else ()
+        expr = self.term(op.NEW if new else op.CALL, callee, tuple(arguments), keywords)
+        return expr if name_node is None else self.site(CALLS, expr, name_node)
+
+    def imports(self, value: Expr, name_node: Node) -> Expr:
+        return self.site(IMPORTS, value, name_node)
+
+    def inherit(self, symbol: Symbol, base: Expr, name_node: Node) -> None:
+        """Add a base, given as an instance of it, to a type or an extension."""
+        self.detail(symbol).bases += (base,)
+        name = self.text(name_node)
+        row, column = name_node.start_point
+        if self.sites and (self.sites[-1].line, self.sites[-1].column) == (row + 1, column):
+            self.sites.pop()
+        self.sites.append(Site(INHERITS, base, name, row + 1, column, symbol.index))
+
+    def finish(self) -> Facts:
+        seal(self.symbols, self.details, self.terms)
+        for symbol in self.symbols:
+            symbol.index = 0  # a default takes no room when packed
+        head = Head(self.symbols, self.package, problem=self.problem)
+        return Facts(head, Body(self.terms, self.details, self.sites))
+
+    def _is_imported(self, expr: Expr) -> bool:
+        while self.terms[expr][0] == op.ATTR:
+            expr = self.terms[expr][1]
+        return bool(self.terms[expr][0] == op.MODULE)
+
+
+class _Owning:
+    """A class, as a generator takes several times as long to enter and leave."""
+
+    __slots__ = ("_builder", "_symbol")
+
+    def __init__(self, builder: Builder, symbol: Symbol) -> None:
+        self._builder = builder
+        self._symbol = symbol
+
+    def __enter__(self) -> None:
+        self._builder.owner, self._symbol = self._symbol, self._builder.owner
+
+    def __exit__(self, kind: object, error: object, trace: object) -> None:
+        self._builder.owner = self._symbol
+
+
+def _has_members(symbol: Symbol) -> bool:
+    return is_type(symbol) or symbol.kind == "extension"

@@ -1,0 +1,148 @@
+"""Local variables, followed through blocks, closures and branches as the source is walked.
+
+Names at the top level and in classes are symbols, which the resolver finds; they are not here.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import ClassVar
+
+from codecairn.facts import expressions as op
+from codecairn.facts.expressions import Expr
+from codecairn.languages.walk.terms import Terms
+
+_Slot = tuple["Scope", str]
+
+
+class Scope:
+    __slots__ = ("declared", "hoisted", "is_function", "is_local", "names", "parent", "pending")
+
+    def __init__(self, parent: "Scope | None", is_function: bool, is_local: bool) -> None:
+        self.parent = parent
+        #: False in a class or namespace, where only type parameters are bound.
+        self.is_local = is_local
+        self.is_function = is_function
+        self.names: dict[str, Expr] = {}
+        self.declared: dict[str, Expr] = {}
+        self.hoisted: dict[str, Expr] = {}
+        #: Uses that a later binding may yet capture, by name, whether from a closure, and context.
+        self.pending: dict[tuple[str, bool, int], Expr] = {}
+
+
+class Scopes(Terms):
+    #: A nested definition can be used above the place where it is written.
+    hoists: ClassVar[bool] = False
+    #: A closure sees variables that its enclosing function binds later.
+    late_binding: ClassVar[bool] = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.scope: Scope | None = None
+        #: The symbol from which the resolver starts to look for a name that is not local.
+        self.context = 0
+        self.journal: list[tuple[Scope, str, Expr | None]] = []
+
+    @contextmanager
+    def block(self, *, is_function: bool = False, is_local: bool = True) -> Iterator[None]:
+        """A scope for local names. A lambda's is a function's."""
+        scope = self.scope = Scope(self.scope, is_function, is_local)
+        yield
+        self.close(scope)
+
+    def close(self, scope: Scope) -> None:
+        """Leave the innermost scope, settling the uses that waited for its bindings."""
+        self.scope = scope.parent
+        for (name, in_closure, context), cell in scope.pending.items():
+            late = in_closure and self.late_binding
+            value = (scope.names if late else scope.hoisted).get(name)
+            if value is None:
+                value = self._free(name, in_closure or scope.is_function, context)
+            self.terms[cell] = (op.SAME, value)
+
+    def bind(self, name: str, value: Expr) -> None:
+        """Make or replace a variable of the innermost scope."""
+        if (scope := self.scope) is not None:
+            self.journal.append((scope, name, scope.names.get(name)))
+            scope.names[name] = value
+
+    def assign(self, name: str, value: Expr) -> bool:
+        """Give an existing local a new value. False if there is no such local."""
+        if (scope := self.holder(name)) is None:
+            return False
+        self.journal.append((scope, name, scope.names[name]))
+        scope.names[name] = value
+        return True
+
+    def holder(self, name: str) -> Scope | None:
+        scope = self.scope
+        while scope is not None and name not in scope.names:
+            scope = scope.parent
+        return scope
+
+    def lookup(self, name: str) -> Expr:
+        """What a name means here. It leaves no site."""
+        scope = self.scope
+        while scope is not None:
+            value = scope.names.get(name)
+            if value is not None:
+                return value
+            scope = scope.parent
+        return self._free(name, False, self.context)
+
+    def fork(self) -> "Fork":
+        return Fork(self)
+
+    def _free(self, name: str, in_closure: bool, context: int) -> Expr:
+        scope = self.scope
+        while scope is not None:
+            if scope.is_local and (self.hoists or (in_closure and self.late_binding)):
+                break
+            in_closure = in_closure or scope.is_function
+            scope = scope.parent
+        if scope is None:
+            return self.term(op.NAME, name, context)
+        cell = scope.pending.get((name, in_closure, context))
+        if cell is None:
+            cell = scope.pending[name, in_closure, context] = len(self.terms)
+            self.terms.append((op.SAME, 0))
+        return cell
+
+
+class Fork:
+    """Alternative branches. Walk one and call `end`, for each of them; then call `join`."""
+
+    def __init__(self, scopes: Scopes) -> None:
+        self._scopes = scopes
+        self._mark = len(scopes.journal)
+        self._narrowed: set[tuple[str, Expr]] = set()
+        self._outcomes: list[dict[_Slot, Expr]] = []
+
+    def narrow(self, name: str, value: Expr) -> None:
+        """Within this branch, a test has shown more about a local's type."""
+        if value and self._scopes.assign(name, value):
+            self._narrowed.add((name, value))
+
+    def end(self, *, falls_through: bool = True) -> None:
+        journal = self._scopes.journal
+        outcome: dict[_Slot, Expr] = {}
+        while len(journal) > self._mark:
+            scope, name, before = journal.pop()
+            outcome.setdefault((scope, name), scope.names[name])
+            if before is None:
+                del scope.names[name]
+            else:
+                scope.names[name] = before
+        if falls_through:
+            self._outcomes.append(outcome)
+
+    def join(self, *, exhaustive: bool = False) -> None:
+        """Each variable now holds whatever any branch, or skipping them all, left in it."""
+        outcomes = self._outcomes if exhaustive else [*self._outcomes, {}]
+        for slot in dict.fromkeys(slot for outcome in outcomes for slot in outcome):
+            scope, name = slot
+            before = scope.names.get(name)
+            values = [outcome.get(slot, before) for outcome in outcomes]
+            if len(values) > 1:
+                values = [before if (name, v) in self._narrowed else v for v in values]
+            self._scopes.journal.append((scope, name, before))
+            scope.names[name] = self._scopes.union(v for v in values if v is not None)

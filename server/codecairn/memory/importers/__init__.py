@@ -1,0 +1,1 @@
+"""Taking in what MPM-Coding left, and our own exports."""

@@ -1,0 +1,248 @@
+"""The project's memory in SQLite: a journal of entries, and tables derived from it."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import msgspec
+from msgspec.json import Decoder, encode
+
+from codecairn.base.database import BUSY_SECONDS, Connection, Damaged, Database
+from codecairn.memory.categories import topic_of, urgency_of
+from codecairn.memory.store import search as memo_search
+from codecairn.memory.store.records import (
+    Entry,
+    Move,
+    Record,
+    RecordKind,
+    Track,
+    entry_key,
+    seconds_of,
+)
+from codecairn.memory.store.schema import MIGRATIONS
+
+T = TypeVar("T")
+
+REPEAT_SECONDS = 60
+
+_ENTRY: Decoder[Entry] = Decoder(Entry)
+_RECORD = Decoder(Record)
+_TRACK = Decoder(Track)
+_CURRENT = "SELECT data FROM records JOIN entries ON seq = entry"
+_IMPATIENT_MILLISECONDS = 200
+
+
+class Version(NamedTuple):
+    """Differs after any change, by any process. The numbers only grow."""
+
+    identity: str
+    entries: int
+    tracks: int
+    census: int
+
+
+class MemoStore(Database):
+    """Every method is one transaction, or part of an enclosing `write()`."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, MIGRATIONS)
+
+    def version(self) -> Version:
+        with self.read() as db:
+            row = db.execute(
+                """SELECT (SELECT value FROM settings WHERE name = 'identity'),
+                    ifnull((SELECT max(seq) FROM entries), 0),
+                    ifnull((SELECT max(changed) FROM tracks), 0),
+                    ifnull((SELECT max(number) FROM census), 0)"""
+            ).fetchone()
+        return Version(*row)
+
+    def add(self, entries: Iterable[Entry]) -> list[Entry]:
+        """Keep the entries that are not here yet, and return those."""
+        with self.write() as db:
+            return [entry for entry in entries if self._add(db, entry)]
+
+    def add_once(self, call: str, records: Sequence[Record]) -> list[Record]:
+        """Add the records, unless the same call was just made: then return that call's."""
+        now = time.time()
+        with self.write() as db:
+            db.execute("DELETE FROM calls WHERE abs(time - ?) > ?", (now, REPEAT_SECONDS))
+            if row := db.execute("SELECT ids FROM calls WHERE digest = ?", (call,)).fetchone():
+                found = filter(None, map(self.record, row[0].split()))
+                earlier = [record for record in found if record.status == "active"]
+                if len(earlier) == len(records):
+                    return earlier
+            self.add(records)
+            ids = " ".join(record.id for record in records)
+            db.execute("REPLACE INTO calls VALUES (?, ?, ?)", (call, now, ids))
+        return list(records)
+
+    def record(self, record_id: str) -> Record | None:
+        return next(iter(self._select(_RECORD, f"{_CURRENT} WHERE id = ?", record_id)), None)
+
+    def history(self, record_id: str) -> list[Record]:
+        """Every version of a record, oldest first."""
+        query = "SELECT data FROM entries WHERE key > ? AND key < ? ORDER BY key"
+        return self._select(_RECORD, query, f"{record_id} ", f"{record_id}!")
+
+    def active(self, kind: RecordKind) -> list[Record]:
+        """Newest first."""
+        query = f"{_CURRENT} WHERE kind = ? AND active = 1 ORDER BY time DESC, number DESC"
+        return self._select(_RECORD, query, kind)
+
+    def withdrawn(self) -> set[str]:
+        with self.read() as db:
+            return {row[0] for row in db.execute("SELECT id FROM records WHERE active = 0")}
+
+    def search(self, query: memo_search.Query) -> tuple[list[Record], int]:
+        """One page of active memos, best first, and how many match in all."""
+        with self.read() as db:
+            found, total = memo_search.search(db, query)
+            entry = "SELECT data FROM entries WHERE seq = ?"
+            return [self._select(_RECORD, entry, seq)[0] for seq in found], total
+
+    def anchored_to(self, anchor: str, kind: RecordKind, limit: int = -1) -> list[Record]:
+        """The active records on an anchor: the most urgent first, then the newest."""
+        query = """SELECT data FROM anchored
+            CROSS JOIN records ON number = record CROSS JOIN entries ON seq = entry
+            WHERE anchor = ? AND anchored.kind = ?
+            ORDER BY urgency, anchored.time DESC, record DESC LIMIT ?"""
+        return self._select(_RECORD, query, anchor, kind, limit)
+
+    def count_anchored(self, anchor: str) -> int:
+        with self.read() as db:
+            query = "SELECT count(*) FROM anchored WHERE anchor = ? AND kind = 'memo'"
+            return int(db.execute(query, (anchor,)).fetchone()[0])
+
+    def entries(self, after: int = 0) -> list[Entry]:
+        return self._select(_ENTRY, "SELECT data FROM entries WHERE seq > ? ORDER BY seq", after)
+
+    def lines(self, after: int = 0) -> list[tuple[int, str, bytes]]:
+        """The journal as it is stored: each entry's number, key and JSON."""
+        with self.read() as db:
+            return db.execute("SELECT * FROM entries WHERE seq > ?", (after,)).fetchall()
+
+    def tracks(self, changed_after: int = 0) -> dict[str, Track]:
+        with self.read() as db:
+            rows = db.execute("SELECT key, data FROM tracks WHERE changed > ?", (changed_after,))
+            return {key: self._decoded(_TRACK, data) for key, data in rows.fetchall()}
+
+    def put_tracks(self, tracks: Mapping[str, Track]) -> None:
+        with self.write() as db:
+            for key, track in tracks.items():
+                _put_track(db, "REPLACE", key, track)
+
+    def census(self, after: int = 0) -> bytes:
+        with self.read() as db:
+            rows = db.execute("SELECT marks FROM census WHERE number > ?", (after,))
+            return b"".join(marks for (marks,) in rows)
+
+    def add_census(self, marks: bytes) -> None:
+        with self.write() as db:
+            db.execute("INSERT INTO census (marks) VALUES (?)", (marks,))
+
+    def setting(self, name: str) -> str | None:
+        with self.read() as db:
+            row = db.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
+        return str(row[0]) if row else None
+
+    def set_setting(self, name: str, value: str) -> None:
+        with self.write() as db:
+            db.execute("REPLACE INTO settings VALUES (?, ?)", (name, value))
+
+    @contextmanager
+    def write_if_free(self) -> Iterator[None]:
+        """As `write`, but fails at once where that would wait for another process."""
+        with self._lock:
+            self._wait_at_most(_IMPATIENT_MILLISECONDS)
+            try:
+                with self.write():
+                    yield
+            finally:
+                self._wait_at_most(int(BUSY_SECONDS * 1000))
+
+    def abandon(self) -> None:
+        """Keep the file, which proved damaged, under another name, unless that has been done."""
+        with self._lock, self._reporting(), self._alone():
+            self.close()
+            if self.path.exists() and self.path.stat().st_ino == (self._inode or -1):
+                self._put_aside()
+
+    def _wait_at_most(self, milliseconds: int) -> None:
+        with self.read() as db:
+            db.execute(f"PRAGMA busy_timeout = {milliseconds}")
+
+    def _add(self, db: Connection, entry: Entry) -> bool:
+        added = db.execute(
+            "INSERT OR IGNORE INTO entries (key, data) VALUES (?, ?)",
+            (entry_key(entry), encode(entry)),
+        )
+        if not added.rowcount:
+            return False
+        if isinstance(entry, Move):
+            self._apply_move(db, entry)
+        elif (old := self.record(entry.id)) is None or old.precedence < entry.precedence:
+            self._apply_record(db, entry, added.lastrowid or 0)
+        return True
+
+    def _apply_record(self, db: Connection, record: Record, seq: int) -> None:
+        row = db.execute("SELECT number FROM records WHERE id = ?", (record.id,)).fetchone()
+        if row:
+            db.execute("DELETE FROM anchored WHERE record = ?", row)
+            db.execute("DELETE FROM search WHERE rowid = ?", row)
+        active, moment = record.status == "active", seconds_of(record.time)
+        facets = (record.kind, active, topic_of(record.category), moment)
+        number = db.execute(
+            "REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (row and row[0], record.id, seq, *facets, record.path or record.root),
+        ).lastrowid
+        if not active:
+            return
+        for anchor in record.anchors:
+            _put_track(db, "INSERT OR IGNORE", anchor.key, Track(anchor=anchor))
+            db.execute(
+                "INSERT OR IGNORE INTO anchored VALUES (?, ?, ?, ?, ?)",
+                (anchor.key, record.kind, urgency_of(record.category), moment, number),
+            )
+        self._make_searchable(db, number or 0, record)
+
+    def _apply_move(self, db: Connection, move: Move) -> None:
+        key = move.anchor.key
+        track = self._track(key) or Track(anchor=move.anchor)
+        if not track.knows(move.to):
+            _put_track(db, "REPLACE", key, track.seen(move.to))
+        query = """SELECT number, data FROM anchored
+            JOIN records ON number = record JOIN entries ON seq = entry WHERE anchor = ?"""
+        for number, data in db.execute(query, (key,)).fetchall():
+            db.execute("DELETE FROM search WHERE rowid = ?", (number,))
+            self._make_searchable(db, number, self._decoded(_RECORD, data))
+
+    def _make_searchable(self, db: Connection, number: int, record: Record) -> None:
+        if record.kind == "memo":
+            tracks = filter(None, (self._track(anchor.key) for anchor in record.anchors))
+            memo_search.add(db, number, record, [look for t in tracks for look in t.looks])
+
+    def _track(self, key: str) -> Track | None:
+        return next(iter(self._select(_TRACK, "SELECT data FROM tracks WHERE key = ?", key)), None)
+
+    def _select(self, decoder: Decoder[T], query: str, *values: object) -> list[T]:
+        with self.read() as db:
+            return [self._decoded(decoder, row[0]) for row in db.execute(query, values).fetchall()]
+
+    def _decoded(self, decoder: Decoder[T], data: bytes) -> T:
+        try:
+            return decoder.decode(data)
+        except (msgspec.DecodeError, UnicodeError, TypeError) as error:
+            what = f"{self.path} is damaged: {error}"
+            raise Damaged(
+                what, "Move it away and restore a backup; nothing was deleted."
+            ) from error
+
+
+def _put_track(db: Connection, verb: str, key: str, track: Track) -> None:
+    db.execute(
+        f"{verb} INTO tracks VALUES (?, ?, ifnull((SELECT max(changed) FROM tracks), 0) + 1)",
+        (key, encode(track)),
+    )

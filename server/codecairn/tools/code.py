@@ -1,0 +1,179 @@
+"""The tools that answer questions about code."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, get_args
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from codecairn.analysis.impact.report import Direction, Impact, Section, impact_of
+from codecairn.analysis.reading import Reading, read
+from codecairn.analysis.rows import trimmed, trimmed_page
+from codecairn.analysis.search.query import (
+    Filter,
+    Found,
+    MatchedBy,
+    MatchRow,
+    SearchType,
+    match_rows,
+    search,
+)
+from codecairn.base.paging import Limit, Offset, page
+from codecairn.base.results import Result
+from codecairn.tools import code_diff, code_flow, code_map
+from codecairn.tools.spec import Arguments, Tool
+from codecairn.workspace.questions import (
+    QUESTION_ERRORS,
+    SYMBOL_ERRORS,
+    Scope,
+    SymbolName,
+    question,
+)
+from codecairn.workspace.session import Session
+
+_LIMIT = 10
+#: What gives way, in turn and how far, to keep an impact short.
+_IMPACT_FLOORS = (
+    ("indirect_callers", 2),
+    ("unresolved_calls", 1),
+    ("overrides", 3),
+    ("subclasses", 3),
+    ("tests", 3),
+    ("references", 1),
+    ("indirect_callers", 0),
+    ("callees", 6),
+    ("callers", 6),
+)
+
+
+class SearchArguments(Arguments, frozen=True, kw_only=True):
+    query: Annotated[str, Meta(description="A name, part of one, or plain words", max_length=1000)]
+    scope: Scope = ""
+    search_type: SearchType = "any"
+    limit: Limit = _LIMIT
+    offset: Offset = 0
+
+
+class SearchResult(Result, frozen=True, kw_only=True):
+    matches: tuple[MatchRow, ...]
+    total: int
+    matched_by: MatchedBy = "name"
+
+
+class ReadArguments(Arguments, frozen=True, kw_only=True):
+    symbol_name: SymbolName
+    full: Annotated[bool, Meta(description="Source even when long")] = False
+    limit: Limit = 30
+    offset: Offset = 0
+
+
+class ImpactArguments(Arguments, frozen=True, kw_only=True):
+    symbol_name: SymbolName
+    direction: Direction = "backward"
+    section: Section | None = None
+    limit: Limit = _LIMIT
+    offset: Offset = 0
+
+
+def _search(session: Session, arguments: SearchArguments) -> SearchResult:
+    limit, offset = arguments.limit, arguments.offset
+    with question(session, arguments.scope) as asked:
+        only = Filter(asked.scope, arguments.search_type)
+        found = search(asked.graph, asked.root, arguments.query, only, offset + limit)
+        hits, next_offset = page(found.hits, limit, offset)
+        result = SearchResult(
+            matches=match_rows(asked.graph, hits),
+            total=len(found.hits),
+            matched_by=found.matched_by if found.hits else "name",
+            next_offset=next_offset,
+            notes=tuple(_search_notes(found, only)),
+        )
+        return asked.with_notes(result, (row.file for row in result.matches))
+
+
+def _search_notes(found: Found, only: Filter) -> Iterator[str]:
+    if not found.hits:
+        advice = " or drop scope and search_type" if only != Filter() else ""
+        yield f"No definition or line of indexed source matches. Try other words{advice}."
+    elif found.matched_by == "spelling":
+        yield "No name holds the query; these are spelt nearly like it."
+    elif found.matched_by == "text" and only.search_type != "text":
+        yield "No name matches. Rows with `text` are matching lines, in the definition named."
+    if found.capped:
+        yield "More match than `total` counts. Narrow the query, or give a scope."
+
+
+def _read(session: Session, arguments: ReadArguments) -> Reading:
+    with question(session) as asked:
+        symbol = asked.symbol(arguments.symbol_name)
+        result = read(
+            asked.graph, symbol, full=arguments.full, limit=arguments.limit, offset=arguments.offset
+        )
+        return asked.with_notes(asked.with_memos(result, [symbol]), [symbol.file])
+
+
+def _impact(session: Session, arguments: ImpactArguments) -> Impact:
+    direction, section = arguments.direction, arguments.section
+    with question(session) as asked:
+        symbol = asked.symbol(arguments.symbol_name)
+        whole = impact_of(
+            asked.graph, symbol, direction, section, arguments.limit, arguments.offset
+        )
+        paths = [symbol.file, *(row.file for row in whole.callers)]
+        whole = asked.with_notes(asked.with_memos(whole, [symbol]), paths)
+    paged = section or ("callees" if direction == "forward" else "callers")
+    if section or arguments.offset or arguments.limit != _LIMIT:
+        result = trimmed_page(whole, _IMPACT_FLOORS, paged)
+    else:
+        result = trimmed(whole, _IMPACT_FLOORS)
+    kept = len(getattr(result, paged))
+    is_cut = kept < len(getattr(whole, paged))
+    return replace(result, next_offset=arguments.offset + kept) if is_cut else result
+
+
+TOOLS: tuple[Tool[Any, Any], ...] = (
+    Tool(
+        name="code_search",
+        toolset="code",
+        description=(
+            "Find definitions by name (whole, partial or misspelt) or by plain words such as "
+            "'where is the token checked'. Use before grep. Falls back to text matches, each "
+            "with its enclosing symbol."
+        ),
+        arguments=SearchArguments,
+        result=SearchResult,
+        run=_search,
+        errors=QUESTION_ERRORS,
+        sections=("matches",),
+    ),
+    Tool(
+        name="read_symbol",
+        toolset="code",
+        description=(
+            "Read one definition's current source, with the memos on it. Use instead of reading "
+            "its whole file. A long class or file gives an outline."
+        ),
+        arguments=ReadArguments,
+        result=Reading,
+        run=_read,
+        errors=SYMBOL_ERRORS,
+        sections=("outline",),
+    ),
+    Tool(
+        name="code_impact",
+        toolset="code",
+        description=(
+            "Use before changing or deleting a definition: its call sites with confidence, "
+            "overrides, tests, risk and memos. `forward` gives what it calls. `unresolved` counts "
+            "same-named calls that may also reach it."
+        ),
+        arguments=ImpactArguments,
+        result=Impact,
+        run=_impact,
+        errors=SYMBOL_ERRORS,
+        sections=get_args(Section),
+    ),
+    *code_flow.TOOLS,
+    *code_map.TOOLS,
+    *code_diff.TOOLS,
+)

@@ -1,0 +1,169 @@
+"""The tool that says what the present changes disturb."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Annotated, Any, Literal, get_args
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from codecairn.analysis.affected_tests.commands import Project, commands_for
+from codecairn.analysis.affected_tests.reach import TestRow, spread, test_rows
+from codecairn.analysis.diff.baseline import base_commit, old_files
+from codecairn.analysis.diff.broken import damage_since
+from codecairn.analysis.diff.changes import changes_between
+from codecairn.analysis.diff.report import (
+    MOST_VISITED,
+    BrokenRow,
+    ChangeRow,
+    Effects,
+    broken_rows,
+    change_rows,
+    effects_of,
+)
+from codecairn.analysis.entrypoints import EntryRow, entry_rows, reaching
+from codecairn.analysis.impact.callers import Level
+from codecairn.analysis.rows import symbol_row, trimmed, trimmed_page
+from codecairn.base.errors import CodecairnError, GitFailed, IndexBuilding, NoProject
+from codecairn.base.memo_rows import KnownFact, MemoBrief
+from codecairn.base.paging import Limit, Offset
+from codecairn.base.results import Result, SymbolRow
+from codecairn.files.paths import read_bytes
+from codecairn.files.text import source_text
+from codecairn.tools.spec import Arguments, Tool
+from codecairn.workspace.questions import Question
+from codecairn.workspace.session import Session
+
+Section = Literal["changed", "broken", "tests", "test_files", "untested", "routes"]
+
+_LIMIT = 10
+_FILES_IN_COMMANDS = 25
+_MANIFEST_BYTES = 1024 * 1024
+#: What gives way, in turn and how far, to keep an answer short.
+_FLOORS = (
+    ("test_files", 0),
+    ("tests", 4),
+    ("untested", 3),
+    ("routes", 3),
+    ("changed", 5),
+    ("broken", 5),
+    ("tests", 2),
+)
+
+
+class DiffArguments(Arguments, frozen=True, kw_only=True):
+    base: Annotated[str, Meta(description="Branch, tag or commit", max_length=500)] = "HEAD"
+    saved_only: Annotated[bool, Meta(description="Ignore unsaved editor text")] = False
+    section: Section | None = None
+    limit: Limit = _LIMIT
+    offset: Offset = 0
+
+
+class Diff(Result, frozen=True, kw_only=True):
+    base: str
+    risk: Level
+    risk_reasons: tuple[str, ...] = ()
+    changed: tuple[ChangeRow, ...]
+    total_changed: int = 0
+    broken: tuple[BrokenRow, ...]
+    total_broken: int = 0
+    routes: tuple[EntryRow, ...] = ()
+    total_routes: int = 0
+    tests: tuple[TestRow, ...]
+    total_tests: int = 0
+    test_files: tuple[str, ...] = ()
+    total_test_files: int = 0
+    test_commands: tuple[str, ...]
+    untested: tuple[SymbolRow, ...] = ()
+    total_untested: int = 0
+    memos: tuple[MemoBrief, ...]
+    known_facts: tuple[KnownFact, ...] = ()
+
+
+def _diff(session: Session, arguments: DiffArguments) -> Diff:
+    workspace = session.workspace()
+    index = workspace.index
+    commit = base_commit(workspace.root, arguments.base.strip() or "HEAD")
+    with (index.on_disk if arguments.saved_only else index.fresh)(session.progress) as view:
+        if not view.complete:
+            raise IndexBuilding("A diff needs the whole index", "Ask again in a moment.")
+        whole = _answer(Question(workspace, view, ""), commit, arguments)
+    paged = arguments.section or "changed"
+    is_page = arguments.section or arguments.offset or arguments.limit != _LIMIT
+    result = trimmed_page(whole, _FLOORS, paged) if is_page else trimmed(whole, _FLOORS)
+    end = arguments.offset + len(getattr(result, paged))
+    return replace(result, next_offset=end if end < getattr(result, f"total_{paged}") else 0)
+
+
+def _answer(asked: Question, commit: str, arguments: DiffArguments) -> Diff:
+    graph, index = asked.graph, asked.workspace.index
+    old = old_files(index, graph, commit)
+    changes = changes_between(graph, old)
+    damage = damage_since(index, graph, old)
+    effects = effects_of(graph, old, changes, damage)
+    tests = effects.selection.tests
+    files = list(dict.fromkeys(test.symbol.file for test in tests))
+    broken = sorted(damage.broken, key=lambda c: (graph.files[c.owner.file].is_test, c.confidence))
+    lists: dict[str, tuple[Sequence[Any], Any]] = {
+        "changed": ([change for change in changes if not change.implied], change_rows),
+        "broken": (broken, partial(broken_rows, changes=changes)),
+        "tests": (spread(tests), test_rows),
+        "test_files": (files, lambda _, paths: paths),
+        "untested": (effects.untested, lambda _, some: [symbol_row(graph, s) for s in some]),
+        "routes": (reaching(graph, effects.seeds), entry_rows),
+    }
+    fields: dict[str, Any] = {}
+    paged = arguments.section or "changed"
+    for name, (items, rows) in lists.items():
+        start = arguments.offset if name == paged else 0
+        shown = name == paged or not (arguments.section or arguments.offset)
+        fields[name] = tuple(rows(graph, items[start : start + arguments.limit])) if shown else ()
+        fields[f"total_{name}"] = len(items)
+    nearest = set(files[:_FILES_IN_COMMANDS])
+    project = Project(graph, index.listing(), lambda path: _text_of(asked, path))
+    result = Diff(
+        base=commit[:12],
+        risk=effects.risk,
+        risk_reasons=effects.reasons,
+        test_commands=tuple(
+            commands_for(project, [t.symbol for t in tests if t.symbol.file in nearest])
+        ),
+        memos=(),
+        notes=tuple(_notes(effects, len(files))),
+        **fields,
+    )
+    return asked.with_notes(asked.with_memos(result, [c.symbol for c in changes], list(old)), old)
+
+
+def _text_of(asked: Question, path: str) -> str:
+    try:
+        return source_text(read_bytes(asked.root, path, _MANIFEST_BYTES))
+    except CodecairnError:
+        return ""
+
+
+def _notes(effects: Effects, test_files: int) -> Iterator[str]:
+    if test_files > _FILES_IN_COMMANDS:
+        yield (
+            f"The commands run the nearest {_FILES_IN_COMMANDS} of {test_files:,} test files; "
+            "a change this wide deserves the whole suite."
+        )
+    if not effects.selection.complete:
+        yield f"The search for tests stopped after {MOST_VISITED:,} definitions."
+
+
+TOOLS: tuple[Tool[Any, Any], ...] = (
+    Tool(
+        name="diff_impact",
+        toolset="code",
+        description=(
+            "Use after editing, before a commit: the definitions changed since `base`, calls now "
+            "broken, affected routes, risk, and the tests to run with ready commands."
+        ),
+        arguments=DiffArguments,
+        result=Diff,
+        run=_diff,
+        errors=(NoProject, IndexBuilding, GitFailed),
+        sections=get_args(Section),
+    ),
+)

@@ -1,0 +1,161 @@
+"""The memory tools."""
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from msgspec import Meta
+
+from codecairn.base import memo_rows as memos
+from codecairn.base.errors import (
+    IndexBuilding,
+    InvalidFile,
+    NoProject,
+    NotFound,
+    OutsideProject,
+    StorageFailed,
+)
+from codecairn.base.paging import Offset
+from codecairn.memory.records import Label, Language, MemoItem, Prose
+from codecairn.tools.spec import ZERO_IS_DEFAULT, Arguments, Tool
+from codecairn.workspace.session import Session
+
+if TYPE_CHECKING:
+    from codecairn.workspace.memory import Memory
+
+
+class MemoArguments(Arguments, frozen=True, kw_only=True):
+    items: Annotated[list[MemoItem], Meta(max_length=10_000)]
+    lang: Language = "zh"
+    fact_observations: Annotated[
+        tuple[Label, ...], Meta(description="Candidates for known-facts.md", max_length=100)
+    ] = ()
+
+
+class RecallArguments(Arguments, frozen=True, kw_only=True):
+    keywords: Annotated[str, Meta(description="Empty lists the newest", max_length=4000)] = ""
+    category: Label = ""
+    limit: Annotated[int, Meta(ge=1, le=100, extra=ZERO_IS_DEFAULT)] = 20
+    offset: Offset = 0
+
+
+class ReviseArguments(Arguments, frozen=True, kw_only=True):
+    memo_id: Label
+    action: Literal["correct", "confirm", "supersede", "retract", "history"]
+    content: Prose = ""
+    category: Label = ""
+    entity: Label = ""
+    act: Label = ""
+    path: Annotated[str, Meta(description="Relative file path", max_length=1000)] = ""
+    reason: Label = ""
+
+
+class FactArguments(Arguments, frozen=True, kw_only=True):
+    text: Annotated[str, Meta(description="One sentence", max_length=1000)]
+    status: memos.FactStatus = "active"
+    type: Annotated[str, Meta(description="rule, pitfall or other", max_length=100)] = ""
+    scope: Annotated[
+        str, Meta(description="project, path:RELATIVE or symbol:NAME", max_length=1000)
+    ] = ""
+
+
+class TimelineArguments(Arguments, frozen=True, kw_only=True):
+    open_browser: bool = True
+
+
+def _memo(session: Session, arguments: MemoArguments) -> memos.Stored:
+    observations = arguments.fact_observations
+    return _memory(session).add(arguments.items, arguments.lang, observations, session.progress)
+
+
+def _recall(session: Session, arguments: RecallArguments) -> memos.Recalled:
+    return _memory(session).recall(
+        arguments.keywords, arguments.category, arguments.limit, arguments.offset, session.progress
+    )
+
+
+def _revise(session: Session, arguments: ReviseArguments) -> memos.Revised:
+    from codecairn.memory.revising import Change
+
+    change = Change(*(getattr(arguments, name) for name in Change._fields))
+    return _memory(session).revise(arguments.memo_id, arguments.action, change, session.progress)
+
+
+def _set_fact(session: Session, arguments: FactArguments) -> memos.FactSet:
+    return _memory(session).set_known_fact(
+        arguments.text, arguments.status, arguments.type, arguments.scope, session.progress
+    )
+
+
+def _timeline(session: Session, arguments: TimelineArguments) -> memos.TimelineWritten:
+    return _memory(session).timeline(arguments.open_browser, session.progress)
+
+
+def _memory(session: Session) -> "Memory":
+    from codecairn.workspace.memory import memory_of
+
+    return memory_of(session.workspace())
+
+
+_ERRORS = (NoProject, InvalidFile, StorageFailed)
+
+TOOLS: tuple[Tool[Any, Any], ...] = (
+    Tool(
+        name="memo",
+        toolset="memory",
+        description="After a change, decision or pitfall, record why. entity and path attach a "
+        "memo to code; it follows renames and is shown to whoever touches that code. Writes the "
+        "project's memory.",
+        arguments=MemoArguments,
+        result=memos.Stored,
+        run=_memo,
+        errors=(*_ERRORS, OutsideProject),
+        sections=("anchors", "known_facts"),
+        read_only=False,
+        idempotent=False,
+    ),
+    Tool(
+        name="system_recall",
+        toolset="memory",
+        description="Search memos and known facts when a problem seems familiar, or for why code "
+        "is as it is. Any keyword may match. A memo's state says whether its code has changed.",
+        arguments=RecallArguments,
+        result=memos.Recalled,
+        run=_recall,
+        errors=_ERRORS,
+        sections=("memos", "known_facts"),
+    ),
+    Tool(
+        name="revise_memo",
+        toolset="memory",
+        description="When a memo is wrong or its code changed: correct its fields, confirm it as "
+        "still true, supersede it with new content, or retract it. Writes a new version.",
+        arguments=ReviseArguments,
+        result=memos.Revised,
+        run=_revise,
+        errors=(*_ERRORS, NotFound, IndexBuilding),
+        sections=("history",),
+        read_only=False,
+        idempotent=False,
+    ),
+    Tool(
+        name="set_known_fact",
+        toolset="memory",
+        description="Add a lasting rule or lesson, or promote or reject the row with this text. "
+        "Active facts are shown with the code in their scope. Writes known-facts.md.",
+        arguments=FactArguments,
+        result=memos.FactSet,
+        run=_set_fact,
+        errors=(*_ERRORS, OutsideProject),
+        read_only=False,
+    ),
+    Tool(
+        name="open_timeline",
+        toolset="memory",
+        description="Show the user the memos by day beside git commits. Writes "
+        "project_timeline.html at the root, and opens a browser if there is one.",
+        arguments=TimelineArguments,
+        result=memos.TimelineWritten,
+        run=_timeline,
+        errors=_ERRORS,
+        read_only=False,
+    ),
+)
