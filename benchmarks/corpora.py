@@ -8,6 +8,12 @@ from pathlib import Path
 CHECKOUT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("CODECAIRN_BENCH_CACHE") or CHECKOUT / ".bench")
 CODECAIRN = [sys.executable, "-P", "-m", "codecairn"]
+KEYS = Path(__file__).with_name("accuracy") / "keys"
+
+
+def keyed_corpora() -> list[str]:
+    """The names of the corpora that have an answer key."""
+    return sorted(path.name.partition(".")[0] for path in KEYS.iterdir())
 
 
 def corpus(name: str) -> Path:
