@@ -10,10 +10,10 @@ from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
 from codecairn.languages.rules import folders_above
 from codecairn.memory import rows
+from codecairn.memory.anchors.targets import dotted, is_named
+from codecairn.memory.anchors.tracking import Tracker
 from codecairn.memory.categories import urgency_of
 from codecairn.memory.store.records import Record
-from codecairn.memory.targets import dotted, is_named
-from codecairn.memory.tracking import Tracker
 
 _MOST_REMEMBERED = 1000
 

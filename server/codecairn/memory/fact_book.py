@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from codecairn.base.errors import InvalidArgument
 from codecairn.base.memo_rows import FactSet, FactStatus, KnownFact
 from codecairn.base.wording import one_line
+from codecairn.memory.anchors.tracking import Tracker
 from codecairn.memory.bearing import FactScopes
 from codecairn.memory.keeper import Keeper
 from codecairn.memory.known_facts import KnownFactsFile, checked_scope, key_of, without_repeats
 from codecairn.memory.mpm import as_known_fact
 from codecairn.memory.store.journal import MemoStore
-from codecairn.memory.tracking import Tracker
 
 _MOST_WARNINGS = 3
 

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from codecairn.base.errors import IndexBuilding, InvalidArgument, NotFound
 from codecairn.base.memo_rows import Revised
 from codecairn.memory import facts, rows
-from codecairn.memory.anchoring import anchor_at, anchor_to
+from codecairn.memory.anchors.attaching import anchor_at, anchor_to
+from codecairn.memory.anchors.tracking import Tracker, standing_of
 from codecairn.memory.location import Location
 from codecairn.memory.records import MemoItem, Writer, revised
 from codecairn.memory.store.journal import MemoStore
 from codecairn.memory.store.records import Anchor, Record
-from codecairn.memory.tracking import Tracker, standing_of
 
 Action = Literal["correct", "confirm", "supersede", "retract", "history"]
 

@@ -15,7 +15,8 @@ from codecairn.base.wording import one_line
 from codecairn.facts.symbols import Symbol
 from codecairn.index.view import View
 from codecairn.memory import bearing, facts, recall, revising, rows
-from codecairn.memory.anchoring import anchor_all, attachment, start_following
+from codecairn.memory.anchors.attaching import anchor_all, attachment, start_following
+from codecairn.memory.anchors.tracking import Tracker, standing_of
 from codecairn.memory.categories import topic_of
 from codecairn.memory.fact_book import FactBook
 from codecairn.memory.keeper import Keeper
@@ -23,7 +24,6 @@ from codecairn.memory.records import Language, MemoItem, Writer, check_items
 from codecairn.memory.store.journal import MemoStore
 from codecairn.memory.store.records import Record, digest
 from codecairn.memory.store.search import Query
-from codecairn.memory.tracking import Tracker, standing_of
 from codecairn.workspace.memory_tracking import Trackers
 from codecairn.workspace.workspace import Workspace
 

@@ -8,9 +8,9 @@ from codecairn.base.errors import CodecairnError
 from codecairn.base.status import Progress
 from codecairn.index.live import Index
 from codecairn.index.view import View
+from codecairn.memory.anchors.tracking import Tracker
 from codecairn.memory.keeper import Keeper
 from codecairn.memory.store.journal import MemoStore, Version
-from codecairn.memory.tracking import Tracker
 
 log = logging.getLogger(__name__)
 

@@ -13,7 +13,7 @@ from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, HIDDEN, REFERS, TYPE_KINDS, Symbol
 from codecairn.index.graph import Graph
 from codecairn.languages.tokens import Token, fingerprint, tokens
-from codecairn.memory import sketches
+from codecairn.memory.anchors import similarity
 from codecairn.memory.store.records import Look
 
 _MOST_CLUES = 8
@@ -226,7 +226,7 @@ def _sketch(file: File, symbol: Symbol) -> tuple[str, int]:
     # Neighbours often share a long signature, which would make any two short bodies look alike.
     after = found[_declaration_length(found, symbol) :]
     body = [token.text for token in after if token.kind in ("code", "string")]
-    return sketches.sketch(body, symbol.name), sketches.telling_words(body, symbol.name)
+    return similarity.sketch(body, symbol.name), similarity.telling_words(body, symbol.name)
 
 
 def _declaration_length(found: list[Token], symbol: Symbol) -> int:

@@ -4,8 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from codecairn.facts.symbols import Symbol
-from codecairn.memory.population import Census, Population, family_of, name_of, signature_of
-from codecairn.memory.sketches import likeness
+from codecairn.memory.anchors.definitions import (
+    Census,
+    Population,
+    family_of,
+    name_of,
+    signature_of,
+)
+from codecairn.memory.anchors.similarity import likeness
 from codecairn.memory.store.records import Look
 
 #: How alike edited code must be to be followed, with no other sign and with one.

@@ -11,13 +11,13 @@ from codecairn.base.errors import StorageFailed
 from codecairn.base.memo_rows import MemoState
 from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
-from codecairn.memory import following, plain_files
+from codecairn.memory.anchors import following, plain_files
+from codecairn.memory.anchors.definitions import Census, Population, definitions, name_of
+from codecairn.memory.anchors.targets import dotted, find_target
 from codecairn.memory.location import Location
-from codecairn.memory.population import Census, Population, definitions, name_of
 from codecairn.memory.records import revised
 from codecairn.memory.store.journal import MemoStore, Version
 from codecairn.memory.store.records import RECORD_FORMAT, Anchor, Entry, Move, Record, Track
-from codecairn.memory.targets import dotted, find_target
 
 log = logging.getLogger(__name__)
 
