@@ -1,3 +1,5 @@
+import pytest
+
 from support.questions import names, size
 
 LONG_CLASS = '"""Jobs."""\nclass Big:\n    """Does much."""\n    limit = 1\n' + "".join(
@@ -10,6 +12,16 @@ def test_source_has_its_decorators_and_keeps_odd_line_breaks(project):
     result = project.write({"a.py": text.encode("utf-16")}).call("read_symbol", symbol_name="f")
     assert result["source"] == "@wrap\ndef f():\n    return 'é\u2028'"
     assert (result["start_line"], result["symbol"]["line"], result["memos"]) == (3, 4, [])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "doc"),
+    [("cp1250", "Zwraca łączną wartość zamówienia."), ("cp1253", "Υπολογίζει τον φόρο.")],
+)
+def test_source_in_a_legacy_encoding_comes_back_intact(project, encoding, doc):
+    text = f'def total():\n    """{doc}"""'
+    project.write({"a.py": text.encode(encoding)})
+    assert project.call("read_symbol", symbol_name="total")["source"] == text
 
 
 def test_unsaved_source(project):

@@ -32,6 +32,10 @@ SAMPLES = {
     "euc_jp": ["これは関数です"],
     "big5": ["繁體中文測試", "計算稅率的函式"],
     "cp949": ["사용자 목록을 반환합니다"],
+    "cp1250": ["Zażółć gęślą jaźń", "Oblicz wartość zamówienia", "Příliš žluťoučký kůň"],
+    "iso8859-2": ["Oblicz wartość zamówienia"],
+    "cp1253": ["Υπολογισμός του φόρου", "Καλημέρα"],
+    "cp1254": ["Sipariş toplamını hesapla"],
     "cp1251": ["Привет", "возвращает список файлов"],
 }
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
@@ -60,8 +64,20 @@ def test_a_declaration_is_believed_unless_it_cannot_be_right() -> None:
         assert decode(text.encode()) == text
 
 
-def test_a_stray_byte_costs_one_character() -> None:
-    assert decode("中文说明".encode() + b"\xff") == "中文说明\ufffd"
+def test_bytes_that_fit_no_encoding_are_read_as_utf8() -> None:
+    text = "x = 'é'\n" * 20
+    assert decode(text.encode() + b"\xff") == text + "\ufffd"
+
+
+def test_escape_bytes_and_late_accents_are_text() -> None:
+    for text in ("red = '\x1b[31mé'\n", "x = 'a+AGEAYgBj-'\n", "# a\n" * 100_000 + "# é\n"):
+        assert decode(text.encode()) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-be", "utf-16-le", "utf-32-be"])
+def test_a_document_keeps_its_byte_order(encoding: str) -> None:
+    document = parse_document("\ufeffone\n".encode(encoding))
+    assert document.encode(document.text + "é\n") == "\ufeffone\né\n".encode(encoding)
 
 
 def test_any_bytes_become_text_that_can_be_sent() -> None:

@@ -1,5 +1,6 @@
 """Bytes to text, however the file was saved, and back again in the same form."""
 
+import codecs
 import os
 import re
 import stat
@@ -7,10 +8,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+import chardet
+
 from codecairn.base.errors import InvalidFile, StorageFailed
-from codecairn.files.encodings import detect, marked, unmarked_utf16
 
 MAX_DOCUMENT_BYTES = 16 * 1024 * 1024
+
+# A file may have one short comment to judge by, so encodings that are out of use must not compete.
+_ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
+_SUPERSEDED = ("iso8859-3", "iso8859-4", "iso8859-10", "iso8859-14")
+_WIDE = ("utf-16", "utf-32")
 
 
 class Document(NamedTuple):
@@ -46,7 +53,7 @@ class Document(NamedTuple):
         from difflib import SequenceMatcher
 
         body = self.data[len(self.bom) :]
-        if self.encoding.startswith(("utf-16", "utf-32")):
+        if self.encoding.startswith(_WIDE):
             lines = _lines(body.decode(self.encoding, "replace"))
             saved = [line.encode(self.encoding) for line in lines]
         else:
@@ -63,10 +70,22 @@ class Document(NamedTuple):
         return b"".join(parts)
 
 
+def encoding_of(data: bytes) -> str:
+    """The name of a Python codec. Where chardet names none, as for escape bytes, it is UTF-8."""
+    found = chardet.detect(
+        data,
+        encoding_era=_ERAS,
+        exclude_encodings=_SUPERSEDED,
+        max_bytes=len(data) + 1,
+        compat_names=False,
+        no_match_encoding="utf-8",
+    )
+    return found["encoding"] or "utf-8"
+
+
 def decode(data: bytes) -> str:
     """Never fails and never yields a lone surrogate. Line ends are left as they are."""
-    name, bom = detect(data)
-    return data[len(bom) :].decode(name, "replace")
+    return data.decode(encoding_of(data), "replace")
 
 
 def source_text(data: bytes) -> str:
@@ -85,12 +104,16 @@ def well_formed(text: str) -> str:
 
 def is_binary(data: bytes) -> bool:
     """As git decides it, by a zero byte near the start, but UTF-16 and UTF-32 are text."""
-    return b"\0" in data[:8000] and not (marked(data) or unmarked_utf16(data))
+    return b"\0" in data[:8000] and not encoding_of(data[:8000]).startswith(_WIDE)
 
 
 def parse_document(data: bytes) -> Document:
-    # A heading such as "# Encoding: latin-1" is prose here, so declarations are not read.
-    name, bom = detect(data, declared=False)
+    name = encoding_of(data).removesuffix("-sig")
+    if name in _WIDE:
+        # Python would write these in the machine's byte order, and not in the file's.
+        name += "-le" if data.startswith(codecs.BOM_LE) else "-be"
+    mark = "\ufeff".encode(name, "ignore")
+    bom = mark if data.startswith(mark) else b""
     text = data[len(bom) :].decode(name, "replace")
     pairs = text.count("\r\n")
     counts = {"\n": text.count("\n") - pairs, "\r\n": pairs, "\r": text.count("\r") - pairs}
