@@ -1,6 +1,36 @@
-"""The errors that users see. Each says what happened and what to do next."""
+"""The errors that users see. Each says what happened and what to do next.
 
-from typing import ClassVar
+What to do next depends on who is reading: an agent calls tools, a person in a shell runs commands,
+and a person in an editor can do neither. Errors and notes choose their words with `for_reader`.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import ClassVar, Literal
+
+Reader = Literal["agent", "shell", "editor"]
+
+_reader: ContextVar[Reader] = ContextVar("reader", default="agent")
+
+
+def for_reader(agent: str, *, shell: str, editor: str) -> str:
+    """The wording for whoever asked the question that this thread is answering.
+
+    Call it while answering. Text that is stored, or made at import time, has no one reader, and
+    should name no tool, argument or option.
+    """
+    return {"agent": agent, "shell": shell, "editor": editor}[_reader.get()]
+
+
+@contextmanager
+def read_by(reader: Reader) -> Iterator[None]:
+    """Word the errors and notes made in this block for `reader`."""
+    token = _reader.set(reader)
+    try:
+        yield
+    finally:
+        _reader.reset(token)
 
 
 class CodecairnError(Exception):
@@ -14,7 +44,7 @@ class CodecairnError(Exception):
         self.next_step = next_step
 
     def __str__(self) -> str:
-        return f"{self.code}: {self.what.rstrip('.')}. {self.next_step}"
+        return f"{self.code}: {self.what.rstrip('.')}. {self.next_step}".rstrip()
 
 
 class NoProject(CodecairnError):

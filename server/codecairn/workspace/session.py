@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from codecairn.base.errors import NoProject
+from codecairn.base.errors import NoProject, read_by
 from codecairn.base.status import Progress, no_progress
 from codecairn.files.root import find_root
 from codecairn.workspace.host import Attachment, ClientKind, Host
@@ -106,7 +106,8 @@ class Session:
     def calling(self, progress: Progress) -> Iterator[None]:
         token = _progress.set(progress)
         try:
-            yield
+            with read_by(self.kind):
+                yield
         finally:
             _progress.reset(token)
 
