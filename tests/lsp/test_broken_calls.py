@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from codecairn.analysis.navigation.spans import Lines
 from codecairn.workspace.editor.problems import Problems
-from codecairn.workspace.editor.spans import Lines
 from codecairn.workspace.workspace import Workspace
 from support.projects import Files, make_repository, write_files
 

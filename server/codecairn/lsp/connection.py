@@ -27,8 +27,8 @@ from codecairn.lsp.channel import Channel
 from codecairn.lsp.editor import Editor, file_of, real_file
 from codecairn.lsp.follower import Follower
 from codecairn.lsp.options import Options, Switch, lookup
+from codecairn.lsp.projects import Project
 from codecairn.lsp.status import STATUS, status
-from codecairn.workspace.editor.projects import Project
 from codecairn.workspace.host import Host
 
 Handler = Callable[[Editor, Any], Any]

@@ -7,9 +7,9 @@ from lsprotocol import types
 from codecairn.lsp.commands import CONFIRM_MEMO, RETRACT_MEMO, REVISE_MEMO
 from codecairn.lsp.editor import Editor, Question
 from codecairn.lsp.markup import plain_line
+from codecairn.lsp.projects import Project
 from codecairn.workspace.editor.memos import PlacedMemo, memos_in
 from codecairn.workspace.editor.problems import Problems
-from codecairn.workspace.editor.projects import Project
 
 _SOURCE = "codecairn"
 _MAX_BROKEN = 2000

@@ -10,14 +10,14 @@ from typing import NamedTuple, TypeVar
 from lsprotocol import types
 from pygls.uris import from_fs_path, to_fs_path
 
+from codecairn.analysis.navigation.targets import Target, target_at
 from codecairn.base.errors import IndexBuilding
 from codecairn.index.view import View
 from codecairn.languages.registry import language_for
 from codecairn.lsp.channel import Channel
 from codecairn.lsp.options import Options
 from codecairn.lsp.positions import Positions
-from codecairn.workspace.editor.navigation import Target, target_at
-from codecairn.workspace.editor.projects import Project, Projects
+from codecairn.lsp.projects import Project, Projects
 from codecairn.workspace.host import Host
 
 T = TypeVar("T")

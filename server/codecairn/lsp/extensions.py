@@ -12,9 +12,9 @@ from msgspec import Meta, Struct
 from codecairn.base.errors import InvalidArgument, NoProject
 from codecairn.facts.symbols import Symbol
 from codecairn.lsp.editor import Editor, Question, real_file
+from codecairn.lsp.projects import Project
 from codecairn.tools.calling import call_tool
 from codecairn.workspace.editor.memos import memos_in
-from codecairn.workspace.editor.projects import Project
 
 T = TypeVar("T")
 _Count = Annotated[int, Meta(ge=0, lt=2**31)]

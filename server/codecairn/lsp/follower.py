@@ -10,8 +10,8 @@ from lsprotocol import types
 from codecairn.lsp.channel import Refused
 from codecairn.lsp.diagnostics import Diagnostics
 from codecairn.lsp.editor import Editor
+from codecairn.lsp.projects import Project
 from codecairn.lsp.status import STATUS, Progress, status
-from codecairn.workspace.editor.projects import Project
 from codecairn.workspace.workspace import Event
 
 MEMOS_CHANGED = "codecairn/memosChanged"

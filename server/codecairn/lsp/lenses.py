@@ -6,13 +6,13 @@ from lsprotocol import types
 from msgspec import Struct, to_builtins
 
 from codecairn.analysis.impact.callers import callers_of
+from codecairn.analysis.navigation.spans import Span
+from codecairn.analysis.navigation.usage import callers, is_called, tests_of
 from codecairn.base.wording import counted
 from codecairn.facts.symbols import LOCAL, Symbol
 from codecairn.lsp.editor import Editor, Question
 from codecairn.lsp.extensions import read_params
 from codecairn.workspace.editor.memos import PlacedMemo, memos_in
-from codecairn.workspace.editor.spans import Span
-from codecairn.workspace.editor.usage import callers, is_called, tests_of
 
 LIST_LOCATIONS = "codecairn.lens.locations"
 LIST_MEMOS = "codecairn.lens.memos"

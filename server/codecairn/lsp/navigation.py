@@ -5,11 +5,11 @@ from typing import TypeVar
 
 from lsprotocol import types
 
+from codecairn.analysis.navigation import targets
+from codecairn.analysis.navigation.spans import Span
 from codecairn.facts.symbols import Symbol
 from codecairn.lsp.editor import Editor, Question
 from codecairn.lsp.symbols import symbol_kind
-from codecairn.workspace.editor import navigation
-from codecairn.workspace.editor.spans import Span
 
 T = TypeVar("T")
 
@@ -24,7 +24,7 @@ async def references(editor: Editor, params: types.ReferenceParams) -> list[type
     def answer(question: Question) -> list[types.Location]:
         lines, wanted = question.positions.lines, params.context.include_declaration
         symbols = _symbols_at(question, params.position)
-        found = (navigation.references(lines, s, with_declaration=wanted) for s in symbols[:1])
+        found = (targets.references(lines, s, with_declaration=wanted) for s in symbols[:1])
         return _locations(question, (span for spans in found for span in spans))
 
     return await editor.ask_about(params.text_document.uri, answer)
@@ -56,7 +56,7 @@ async def incoming_calls(
         positions = question.positions
         return [
             types.CallHierarchyIncomingCall(_item(question, other), [*map(positions.range, sites)])
-            for other, sites in navigation.incoming_calls(positions.lines, symbol)
+            for other, sites in targets.incoming_calls(positions.lines, symbol)
         ]
 
     return await _ask_about_item(editor, params.item, answer)
@@ -69,7 +69,7 @@ async def outgoing_calls(
         positions = question.positions
         return [
             types.CallHierarchyOutgoingCall(_item(question, other), [*map(positions.range, sites)])
-            for other, sites in navigation.outgoing_calls(positions.lines, symbol)
+            for other, sites in targets.outgoing_calls(positions.lines, symbol)
         ]
 
     return await _ask_about_item(editor, params.item, answer)

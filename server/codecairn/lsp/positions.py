@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from lsprotocol.types import Location, Position, Range
 
+from codecairn.analysis.navigation.spans import Lines, Span
 from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
-from codecairn.workspace.editor.spans import Lines, Span
 
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 

@@ -8,7 +8,7 @@ from lsprotocol import types
 from codecairn.base.status import IndexState
 from codecairn.lsp.channel import Refused
 from codecairn.lsp.editor import Editor
-from codecairn.workspace.editor.projects import Project
+from codecairn.lsp.projects import Project
 
 STATUS = "codecairn/status"
 

@@ -3,9 +3,9 @@
 from lsprotocol import types
 from lsprotocol.types import SymbolKind
 
+from codecairn.analysis.navigation.targets import find_symbols, outline
 from codecairn.facts.symbols import Symbol
 from codecairn.lsp.editor import Editor, Question
-from codecairn.workspace.editor.navigation import find_symbols, outline
 
 _MAX_MATCHES = 200
 # Editors walk an outline by recursion.

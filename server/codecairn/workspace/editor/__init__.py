@@ -1,5 +1,4 @@
-"""What an editor asks of a project, in the index's own units and free of any protocol.
+"""An editor's questions that need more than the index: memos, knowledge, and git's HEAD.
 
-Paths are relative to a root, lines count from 1 and columns count UTF-8 bytes from 0. Functions
-that take a graph or a view are called inside `Index.fresh`.
+Functions that take a graph or a view are called inside `Index.fresh`.
 """

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from codecairn.analysis.navigation.spans import Lines
+from codecairn.analysis.navigation.usage import Usage, is_called, usage_of
 from codecairn.base.memo_rows import KnownFact, MemoRow
 from codecairn.facts.symbols import Symbol
 from codecairn.index.view import View
 from codecairn.knowledge.values import FactRow
 from codecairn.workspace.editor.memos import memos_in
-from codecairn.workspace.editor.spans import Lines
-from codecairn.workspace.editor.usage import Usage, is_called, usage_of
 from codecairn.workspace.knowledge import facts_about
 from codecairn.workspace.memory import memory_of
 from codecairn.workspace.session import Session

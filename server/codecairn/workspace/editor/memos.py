@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from codecairn.analysis.navigation.spans import Lines, Span
 from codecairn.base.memo_rows import MemoRow
 from codecairn.facts.symbols import HIDDEN, Symbol
 from codecairn.index.view import View
-from codecairn.workspace.editor.spans import Lines, Span
 from codecairn.workspace.memory import memory_of
 from codecairn.workspace.workspace import Workspace
 

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from codecairn.analysis.diff.broken import damage_since
+from codecairn.analysis.navigation.spans import Lines, Span
 from codecairn.facts.edges import EXACT
 from codecairn.facts.symbols import CALLS
 from codecairn.workspace.editor.baseline import Baseline
-from codecairn.workspace.editor.spans import Lines, Span
 from codecairn.workspace.workspace import Workspace
 
 

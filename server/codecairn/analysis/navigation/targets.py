@@ -6,6 +6,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from codecairn.analysis.navigation.spans import Lines, Span
+from codecairn.analysis.navigation.usage import callers
 from codecairn.analysis.search.query import search_symbols
 from codecairn.base.errors import InvalidArgument, OutsideProject
 from codecairn.facts import expressions as op
@@ -13,8 +15,6 @@ from codecairn.facts.edges import BY_NAME, OVERRIDE, Edge
 from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLS, HIDDEN, Symbol
 from codecairn.index.graph import Graph
-from codecairn.workspace.editor.spans import Lines, Span
-from codecairn.workspace.editor.usage import callers
 
 _RECEIVER = re.compile(r"([\w$]+(?:\??\.[\w$]+)*)?(\??\.|->|::)$")
 _LONGEST_RECEIVER = 200
