@@ -18,8 +18,9 @@ from support.projects import Files, write_files
 
 
 class Project:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, environment: dict[str, str] | None = None) -> None:
         self.root = root
+        self._environment = environment or {}
         self._running: tuple[Host, Session] | None = None
 
     def __enter__(self) -> "Project":
@@ -32,7 +33,7 @@ class Project:
     def session(self) -> Session:
         if self._running is None:
             host = Host()
-            self._running = host, Session(host, self.root, environment={})
+            self._running = host, Session(host, self.root, environment=self._environment)
         return self._running[1]
 
     @property

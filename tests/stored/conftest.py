@@ -1,0 +1,1 @@
+from support.memories import project  # noqa: F401
