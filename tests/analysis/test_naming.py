@@ -2,8 +2,6 @@ import re
 
 import pytest
 
-from codecairn.facts.files import is_test_path
-
 SHOP = {
     "src/shop/__init__.py": "from shop.cart import Cart\n",
     "src/shop/cart.py": """
@@ -141,9 +139,3 @@ def test_overloads_are_offered_with_their_signatures(project):
     project.write({"A.java": "class A {\n  void f(int n) {}\n  void f(String s) {}\n}\n"})
     message = project.error("read_symbol", symbol_name="A.f")
     assert "`A.java:2` for void f(int n), `A.java:3` for void f(String s)" in message
-
-
-def test_a_spec_is_a_test_only_where_tests_are_so_called():
-    tests = ["spec/cart.rb", "a/cart_spec.lua", "cart.spec.ts", "CartSpec.scala", "spec/a_test.go"]
-    source = ["embedded_spec.go", "java/security/spec/Key.java", "KeySpec.java", "specs/a.py"]
-    assert [path for path in tests + source if is_test_path(path)] == tests

@@ -1,6 +1,5 @@
 """An indexed file: its facts, its text and, once resolved, its edges."""
 
-import re
 from functools import lru_cache
 from hashlib import blake2b
 from sys import intern
@@ -10,6 +9,7 @@ from msgspec.msgpack import Decoder, encode
 
 from codecairn.base.compression import compress, decompress
 from codecairn.facts.edges import Resolution
+from codecairn.facts.roles import is_test_path
 from codecairn.facts.symbols import HIDDEN, Body, Declarations, Facts, Head, Symbol
 
 ID_MASK = (1 << 62) - 1
@@ -17,13 +17,6 @@ ID_MASK = (1 << 62) - 1
 _HEAD = Decoder(Head)
 _BODY = Decoder(Body)
 _DECLARATIONS = Decoder(Declarations)
-_TEST_PATH = re.compile(
-    r"(?:^|/)(?:[Tt]ests?|__tests__|testdata|e2e|[^/]+\.Tests?)/"
-    r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$"
-    r"|(?:[._-]test|[a-z0-9](?:Tests?|IT))\.\w+$"
-    # In these languages a "spec" is nearly always the specification of something.
-    r"|(?:(?:^|/)specs?/.*|[._-]spec|[a-z0-9]Spec)\.(?!(?:go|java|py|rs|cs|[ch](?:pp)?)$)\w+$"
-)
 
 
 class Packed(Struct, array_like=True, frozen=True, gc=False):
@@ -113,10 +106,6 @@ def stable_hash(text: str) -> int:
     """The same in every process, unlike `hash`."""
     digest = blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
     return int.from_bytes(digest) & ID_MASK
-
-
-def is_test_path(path: str) -> bool:
-    return _TEST_PATH.search(path) is not None
 
 
 def unpack_body(packed: bytes) -> Body:

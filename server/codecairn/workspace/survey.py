@@ -10,7 +10,7 @@ from typing import Literal
 
 from codecairn.base.errors import CodecairnError
 from codecairn.base.results import Row
-from codecairn.facts.files import is_test_path
+from codecairn.facts.roles import role_by_place
 from codecairn.files.paths import read_bytes
 from codecairn.files.text import source_text
 from codecairn.languages.registry import grammar_problem, language_for, packs
@@ -21,6 +21,8 @@ _SUPPORT: dict[int, Support] = {1: "measured", 2: "typed", 3: "scoped", 4: "defi
 _MAX_MANIFESTS = 40
 _MAX_MANIFEST_BYTES = 1024 * 1024
 _SHOWN = 12
+#: The manifest of a fixture or an example says little about the project.
+_ASIDE = ("tests", "examples", "vendored")
 
 #: For each kind of manifest: its names, how it writes a dependency (`{}`), and those worth naming.
 _ECOSYSTEMS = (
@@ -84,7 +86,7 @@ def tech_stack(root: Path, paths: Iterable[str], extensions: Mapping[str, str]) 
     for path in paths:
         if language := language_for(path, extensions):
             languages[language] += 1
-        if is_manifest.match(path.rpartition("/")[2]) and not _is_aside(path):
+        if is_manifest.match(path.rpartition("/")[2]) and role_by_place(path) not in _ASIDE:
             manifests.append(path)
     manifests.sort(key=lambda path: (path.count("/"), path))
     found = (name for path in manifests[:_MAX_MANIFESTS] for name in _frameworks(root, path))
@@ -128,11 +130,6 @@ def _frameworks(root: Path, path: str) -> list[str]:
                 dependency = pattern.replace("{}", f"({known.replace(' ', '|')})")
                 return [name.lower() for name in re.findall(dependency, text, re.I | re.M)]
     return []
-
-
-def _is_aside(path: str) -> bool:
-    """The manifest of a fixture or an example says little about the project."""
-    return is_test_path(path) or bool({"examples", "samples"} & set(path.split("/")))
 
 
 def _commonest(counts: Counter[str]) -> list[tuple[str, int]]:

@@ -10,8 +10,9 @@ from codecairn.analysis.entrypoints.entries import EntryPoint
 from codecairn.analysis.entrypoints.frameworks import FRAMEWORKS
 from codecairn.analysis.entrypoints.routing import Routing
 from codecairn.analysis.entrypoints.syntax import Sources
-from codecairn.analysis.roles import in_test_module, role_of
+from codecairn.analysis.roles import in_test_module
 from codecairn.facts.files import File
+from codecairn.facts.roles import role_by_place
 from codecairn.index.graph import Graph
 
 #: For each reader, its languages and its patterns for a path and for a text.
@@ -89,7 +90,7 @@ class _Catalogue(Derived):
         ]
         self._read = {*sources.opened, *(entry.file for entry in found)}
         self._watched = routing.watched
-        return sorted(found, key=lambda e: (_KINDS.index(e.kind), bool(role_of(e.file))))
+        return sorted(found, key=lambda e: (_KINDS.index(e.kind), bool(role_by_place(e.file))))
 
 
 def _outside_tests(graph: Graph, entries: Iterable[EntryPoint]) -> list[EntryPoint]:
@@ -106,7 +107,7 @@ def _readers_of(file: File) -> list[int]:
     gates = _gates_for(file.language)
     if not gates or file.is_test or len(file.packed.text) > _LONGEST_PACKED:
         return []
-    if ".min." in file.path or role_of(file.path) == "vendored":
+    if role_by_place(file.path) == "vendored" or ".min." in file.path:
         return []
     text = file.text
     return [

@@ -13,7 +13,7 @@ from codecairn.analysis.entrypoints.entries import EntryPoint
 from codecairn.analysis.entrypoints.handlers import method_of, python_files
 from codecairn.analysis.entrypoints.syntax import Sources, Value
 from codecairn.analysis.roles import in_tests
-from codecairn.facts.files import is_test_path
+from codecairn.facts.roles import is_test_path
 from codecairn.facts.symbols import LOCAL, STATIC, Symbol
 from codecairn.index.graph import Graph
 

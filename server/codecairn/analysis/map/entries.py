@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from codecairn.analysis.entrypoints import EntryPoint, entry_points
-from codecairn.analysis.roles import role_of
+from codecairn.facts.roles import role_by_place
 from codecairn.files.paths import is_within
 from codecairn.index.graph import Graph
 
@@ -20,7 +20,7 @@ def main_entries(graph: Graph, scope: str) -> list[EntryPoint]:
         entry
         for entry in entry_points(graph)
         if is_within(entry.file, scope) or (entry.handler and is_within(entry.handler.file, scope))
-        if role_of(entry.file) != "vendored" or role_of(f"{scope}/") == "vendored"
+        if role_by_place(entry.file) != "vendored" or role_by_place(f"{scope}/") == "vendored"
     ]
     commands = {entry.handler for entry in entries if entry.kind == "command"}
     entries = [entry for entry in entries if entry.kind != "main" or entry.handler not in commands]
@@ -36,4 +36,6 @@ def main_entries(graph: Graph, scope: str) -> list[EntryPoint]:
 
 
 def _says_little(entry: EntryPoint) -> bool:
-    return bool(role_of(entry.file) or _BUILD_SCRIPT.search(entry.file)) or entry.handler is None
+    return (
+        bool(role_by_place(entry.file) or _BUILD_SCRIPT.search(entry.file)) or entry.handler is None
+    )

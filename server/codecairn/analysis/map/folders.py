@@ -4,23 +4,13 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from codecairn.analysis.roles import MARKUP, role_of
+from codecairn.analysis.roles import MARKUP
 from codecairn.base.results import Row
+from codecairn.facts.roles import role_by_kind, role_by_place
 from codecairn.files.paths import is_within
 from codecairn.languages.registry import language_for
 
-#: What files that are not code make of a folder.
-_CONTENTS = {
-    "docs": "md rst txt adoc pdf",
-    "templates": "html htm jinja jinja2 j2 erb hbs twig tmpl tpl",
-    "assets": "css scss less png jpg jpeg gif svg ico webp woff woff2 ttf",
-    "locales": "po mo pot",
-    "config": "toml yaml yml ini cfg conf properties",
-}
-_ROLE_OF_ENDING = {
-    ending: role for role, endings in _CONTENTS.items() for ending in endings.split()
-}
-_BORROWED = ("vendored", "generated")
+_BORROWED = ("vendored", "generated", "migrations")
 #: A folder is source if its code weighs this much beside the rest, translations aside.
 _SOURCE_SHARE = 0.25
 #: What a folder that is not source weighs, beside one that is, when choosing which to show.
@@ -92,9 +82,9 @@ def _tallies(
         tally.size += size
         language = language_for(path, extensions)
         if language and language not in MARKUP:
-            tally.languages[language] += 1 if role_of(path) in _BORROWED else size + 1
+            tally.languages[language] += 1 if role_by_place(path) in _BORROWED else size + 1
         else:
-            tally.contents[_ROLE_OF_ENDING.get(path.rpartition(".")[2].lower(), "data")] += size + 1
+            tally.contents[role_by_kind(path) or "data"] += size + 1
     for folder in list(tallies):
         while folder != scope and (folder := _parent(folder)) not in tallies:
             tallies[folder] = _Tally()
@@ -104,7 +94,7 @@ def _tallies(
 
 
 def _row(path: str, tally: _Tally) -> FolderRow:
-    role = role_of(f"{path}/")
+    role: str | None = role_by_place(f"{path}/")
     if not role:
         others = tally.contents.total() - tally.contents["locales"]
         is_source = tally.languages.total() > _SOURCE_SHARE * others

@@ -2,7 +2,6 @@
 
 import logging
 import posixpath
-import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
@@ -14,6 +13,7 @@ from msgspec.structs import replace
 from codecairn.analysis.entrypoints import EntryPoint, entry_points
 from codecairn.base.errors import CodecairnError
 from codecairn.base.status import Progress
+from codecairn.facts.roles import role_by_place
 from codecairn.files.paths import read_bytes
 from codecairn.files.text import source_text
 from codecairn.files.watch.stamps import Stamp
@@ -50,7 +50,7 @@ Viewing: TypeAlias = Callable[[], AbstractContextManager[View]]
 #: How long the index is held at a time, so that code questions pass between.
 _TURN_SECONDS = 0.03
 _DOCUMENT_BYTES = 2 << 20
-_SAMPLE = re.compile(r"(?:^|/)(?:examples?|samples?|demos?|docs?|templates?|benchmarks?)/")
+
 # Many repos have a top-level package with such a name, and none is imported by another.
 _PLAIN_NAMES = frozenset(
     ["app", "api", "config", "core", "lib", "scripts", "src", "tools", "utils"]
@@ -201,7 +201,7 @@ class ProjectScan:
         }
         roots |= {posixpath.join(root, "src") for root in roots}
         for path, (found, _) in self._files.items():
-            if _SAMPLE.search(path):
+            if _is_sample(path):
                 continue
             if found.namespace:
                 yield ecosystem_of(found.file), found.namespace
@@ -221,8 +221,13 @@ class ProjectScan:
             yield from ((ecosystem, name, "source") for name in names)
 
 
+def _is_sample(path: str) -> bool:
+    # A manifest among templates is a pattern for other projects.
+    return role_by_place(path) in ("examples", "docs", "benchmarks") or "/templates/" in f"/{path}"
+
+
 def _is_document(path: str) -> bool:
     if is_manifest(path):
         # A sample's manifest names a package that nobody publishes.
-        return is_product(path) and not _SAMPLE.search(path)
+        return is_product(path) and not _is_sample(path)
     return is_readme(path) or (is_decision_record(path) and is_product(path))

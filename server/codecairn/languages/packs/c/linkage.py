@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from codecairn.facts.files import is_test_path
+from codecairn.facts.roles import is_test_path
 from codecairn.facts.spaces import file_space, namespace, private_space
 from codecairn.facts.symbols import DECLARATION, PRIVATE, UNEXPORTED, Symbol, is_type
 from codecairn.languages.packs.c.includes import (

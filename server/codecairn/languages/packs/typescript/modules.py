@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from codecairn.facts.files import is_test_path
+from codecairn.facts.roles import is_test_path
 from codecairn.facts.spaces import file_space, namespace, prelude_space
 from codecairn.languages.packs.typescript import manifests
 from codecairn.languages.packs.typescript.syntax import (
