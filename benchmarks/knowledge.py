@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import Any
 
 from codecairn.knowledge.store.writing import write_contents
-from codecairn.knowledge.values import Contents, Dependency, Fact, Part, Summary, timestamp
+from codecairn.knowledge.values import Contents, Dependency, Entry, Part, Summary, timestamp
 
 MODULES, FACTS_IN_MODULE = 100, 25
 SELECTIVE_WORDS, FACTS_WITH_WORD = 50, 10
@@ -66,10 +66,10 @@ def _repo(number: int, marked_repos: int) -> Contents:
     def words(how_many: int) -> list[str]:
         return chance.choices(_WORDS, cum_weights=_WEIGHTS, k=how_many)
 
-    def fact(files: tuple[str, ...]) -> Fact:
+    def fact(files: tuple[str, ...]) -> Entry:
         summary = " ".join([*words(8), *([marks.pop()] if marks else [])])
         symbol = "".join(map(str.title, words(2))) + "." + "_".join(words(2))
-        return Fact("behavior", summary, " ".join(words(20)), 0.9, "scan", files[:1], (symbol,))
+        return Entry("behavior", summary, " ".join(words(20)), 0.9, "scan", files[:1], (symbol,))
 
     parts = []
     for index in range(MODULES):
@@ -81,7 +81,7 @@ def _repo(number: int, marked_repos: int) -> Contents:
                 module_id=f"SCAN:src/part{index}",
                 timestamp=now,
                 files=files,
-                facts=tuple(fact(files) for _ in range(FACTS_IN_MODULE)),
+                entries=tuple(fact(files) for _ in range(FACTS_IN_MODULE)),
                 dependencies=tuple(links),
             )
         )

@@ -7,7 +7,6 @@ import pytest
 from codecairn.knowledge.publish.layering import Update, publish
 from codecairn.knowledge.sync.remotes.azure import AzureContainer
 from codecairn.knowledge.values import Contents
-from codecairn.workspace.knowledge import settings_of, sync_sources
 from support.azurite import running_azurite, write_az
 from support.clients import mcp_client, run_cli, wait_for
 from support.github import Reply
@@ -46,7 +45,7 @@ def put(tmp_path):
 
 def sync(settings):
     with connect(**settings) as ask:
-        (state,) = sync_sources(ask.session).sources
+        (state,) = ask.knowledge.sync().sources
         return state, sorted(ask.found("fact"))
 
 
@@ -135,7 +134,7 @@ def test_an_upload_never_overwrites_what_it_did_not_read(azurite, put, exists):
             super().upload(*arguments)
 
     with connect(**settings) as ask:
-        store = Overtaken(container.url, settings_of(ask.session))
+        store = Overtaken(container.url, ask.knowledge.settings)
     publish(store, "a.db", Update(Contents()), 1 << 20)
     assert sync(settings)[1] == ["fact rival"]
 

@@ -6,8 +6,7 @@ import time
 import pytest
 
 from codecairn.base.errors import InvalidFile, SourceUnavailable
-from codecairn.workspace.knowledge import settings_of, source_states, sync_sources
-from codecairn.workspace.knowledge_building import choose_store, publish_file
+from codecairn.knowledge.publish.building import choose_store, publish_file
 from support.clients import wait_for
 from support.github import Reply
 from support.knowledge_files import APRIL, connect, foreign_file, module, sql
@@ -25,7 +24,7 @@ def data(tmp_path):
 def sync(github, **more):
     """One sync in a new connection: the source's state, and the facts to be found."""
     with connect(**github.settings | more) as ask:
-        (state,) = sync_sources(ask.session).sources
+        (state,) = ask.knowledge.sync().sources
         return state, sorted(ask.found("fact"))
 
 
@@ -36,8 +35,8 @@ def publish(github, tmp_path, data):
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(data("shop", summary, module_id=module_id))
         with connect(**github.settings | more) as ask:
-            store = choose_store(settings_of(ask.session), None, None, None)
-            return publish_file(ask.session, store, path)
+            store = choose_store(ask.knowledge.settings, None, None, None)
+            return publish_file(ask.knowledge, store, path)
 
     return send
 
@@ -52,7 +51,7 @@ def test_pages_are_followed_and_the_token_stays_with_the_api(github, data, home,
     github.put("half.db", b"", state="starter")
     with connect(**github.settings) as ask:
         assert (len(ask.found("fact")), ask.notes()) == (5, "")
-        (state,) = source_states(ask.session)
+        (state,) = ask.knowledge.source_states()
     assert (state.source, state.state, state.files) == ("github:team/kb", "ok", 5)
     assert state.age_seconds is not None
     assert all(bool(seen.authorization) == (seen.host == "api") for seen in github.seen)
@@ -145,7 +144,7 @@ def test_the_cache_answers_offline(github, data):
     with connect(**github.settings) as ask:
         assert ask.found("fact") == ["fact a"]
         wait_for(lambda: "github:team/kb: the request to GitHub failed" in ask.notes())
-        assert source_states(ask.session)[0].state == "cached"
+        assert ask.knowledge.source_states()[0].state == "cached"
 
 
 @pytest.mark.parametrize(
@@ -163,7 +162,7 @@ def test_no_request_is_sent_during_a_rate_limit_even_after_a_restart(github, lim
     github.fail("api", limit)
     for _ in range(2):
         with connect(**github.settings, CODECAIRN_REPO="team/kb,team/other") as ask:
-            assert [s.state for s in sync_sources(ask.session).sources] == ["rate_limited"] * 2
+            assert [s.state for s in ask.knowledge.sync().sources] == ["rate_limited"] * 2
     assert len(github.seen) == 1
 
 

@@ -7,9 +7,10 @@ from contextlib import closing
 
 import pytest
 
+from codecairn.knowledge import knowledge_base
 from codecairn.knowledge.settings import read_settings
 from codecairn.knowledge.sync import merger
-from codecairn.workspace import knowledge
+from codecairn.tools.knowledge import repo_catalogue
 from codecairn.workspace.host import Host
 from support.knowledge_files import APRIL, MARCH, connect, fact, foreign_file, module, sql
 from support.projects import write_files
@@ -110,7 +111,7 @@ def test_each_bad_file_is_named_while_the_rest_answer(tmp_path):
             "absent.db: it cannot be read",
         ):
             assert words in ask.notes()
-        assert [state.state for state in knowledge.source_states(ask.session)] == [
+        assert [state.state for state in ask.knowledge.source_states()] == [
             "ok",
             "unavailable",
         ]
@@ -151,10 +152,10 @@ def test_a_start_does_not_wait_for_the_merge_and_a_question_says_so(tmp_path, mo
     release, read = threading.Event(), merger.read_contents
     monkeypatch.setattr(merger, "read_contents", lambda *given: release.wait() and read(*given))
     with connect(CODECAIRN_DB_PATH=tmp_path) as ask:
-        assert knowledge.source_states(ask.session)[0].state == "pending"
-        assert "shop" in knowledge.repo_catalogue(ask.session, 200)
+        assert ask.knowledge.source_states()[0].state == "pending"
+        assert "shop" in repo_catalogue(ask.session, 200)
         with monkeypatch.context() as patch:
-            patch.setattr(knowledge, "PATIENCE_SECONDS", 0)
+            patch.setattr(knowledge_base, "PATIENCE_SECONDS", 0)
             assert "Still merging" in ask.notes()
         release.set()
         assert (ask.found("late"), ask.notes()) == (["late fact"], "")

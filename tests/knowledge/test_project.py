@@ -8,9 +8,8 @@ import pytest
 
 from codecairn.base.errors import InvalidArgument, NoProject, OutsideProject
 from codecairn.knowledge.naming import name_from_git
+from codecairn.knowledge.publish.building import build
 from codecairn.knowledge.scan import project
-from codecairn.workspace.knowledge import facts_about
-from codecairn.workspace.knowledge_building import build
 from support.clients import mcp_client, run_cli, wait_for
 from support.knowledge_files import connect, fact, foreign_file, module, sql
 from support.projects import commit, git, make_repository, write_files
@@ -33,7 +32,7 @@ def shop(root):
 
 def built(root, out, **settings):
     with connect(root, **settings) as ask:
-        build(ask.session, out, with_memos=False, prefixes={})
+        build(ask.knowledge, out, with_memos=False, prefixes={})
     return out
 
 
@@ -74,7 +73,7 @@ def test_a_scan_that_a_question_cannot_wait_for_goes_on_by_itself(root, monkeypa
     write_files(root, {f"m{n}.py": f"MAX_N{n} = 5\n" for n in range(120)})
     read, reader = [], project.read_file
     monkeypatch.setattr(project, "read_file", lambda f: read.append(f.path) or reader(f))
-    monkeypatch.setattr("codecairn.workspace.knowledge.PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("codecairn.knowledge.knowledge_base.PATIENCE_SECONDS", 0)
     with connect(root) as ask:
         ask.session.workspace().index.wait()
         assert "still to scan" in ask.notes()
@@ -211,7 +210,7 @@ def test_a_recorded_fact_survives_rescans_and_is_flagged(shop):
         write_files(shop, {"app/pay.py": PAY.replace("return amount", "return amount * 100")})
         assert recorded()[0]["state"] == "changed"
         with ask.session.workspace().index.fresh() as view:
-            hover = facts_about(ask.session, view.graph, view.graph.named("charge")[0])
+            hover = ask.knowledge.entries_about(view.graph, view.graph.named("charge")[0])
         assert [(row.summary, row.state) for row in hover] == [
             ("Amounts are cents", "changed"),
             ("charge raises ValueError when `amount <= 0`", ""),

@@ -3,7 +3,7 @@
 import pytest
 
 from codecairn.base.errors import InvalidArgument
-from codecairn.workspace.knowledge import repo_catalogue
+from codecairn.tools.knowledge import repo_catalogue
 from support.knowledge_files import APRIL, MAY, connect, fact, foreign_file, module
 
 LOGIN = "Five failed logins lock the card"

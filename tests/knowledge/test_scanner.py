@@ -4,9 +4,9 @@ import random
 
 import pytest
 
+from codecairn.knowledge.publish.building import build
 from codecairn.knowledge.redaction import redact, redact_code
 from codecairn.knowledge.scan.documentation import sentences_of
-from codecairn.workspace.knowledge_building import build
 from support.knowledge_files import connect, sql
 from support.projects import write_files
 
@@ -18,7 +18,7 @@ def scan(root, tmp_path):
     def facts(files):
         write_files(root, files)
         with connect(root) as ask:
-            build(ask.session, tmp_path / "out.db", with_memos=False, prefixes={})
+            build(ask.knowledge, tmp_path / "out.db", with_memos=False, prefixes={})
         rows = sql(tmp_path / "out.db", "SELECT summary, category, detail FROM facts")
         return {summary: (category, detail) for summary, category, detail in rows}
 

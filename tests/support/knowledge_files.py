@@ -12,6 +12,7 @@ from msgspec.json import encode
 
 from codecairn.tools.calling import call_tool
 from codecairn.workspace.host import Host
+from codecairn.workspace.knowledge import knowledge_of
 from codecairn.workspace.session import Session
 
 MARCH, APRIL, MAY = (f"2026-0{month}-02T09:00:00.250000+00:00" for month in (3, 4, 5))
@@ -91,6 +92,7 @@ def sql(path: Path, statement: str, *values: object) -> list[Any]:
 class Connection:
     def __init__(self, session: Session) -> None:
         self.session = session
+        self.knowledge = knowledge_of(session)
 
     def __call__(self, tool: str, /, **arguments: Any) -> dict[str, Any]:
         return json.loads(encode(call_tool(self.session, tool, arguments)))

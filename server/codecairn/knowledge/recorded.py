@@ -12,7 +12,7 @@ from codecairn.index.graph import Graph
 from codecairn.knowledge.redaction import redact
 from codecairn.knowledge.scan.code import shorten
 from codecairn.knowledge.scan.modules import kinds_of, module_of
-from codecairn.knowledge.values import MEMO, RECORDED, Fact, Part, seconds_of, timestamp
+from codecairn.knowledge.values import MEMO, RECORDED, Entry, Part, seconds_of, timestamp
 from codecairn.memory.categories import topic_of
 
 _DOUBTFUL = ("changed", "gone")
@@ -21,7 +21,7 @@ _ANCHOR_FORM = "1:"
 
 
 def recorded_part(repo: str, fact: RecordedFact, state: str) -> Part:
-    said = Fact(
+    said = Entry(
         fact.category, fact.summary, fact.detail, fact.confidence, "ai", fact.files, fact.symbols
     )
     return _part(repo, fact.module, RECORDED, fact.id, fact.timestamp, state, said)
@@ -33,7 +33,7 @@ def memo_part(repo: str, memo: MemoRow) -> Part:
     headline = shorten(content.partition("\n")[0], 160)
     subject = memo.symbol or memo.entity
     about = f" ({shorten(subject, 60)})" if subject and subject not in headline else ""
-    fact = Fact(
+    entry = Entry(
         "design" if is_decision else "assumption",
         redact(f"{'Decision' if is_decision else 'Pitfall'}{about}: {headline}"),
         "" if content == headline else content,
@@ -42,7 +42,7 @@ def memo_part(repo: str, memo: MemoRow) -> Part:
         (memo.file,) if memo.file else (),
         (memo.symbol,) if memo.symbol else (),
     )
-    return _part(repo, "", MEMO, memo.id, memo.timestamp, memo.state, fact)
+    return _part(repo, "", MEMO, memo.id, memo.timestamp, memo.state, entry)
 
 
 class Anchors:
@@ -64,7 +64,7 @@ class Anchors:
 
     def _digest(self, part: Part) -> str:
         """Of the named definitions, or of whole files where none is named. "" if none is there."""
-        names = {name for fact in part.facts for name in fact.symbols}
+        names = {name for entry in part.entries for name in entry.symbols}
         files = [self._files[path] for path in part.files if path in self._files]
         symbols = [s for file in files for s in file.symbols if not s.flags & HIDDEN]
         named = [s.content for s in symbols if s.qualified in names or s.name in names]
@@ -74,15 +74,15 @@ class Anchors:
         )
 
 
-def _part(repo: str, module: str, origin: str, key: str, at: str, state: str, fact: Fact) -> Part:
+def _part(repo: str, module: str, origin: str, key: str, at: str, state: str, entry: Entry) -> Part:
     return Part(
         repo=repo,
-        module_id=module or module_of(next(iter(fact.source_files), "")),
+        module_id=module or module_of(next(iter(entry.source_files), "")),
         origin=origin,
         key=key,
         timestamp=timestamp(seconds_of(at)),
-        files=fact.source_files,
-        kinds=kinds_of(fact.source_files),
+        files=entry.source_files,
+        kinds=kinds_of(entry.source_files),
         state=state if state in _DOUBTFUL else "",
-        facts=(fact,),
+        entries=(entry,),
     )

@@ -5,7 +5,7 @@ from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
 
-from codecairn.base.results import Result, Row
+from codecairn.base.results import Row
 
 Category: TypeAlias = Literal["behavior", "design", "assumption"]
 
@@ -17,7 +17,9 @@ MEMO: Final = "memo"
 HISTORY: Final = "history"
 
 
-class Fact(Struct, frozen=True):
+class Entry(Struct, frozen=True):
+    """One statement about a repo. The tools and the stored tables call it a fact."""
+
     category: str
     summary: str
     detail: str
@@ -53,7 +55,7 @@ class Part(Struct, frozen=True, kw_only=True):
     triggered_by: str = ""
     state: str = ""  # "changed" or "gone", when the code that it describes has moved on
     anchor: str = ""  # a digest of that code as it was described
-    facts: tuple[Fact, ...] = ()
+    entries: tuple[Entry, ...] = ()
     dependencies: tuple[Dependency, ...] = ()
 
     @property
@@ -107,7 +109,15 @@ class Contents(Struct, kw_only=True):
     version: int = 0  # of codecairn's additions to the format; 0 without them
 
 
-class FactRow(Row, frozen=True, kw_only=True):
+class Filter(Struct, frozen=True, kw_only=True):
+    """Which entries a question is about. The defaults let all through."""
+
+    repo: str = ""
+    category: str = ""
+    confidence: float = 0
+
+
+class EntryRow(Row, frozen=True, kw_only=True):
     repo: str
     module_id: str
     category: str
@@ -128,14 +138,6 @@ class DependencyRow(Row, frozen=True, kw_only=True):
     repo: str
     from_component: str
     to_component: str
-    relation: str
-
-
-class RepoEdgeRow(Row, frozen=True, kw_only=True):
-    from_repo: str
-    to_repo: str
-    manifest: str
-    raw_import: str
     relation: str
 
 
@@ -163,44 +165,17 @@ class SourceState(Row, frozen=True, kw_only=True):
     problem: str = ""
 
 
-class Facts(Result, frozen=True, kw_only=True):
-    facts: tuple[FactRow, ...]
-    total: int | None = None
-
-
-class Components(Result, frozen=True, kw_only=True):
-    """`linked` has the other ends of the routes in `dependencies`, in any repo."""
-
-    dependencies: tuple[DependencyRow, ...]
-    total: int
-    linked: tuple[DependencyRow, ...] = ()
-    total_linked: int = 0
-
-
-class Modules(Result, frozen=True, kw_only=True):
-    """`modules` when a repo was named, else `repos`."""
-
-    repos: tuple[RepoRow, ...] | None = None
-    modules: tuple[ModuleRow, ...] | None = None
-    total: int
-
-
-class RepoEdges(Result, frozen=True, kw_only=True):
-    dependencies: tuple[RepoEdgeRow, ...]
-    total: int
-
-
-def fact_row(part: Part, fact: Fact) -> FactRow:
-    return FactRow(
+def entry_row(part: Part, entry: Entry) -> EntryRow:
+    return EntryRow(
         repo=part.repo,
         module_id=part.module_id,
-        category=fact.category,
-        summary=fact.summary,
-        detail=fact.detail,
-        confidence=fact.confidence,
-        source_files=fact.source_files,
-        symbols=fact.symbols,
-        source="" if fact.source == "scan" else fact.source,
+        category=entry.category,
+        summary=entry.summary,
+        detail=entry.detail,
+        confidence=entry.confidence,
+        source_files=entry.source_files,
+        symbols=entry.symbols,
+        source="" if entry.source == "scan" else entry.source,
         id=part.key,
         state=part.state,
     )

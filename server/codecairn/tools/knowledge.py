@@ -1,5 +1,6 @@
 """testigo-recall's six tools, and `record_facts`. What does the work is imported on first use."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
@@ -16,7 +17,8 @@ from codecairn.base.errors import (
 from codecairn.base.memo_rows import NewFact
 from codecairn.base.paging import Limit, Offset
 from codecairn.base.results import Result
-from codecairn.knowledge.values import Category, Components, Facts, Modules, RepoEdges
+from codecairn.knowledge.values import Category, Filter
+from codecairn.tools import knowledge_answers as answers
 from codecairn.tools.spec import (
     INSTRUCTIONS_ROOM,
     Arguments,
@@ -24,8 +26,11 @@ from codecairn.tools.spec import (
     PromptArgument,
     Tool,
 )
-from codecairn.workspace.knowledge import repo_catalogue, start_knowledge
+from codecairn.workspace.knowledge import knowledge_of
 from codecairn.workspace.session import Session
+
+# Instructions are trusted by the model, and a repo's name comes from an untrusted file.
+_PLAIN_NAME = re.compile(r"[\w.@/+-]{1,60}")
 
 _Repo = Annotated[str, Meta(max_length=300)]
 _Confidence = Annotated[float, Meta(ge=0, le=1)]
@@ -93,55 +98,48 @@ class Recorded(Result, frozen=True, kw_only=True):
     ids: tuple[str, ...]
 
 
-def _search(session: Session, given: SearchArguments) -> Facts:
-    from codecairn.knowledge.store.queries import Filter
-    from codecairn.workspace.knowledge_questions import search
-
+def _search(session: Session, given: SearchArguments) -> answers.Facts:
+    query = _filled(given.query, "query")
     wanted = Filter(
         repo=given.repo_name.strip(), category=given.category or "", confidence=given.min_confidence
     )
-    return search(session, _filled(given.query, "query"), wanted, given.limit, given.offset)
+    with knowledge_of(session).snapshot(wanted.repo) as known:
+        return answers.search(known, query, wanted, given.limit, given.offset)
 
 
-def _module_facts(session: Session, given: ModuleFactsArguments) -> Facts:
-    from codecairn.knowledge.store.queries import Filter
-    from codecairn.workspace.knowledge_questions import module_facts
-
-    wanted = Filter(repo=given.repo_name.strip(), category=given.category or "")
+def _module_facts(session: Session, given: ModuleFactsArguments) -> answers.Facts:
     module_id = _filled(given.module_id, "module_id")
-    return module_facts(session, module_id, wanted, given.limit, given.offset)
-
-
-def _recent(session: Session, given: RecentArguments) -> Facts:
-    from codecairn.knowledge.store.queries import Filter
-    from codecairn.workspace.knowledge_questions import recent_changes
-
     wanted = Filter(repo=given.repo_name.strip(), category=given.category or "")
-    return recent_changes(session, wanted, given.limit, given.offset)
+    with knowledge_of(session).snapshot(wanted.repo) as known:
+        return answers.module_facts(known, module_id, wanted, given.limit, given.offset)
 
 
-def _impact(session: Session, given: ImpactArguments) -> Components:
-    from codecairn.workspace.knowledge_questions import impact
+def _recent(session: Session, given: RecentArguments) -> answers.Facts:
+    wanted = Filter(repo=given.repo_name.strip(), category=given.category or "")
+    with knowledge_of(session).snapshot(wanted.repo) as known:
+        return answers.recent_changes(known, wanted, given.limit, given.offset)
 
+
+def _impact(session: Session, given: ImpactArguments) -> answers.Components:
     name = _filled(given.component_name, "component_name")
-    return impact(session, name, given.section, given.limit, given.offset)
+    with knowledge_of(session).snapshot() as known:
+        return answers.impact(known, name, given.section, given.limit, given.offset)
 
 
-def _list(session: Session, given: ListArguments) -> Modules:
-    from codecairn.workspace.knowledge_questions import modules
-
-    return modules(session, given.repo_name.strip(), given.limit, given.offset)
-
-
-def _repo_dependencies(session: Session, given: RepoDependenciesArguments) -> RepoEdges:
-    from codecairn.workspace.knowledge_questions import repo_dependencies
-
+def _list(session: Session, given: ListArguments) -> answers.Modules:
     repo = given.repo_name.strip()
-    return repo_dependencies(session, repo, given.direction, given.limit, given.offset)
+    with knowledge_of(session).snapshot(repo) as known:
+        return answers.modules(known, repo, given.limit, given.offset)
+
+
+def _repo_dependencies(session: Session, given: RepoDependenciesArguments) -> answers.RepoEdges:
+    repo = given.repo_name.strip()
+    with knowledge_of(session).snapshot() as known:
+        return answers.repo_dependencies(known, repo, given.direction, given.limit, given.offset)
 
 
 def _record(session: Session, given: RecordArguments) -> Recorded:
-    from codecairn.workspace.knowledge_building import record_facts
+    from codecairn.knowledge.recording import record_facts
 
     facts = [
         NewFact(
@@ -154,7 +152,8 @@ def _record(session: Session, given: RecordArguments) -> Recorded:
         )
         for item in given.facts
     ]
-    ids, notes = record_facts(session, facts, given.module_id.strip())
+    project, module_id = knowledge_of(session).project(), given.module_id.strip()
+    ids, notes = record_facts(project.index, project.memory(), facts, module_id, session.progress)
     return Recorded(ids=tuple(ids), notes=tuple(notes))
 
 
@@ -172,7 +171,7 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         "assume, before reading files. Give keywords; `;` batches searches, and `limit` is for "
         "each.",
         arguments=SearchArguments,
-        result=Facts,
+        result=answers.Facts,
         run=_search,
         errors=(StorageFailed,),
         sections=("facts",),
@@ -183,7 +182,7 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         description="Read all facts of one module, such as SCAN:app/orders or PR-42, to learn a "
         "folder or a pull request without opening it.",
         arguments=ModuleFactsArguments,
-        result=Facts,
+        result=answers.Facts,
         run=_module_facts,
         errors=(StorageFailed,),
         sections=("facts",),
@@ -194,7 +193,7 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         description="List the facts of the most recently changed modules and pull requests, "
         "newest first, to catch up on the team's repos.",
         arguments=RecentArguments,
-        result=Facts,
+        result=answers.Facts,
         run=_recent,
         errors=(StorageFailed,),
         sections=("facts",),
@@ -206,7 +205,7 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         "see what uses it and what it uses, across repos. `linked` has the other ends of its "
         "routes.",
         arguments=ImpactArguments,
-        result=Components,
+        result=answers.Components,
         run=_impact,
         errors=(StorageFailed,),
         sections=("dependencies", "linked"),
@@ -217,7 +216,7 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         description="List the knowledge base's repos with their summaries, to choose one; or with "
         "repo_name, that repo's module ids.",
         arguments=ListArguments,
-        result=Modules,
+        result=answers.Modules,
         run=_list,
         errors=(StorageFailed,),
         sections=("repos", "modules"),
@@ -228,7 +227,7 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         description="See which repos a repo uses (outgoing) and which use it (incoming), by "
         "manifests and imports. Without repo_name, every edge.",
         arguments=RepoDependenciesArguments,
-        result=RepoEdges,
+        result=answers.RepoEdges,
         run=_repo_dependencies,
         errors=(StorageFailed,),
         sections=("dependencies",),
@@ -248,8 +247,22 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
 
 
 def instructions(session: Session) -> str:
-    start_knowledge(session)
+    knowledge_of(session).start()
     return repo_catalogue(session, INSTRUCTIONS_ROOM - 100)
+
+
+def repo_catalogue(session: Session, budget: int) -> str:
+    """One sentence that names the repos, the open project first, in at most `budget` characters."""
+    knowledge = knowledge_of(session)
+    names = [name for name in knowledge.repo_names() if _PLAIN_NAME.fullmatch(name)]
+    has_sources = knowledge.settings.has_sources
+    for shown in range(min(len(names), budget // 3), 0, -1):
+        more = f" and {len(names) - shown} more" if shown < len(names) else ""
+        text = f"Repos in the knowledge base: {', '.join(names[:shown])}{more}"
+        text += " (list_modules has the current list)." if has_sources else "."
+        if len(text) <= budget:
+            return text
+    return "list_modules names the repos in the knowledge base."[:budget] if has_sources else ""
 
 
 def prompts(session: Session) -> list[Prompt]:

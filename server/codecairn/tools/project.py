@@ -14,7 +14,7 @@ from codecairn.tools.spec import Arguments, Tool
 from codecairn.workspace import index_report, survey
 from codecairn.workspace.agent_rules import RULES_FILE, keep_rules
 from codecairn.workspace.index_report import FileProblem, Heartbeat, IndexRun
-from codecairn.workspace.knowledge import source_states
+from codecairn.workspace.knowledge import knowledge_of
 from codecairn.workspace.session import Session
 from codecairn.workspace.updates import UpdateCheck, check_update
 
@@ -134,7 +134,7 @@ def _status(session: Session, arguments: StatusArguments) -> Status:
             skipped=pages["skipped"][0],
             total_partial=len(report.partial),
             partial=pages["partial"][0],
-            knowledge_sources=tuple(source_states(session)),
+            knowledge_sources=tuple(knowledge_of(session).source_states()),
             explanation=explanation,
             notes=(*report.notes, *idle),
             next_offset=pages[arguments.section][1],

@@ -15,7 +15,7 @@ from codecairn.cli.terminal import paint, say, say_table
 
 if TYPE_CHECKING:
     from codecairn.base.results import Result
-    from codecairn.workspace.session import Session
+    from codecairn.knowledge.knowledge_base import KnowledgeBase
 
 
 def add_commands(commands: Commands) -> None:
@@ -76,43 +76,45 @@ def _add_build_options(parser: ArgumentParser) -> None:
 
 
 def _build(args: Namespace) -> None:
-    from codecairn.workspace.knowledge_building import build
+    from codecairn.knowledge.publish.building import build
 
-    with _session(args) as session:
-        written = build(session, args.out, with_memos=args.with_memos, prefixes=dict(args.map))
+    with _knowledge(args) as knowledge:
+        written = build(
+            knowledge, args.out or Path.cwd(), with_memos=args.with_memos, prefixes=dict(args.map)
+        )
     _present(args, written, _show_written)
 
 
 def _publish(args: Namespace) -> None:
     from codecairn.base.errors import InvalidArgument
-    from codecairn.workspace.knowledge import settings_of
-    from codecairn.workspace.knowledge_building import choose_store, publish_file, publish_project
+    from codecairn.knowledge.publish.building import choose_store, publish_file, publish_project
 
     if args.file and (args.with_memos or args.map or args.repo_name):
         raise InvalidArgument("FILE is built already", "Give build options to `kb build`.")
-    with _session(args) as session:
-        store = choose_store(settings_of(session), args.github, args.azure, args.folder)
+    with _knowledge(args) as knowledge:
+        store = choose_store(knowledge.settings, args.github, args.azure, args.folder)
         if args.file:
-            written = publish_file(session, store, args.file)
+            written = publish_file(knowledge, store, args.file)
         else:
             prefixes = dict(args.map)
-            written = publish_project(session, store, with_memos=args.with_memos, prefixes=prefixes)
+            written = publish_project(
+                knowledge, store, with_memos=args.with_memos, prefixes=prefixes
+            )
     _present(args, written, _show_written)
 
 
 def _record_change(args: Namespace) -> None:
-    from codecairn.workspace.knowledge_building import record_change
+    from codecairn.knowledge.publish.building import record_change
+    from codecairn.tools.knowledge_answers import Facts
 
-    with _session(args) as session:
-        recorded = record_change(session, args.module_id, args.base, args.title, args.out)
-    _present(args, recorded, _show_facts)
+    with _knowledge(args) as knowledge:
+        recorded = record_change(knowledge, args.module_id, args.base, args.title, args.out)
+    _present(args, Facts(facts=tuple(recorded)), _show_facts)
 
 
 def _sync(args: Namespace) -> int:
-    from codecairn.workspace.knowledge import sync_sources
-
-    with _session(args) as session:
-        synced = sync_sources(session)
+    with _knowledge(args) as knowledge:
+        synced = knowledge.sync()
     _present(args, synced, _show_sources)
     return int(any(source.problem for source in synced.sources))
 
@@ -124,13 +126,15 @@ def _search(args: Namespace) -> None:
 
 
 @contextmanager
-def _session(args: Namespace) -> Iterator[Session]:
-    """One whose settings the flags override."""
+def _knowledge(args: Namespace) -> Iterator[KnowledgeBase]:
+    """The flags override its settings."""
+    from codecairn.workspace.knowledge import knowledge_of
+
     flags = {"CODECAIRN_REPO_NAME": "repo_name", "CODECAIRN_RELEASE_TAG": "tag"}
     given = {name: value for name, flag in flags.items() if (value := getattr(args, flag, None))}
     with local_session(args) as session:
         session.environment = {**session.environment, **given}
-        yield session
+        yield knowledge_of(session)
 
 
 def _present(args: Namespace, result: Result, show: Callable[[Answer], None]) -> None:

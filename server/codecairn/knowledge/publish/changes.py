@@ -17,7 +17,7 @@ from codecairn.knowledge.scan.code import listed, shorten
 from codecairn.knowledge.scan.documentation import sentences_of
 from codecairn.knowledge.scan.modules import kinds_of
 from codecairn.knowledge.scan.reading import is_inline_test, is_product, read_file
-from codecairn.knowledge.values import HISTORY, Fact, Part, timestamp
+from codecairn.knowledge.values import HISTORY, Entry, Part, timestamp
 
 _MOST_OF_A_SORT = 40
 
@@ -45,7 +45,7 @@ def change_part(
     values = {
         (c.symbol.qualified,) for c in changes if c.symbol.kind in VALUE_KINDS and _is_told(c)
     }
-    facts = [
+    entries = [
         _overview(module_id, title, subjects, paths, changes),
         *list(_definitions(changes))[:_MOST_OF_A_SORT],
         *list(_effects(graph, old, values))[:_MOST_OF_A_SORT],
@@ -57,13 +57,13 @@ def change_part(
         timestamp=timestamp(),
         files=tuple(paths),
         kinds=kinds_of(paths),
-        facts=tuple(dict.fromkeys(facts)),
+        entries=tuple(dict.fromkeys(entries)),
     )
 
 
 def _overview(
     module_id: str, title: str, subjects: list[str], paths: list[str], changes: Sequence[Change]
-) -> Fact:
+) -> Entry:
     headline = title.strip() or next(iter(subjects), "uncommitted changes")
     detail = f"Files: {listed(paths, 6)}."
     if others := [f'"{subject}"' for subject in subjects if subject != headline]:
@@ -71,10 +71,10 @@ def _overview(
     names = tuple(dict.fromkeys(c.symbol.qualified for c in changes if c.symbol.index))
     if len(names) > _MOST_OF_A_SORT:
         detail += f" It changes {len(names)} definitions, not all of which are recorded."
-    return _fact("behavior", f"{module_id}: {headline}", detail, 0.9, paths[:6], names[:6])
+    return _entry("behavior", f"{module_id}: {headline}", detail, 0.9, paths[:6], names[:6])
 
 
-def _definitions(changes: Sequence[Change]) -> Iterator[Fact]:
+def _definitions(changes: Sequence[Change]) -> Iterator[Entry]:
     edited: dict[str, list[str]] = defaultdict(list)
     for change in changes:
         old, new, symbol = change.old, change.new, change.symbol
@@ -98,24 +98,24 @@ def _definitions(changes: Sequence[Change]) -> Iterator[Fact]:
             detail = " ".join([*sentences_of(symbol.doc)[:1], _declared(symbol)])
         both = [s for s in (new, old) if s]
         symbols = [s.qualified for s in both if s.index]
-        yield _fact("design", summary, detail, 0.95, [s.file for s in both], symbols)
+        yield _entry("design", summary, detail, 0.95, [s.file for s in both], symbols)
     for path, names in edited.items():
         if names:
             more = f"Also {listed(names[4:], 20)}." if names[4:] else ""
             summary = f"Changed the code of {listed(names, 4)}"
-            yield _fact("behavior", summary, more, 0.95, [path], names[:10])
+            yield _entry("behavior", summary, more, 0.95, [path], names[:10])
 
 
-def _effects(graph: Graph, old: OldFiles, told: set[tuple[str]]) -> Iterator[Fact]:
+def _effects(graph: Graph, old: OldFiles, told: set[tuple[str]]) -> Iterator[Entry]:
     """The errors, limits and settings that the scanner finds on one side only."""
     before = _observed(list(old.values()))
     after = _observed([graph.files.get(path) for path in old])
-    for label, facts, others in (("Now", after, before), ("No longer", before, after)):
-        for summary, fact in facts.items():
-            if summary not in others and fact.symbols not in told:
-                detail = fact.detail.rpartition("Line ")[0]
-                place = fact.source_files, fact.symbols
-                yield _fact(fact.category, f"{label}: {summary}", detail, 0.85, *place)
+    for label, entries, others in (("Now", after, before), ("No longer", before, after)):
+        for summary, entry in entries.items():
+            if summary not in others and entry.symbols not in told:
+                detail = entry.detail.rpartition("Line ")[0]
+                place = entry.source_files, entry.symbols
+                yield _entry(entry.category, f"{label}: {summary}", detail, 0.85, *place)
 
 
 def _is_told(change: Change) -> bool:
@@ -123,22 +123,22 @@ def _is_told(change: Change) -> bool:
     return not (change.old and change.new and change.old.signature == change.new.signature)
 
 
-def _observed(files: Sequence[File | None]) -> dict[str, Fact]:
-    return {fact.summary: fact for file in files if file for fact in read_file(file).observed}
+def _observed(files: Sequence[File | None]) -> dict[str, Entry]:
+    return {entry.summary: entry for file in files if file for entry in read_file(file).observed}
 
 
 def _declared(symbol: Symbol) -> str:
     return f"`{redact_code(symbol.signature)}`" if symbol.signature else ""
 
 
-def _fact(
+def _entry(
     category: str,
     summary: str,
     detail: str,
     confidence: float,
     files: Sequence[str],
     symbols: Sequence[str],
-) -> Fact:
+) -> Entry:
     summary, detail = shorten(redact(summary), 220), redact(detail).strip()
     places = tuple(dict.fromkeys(files)), tuple(dict.fromkeys(symbols))
-    return Fact(category, summary, detail, confidence, "scan", *places)
+    return Entry(category, summary, detail, confidence, "scan", *places)

@@ -2,26 +2,62 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from codecairn.base import fulltext
 from codecairn.base.words import is_unspaced, runs, split_words
-from codecairn.knowledge.store.queries import Filter, Ranked, Shelf
-from codecairn.knowledge.values import FactRow
+from codecairn.knowledge.store.queries import Ranked, Shelf
+from codecairn.knowledge.values import EntryRow, Filter
 
-MAX_BATCH = 65
-MAX_GROUPS = 20
+MAX_SEARCHES = 20
+# Each term is one SELECT of a compound statement, of which SQLite allows 500.
+_MAX_TERMS = 400
 
 
-def groups_of(query: str) -> list[str]:
+class Found(NamedTuple):
+    entries: list[EntryRow]
+    total: int
+    #: The searches that found nothing.
+    unmatched: list[str]
+    #: In a batch, the searches that have more matches than were taken.
+    with_more: list[str]
+    #: The searches past `MAX_SEARCHES`.
+    not_run: list[str]
+    #: The keywords at the end of a search that was too long to use whole.
+    unused_keywords: list[str]
+
+
+def searches_of(query: str) -> list[str]:
     parts = (part.strip() for part in query.replace("；", ";").split(";"))
     return list(dict.fromkeys(part for part in parts if runs(part)))
 
 
-def search_group(
-    shelves: Sequence[Shelf], group: str, wanted: Filter, count: int
-) -> tuple[list[FactRow], int]:
-    """The best `count` facts with any of the words, and how many there are in all."""
-    frequencies = _frequencies(shelves, group)
+def search(shelves: Sequence[Shelf], query: str, wanted: Filter, count: int) -> Found:
+    """The best `count` entries for each of the query's searches, one search after another."""
+    searches = searches_of(query)
+    entries: list[EntryRow] = []
+    totals: dict[str, int] = {}
+    unused: list[str] = []
+    for text in searches[:MAX_SEARCHES]:
+        frequencies, left_out = _frequencies(shelves, text)
+        best, totals[text] = _best(shelves, frequencies, wanted, count)
+        entries += best
+        unused += left_out
+    entries, is_batch = without_repeats(entries), len(searches) > 1
+    return Found(
+        entries=entries,
+        total=len(entries) if is_batch else sum(totals.values()),
+        unmatched=[text for text, total in totals.items() if not total],
+        with_more=[text for text, total in totals.items() if is_batch and total > count],
+        not_run=searches[MAX_SEARCHES:],
+        unused_keywords=unused,
+    )
+
+
+def _best(
+    shelves: Sequence[Shelf], frequencies: dict[str, list[int]], wanted: Filter, count: int
+) -> tuple[list[EntryRow], int]:
+    """The best `count` entries with any of the terms, and how many there are in all."""
     sizes = [shelf.size() for shelf in shelves]
     ranked: list[Ranked] = []
     total = 0
@@ -36,43 +72,51 @@ def search_group(
         rows, matches = shelf.search(weighted, wanted, 2 * count + 10)
         ranked += rows
         total += matches
-    facts = without_repeats(row.fact for row in sorted(ranked, key=lambda row: row.order))
-    return facts[:count], total - len(ranked) + len(facts)
+    entries = without_repeats(row.entry for row in sorted(ranked, key=lambda row: row.order))
+    return entries[:count], total - len(ranked) + len(entries)
 
 
-def facts_naming(shelf: Shelf, repo: str, path: str, symbol: str) -> list[FactRow]:
-    """The facts that list a definition among their symbols, and its file if they list any."""
+def entries_naming(shelf: Shelf, repo: str, path: str, symbol: str) -> list[EntryRow]:
+    """The entries that list a definition among their symbols, and its file if they list any."""
     words = fulltext.match_all(symbol)
-    rows, _ = shelf.search([(f"symbols : ({words})", 1)] if words else [], Filter(repo=repo), 50)
+    terms = [(f"symbols : ({words})", 1)] if words else []
+    rows, _ = shelf.search(terms, Filter(repo=repo), shelf.size())
     return [
-        fact
-        for _, fact in rows
-        if symbol in fact.symbols and (path in fact.source_files or not fact.source_files)
+        entry
+        for _, entry in rows
+        if symbol in entry.symbols and (path in entry.source_files or not entry.source_files)
     ]
 
 
-def without_repeats(facts: Iterable[FactRow]) -> list[FactRow]:
-    """Only a fact that one repo states twice, word for word and of the same files, is a repeat."""
-    first: dict[object, FactRow] = {}
-    for fact in facts:
-        said = fact.repo, fact.category, fact.summary, fact.detail, fact.source_files
-        first.setdefault(said, fact)
+def without_repeats(entries: Iterable[EntryRow]) -> list[EntryRow]:
+    """A repeat is what one repo states twice, word for word and of the same files."""
+    first: dict[object, EntryRow] = {}
+    for entry in entries:
+        said = entry.repo, entry.category, entry.summary, entry.detail, entry.source_files
+        first.setdefault(said, entry)
     return list(first.values())
 
 
-def _frequencies(shelves: Sequence[Shelf], group: str) -> dict[str, list[int]]:
-    """By term, its number of facts on each shelf."""
+def _frequencies(shelves: Sequence[Shelf], text: str) -> tuple[dict[str, list[int]], list[str]]:
+    """By term, its number of entries on each shelf; and the keywords for which there is no room."""
     found: dict[str, list[int]] = {}
-    meaningful = set(fulltext.terms(group))
-    for word in list(dict.fromkeys(group.split()))[: fulltext.MAX_TERMS]:
-        if len(runs(word)) == 1 and not meaningful.intersection(fulltext.terms(word)):
-            continue
+    unused = []
+    words = list(dict.fromkeys(text.split()))
+    for word in [word for word in words if not _is_filler(word)] or words:
         for terms in _readings(word):
-            counted = {term: [shelf.frequency(term) for shelf in shelves] for term in terms}
-            if any(map(any, counted.values())):
-                found |= counted
+            counts = ((term, [shelf.frequency(term) for shelf in shelves]) for term in terms)
+            if occurring := {term: count for term, count in counts if any(count)}:
+                if len(found | occurring) > _MAX_TERMS:
+                    unused.append(word)
+                else:
+                    found |= occurring
                 break
-    return dict(list(found.items())[: fulltext.MAX_TERMS])
+    return found, unused
+
+
+def _is_filler(word: str) -> bool:
+    """Whether it is dropped from beside another word, as "the" is."""
+    return fulltext.terms(f"{word} 0") == fulltext.terms("0") != fulltext.terms(word)
 
 
 def _readings(word: str) -> list[list[str]]:
@@ -84,7 +128,7 @@ def _readings(word: str) -> list[list[str]]:
     if any(map(is_unspaced, pieces)):
         # Nothing marks where the words of a Chinese question end.
         return [strict, fulltext.loose_terms(word)]
-    # Many facts list every file of their module, so a plain word is sought in paths only if
+    # Many entries list every file of their module, so a plain word is sought in paths only if
     # nothing says it.
     said = [f"{{summary detail symbols}} : {term}" for term in strict] if word.isalnum() else []
     if len(pieces) > 1:

@@ -9,7 +9,7 @@ from codecairn.base.wording import one_line
 from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLABLE_KINDS, HIDDEN, Symbol
 from codecairn.knowledge.redaction import redact, redact_code
-from codecairn.knowledge.values import Fact
+from codecairn.knowledge.values import Entry
 from codecairn.languages.tokens import tokens
 
 LONGEST_SUMMARY = 240
@@ -138,12 +138,12 @@ class Code:
             default=self.file.symbols[0],
         )
 
-    def fact(
+    def entry(
         self, category: str, summary: str, detail: str, confidence: float, *symbols: Symbol
-    ) -> Fact:
+    ) -> Entry:
         names = tuple(symbol.qualified for symbol in symbols if symbol.index)
         summary, detail = shorten(redact(summary), LONGEST_SUMMARY), redact(detail)
-        return Fact(category, summary, detail, confidence, "scan", (self.file.path,), names)
+        return Entry(category, summary, detail, confidence, "scan", (self.file.path,), names)
 
     def _is_line_start(self, at: int) -> bool:
         return self.lines[self.line_index(at)] == at

@@ -18,7 +18,7 @@ from codecairn.facts.symbols import (
 )
 from codecairn.knowledge.redaction import redact, redact_code
 from codecairn.knowledge.scan.code import LONGEST_SUMMARY, Code, listed, shorten
-from codecairn.knowledge.values import Fact
+from codecairn.knowledge.values import Entry
 
 DOCUMENTED = 0.8
 
@@ -65,7 +65,7 @@ _MARKUP = (
 )
 
 
-def documented_facts(code: Code) -> Iterator[Fact]:
+def documented_entries(code: Code) -> Iterator[Entry]:
     file = code.file
     lines = file.text.split("\n")
     chosen: dict[str, Symbol] = {}
@@ -97,7 +97,7 @@ def documented_facts(code: Code) -> Iterator[Fact]:
             )
         )
         category = "behavior" if symbol.kind in CALLABLE_KINDS | {"property"} else "design"
-        yield code.fact(category, summary.rstrip(".:"), detail, DOCUMENTED, symbol)
+        yield code.entry(category, summary.rstrip(".:"), detail, DOCUMENTED, symbol)
 
 
 def is_public(file: File, symbol: Symbol) -> bool:

@@ -6,7 +6,7 @@ from codecairn.base.wording import one_line
 from codecairn.knowledge.redaction import redact
 from codecairn.knowledge.scan.code import shorten
 from codecairn.knowledge.scan.documentation import DOCUMENTED, sentences_of
-from codecairn.knowledge.values import Fact
+from codecairn.knowledge.values import Entry
 
 _RECORD = re.compile(
     r"(?:^|/)(?:(?:adrs?|decisions|decision[-_]records|architecture[-_]decisions)/[^/]+"
@@ -26,7 +26,7 @@ def is_readme(path: str) -> bool:
     return path.lower() in ("readme.md", "readme.rst", "readme.txt", "readme")
 
 
-def decision_fact(path: str, text: str) -> Fact | None:
+def decision_entry(path: str, text: str) -> Entry | None:
     _, *pieces = _HEADING.split(re.sub(r"(?s)```.*?```|<!--.*?-->", "", text))
     if not pieces:
         return None
@@ -49,7 +49,7 @@ def decision_fact(path: str, text: str) -> Fact | None:
     context = section("context", "context and problem statement", "背景")
     detail = shorten(decision, 400) + (f" Context: {shorten(context, 240)}" if context else "")
     summary = f"Decision ({status}): {title}" if status else f"Decision: {title}"
-    return Fact(
+    return Entry(
         "design",
         shorten(redact(summary), 200),
         detail,

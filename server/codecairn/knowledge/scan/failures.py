@@ -16,7 +16,7 @@ from codecairn.knowledge.scan.conditions import (
     unless_returned,
 )
 from codecairn.knowledge.scan.documentation import is_public
-from codecairn.knowledge.values import Fact
+from codecairn.knowledge.values import Entry
 
 _PER_FUNCTION = 8
 _ERROR_TYPE = re.compile(r"\w*(?:Error|Exception)")
@@ -33,22 +33,22 @@ class _Failure(NamedTuple):
     arguments: Span
 
 
-def failure_facts(code: Code) -> Iterator[Fact]:
+def failure_facts(code: Code) -> Iterator[Entry]:
     counts: Counter[int] = Counter()
     for at, word in enumerate(code.words):
         if not word[:1].isalpha():
             continue
-        fact = None
+        entry = None
         if failure := _failure_at(code, at):
-            fact = _raised(code, at, failure)
+            entry = _raised(code, at, failure)
         elif word == "return":
-            fact = _early_return(code, at)
+            entry = _early_return(code, at)
         elif _ASSERT.fullmatch(word.removesuffix("!")):
-            fact = _asserted(code, at)
-        if fact is not None:
+            entry = _asserted(code, at)
+        if entry is not None:
             counts[owner := code.owner(at).index] += 1
             if counts[owner] <= _PER_FUNCTION:
-                yield fact
+                yield entry
 
 
 def _failure_at(code: Code, at: int) -> _Failure | None:
@@ -108,7 +108,7 @@ def _returned_error(code: Code, at: int) -> _Failure | None:
     return None
 
 
-def _raised(code: Code, at: int, failure: _Failure) -> Fact | None:
+def _raised(code: Code, at: int, failure: _Failure) -> Entry | None:
     owner = code.owner(at)
     around = circumstances(code, at, owner)
     message = _message(code, failure.arguments)
@@ -139,10 +139,10 @@ def _raised(code: Code, at: int, failure: _Failure) -> Fact | None:
     whole = f"Reached when {around.fully}. " if needs_all and around.conditions else ""
     category = "assumption" if _is_guard(code, owner, around) else "behavior"
     confidence = 0.9 if around.conditions else 0.8
-    return code.fact(category, summary, f"{said}{whole}{_place(code, at)}", confidence, owner)
+    return code.entry(category, summary, f"{said}{whole}{_place(code, at)}", confidence, owner)
 
 
-def _early_return(code: Code, at: int) -> Fact | None:
+def _early_return(code: Code, at: int) -> Entry | None:
     """A public function's first statement, when it answers some arguments with a fixed value."""
     value = code.expression(at + 1, frozenset([";", "end"]))
     is_short = 0 < value.end - value.start <= 3
@@ -163,10 +163,10 @@ def _early_return(code: Code, at: int) -> Fact | None:
     if before > owner.line or code.line_index(at) > header + 1 or not is_fixed:
         return None
     summary = f"{owner.qualified} returns `{returned}` at once when {around.when}"
-    return code.fact("assumption", summary, f"A guard clause. {_place(code, at)}", 0.9, owner)
+    return code.entry("assumption", summary, f"A guard clause. {_place(code, at)}", 0.9, owner)
 
 
-def _asserted(code: Code, at: int) -> Fact | None:
+def _asserted(code: Code, at: int) -> Entry | None:
     owner = code.owner(at)
     start = code.dotted_start(at)
     opening = at + 1 + (code.word(at + 1) == "!")
@@ -195,7 +195,7 @@ def _asserted(code: Code, at: int) -> Fact | None:
     if origin := origin_of(code, code.line_index(at), parts[0]):
         said += f"After `{origin}`. "
     summary = f"{_subject(owner, around)} asserts `{test}`{when}"
-    return code.fact("assumption", summary, f"{said}{_place(code, at)}", 0.9, owner)
+    return code.entry("assumption", summary, f"{said}{_place(code, at)}", 0.9, owner)
 
 
 def _is_guard(code: Code, owner: Symbol, around: Circumstances) -> bool:

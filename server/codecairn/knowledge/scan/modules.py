@@ -11,7 +11,7 @@ from codecairn.knowledge.scan.code import listed, shorten
 from codecairn.knowledge.scan.documentation import DOCUMENTED, sentences_of
 from codecairn.knowledge.scan.outline import Outline, Use, ecosystem_of
 from codecairn.knowledge.scan.reading import Reading
-from codecairn.knowledge.values import SCANNED, Dependency, Fact, Part
+from codecairn.knowledge.values import SCANNED, Dependency, Entry, Part
 
 T = TypeVar("T", str, Use)
 
@@ -37,7 +37,7 @@ class Scanned(NamedTuple):
 class Extra(NamedTuple):
     """A fact, and the route that it serves if any, from outside the reading of single files."""
 
-    fact: Fact
+    entry: Entry
     route: str = ""
     line: int = 0
 
@@ -51,20 +51,20 @@ def assemble(repo: str, files: Mapping[str, Scanned], extras: Iterable[Extra]) -
     members: dict[str, list[str]] = defaultdict(list)
     added: dict[str, list[Extra]] = defaultdict(list)
     for extra in extras:
-        added[extra.fact.source_files[0]].append(extra)
+        added[extra.entry.source_files[0]].append(extra)
     for path in sorted(files.keys() | added.keys()):
         members[module_of(path)].append(path)
     design = _Design(files)
     parts = []
     for module_id, paths in sorted(members.items()):
         code = [path for path in paths if path in files]
-        facts = [*design.of_module(module_id, code)]
+        entries = [*design.of_module(module_id, code)]
         links: set[Dependency] = set()
         for path in paths:
-            facts += [extra.fact for extra in added[path]]
+            entries += [extra.entry for extra in added[path]]
             if path in files:
                 reading = files[path].reading
-                facts += [*design.of_file(path), *reading.documented, *reading.observed]
+                entries += [*design.of_file(path), *reading.documented, *reading.observed]
                 links.update(_dependencies(files, path, design.foreign[path], added[path]))
         serves = any(link.relation == "serves" for link in links)
         part = Part(
@@ -74,10 +74,10 @@ def assemble(repo: str, files: Mapping[str, Scanned], extras: Iterable[Extra]) -
             timestamp="",
             files=tuple(paths),
             kinds=("api",) * serves + kinds_of(paths),
-            facts=tuple(dict.fromkeys(facts)),
+            entries=tuple(dict.fromkeys(entries)),
             dependencies=tuple(sorted(links)),
         )
-        if part.facts or part.dependencies:
+        if part.entries or part.dependencies:
             parts.append(part)
     return parts
 
@@ -138,13 +138,13 @@ class _Design:
             for name, base, kind in outline.subtypes:
                 self._subtypes[base.file].setdefault((base.name, kind), []).append(Use(path, name))
 
-    def of_module(self, module_id: str, paths: list[str]) -> Iterator[Fact]:
+    def of_module(self, module_id: str, paths: list[str]) -> Iterator[Entry]:
         name = _folder_name(module_id)
         offered = [use for use, count in _commonest(self._interface[module_id]) if count]
         if offered:
             names = list(dict.fromkeys(use.name for use in offered))
             users = [_folder_name(user) for user, _ in _commonest(self._used_by[module_id])]
-            yield Fact(
+            yield Entry(
                 "design",
                 shorten(f"Other modules use {name} through {listed(names, 5)}", 200),
                 (f"Next most used: {listed(names[5:], 10)}. " if names[5:] else "")
@@ -167,7 +167,7 @@ class _Design:
             foremost = [*inner[:3], *outer[:2], *inner[3:], *outer[2:]]
             is_more = len(foremost) > 5 or bool(inner and outer)
             lists = [("In this repo", inner), ("From outside it", outer)]
-            yield Fact(
+            yield Entry(
                 "design",
                 shorten(f"Code in {name} depends on {listed(foremost, 5)}", 200),
                 " ".join(
@@ -177,12 +177,12 @@ class _Design:
                 source_files=tuple(p for p in paths if self._reaches_out(p))[:5],
             )
 
-    def of_file(self, path: str) -> Iterator[Fact]:
+    def of_file(self, path: str) -> Iterator[Entry]:
         sentences = sentences_of(self._files[path].outline.file.symbols[0].doc)
         if len(" ".join(sentences).split()) >= 5 or not "".join(sentences).isascii():
             subject = _folder_name(self._module[path]) if _PACKAGE_FILES.search(path) else path
             summary = shorten(f"Role of {subject}: {sentences[0].rstrip('.')}", 200)
-            yield Fact("design", summary, " ".join(sentences[1:]), DOCUMENTED, "scan", (path,))
+            yield Entry("design", summary, " ".join(sentences[1:]), DOCUMENTED, "scan", (path,))
         for (base, kind), below in sorted(self._subtypes[path].items()):
             named = (f"{u.name} ({u.file})" if u.name == base else u.name for u in below)
             names = list(dict.fromkeys(named))
@@ -191,7 +191,7 @@ class _Design:
                 verb = "is embedded in"
             places = list(dict.fromkeys(use.file for use in below))
             more = f"Also {listed(names[5:], 15)}. " if names[5:] else ""
-            yield Fact(
+            yield Entry(
                 "design",
                 shorten(f"{base} {verb} {listed(names, 5)}", 200),
                 f"{more}Defined in {listed(places, 4)}.",

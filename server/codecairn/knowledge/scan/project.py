@@ -24,18 +24,18 @@ from codecairn.knowledge.manifests import Manifest, is_manifest, published_names
 from codecairn.knowledge.redaction import redact
 from codecairn.knowledge.scan.code import listed, shorten
 from codecairn.knowledge.scan.documents import (
-    decision_fact,
+    decision_entry,
     is_decision_record,
     is_readme,
     readme_opening,
 )
-from codecairn.knowledge.scan.entries import entry_facts
+from codecairn.knowledge.scan.entrypoints import entry_point_entries
 from codecairn.knowledge.scan.modules import Extra, Scanned, assemble, foreign_imports
 from codecairn.knowledge.scan.outline import Outline, ecosystem_of, outline
 from codecairn.knowledge.scan.reading import is_product, read_file
 from codecairn.knowledge.values import (
     Contents,
-    Fact,
+    Entry,
     Package,
     Part,
     Requirement,
@@ -68,7 +68,9 @@ class ProjectScan:
         self._entries: list[Extra] = []
         self._entries_from: tuple[int, list[EntryPoint]] = -1, []
         self._listing: Mapping[str, Stamp] = {}
-        self._documents: dict[str, tuple[Stamp, Manifest | Fact | str | CodecairnError | None]] = {}
+        self._documents: dict[
+            str, tuple[Stamp, Manifest | Entry | str | CodecairnError | None]
+        ] = {}
         self._complete = False
         self._index_notes: list[str] = []
         #: Grows whenever `contents` may differ.
@@ -101,7 +103,7 @@ class ProjectScan:
         """Each module has the time of its newest file."""
         documents = {path: found for path, (_, found) in sorted(self._documents.items())}
         manifests = {p: found for p, found in documents.items() if isinstance(found, Manifest)}
-        decisions = [Extra(found) for found in documents.values() if isinstance(found, Fact)]
+        decisions = [Extra(found) for found in documents.values() if isinstance(found, Entry)]
         readme = next((found for found in documents.values() if isinstance(found, str)), "")
         parts = assemble(repo, self._files, [*self._entries, *decisions])
         now = timestamp()
@@ -142,7 +144,7 @@ class ProjectScan:
             self._index_notes.append("Routes and commands could not be read; see the log.")
             now = graph.version, []
         if now != self._entries_from:
-            self._entries_from, self._entries = now, entry_facts(graph, now[1])
+            self._entries_from, self._entries = now, entry_point_entries(graph, now[1])
             self.version += 1
 
     def _read(self, path: str, found: Outline | None) -> None:
@@ -167,14 +169,14 @@ class ProjectScan:
                 )
         self._documents = documents
 
-    def _parse(self, path: str) -> Manifest | Fact | str | CodecairnError | None:
+    def _parse(self, path: str) -> Manifest | Entry | str | CodecairnError | None:
         try:
             text = source_text(read_bytes(self._index.root, path, _DOCUMENT_BYTES))
             if is_manifest(path):
                 return read_manifest(path, text)
         except CodecairnError as error:
             return error
-        return readme_opening(text) if is_readme(path) else decision_fact(path, text)
+        return readme_opening(text) if is_readme(path) else decision_entry(path, text)
 
     def _modified(self, part: Part) -> str:
         times = (self._listing[path].mtime_ns for path in part.files if path in self._listing)

@@ -8,11 +8,11 @@ from codecairn.facts.files import File
 from codecairn.facts.roles import is_marked_generated, is_test_path, role_by_place
 from codecairn.files.text import well_formed
 from codecairn.knowledge.scan.code import Code
-from codecairn.knowledge.scan.documentation import documented_facts
+from codecairn.knowledge.scan.documentation import documented_entries
 from codecairn.knowledge.scan.failures import failure_facts
 from codecairn.knowledge.scan.requests import requested_paths
 from codecairn.knowledge.scan.values import environment_facts, limit_facts
-from codecairn.knowledge.values import Fact
+from codecairn.knowledge.values import Entry
 
 log = logging.getLogger(__name__)
 
@@ -22,9 +22,9 @@ _LONGEST_TEXT = 1_000_000
 
 class Reading(NamedTuple):
     #: What its comments say.
-    documented: tuple[Fact, ...] = ()
+    documented: tuple[Entry, ...] = ()
     #: What its code does.
-    observed: tuple[Fact, ...] = ()
+    observed: tuple[Entry, ...] = ()
     #: The lines and URL paths of its requests.
     requests: tuple[tuple[int, str], ...] = ()
 
@@ -51,16 +51,16 @@ def read_file(file: File) -> Reading:
         code = Code(file)
         limits = list(limit_facts(code))
         # A documented constant's comment is in the fact that gives its value.
-        valued = {fact.symbols for fact in limits if fact.confidence > 0.9}
+        valued = {entry.symbols for entry in limits if entry.confidence > 0.9}
         documented = [
-            fact
-            for fact in documented_facts(code)
-            if fact.category == "behavior" or fact.symbols not in valued
+            entry
+            for entry in documented_entries(code)
+            if entry.category == "behavior" or entry.symbols not in valued
         ]
-        observed: dict[tuple[str, str], Fact] = {}
-        for fact in (*limits, *environment_facts(code), *failure_facts(code)):
+        observed: dict[tuple[str, str], Entry] = {}
+        for entry in (*limits, *environment_facts(code), *failure_facts(code)):
             # The same statement on another line adds nothing.
-            observed.setdefault((fact.summary, fact.detail.rpartition("Line ")[0]), fact)
+            observed.setdefault((entry.summary, entry.detail.rpartition("Line ")[0]), entry)
         return Reading(
             _without_tests(documented),
             _without_tests(observed.values()),
@@ -71,5 +71,5 @@ def read_file(file: File) -> Reading:
         return Reading()
 
 
-def _without_tests(facts: Iterable[Fact]) -> tuple[Fact, ...]:
-    return tuple(fact for fact in facts if not any(map(is_inline_test, fact.symbols)))
+def _without_tests(entries: Iterable[Entry]) -> tuple[Entry, ...]:
+    return tuple(entry for entry in entries if not any(map(is_inline_test, entry.symbols)))

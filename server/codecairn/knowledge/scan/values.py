@@ -8,7 +8,7 @@ from codecairn.facts.symbols import HIDDEN, VALUE_KINDS, Symbol
 from codecairn.knowledge.redaction import REDACTED, is_secret_name
 from codecairn.knowledge.scan.code import Code, Span, runs_code
 from codecairn.knowledge.scan.documentation import sentences_of
-from codecairn.knowledge.values import Fact
+from codecairn.knowledge.values import Entry
 
 _READERS = frozenset(
     "getenv Getenv LookupEnv GetEnvironmentVariable get_env fetch_env environ env ENV _ENV".split()  # noqa: SIM905
@@ -32,7 +32,7 @@ _FIXED = re.compile(r"\b(?:const|final|readonly|val)\b")
 _ANNOTATION_LENGTH = 12
 
 
-def environment_facts(code: Code) -> Iterator[Fact]:
+def environment_facts(code: Code) -> Iterator[Entry]:
     seen = set()
     for at in code.positions(_READERS):
         for name, default, remark in _environment_uses(code, at):
@@ -44,7 +44,7 @@ def environment_facts(code: Code) -> Iterator[Fact]:
             subject = owner.qualified if runs_code(owner) else code.file.symbols[0].name
             if remark == "set":
                 summary = f"{subject} sets the environment variable {name}"
-                yield code.fact("behavior", summary, line, 0.9, owner)
+                yield code.entry("behavior", summary, line, 0.9, owner)
                 continue
             summary = f"{subject} reads the environment variable {name}"
             if default is not None:
@@ -60,10 +60,10 @@ def environment_facts(code: Code) -> Iterator[Fact]:
                 whole = code.line_at(code.line_index(at))
                 statement = f"`{code.quote(whole, 140).rstrip(' {:;')}`. "
                 statement = "" if is_secret_name(name) else statement
-            yield code.fact("assumption", summary, f"{remark}{statement}{line}", 0.9, owner)
+            yield code.entry("assumption", summary, f"{remark}{statement}{line}", 0.9, owner)
 
 
-def limit_facts(code: Code) -> Iterator[Fact]:
+def limit_facts(code: Code) -> Iterator[Entry]:
     constants = {
         (s.line, s.name): s
         for s in code.file.symbols
@@ -72,8 +72,8 @@ def limit_facts(code: Code) -> Iterator[Fact]:
     for at, token in enumerate(code.tokens):
         follower = code.word(at + 1)
         is_macro = code.word(at - 1) == "#define"
-        if follower == "in" and (fact := _retry_loop(code, at)):
-            yield fact
+        if follower == "in" and (entry := _retry_loop(code, at)):
+            yield entry
         if not (follower in _ASSIGNMENTS or is_macro or (token.line, token.text) in constants):
             continue
         name = code.string(at) if token.kind == "string" else token.text
@@ -82,8 +82,8 @@ def limit_facts(code: Code) -> Iterator[Fact]:
         value = code.expression(at + 1) if is_macro else _assigned(code, at)
         if value is None or not _is_quantity(code, value):
             continue
-        if fact := _limit(code, at, name, value, constants.get((token.line, name))):
-            yield fact
+        if entry := _limit(code, at, name, value, constants.get((token.line, name))):
+            yield entry
 
 
 def _environment_uses(code: Code, at: int) -> Iterator[tuple[str, Span | None, str]]:
@@ -196,7 +196,7 @@ def _is_quantity(code: Code, value: Span) -> bool:
     )
 
 
-def _limit(code: Code, at: int, name: str, value: Span, symbol: Symbol | None) -> Fact | None:
+def _limit(code: Code, at: int, name: str, value: Span, symbol: Symbol | None) -> Entry | None:
     shown = code.quote(value, 80).partition("/*")[0].partition("//")[0].strip()
     if is_secret_name(name) and _LIMIT_WORDS.isdisjoint(split_words(name)):
         return None
@@ -207,7 +207,7 @@ def _limit(code: Code, at: int, name: str, value: Span, symbol: Symbol | None) -
         if is_nothing:
             return None
         summary = f"{owner.qualified} defaults `{name}` to `{shown}`"
-        return code.fact("behavior", summary, f"A parameter's default. {line}", 0.95, owner)
+        return code.entry("behavior", summary, f"A parameter's default. {line}", 0.95, owner)
     if symbol is not None and (not runs_code(owner) or owner is symbol):
         if is_nothing and symbol.kind != "constant":
             return None
@@ -216,7 +216,7 @@ def _limit(code: Code, at: int, name: str, value: Span, symbol: Symbol | None) -
         said = " ".join(sentences_of(symbol.doc)[:2])
         users = _users(code, name, at)
         detail = " ".join(filter(None, [said, users, line]))
-        return code.fact("behavior", f"{symbol.qualified} {verb} `{shown}`", detail, 0.95, symbol)
+        return code.entry("behavior", f"{symbol.qualified} {verb} `{shown}`", detail, 0.95, symbol)
     # A small number in a function is usually a counter's start, and a size is not yet a limit.
     if is_nothing or split_words(name) in (["size"], ["max"], ["min"], ["age"], ["default"]):
         return None
@@ -230,7 +230,7 @@ def _limit(code: Code, at: int, name: str, value: Span, symbol: Symbol | None) -
     does = (
         f"passes `{name}` = `{shown}` to `{callee}`" if callee else f"sets `{target}` to `{shown}`"
     )
-    return code.fact("behavior", f"{owner.qualified} {does}", line, 0.9, owner)
+    return code.entry("behavior", f"{owner.qualified} {does}", line, 0.9, owner)
 
 
 def _is_parameter(code: Code, opening: int, owner: Symbol) -> bool:
@@ -244,7 +244,7 @@ def _users(code: Code, name: str, definition: int) -> str:
     return f"Used in {', '.join(names[:4])}." if names else ""
 
 
-def _retry_loop(code: Code, at: int) -> Fact | None:
+def _retry_loop(code: Code, at: int) -> Entry | None:
     """`for attempt in range(3)`."""
     counts = re.fullmatch(r"_?(?:attempt|retry|retries|try|tries)\w*", code.words[at])
     if not (counts and code.word(at - 1) == "for" and code.reads(at + 2, "range", "(")):
@@ -254,6 +254,6 @@ def _retry_loop(code: Code, at: int) -> Fact | None:
     owner = code.owner(at)
     summary = f"{owner.qualified} makes up to {code.words[at + 4]} attempts"
     loop = code.quote(Span(at - 1, at + 6))
-    return code.fact(
+    return code.entry(
         "behavior", summary, f"A retry loop, `{loop}`. Line {code.tokens[at].line}.", 0.9, owner
     )

@@ -20,7 +20,7 @@ from codecairn.base.database import Connection, Database, run_script
 from codecairn.base.fulltext import TOKENIZER, searchable
 from codecairn.base.wording import shortened
 from codecairn.knowledge.components import files_by_component, path_key, route_key, target_key
-from codecairn.knowledge.values import SCANNED, Contents, Fact, Part, seconds_of
+from codecairn.knowledge.values import SCANNED, Contents, Entry, Part, seconds_of
 
 # What a file may say is unbounded; what an answer shows is not.
 _NAME, _SUMMARY, _DETAIL, _LISTED = 300, 1000, 6000, 40
@@ -170,7 +170,7 @@ def _insert(
     db: Connection, header: tuple[str, str, str], contents: Contents, check: Callable[[], None]
 ) -> set[str]:
     """Returns the repos that the unit speaks of."""
-    count = sum(len(part.facts) for part in contents.parts)
+    count = sum(len(part.entries) for part in contents.parts)
     unit = db.execute("INSERT INTO units VALUES (NULL, ?, ?, ?, ?)", (*header, count)).lastrowid
     for part in contents.parts:
         check()
@@ -184,18 +184,25 @@ def _insert_part(db: Connection, unit: int | None, part: Part, built: str) -> No
     # A build vouches for each of its modules, also those that it found unchanged.
     rank = max(at, seconds_of(built)) if part.origin == SCANNED else at
     names = part.repo, part.module_id, part.origin, part.key, part.key or part.module_id
-    notes = part.triggered_by[:_NAME], part.state[:_NAME], len(part.facts)
+    notes = part.triggered_by[:_NAME], part.state[:_NAME], len(part.entries)
     part_id = db.execute(
         "INSERT INTO parts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
         (unit, *_short(*names, part.timestamp), at, rank, *notes),
     ).lastrowid
     first = db.execute("SELECT coalesce(max(id), 0) + 1 FROM facts").fetchone()[0]
-    texts = [(first + number, *_texts(fact)) for number, fact in enumerate(part.facts)]
+    texts = [(first + number, *_texts(entry)) for number, entry in enumerate(part.entries)]
     db.executemany(
         "INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
-            (row[0], part_id, fact.category[:_NAME], fact.confidence, fact.source[:_NAME], *row[1:])
-            for row, fact in zip(texts, part.facts, strict=True)
+            (
+                row[0],
+                part_id,
+                entry.category[:_NAME],
+                entry.confidence,
+                entry.source[:_NAME],
+                *row[1:],
+            )
+            for row, entry in zip(texts, part.entries, strict=True)
         ),
     )
     db.executemany(
@@ -241,16 +248,16 @@ def _short(*names: str) -> tuple[str, ...]:
     return tuple(name[:_NAME] for name in names)
 
 
-def _texts(fact: Fact) -> tuple[str, str, str, str]:
+def _texts(entry: Entry) -> tuple[str, str, str, str]:
     symbols, files = (
-        encode(_short(*names[:_LISTED])).decode() for names in (fact.symbols, fact.source_files)
+        encode(_short(*names[:_LISTED])).decode() for names in (entry.symbols, entry.source_files)
     )
-    return shortened(fact.summary, _SUMMARY), shortened(fact.detail, _DETAIL), symbols, files
+    return shortened(entry.summary, _SUMMARY), shortened(entry.detail, _DETAIL), symbols, files
 
 
 def _words(row: tuple[int, str, str, str, str]) -> tuple[int, str, str, str, str]:
-    fact_id, summary, detail, symbols, files = row
-    return fact_id, searchable(summary), searchable(detail), _listed(symbols), _listed(files)
+    entry_id, summary, detail, symbols, files = row
+    return entry_id, searchable(summary), searchable(detail), _listed(symbols), _listed(files)
 
 
 @lru_cache(maxsize=64)

@@ -13,7 +13,8 @@ from codecairn.knowledge.values import (
     MEMO,
     RECORDED,
     DependencyRow,
-    FactRow,
+    EntryRow,
+    Filter,
     Package,
     RepoEdge,
     Requirement,
@@ -21,7 +22,7 @@ from codecairn.knowledge.values import (
 
 # testigo-recall's weights for summary, detail and symbols, then ours for paths.
 _SCORE = "bm25(search, 10, 5, 15, 1)"
-_FACT = (
+_ENTRY = (
     "p.repo, p.module, f.category, f.summary, f.detail, f.confidence, f.files, f.symbols,"
     " p.timestamp, p.triggered_by, f.source, p.origin, p.key, p.state"
 )
@@ -47,15 +48,9 @@ class Shadow(Struct, frozen=True):
     slots: tuple[str, ...] = ()
 
 
-class Filter(Struct, frozen=True, kw_only=True):
-    repo: str = ""
-    category: str = ""
-    confidence: float = 0
-
-
 class Ranked(NamedTuple):
     order: tuple[Any, ...]
-    fact: FactRow
+    entry: EntryRow
 
 
 class Link(NamedTuple):
@@ -105,7 +100,7 @@ class Shelf:
                 FROM (SELECT id, sum(score) AS score FROM hits GROUP BY id) h
                 CROSS JOIN facts f ON f.id = h.id CROSS JOIN parts p ON p.id = f.part
                 WHERE {_WANTED} ORDER BY 2, 3, 4, p.repo, p.module, f.id LIMIT :count)
-            SELECT total, score, told, age, {_FACT} FROM best
+            SELECT total, score, told, age, {_ENTRY} FROM best
             CROSS JOIN facts f ON f.id = best.id CROSS JOIN parts p ON p.id = f.part
             ORDER BY 2, 3, 4, p.repo, p.module, f.id""",
             wanted,
@@ -113,12 +108,12 @@ class Shelf:
             **given,
             **weights,
         )
-        return [Ranked(row[1:6], _fact(row[4:])) for row in rows], rows[0][0] if rows else 0
+        return [Ranked(row[1:6], _entry(row[4:])) for row in rows], rows[0][0] if rows else 0
 
-    def module_facts(self, module_id: str, wanted: Filter) -> list[FactRow]:
+    def module_entries(self, module_id: str, wanted: Filter) -> list[EntryRow]:
         """With the module's `:batchN` parts, and the modules that it triggered a rescan of."""
         rows = self._ask(
-            f"""SELECT {_FACT} FROM parts p CROSS JOIN facts f ON f.part = p.id
+            f"""SELECT {_ENTRY} FROM parts p CROSS JOIN facts f ON f.part = p.id
             WHERE p.id IN (
                 SELECT id FROM parts WHERE module = :module UNION
                 SELECT id FROM parts WHERE triggered_by = :module AND triggered_by != '' UNION
@@ -128,17 +123,17 @@ class Shelf:
             wanted,
             module=module_id,
         )
-        return [_fact(row) for row in rows]
+        return [_entry(row) for row in rows]
 
-    def recent_facts(self, wanted: Filter, count: int) -> list[Ranked]:
+    def recent_entries(self, wanted: Filter, count: int) -> list[Ranked]:
         by_time = "" if wanted.repo else "INDEXED BY parts_by_time"
         rows = self._ask(
-            f"""SELECT -p.at, {_FACT} FROM parts p {by_time} CROSS JOIN facts f ON f.part = p.id
+            f"""SELECT -p.at, {_ENTRY} FROM parts p {by_time} CROSS JOIN facts f ON f.part = p.id
             WHERE {_WANTED} ORDER BY p.at DESC, p.repo, p.module, f.id LIMIT :count""",
             wanted,
             count=count,
         )
-        return [Ranked(row[:3], _fact(row[1:])) for row in rows]
+        return [Ranked(row[:3], _entry(row[1:])) for row in rows]
 
     def modules(self, repo: str = "") -> list[tuple[str, str, int]]:
         """Repo, module and number of facts, for the modules that have any."""
@@ -229,10 +224,10 @@ class Shelf:
         return self._db.execute(sql, self._shadow | given).fetchall()
 
 
-def _fact(row: Sequence[Any]) -> FactRow:
+def _entry(row: Sequence[Any]) -> EntryRow:
     repo, module, category, summary, detail, confidence, files, symbols, *rest = row
     at, triggered_by, source, origin, key, state = rest
-    return FactRow(
+    return EntryRow(
         repo=repo,
         module_id=module,
         category=category,

@@ -21,7 +21,7 @@ from codecairn.knowledge.values import (
     FOREIGN,
     Contents,
     Dependency,
-    Fact,
+    Entry,
     Package,
     Part,
     RepoEdge,
@@ -209,17 +209,17 @@ def _parts(file: _File) -> list[Part]:
             others[place] = modules.get(place) or Part(repo=repo, module_id=module_id, timestamp="")
         return others[place]
 
-    facts: dict[int, list[Fact]] = defaultdict(list)
-    fact_marks = {row[0]: row[1:] for row in file.texts("codecairn_facts", "id part source")}
+    entries: dict[int, list[Entry]] = defaultdict(list)
+    entry_marks = {row[0]: row[1:] for row in file.texts("codecairn_facts", "id part source")}
     for row_id, module_id, repo, category, summary, detail, confidence, *rest in file.rows(
         "facts", "id pr_id repo category summary detail confidence source source_files symbols"
     ):
         source, files, symbols = map(as_text, rest)
-        part_id, source_written = fact_marks.get(as_text(row_id), ("", ""))
+        part_id, source_written = entry_marks.get(as_text(row_id), ("", ""))
         # Someone who changed a generated fact's source, to `human` say, has made it theirs.
         part = owner(part_id if source == source_written else "", as_text(repo), as_text(module_id))
-        facts[id(part)].append(
-            Fact(
+        entries[id(part)].append(
+            Entry(
                 as_text(category),
                 as_text(summary),
                 as_text(detail),
@@ -241,9 +241,9 @@ def _parts(file: _File) -> list[Part]:
     ours = [part for part in marked.values() if part.origin != FOREIGN]
     for place in modules.keys() - {(part.repo, part.module_id) for part in ours}:
         owner("", *place)  # an empty module still replaces an older one
-    kept = [part for part in ours if facts[id(part)] or dependencies[id(part)]]
+    kept = [part for part in ours if entries[id(part)] or dependencies[id(part)]]
     return [
-        replace(part, facts=tuple(facts[id(part)]), dependencies=tuple(dependencies[id(part)]))
+        replace(part, entries=tuple(entries[id(part)]), dependencies=tuple(dependencies[id(part)]))
         for part in (*others.values(), *kept)
     ]
 

@@ -113,12 +113,12 @@ def _mark(connection: sqlite3.Connection, part: Part) -> int | None:
 
 def _write_rows(connection: sqlite3.Connection, part: Part, mark: int | None) -> None:
     place = None, part.module_id, part.repo
-    for fact in part.facts:
-        said = fact.category, fact.summary, fact.detail, fact.confidence, fact.source
-        where = json.dumps(fact.source_files), json.dumps(fact.symbols)
+    for entry in part.entries:
+        said = entry.category, entry.summary, entry.detail, entry.confidence, entry.source
+        where = json.dumps(entry.source_files), json.dumps(entry.symbols)
         row = _add(connection, "facts", *place, *said, *where)
         if part.origin != FOREIGN:
-            _add(connection, "codecairn_facts", row, mark, fact.source)
+            _add(connection, "codecairn_facts", row, mark, entry.source)
     for link in part.dependencies:
         ends = link.from_component, link.to_component
         row = _add(connection, "dependencies", *place, *ends, link.relation)

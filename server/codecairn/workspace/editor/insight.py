@@ -8,18 +8,20 @@ from codecairn.analysis.navigation.usage import Usage, is_called, usage_of
 from codecairn.base.memo_rows import KnownFact, MemoRow
 from codecairn.facts.symbols import Symbol
 from codecairn.index.view import View
-from codecairn.knowledge.values import FactRow
+from codecairn.knowledge.values import EntryRow
 from codecairn.workspace.editor.memos import memos_in
-from codecairn.workspace.knowledge import facts_about
+from codecairn.workspace.knowledge import knowledge_of
 from codecairn.workspace.memory import memory_of
 from codecairn.workspace.session import Session
+
+_ENTRIES_SHOWN = 5
 
 
 class Insight(NamedTuple):
     symbol: Symbol
     language: str
     memos: list[MemoRow]
-    facts: Sequence[FactRow]
+    facts: Sequence[EntryRow]
     known_facts: Sequence[KnownFact]
     usage: Usage | None  # None for what is not called
     notes: Sequence[str]
@@ -34,12 +36,16 @@ def insight(session: Session, view: View, lines: Lines, symbols: Sequence[Symbol
         for memo in memos_in(workspace, view, lines, path)
         if (memo.symbol or view.graph.files[path].symbols[0]) in symbols
     ]
+    entries = knowledge_of(session).entries_about(view.graph, symbol)
+    notes = [] if view.complete else [*view.notes]
+    if more := len(entries[_ENTRIES_SHOWN:]):
+        notes.append(f"{more} more facts: `codecairn kb search {symbol.qualified}`.")
     return Insight(
         symbol=symbol,
         language=view.graph.files[symbol.file].language,
         memos=memos,
-        facts=facts_about(session, view.graph, symbol),
+        facts=entries[:_ENTRIES_SHOWN],
         known_facts=memory_of(workspace).bearing_on(view, [symbol]).known_facts,
         usage=usage_of(view.graph, symbol) if is_called(symbol) else None,
-        notes=() if view.complete else view.notes,
+        notes=notes,
     )

@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from functools import lru_cache
 
@@ -16,10 +16,12 @@ from codecairn.files.root import find_checkout
 from codecairn.files.settings import load_settings
 from codecairn.files.watch.stamps import stamp_at
 from codecairn.index.graph import Graph
+from codecairn.index.live import Index
 from codecairn.knowledge.naming import name_from_git
 from codecairn.knowledge.publish.history import read_history
 from codecairn.knowledge.publish.layering import Update
 from codecairn.knowledge.recorded import Anchors, memo_part, recorded_part
+from codecairn.knowledge.recording import Memory
 from codecairn.knowledge.scan.modules import module_of
 from codecairn.knowledge.scan.project import ProjectScan
 from codecairn.knowledge.scan.reading import read_file
@@ -30,13 +32,11 @@ from codecairn.knowledge.values import (
     RECORDED,
     SCANNED,
     Contents,
-    FactRow,
+    EntryRow,
     Part,
-    fact_row,
+    entry_row,
     timestamp,
 )
-from codecairn.workspace.memory import memory_of
-from codecairn.workspace.workspace import Workspace
 
 _REPO_UNIT = "repo"
 _TURN_SECONDS = 0.5
@@ -46,9 +46,11 @@ _PAUSE_SECONDS = 0.05
 class ProjectKnowledge:
     """Does nothing until a knowledge question is asked, and then only what has become stale."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._scan = ProjectScan(workspace.index)
+    def __init__(self, index: Index, memory: Callable[[], Memory]) -> None:
+        self.index = index
+        #: Opening the memory is put off, as most connections only ask for the name.
+        self.memory = memory
+        self._scan = ProjectScan(index)
         self._lock = threading.Lock()
         self._closing = threading.Event()
         self._finisher: threading.Thread | None = None
@@ -58,7 +60,7 @@ class ProjectKnowledge:
         self._read_file = lru_cache(maxsize=8)(read_file)
 
     def name(self) -> str:
-        root = self._workspace.root
+        root = self.index.root
         try:
             if configured := load_settings(root).repo_name.strip():
                 return configured
@@ -75,7 +77,7 @@ class ProjectKnowledge:
         self, repo: str, deadline: float, progress: Progress
     ) -> tuple[MergedKnowledge, Shadow, list[str]]:
         """As of now, or as far as it has come by `deadline`; what it hides in sources; notes."""
-        index = self._workspace.index
+        index = self.index
         notes: list[str] = []
         with self._lock:
             store = self._stores.get(repo) or self._stores.setdefault(repo, _Store())
@@ -99,7 +101,7 @@ class ProjectKnowledge:
             withdrawn: set[str] = set()
             try:
                 store.put_written(self._written(repo, progress, with_states=self._scan.complete))
-                withdrawn = memory_of(self._workspace).withdrawn_ids()
+                withdrawn = self.memory().withdrawn_ids()
             except CodecairnError as error:
                 notes.append(f"Recorded facts or changes are missing: {error}")
             shadow = _shadow(repo, store.written, withdrawn)
@@ -109,31 +111,31 @@ class ProjectKnowledge:
                 notes,
             )
 
-    def about(self, repo: str, graph: Graph, symbol: Symbol) -> tuple[list[FactRow], Shadow]:
+    def about(self, repo: str, graph: Graph, symbol: Symbol) -> tuple[list[EntryRow], Shadow]:
         """Inside `index.fresh()`. Doc comments are left out."""
-        memory = memory_of(self._workspace)
+        memory = self.memory()
         recorded = memory.facts()
         own = [
-            fact
-            for fact in recorded
-            if (symbol.qualified in fact.symbols or symbol.name in fact.symbols)
-            and (symbol.file in fact.files or not fact.files)
+            entry
+            for entry in recorded
+            if (symbol.qualified in entry.symbols or symbol.name in entry.symbols)
+            and (symbol.file in entry.files or not entry.files)
         ]
-        states = memory.fact_states([fact.id for fact in own], no_progress) if own else {}
-        parts = [recorded_part(repo, fact, states.get(fact.id, "")) for fact in own]
-        rows = [fact_row(part, part.facts[0]) for part in parts]
+        states = memory.fact_states([entry.id for entry in own], no_progress) if own else {}
+        parts = [recorded_part(repo, entry, states.get(entry.id, "")) for entry in own]
+        rows = [entry_row(part, part.entries[0]) for part in parts]
         file = graph.files.get(symbol.file)
         module = Part(repo=repo, module_id=module_of(symbol.file), timestamp="")
         rows += [
-            fact_row(module, fact)
-            for fact in (self._read_file(file).observed if file else ())
-            if symbol.qualified in fact.symbols
+            entry_row(module, entry)
+            for entry in (self._read_file(file).observed if file else ())
+            if symbol.qualified in entry.symbols
         ]
-        return rows, _shadow(repo, [], {fact.id for fact in recorded} | memory.withdrawn_ids())
+        return rows, _shadow(repo, [], {entry.id for entry in recorded} | memory.withdrawn_ids())
 
     def build(self, repo: str, progress: Progress, *, with_memos: bool) -> tuple[Update, list[str]]:
         """Everything to publish, from the files on disk alone; and notes."""
-        index, memory = self._workspace.index, memory_of(self._workspace)
+        index, memory = self.index, self.memory()
         began = timestamp()
         scan = ProjectScan(index)
         with index.on_disk(progress) as view:
@@ -155,7 +157,7 @@ class ProjectKnowledge:
 
     def _finish(self) -> None:
         """Go on with a scan that a question could not wait for, in turns that let others in."""
-        index = self._workspace.index
+        index = self.index
         with suppress(CodecairnError):
             while not self._closing.wait(_PAUSE_SECONDS):
                 if index.state.state == "indexing":
@@ -166,13 +168,13 @@ class ProjectKnowledge:
                         return
 
     def _written(self, repo: str, progress: Progress, *, with_states: bool) -> list[Part]:
-        memory = memory_of(self._workspace)
-        facts = memory.facts()
+        memory = self.memory()
+        entries = memory.facts()
         states = (
-            memory.fact_states([f.id for f in facts], progress) if facts and with_states else {}
+            memory.fact_states([f.id for f in entries], progress) if entries and with_states else {}
         )
-        recorded = [recorded_part(repo, fact, states.get(fact.id, "")) for fact in facts]
-        return recorded + read_history(self._workspace.root, repo)
+        recorded = [recorded_part(repo, entry, states.get(entry.id, "")) for entry in entries]
+        return recorded + read_history(self.index.root, repo)
 
 
 class _Store:

@@ -11,19 +11,19 @@ from codecairn.knowledge.scan.code import listed, shorten
 from codecairn.knowledge.scan.documentation import sentences_of
 from codecairn.knowledge.scan.modules import Extra
 from codecairn.knowledge.scan.reading import is_product
-from codecairn.knowledge.values import Fact
+from codecairn.knowledge.values import Entry
 
 
-def entry_facts(graph: Graph, entries: Iterable[EntryPoint]) -> list[Extra]:
+def entry_point_entries(graph: Graph, entries: Iterable[EntryPoint]) -> list[Extra]:
     """That a `main` function exists is no news, so those are left out."""
     return [
-        Extra(_fact(graph, entry), redact(entry.path), entry.line)
+        Extra(_entry(graph, entry), redact(entry.path), entry.line)
         for entry in entries
         if entry.kind != "main" and is_product(entry.file)
     ]
 
 
-def _fact(graph: Graph, entry: EntryPoint) -> Fact:
+def _entry(graph: Graph, entry: EntryPoint) -> Entry:
     is_route = entry.kind == "route"
     summary = f"Route {entry.name}" if is_route else f"Command `{entry.name}`"
     files, detail = [entry.file], []
@@ -40,7 +40,7 @@ def _fact(graph: Graph, entry: EntryPoint) -> Fact:
     declared = f"Declared with {entry.framework}." if entry.framework else ""
     text = " ".join(filter(None, [*detail, declared, f"Line {entry.line}."]))
     summary = shorten(redact(summary), 200)
-    return Fact("behavior", summary, text, 0.9, "scan", tuple(dict.fromkeys(files)), symbols)
+    return Entry("behavior", summary, text, 0.9, "scan", tuple(dict.fromkeys(files)), symbols)
 
 
 def _calls(graph: Graph, handler: Symbol) -> list[str]:
