@@ -1,89 +1,242 @@
 """Expressions, reduced to what decides their type and shared by every language.
 
-A file's expressions form one flat table. An expression is a tuple of an operator and its
-operands, and refers to other expressions by their index in the table. Local variables do not
-appear: the extractor replaces each use with the expression that the variable holds there.
-A type annotation becomes the expression for *a value of that type*.
+A file's expressions form one flat table of terms, and a term refers to others by their index in
+the table. Local variables do not appear: the extractor replaces each use with the expression that
+the variable holds there. A type annotation becomes the expression for *a value of that type*.
 """
 
-from typing import Any, Final, TypeAlias
+# `languages.digests` tells the kinds of field apart by their annotations, as written here.
+from __future__ import annotations
+
+from typing import Final, TypeAlias
+
+from msgspec import Struct
 
 Expr: TypeAlias = int
-Term: TypeAlias = tuple[Any, ...]
+Exprs: TypeAlias = tuple[Expr, ...]
+#: The position of a symbol among those of its file.
+SymbolIndex: TypeAlias = int
 
 #: The first entry of every table: a value that nothing is known about.
 UNKNOWN: Final[Expr] = 0
 
-# Operators. Operands are expressions unless the comment says otherwise.
-NOTHING: Final = 0
-NAME: Final = 1  # text, index of the enclosing symbol: a name that no local binds
-ATTR: Final = 2  # object, text
-CALL: Final = 3  # callee, arguments, their keywords ("" positional, "*" and "**" spread) or ()
-NEW: Final = 4  # as CALL, where the callee must be a type
-STRING: Final = 5  # text
-LIBRARY: Final = 6  # type's name, type arguments: an instance of a type that the language supplies
-SYMBOL: Final = 7  # index of a symbol of this file
-MODULE: Final = 8  # specifier (text): what an import names
-SELF: Final = 9  # index of the class or extension: the receiver, also the type `Self`
-SUPER: Final = 10  # index of the class
-TYPED: Final = 11  # expression that names a type, type arguments: an instance of that type
-CLASS_OF: Final = 12  # instance: its class as a value
-TYPE_VARIABLE: Final = 13  # text, bound
-FUNCTION: Final = 14  # parameter types, result: a lambda or a function type
-UNION: Final = 15  # alternatives
-FIRST: Final = 16  # alternatives: the first of them that is known
-GUESS: Final = 17  # value: known by inference that could be wrong
-INDEX: Final = 18  # container, key
-ELEMENT: Final = 19  # container: what iterating over it yields
-PART: Final = 20  # tuple or sequence, position (a number)
-UNWRAP: Final = 21  # wrapper, type's names: its first type argument if it is one of those
-PARAMETER: Final = 22  # index of the function, parameter's name (text): it has no declared type
-EXPECTED: Final = 23  # callee, other arguments, keywords, position (a number): parameter's type
-PARAMETER_OF: Final = 24  # function type, position (a number)
-RECORD: Final = 25  # names (texts), values: an object literal or a structural type
-SAME: Final = 26  # value: stands in for a local that was used before its binding was seen
-NULL: Final = 27  # None, null or nil: adds nothing to a union
-IMPLICIT: Final = 28  # as ATTR, but calls the member as the language does, leaving no site
-QUALIFIER: Final = 29  # name: read as a type or a module, as what stands before `::` is
-APPLIED: Final = 30  # generic function or type, the type arguments written after it
-WITHIN: Final = 31  # object, text, fallback: the member if a declaration gives the object one
-MERGED: Final = 32  # objects: one that has the members of each, the first taking precedence
-THROUGH: Final = 33  # callee, trait: where several traits have the method, this one's
 
-#: Each operator's operands: `e` an expression, `E` several, `s` a symbol's index, `.` plain data.
-OPERANDS: Final = {
-    NOTHING: "",
-    NAME: ".s",
-    ATTR: "e.",
-    CALL: "eE.",
-    NEW: "eE.",
-    STRING: ".",
-    LIBRARY: ".E",
-    SYMBOL: "s",
-    MODULE: ".",
-    SELF: "s",
-    SUPER: "s",
-    TYPED: "eE",
-    CLASS_OF: "e",
-    TYPE_VARIABLE: ".e",
-    FUNCTION: "Ee",
-    UNION: "E",
-    FIRST: "E",
-    GUESS: "e",
-    INDEX: "ee",
-    ELEMENT: "e",
-    PART: "e.",
-    UNWRAP: "e.",
-    PARAMETER: "s.",
-    EXPECTED: "eE..",
-    PARAMETER_OF: "e.",
-    RECORD: ".E",
-    SAME: "e",
-    NULL: "",
-    IMPLICIT: "e.",
-    QUALIFIER: "e",
-    APPLIED: "eE",
-    THROUGH: "ee",
-    WITHIN: "e.e",
-    MERGED: "E",
-}
+class _Term(Struct, array_like=True, frozen=True, gc=False, tag_field="tag"):
+    """A term is packed as its tag followed by its fields."""
+
+
+class Nothing(_Term, frozen=True, tag=0):
+    """The term of UNKNOWN."""
+
+
+class Name(_Term, frozen=True, tag=1):
+    """A name that no local binds. The search for it starts at `context`."""
+
+    name: str
+    context: SymbolIndex
+
+
+class Attr(_Term, frozen=True, tag=2):
+    owner: Expr
+    name: str
+
+
+class Call(_Term, frozen=True, tag=3):
+    """A keyword is "" for a positional argument and "*" or "**" for a spread. All "" is `()`."""
+
+    callee: Expr
+    arguments: Exprs
+    keywords: tuple[str, ...]
+
+
+class New(_Term, frozen=True, tag=4):
+    """A call whose callee must be a type."""
+
+    callee: Expr
+    arguments: Exprs
+    keywords: tuple[str, ...]
+
+
+class String(_Term, frozen=True, tag=5):
+    text: str
+
+
+class Library(_Term, frozen=True, tag=6):
+    """An instance of a type that the language supplies, with its type arguments."""
+
+    name: str
+    arguments: Exprs
+
+
+class Symbol(_Term, frozen=True, tag=7):
+    symbol: SymbolIndex
+
+
+class Module(_Term, frozen=True, tag=8):
+    """What an import names."""
+
+    specifier: str
+
+
+class Self(_Term, frozen=True, tag=9):
+    """The receiver in a class or an extension, and also the type `Self`."""
+
+    symbol: SymbolIndex
+
+
+class Super(_Term, frozen=True, tag=10):
+    symbol: SymbolIndex
+
+
+class Typed(_Term, frozen=True, tag=11):
+    """An instance of the type that an expression names, with its type arguments."""
+
+    type: Expr
+    arguments: Exprs
+
+
+class ClassOf(_Term, frozen=True, tag=12):
+    value: Expr
+
+
+class TypeVariable(_Term, frozen=True, tag=13):
+    name: str
+    bound: Expr
+
+
+class Function(_Term, frozen=True, tag=14):
+    """A lambda or a function type."""
+
+    parameters: Exprs
+    result: Expr
+
+
+class Union(_Term, frozen=True, tag=15):
+    options: Exprs
+
+
+class First(_Term, frozen=True, tag=16):
+    """The first of the options that is known."""
+
+    options: Exprs
+
+
+class Guess(_Term, frozen=True, tag=17):
+    """A value known by an inference that could be wrong."""
+
+    value: Expr
+
+
+class Index(_Term, frozen=True, tag=18):
+    container: Expr
+    key: Expr
+
+
+class Element(_Term, frozen=True, tag=19):
+    """What iterating over a container yields."""
+
+    container: Expr
+
+
+class Part(_Term, frozen=True, tag=20):
+    sequence: Expr
+    position: int
+
+
+class Unwrap(_Term, frozen=True, tag=21):
+    """The value's first type argument, if its type has one of these names."""
+
+    value: Expr
+    names: tuple[str, ...]
+
+
+class Parameter(_Term, frozen=True, tag=22):
+    """A function's parameter that has no declared type."""
+
+    symbol: SymbolIndex
+    name: str
+
+
+class Expected(_Term, frozen=True, tag=23):
+    """The type of the parameter that takes the argument at `position`."""
+
+    callee: Expr
+    arguments: Exprs
+    keywords: tuple[str, ...]
+    position: int
+
+
+class ParameterOf(_Term, frozen=True, tag=24):
+    function: Expr
+    position: int
+
+
+class Record(_Term, frozen=True, tag=25):
+    """An object literal or a structural type."""
+
+    names: tuple[str, ...]
+    values: Exprs
+
+
+class Same(_Term, frozen=True, tag=26):
+    """Stands in for a local that was used before its binding was seen."""
+
+    value: Expr
+
+
+class Null(_Term, frozen=True, tag=27):
+    """None, null or nil. It adds nothing to a union."""
+
+
+class Implicit(_Term, frozen=True, tag=28):
+    """A member that the language uses by itself, such as `__enter__`."""
+
+    owner: Expr
+    name: str
+
+
+class Qualifier(_Term, frozen=True, tag=29):
+    """A name read as a type or a module, as what stands before `::` is."""
+
+    value: Expr
+
+
+class Applied(_Term, frozen=True, tag=30):
+    """A generic function or type, with the type arguments written after it."""
+
+    value: Expr
+    arguments: Exprs
+
+
+class Within(_Term, frozen=True, tag=31):
+    """The owner's member if it declares one of this name, and otherwise the fallback."""
+
+    owner: Expr
+    name: str
+    fallback: Expr
+
+
+class Merged(_Term, frozen=True, tag=32):
+    """An object with the members of each. The first takes precedence."""
+
+    objects: Exprs
+
+
+class Through(_Term, frozen=True, tag=33):
+    """Where several traits have the method, that of this trait."""
+
+    callee: Expr
+    trait: Expr
+
+
+Term: TypeAlias = (
+    Nothing | Name | Attr | Call | New | String | Library | Symbol | Module | Self | Super
+    | Typed | ClassOf | TypeVariable | Function | Union | First | Guess | Index | Element | Part
+    | Unwrap | Parameter | Expected | ParameterOf | Record | Same | Null | Implicit | Qualifier
+    | Applied | Within | Merged | Through
+)  # fmt: skip
+
+
+def arguments_of(term: Term) -> Exprs:
+    """A call's arguments, or a library type's type arguments. Any other term has none."""
+    return term.arguments if isinstance(term, (Call, New, Library)) else ()

@@ -4,14 +4,22 @@ They are built with `hash`, which for tuples of numbers is the same in every pro
 version of Python. The saved index is stamped with that version.
 """
 
+from typing import get_args
 from zlib import crc32
 
-from codecairn.facts.expressions import OPERANDS, Expr, Term
+from msgspec.structs import astuple
+
+from codecairn.facts.expressions import Expr, Term
 from codecairn.facts.files import ID_MASK
 from codecairn.facts.symbols import Declarations, Detail, Symbol
 
 _DIGEST_MASK = (1 << 32) - 1
 _IN_PROGRESS = 1  # what a cycle through a forward reference sees
+#: For each kind of term, its tag and the annotation of each of its fields.
+_LAYOUTS = {
+    kind: (kind.__struct_config__.tag, tuple(kind.__annotations__.values()))
+    for kind in get_args(Term)
+}
 
 
 def seal(symbols: list[Symbol], details: list[Detail], terms: list[Term]) -> None:
@@ -50,15 +58,17 @@ def _digest(expr: Expr, terms: list[Term], symbols: list[Symbol], known: dict[Ex
         term = terms[current]
         known.setdefault(current, _IN_PROGRESS)
         height = len(stack)
-        parts = [term[0]]
-        for at, form in enumerate(OPERANDS[term[0]], 1):
-            operand = term[at]
-            if form == ".":
-                parts.append(crc32((operand if type(operand) is str else repr(operand)).encode()))
-            elif form == "s":
+        tag, annotations = _LAYOUTS[type(term)]
+        parts = [tag]
+        for annotation, operand in zip(annotations, astuple(term), strict=False):
+            if annotation == "str":
+                parts.append(crc32(operand.encode()))
+            elif annotation == "SymbolIndex":
                 parts.append(symbols[operand].key)
+            elif annotation != "Expr" and annotation != "Exprs":
+                parts.append(crc32(repr(operand).encode()))
             else:
-                for inner in operand if form == "E" else (operand,):
+                for inner in operand if annotation == "Exprs" else (operand,):
                     if inner in known:
                         parts.append(known[inner])
                     else:

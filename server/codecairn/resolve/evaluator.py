@@ -58,7 +58,7 @@ class Evaluator:
         term = self.terms[expr]
         self._depth += 1
         try:
-            handler = _HANDLERS.get(term[0])
+            handler = _HANDLERS.get(type(term))
             if handler is None:
                 value = self._resolver.read(self.find(expr, AS_VALUE))
             else:
@@ -75,49 +75,52 @@ class Evaluator:
         if slot in known:
             return known[slot]
         term = self.terms[expr]
-        kind = term[0]
         resolver = self._resolver
-        if kind == op.ATTR or kind == op.IMPLICIT:
-            owner = self._qualifier(term[1]) if want == AS_TYPE else self.value(term[1])
-            found = resolver.members.attribute(owner, term[2], want, self.file.path)
-        elif kind == op.NAME:
-            found = resolver.names.lexical(self.file, term[2], term[1], want)
-        elif kind == op.SAME:
+        if type(term) is op.Attr or type(term) is op.Implicit:
+            owner = self._qualifier(term.owner) if want == AS_TYPE else self.value(term.owner)
+            found = resolver.members.attribute(owner, term.name, want, self.file.path)
+        elif type(term) is op.Name:
+            found = resolver.names.lexical(self.file, term.context, term.name, want)
+        elif type(term) is op.Same:
             known[slot] = None
-            found = self.find(term[1], want)
-        elif kind == op.SYMBOL:
-            symbol = self.file.symbols[term[1]]
+            found = self.find(term.value, want)
+        elif type(term) is op.Symbol:
+            symbol = self.file.symbols[term.symbol]
             resolver.lookup.detail(symbol)
             found = Named((symbol,))
-        elif kind == op.APPLIED:
-            found = resolver.calls.applied(self.find(term[1], want), self._all(term[2]))
-        elif kind == op.WITHIN:
-            found = resolver.members.supplied(self.value(term[1]), term[2], want, self.file.path)
+        elif type(term) is op.Applied:
+            found = resolver.calls.applied(self.find(term.value, want), self._all(term.arguments))
+        elif type(term) is op.Within:
+            found = resolver.members.supplied(
+                self.value(term.owner), term.name, want, self.file.path
+            )
             if found is None:
-                found = self.find(term[3], want)
-        elif kind == op.MODULE:
-            found = resolver.names.module(self.file, term[1])
+                found = self.find(term.fallback, want)
+        elif type(term) is op.Module:
+            found = resolver.names.module(self.file, term.specifier)
         else:
             found = self.value(expr)
         known[slot] = found
         return found
 
-    def callee(self, term: Term) -> Value:
-        """What a CALL or NEW term calls, unread."""
-        if term[0] == op.NEW:
-            made = self._resolver.instance_of(self.find(term[1], AS_TYPE))
-            if self.terms[term[1]][0] == op.TYPED:
-                made = self.value(term[1])
-            return class_of(made) or self.find(term[1], AS_CALLEE)
+    def callee(self, term: op.Call | op.New) -> Value:
+        """What a call calls, unread."""
+        if type(term) is op.New:
+            made = self._resolver.instance_of(self.find(term.callee, AS_TYPE))
+            if type(self.terms[term.callee]) is op.Typed:
+                made = self.value(term.callee)
+            return class_of(made) or self.find(term.callee, AS_CALLEE)
         if not self._resolver.rules.impls:
-            return self.find(term[1], AS_CALLEE)
-        named = self.terms[term[1]]
-        callee, trait = named[1:] if named[0] == op.THROUGH else (term[1], 0)
+            return self.find(term.callee, AS_CALLEE)
+        named = self.terms[term.callee]
+        callee, trait = (
+            (named.callee, named.trait) if type(named) is op.Through else (term.callee, 0)
+        )
         found = self.find(callee, AS_CALLEE)
         return self._resolver.impls.pick(found, self.arguments(term), self.value(trait))
 
-    def arguments(self, term: Term) -> Arguments:
-        return Arguments(term[2], term[3], self.value)
+    def arguments(self, term: op.Call | op.New | op.Expected) -> Arguments:
+        return Arguments(term.arguments, term.keywords, self.value)
 
     def _qualifier(self, expr: Expr) -> Value:
         """What stands before the dot in a type's name is itself a type or a namespace."""
@@ -126,58 +129,58 @@ class Evaluator:
     def _all(self, exprs: tuple[Expr, ...]) -> tuple[Value, ...]:
         return tuple([self.value(expr) for expr in exprs])
 
-    def _call(self, term: Term) -> Value:
+    def _call(self, term: op.Call | op.New) -> Value:
         resolver = self._resolver
         callee = self.callee(term)
-        if resolver.frameworks and (named := self.terms[term[1]])[0] == op.ATTR:
+        if resolver.frameworks and type(named := self.terms[term.callee]) is op.Attr:
             for framework in resolver.frameworks:
-                if named[2] in framework.methods:
-                    result = framework.result(self.value(named[1]), named[2])
+                if named.name in framework.methods:
+                    result = framework.result(self.value(named.owner), named.name)
                     if result is not None:
                         return result
-        if term[0] == op.NEW and type(callee) is Library:
+        if type(term) is op.New and type(callee) is Library:
             return Library(callee.name, callee.arguments)
         return resolver.calls.result(callee, self.arguments(term))
 
-    def _string(self, term: Term) -> Value:
+    def _string(self, term: op.String) -> Value:
         return self._resolver.builtin(self._resolver.rules.string_type)
 
-    def _library(self, term: Term) -> Value:
-        return self._resolver.builtin(term[1], self._all(term[2]))
+    def _library(self, term: op.Library) -> Value:
+        return self._resolver.builtin(term.name, self._all(term.arguments))
 
-    def _self(self, term: Term) -> Value:
-        return self._resolver.members.receiver(self.file.symbols[term[1]])
+    def _self(self, term: op.Self | op.Super) -> Value:
+        return self._resolver.members.receiver(self.file.symbols[term.symbol])
 
-    def _super(self, term: Term) -> Value:
+    def _super(self, term: op.Super) -> Value:
         instance = concrete(self._self(term))
         return Super(instance) if type(instance) is Instance else None
 
-    def _typed(self, term: Term) -> Value:
-        return self._resolver.instance_of(self.find(term[1], AS_TYPE), self._all(term[2]))
+    def _typed(self, term: op.Typed) -> Value:
+        return self._resolver.instance_of(self.find(term.type, AS_TYPE), self._all(term.arguments))
 
-    def _first(self, term: Term) -> Value:
-        for expr in term[1]:
+    def _first(self, term: op.First) -> Value:
+        for expr in term.options:
             value = self.value(expr)
             if value is not NULL and any(map(_says_something, alternatives(value))):
                 return value
-        return self.value(term[1][0])
+        return self.value(term.options[0])
 
-    def _parameter(self, term: Term) -> Value:
-        function = self.file.symbols[term[1]]
+    def _parameter(self, term: op.Parameter) -> Value:
+        function = self.file.symbols[term.symbol]
         for framework in self._resolver.frameworks:
-            if (value := framework.parameter(function, term[2])) is not None:
+            if (value := framework.parameter(function, term.name)) is not None:
                 return value
-        return Variable(PASSED + term[2])
+        return Variable(PASSED + term.name)
 
-    def _expected(self, term: Term) -> Value:
+    def _expected(self, term: op.Expected) -> Value:
         return self._resolver.calls.expected(
-            self.find(term[1], AS_CALLEE), self.arguments(term), term[4]
+            self.find(term.callee, AS_CALLEE), self.arguments(term), term.position
         )
 
-    def _parameter_of(self, term: Term) -> Value:
-        signature = self._resolver.signatures.signature(self.value(term[1]))
+    def _parameter_of(self, term: op.ParameterOf) -> Value:
+        signature = self._resolver.signatures.signature(self.value(term.function))
         taken = signature.parameters if signature else ()
-        return taken[term[2]] if term[2] < len(taken) else None
+        return taken[term.position] if term.position < len(taken) else None
 
 
 def _says_something(value: Value) -> bool:
@@ -186,31 +189,31 @@ def _says_something(value: Value) -> bool:
     return not (type(value) is Variable and value.name.startswith(PASSED))
 
 
-_HANDLERS: dict[int, Callable[[Evaluator, Any], Value]] = {
-    op.NOTHING: lambda e, t: None,
-    op.CALL: Evaluator._call,
-    op.NEW: Evaluator._call,
-    op.STRING: Evaluator._string,
-    op.LIBRARY: Evaluator._library,
-    op.SELF: Evaluator._self,
-    op.SUPER: Evaluator._super,
-    op.THROUGH: lambda e, t: e.value(t[1]),
-    op.QUALIFIER: lambda e, t: e._qualifier(t[1]),
-    op.TYPED: Evaluator._typed,
-    op.CLASS_OF: lambda e, t: class_of(e.value(t[1])),
-    op.TYPE_VARIABLE: lambda e, t: Variable(t[1], e.value(t[2])),
-    op.FUNCTION: lambda e, t: Signature(e._all(t[1]), e.value(t[2])),
-    op.UNION: lambda e, t: unite(e._all(t[1])),
-    op.FIRST: Evaluator._first,
-    op.GUESS: lambda e, t: doubt(e.value(t[1])),
-    op.INDEX: lambda e, t: e._resolver.containers.item(e.value(t[1])),
-    op.ELEMENT: lambda e, t: e._resolver.containers.element(e.value(t[1])),
-    op.PART: lambda e, t: e._resolver.containers.part(e.value(t[1]), t[2]),
-    op.UNWRAP: lambda e, t: e._resolver.containers.unwrap(e.value(t[1]), t[2]),
-    op.PARAMETER: Evaluator._parameter,
-    op.EXPECTED: Evaluator._expected,
-    op.PARAMETER_OF: Evaluator._parameter_of,
-    op.RECORD: lambda e, t: Record(t[1], e._all(t[2])),
-    op.MERGED: lambda e, t: merge(e._all(t[1])),
-    op.NULL: lambda e, t: NULL,
+_HANDLERS: dict[type[Term], Callable[[Evaluator, Any], Value]] = {
+    op.Nothing: lambda e, t: None,
+    op.Call: Evaluator._call,
+    op.New: Evaluator._call,
+    op.String: Evaluator._string,
+    op.Library: Evaluator._library,
+    op.Self: Evaluator._self,
+    op.Super: Evaluator._super,
+    op.Through: lambda e, t: e.value(t.callee),
+    op.Qualifier: lambda e, t: e._qualifier(t.value),
+    op.Typed: Evaluator._typed,
+    op.ClassOf: lambda e, t: class_of(e.value(t.value)),
+    op.TypeVariable: lambda e, t: Variable(t.name, e.value(t.bound)),
+    op.Function: lambda e, t: Signature(e._all(t.parameters), e.value(t.result)),
+    op.Union: lambda e, t: unite(e._all(t.options)),
+    op.First: Evaluator._first,
+    op.Guess: lambda e, t: doubt(e.value(t.value)),
+    op.Index: lambda e, t: e._resolver.containers.item(e.value(t.container)),
+    op.Element: lambda e, t: e._resolver.containers.element(e.value(t.container)),
+    op.Part: lambda e, t: e._resolver.containers.part(e.value(t.sequence), t.position),
+    op.Unwrap: lambda e, t: e._resolver.containers.unwrap(e.value(t.value), t.names),
+    op.Parameter: Evaluator._parameter,
+    op.Expected: Evaluator._expected,
+    op.ParameterOf: Evaluator._parameter_of,
+    op.Record: lambda e, t: Record(t.names, e._all(t.values)),
+    op.Merged: lambda e, t: merge(e._all(t.objects)),
+    op.Null: lambda e, t: NULL,
 }

@@ -76,10 +76,10 @@ class Inspection:
     def text(self, expr: Expr, room: int = _LONGEST_CHAIN) -> str | None:
         """A string literal, directly or through constants."""
         term = self._evaluator.terms[expr]
-        if term[0] == op.STRING:
-            return str(term[1])
-        if term[0] == op.SAME and room:
-            return self.text(term[1], room - 1)
+        if type(term) is op.String:
+            return term.text
+        if type(term) is op.Same and room:
+            return self.text(term.value, room - 1)
         symbol = self.definition(expr) if room else None
         if symbol is None or symbol.kind not in VALUE_KINDS:
             return None
@@ -88,19 +88,19 @@ class Inspection:
 
     def spelling(self, expr: Expr, room: int = _LONGEST_CHAIN) -> str:
         """Roughly as written, with locals replaced by their values and arguments left out."""
-        term = self._evaluator.terms[expr]
-        kind = term[0] if room else op.NOTHING
-        if kind in (op.NAME, op.MODULE, op.LIBRARY):
-            return str(term[1])
-        if kind in (op.ATTR, op.IMPLICIT):
-            return f"{self.spelling(term[1], room - 1)}.{term[2]}"
-        if kind in (op.CALL, op.NEW):
-            return self.spelling(term[1], room - 1) + "()"
-        if kind in (op.SAME, op.TYPED, op.GUESS, op.CLASS_OF):
-            return self.spelling(term[1], room - 1)
-        if kind == op.SYMBOL:
-            return self._file.symbols[term[1]].name
-        return str(term[2]) if kind == op.PARAMETER else {op.SELF: "self"}.get(kind, "?")
+        term = self._evaluator.terms[expr] if room else op.Nothing()
+        match term:
+            case op.Name(name) | op.Module(name) | op.Library(name) | op.Parameter(name=name):
+                return name
+            case op.Attr(owner, name) | op.Implicit(owner, name):
+                return f"{self.spelling(owner, room - 1)}.{name}"
+            case op.Call(callee) | op.New(callee):
+                return self.spelling(callee, room - 1) + "()"
+            case op.Same(inner) | op.Typed(inner) | op.Guess(inner) | op.ClassOf(inner):
+                return self.spelling(inner, room - 1)
+            case op.Symbol(symbol):
+                return self._file.symbols[symbol].name
+        return "self" if type(term) is op.Self else "?"
 
     def ancestry(self, symbol: Symbol) -> list[Symbol | str]:
         """A type's ancestors in the order of search; a library's are given by their names."""

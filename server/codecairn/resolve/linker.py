@@ -99,7 +99,8 @@ class _Linker:
             question = (site.kind, site.expr)
             if site.kind == CALLS:
                 term = terms[site.expr]
-                question = (-term[0], term[1])
+                if type(term) is op.Call or type(term) is op.New:
+                    question = (-1 if type(term) is op.Call else -2, term.callee)
             outcome = outcomes.get(question)
             if outcome is None:
                 outcome = self._settle(site)
@@ -129,12 +130,12 @@ class _Linker:
 
     def _use(self, site: Site) -> bool:
         term = self._evaluator.terms[site.expr]
-        names_type = site.kind == INHERITS or term[0] == op.TYPED
+        names_type = site.kind == INHERITS or type(term) is op.Typed
         if site.kind == INHERITS:
             found = self._evaluator.value(site.expr)
-        elif term[0] == op.TYPED:
-            found = self._evaluator.find(term[1], AS_TYPE)
-        elif term[0] == op.CALL:
+        elif type(term) is op.Typed:
+            found = self._evaluator.find(term.type, AS_TYPE)
+        elif type(term) is op.Call:
             # `Type::method` means what a call would, whatever field has the name.
             found = self._evaluator.callee(term)
         else:
@@ -157,8 +158,10 @@ class _Linker:
 
     def _call(self, site: Site) -> bool:
         term = self._evaluator.terms[site.expr]
+        if type(term) is not op.Call and type(term) is not op.New:
+            return False
         callee = self._evaluator.callee(term)
-        self._chose = self._resolver.rules.impls and bool(term[2])
+        self._chose = self._resolver.rules.impls and bool(term.arguments)
         if callee is None:
             return False
         if type(callee) is Library:

@@ -118,7 +118,9 @@ class Names:
     def _is_in_failing_macro(self, symbol: Symbol) -> bool:
         terms = self._lookup.body(self._lookup.tables.file_of(symbol)).terms
         # The other decorators are attributes, each of which is a call.
-        macros = (e for e in self._lookup.detail(symbol).decorators if terms[e][0] != op.CALL)
+        macros = (
+            e for e in self._lookup.detail(symbol).decorators if type(terms[e]) is not op.Call
+        )
         found = (v for e in macros for v in alternatives(self._resolver.evaluate(symbol, e)))
         return any(type(v) is Named and all(map(is_flagged, v.symbols)) for v in found)
 

@@ -210,7 +210,7 @@ class Ways:
 def _has_receiver(file: File, site: Site) -> bool:
     call = file.body.terms[site.expr]
     return rules_of(file).implicit_members or (
-        call[0] == op.CALL and file.body.terms[call[1]][0] == op.ATTR
+        type(call) is op.Call and type(file.body.terms[call.callee]) is op.Attr
     )
 
 
@@ -253,7 +253,9 @@ def _is_lent(graph: Graph, symbol: Symbol, room: int = 2) -> bool:
             continue
         body = graph.files[user.file].body
         lent = body.sites[edge.site].expr
-        takers = (term[1] for term in body.terms if term[0] == op.CALL and lent in term[2])
+        takers = (
+            term.callee for term in body.terms if type(term) is op.Call and lent in term.arguments
+        )
         if any("." in graph.inspect(user.file).library_name(taker) for taker in takers):
             return True
     return False

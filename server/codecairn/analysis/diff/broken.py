@@ -87,7 +87,9 @@ class _Form(NamedTuple):
 
     def misfit(self, call: Term, edge: Edge) -> str:
         parameters = self.file.body.details[self.symbol.index].parameters
-        return "" if parameters is None else misfit(parameters[edge.bound :], len(call[2]), call[3])
+        if parameters is None or not isinstance(call, (op.Call, op.New)):
+            return ""
+        return misfit(parameters[edge.bound :], len(call.arguments), call.keywords)
 
 
 def _misfits(graph: Graph, old: File, old_files: Mapping[str, File | None]) -> Iterator[BrokenCall]:
@@ -247,4 +249,6 @@ def _route(graph: Graph, file: File, site: Site) -> _Route:
 def _named(file: File, site: Site) -> Expr:
     """The expression that names a site's target."""
     term = file.body.terms[site.expr]
-    return int(term[1]) if term[0] in (op.CALL, op.NEW, op.TYPED) else site.expr
+    if isinstance(term, (op.Call, op.New)):
+        return term.callee
+    return term.type if type(term) is op.Typed else site.expr

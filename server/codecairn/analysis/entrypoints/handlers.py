@@ -28,7 +28,7 @@ Handler = Symbol | Inline | None
 def handler_of(value: Value, around: Symbol, room: int = _WRAPPERS) -> Handler:
     """Looks through wrappers. A function that makes the handler stands for it."""
     source, term = value.source, value.term
-    if term[0] == op.FUNCTION and (words := value.words):
+    if type(term) is op.Function and (words := value.words):
         return Inline(around.file, around, words[0].line, words[-1].line)
     if (call := value.call()) is not None and room:
         if call.name == "bind" or (call.name.startswith("as_") and call.receiver):

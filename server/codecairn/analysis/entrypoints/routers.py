@@ -44,16 +44,16 @@ class Routers:
         unknown = Router((source.file.path, around.index, value.expr))
         if not room or not value.expr:
             return unknown
-        if term[0] in (op.FIRST, op.UNION):
-            first = Value(source, next(filter(None, term[1])), value.start, value.end)
+        if isinstance(term, (op.First, op.Union)):
+            first = Value(source, next(filter(None, term.options)), value.start, value.end)
             return self.of(first, around, room - 1)
         if (call := value.call()) is not None:
             return self._made_by(call, room - 1)
         library = source.inspection.library_name(value.expr)
         if (parameter := self._parameter(value, around, room - 1)) is not None:
             return parameter._replace(library=library or parameter.library)
-        symbol = value.definition() if term[0] != op.TYPED else None
-        if symbol is None and term[0] == op.MODULE:
+        symbol = value.definition() if type(term) is not op.Typed else None
+        if symbol is None and type(term) is op.Module:
             for module in source.inspection.symbols(value.expr):
                 default = exported(source.sources[module.file], "default")
                 return self.of(default, default.source.file.symbols[0], room - 1)

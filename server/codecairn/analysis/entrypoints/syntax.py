@@ -18,7 +18,7 @@ from codecairn.index.graph import Graph
 from codecairn.languages.tokens import Token
 
 _BINDERS = ("=", ":", "=>")
-_TRANSPARENT = (op.SAME, op.GUESS, op.APPLIED, op.QUALIFIER, op.UNWRAP)
+_TRANSPARENT = (op.Same, op.Guess, op.Applied, op.Qualifier, op.Unwrap)
 _LISTING = frozenset({"array", "arrayOf", "listOf", "new", "[", "]", "string", "String", "&"})
 _LONGEST_CHAIN = 8
 
@@ -86,9 +86,9 @@ class Source:
     def core(self, expr: Expr) -> Expr:
         """The expression, without what only wraps it."""
         for _ in range(_LONGEST_CHAIN * 4):
-            if self.body.terms[expr][0] not in _TRANSPARENT:
+            if not isinstance(term := self.body.terms[expr], _TRANSPARENT):
                 break
-            expr = self.body.terms[expr][1]
+            expr = term.value
         return expr
 
     def value(self, start: int, end: int) -> "Value":
@@ -146,7 +146,7 @@ class Source:
         return found
 
     def _is_call(self, site: Site) -> bool:
-        return site.kind == CALLS and self.body.terms[site.expr][0] in (op.CALL, op.NEW)
+        return site.kind == CALLS and isinstance(self.body.terms[site.expr], (op.Call, op.New))
 
 
 @dataclass(frozen=True)
@@ -191,8 +191,8 @@ class Value:
             fill = partial(self._constant, room=room)
             if (text := string_of(words[0].text, self.source.file.language, fill)) is not None:
                 return text
-        if self.term[0] == op.STRING:
-            return str(self.term[1])
+        if type(self.term) is op.String:
+            return self.term.text
         held = self._held() if room else None
         return held.text(room - 1) if held else None
 
@@ -237,7 +237,7 @@ class Value:
         return (within or bound or before or calls)[-1]
 
     def _held(self) -> "Value | None":
-        if self.term[0] in (op.CALL, op.NEW):
+        if isinstance(self.term, (op.Call, op.New)):
             return None
         symbol = self.definition()
         is_value = symbol is not None and symbol.kind in VALUE_KINDS
@@ -277,7 +277,7 @@ class Call:
     @property
     def callee(self) -> Expr:
         term = self.source.term(self.expr)
-        return int(term[1]) if term[0] in (op.CALL, op.NEW) else self.expr
+        return term.callee if isinstance(term, (op.Call, op.New)) else self.expr
 
     @property
     def library(self) -> str:
@@ -286,20 +286,20 @@ class Call:
     @property
     def receiver(self) -> Value:
         source, callee, end = self.source, self.source.term(self.callee), self.at - 1
-        if callee[0] != op.ATTR:
+        if type(callee) is not op.Attr:
             return Value(source)
-        return Value(source, callee[1], source.words.chain_start(end - 1), max(end, 0))
+        return Value(source, callee.owner, source.words.chain_start(end - 1), max(end, 0))
 
     @cached_property
     def arguments(self) -> list[Value]:
         """Those given by position."""
         written = [value for value in self._written if not self._is_named(value)]
         term = self.source.term(self.expr)
-        if term[0] not in (op.CALL, op.NEW):
+        if not isinstance(term, (op.Call, op.New)):
             return written
-        pairs = zip(term[2], term[3] or [""] * len(term[2]), strict=False)
+        pairs = zip(term.arguments, term.keywords or ("",) * len(term.arguments), strict=False)
         exprs = [expr for expr, keyword in pairs if not keyword]
-        if len(written) > len(exprs) > 0 and self.source.term(exprs[-1])[0] == op.FUNCTION:
+        if len(written) > len(exprs) > 0 and type(self.source.term(exprs[-1])) is op.Function:
             # The commas between a lambda's parameters part no arguments.
             rest = Value(self.source, UNKNOWN, written[len(exprs) - 1].start, written[-1].end)
             written[len(exprs) - 1 :] = [rest]
@@ -311,7 +311,11 @@ class Call:
         """The one with such a keyword, else the one at the position."""
         if named := _named(self.source, self._written, keywords):
             term = self.source.term(self.expr)
-            given = dict(zip(term[3], term[2], strict=False)) if len(term) == 4 else {}
+            given = (
+                dict(zip(term.keywords, term.arguments, strict=False))
+                if isinstance(term, (op.Call, op.New))
+                else {}
+            )
             expr = next((given[keyword] for keyword in keywords if keyword in given), named.expr)
             return Value(self.source, expr, named.start, named.end)
         if position is not None and -len(self.arguments) <= position < len(self.arguments):

@@ -109,14 +109,14 @@ def _effect_at(file: File, inspection: Inspection, site: Site) -> tuple[EffectKi
         name = inspection.library_name(site.expr) or inspection.spelling(site.expr)
         is_environment = name.removeprefix("node:") in ("os.environ", "process.env", "ENV")
         return ("environment" if is_environment else None), False
-    if site.kind != CALLS or terms[site.expr][0] not in (op.CALL, op.NEW):
+    if site.kind != CALLS or not isinstance(call := terms[site.expr], (op.Call, op.New)):
         return None, False
-    callee = terms[site.expr][1]
+    callee = call.callee
     library = inspection.library_name(callee)
     if kind := _kind_of(library.replace("::", ".").replace("\\", "."), by_spelling=False):
         return kind, False
-    if terms[callee][0] == op.ATTR and _RECORD_CALL.match(site.name):
-        for owner in filter(is_type, inspection.symbols(terms[callee][1])):
+    if type(member := terms[callee]) is op.Attr and _RECORD_CALL.match(site.name):
+        for owner in filter(is_type, inspection.symbols(member.owner)):
             bases = inspection.ancestry(owner)
             if any(isinstance(base, str) and _RECORD_BASE.search(base) for base in bases):
                 return "database", False

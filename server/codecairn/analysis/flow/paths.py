@@ -105,11 +105,12 @@ def dead_ends(links: Links, failed: Search, goals: Sequence[Symbol], most: int) 
         terms = links.graph.files[symbol.file].body.terms
         for site in _unresolved_in(links, symbol):
             call = terms[site.expr]
-            is_member = call[0] == op.CALL and terms[call[1]][0] == op.ATTR
+            callee = terms[call.callee] if type(call) is op.Call else None
+            is_member = type(callee) is op.Attr
             if is_member and site.name in named:
                 likely.append(DeadEnd(symbol, site, named[site.name]))
             else:
-                is_own = is_member and terms[terms[call[1]][1]][0] == op.SELF
+                is_own = type(callee) is op.Attr and type(terms[callee.owner]) is op.Self
                 rank = (is_member and not is_own, wanted.isdisjoint(words_of(site.name)))
                 blind.append((rank, DeadEnd(symbol, site, None)))
     likely.sort(key=lambda end: distance[end.may_be or goals[0]])

@@ -65,10 +65,10 @@ def reachable(
     file = graph.files[source.file]
     receiver = _receiver(file, edge)
     term = file.body.terms[receiver]
-    if term[0] == op.SUPER:
+    if type(term) is op.Super:
         return []
-    if term[0] == op.SELF:
-        types = [file.symbols[term[1]]]
+    if type(term) is op.Self:
+        types = [file.symbols[term.symbol]]
     else:
         types = graph.inspect(file.path).symbols(receiver) if by_type and receiver else []
     if not types or not all(map(is_type, types)):
@@ -95,9 +95,9 @@ def _receiver(file: File, edge: Edge) -> Expr:
         return op.UNKNOWN
     body = file.body
     term = body.terms[body.sites[edge.site].expr]
-    if edge.kind == CALLS and term[0] == op.CALL:
-        term = body.terms[term[1]]
-    return int(term[1]) if term[0] == op.ATTR else op.UNKNOWN
+    if edge.kind == CALLS and type(term) is op.Call:
+        term = body.terms[term.callee]
+    return term.owner if type(term) is op.Attr else op.UNKNOWN
 
 
 def _bases_in(file: File) -> dict[int, tuple[int, ...]]:

@@ -127,11 +127,13 @@ def _value_at(lines: Lines, file: File, line: int, column: int) -> Target | None
     symbols: set[Symbol | None] = set()
     for expr, term in enumerate(terms):
         if receiver is None:
-            fits = term[0] == op.NAME and term[1] == name
+            fits = type(term) is op.Name and term.name == name
         else:
             written = re.sub(r"^this\b", "self", receiver[1] or "").replace("?", "")
             fits = (
-                term[0] == op.ATTR and term[2] == name and inspection.spelling(term[1]) == written
+                type(term) is op.Attr
+                and term.name == name
+                and inspection.spelling(term.owner) == written
             )
         if fits and _may_be_on(file, terms, term, line):
             symbols.add(inspection.definition(expr))
@@ -141,13 +143,13 @@ def _value_at(lines: Lines, file: File, line: int, column: int) -> Target | None
 
 def _may_be_on(file: File, terms: list[op.Term], term: op.Term, line: int) -> bool:
     """Whether an expression's first name was met in the scope that this line is in."""
-    while term[0] == op.ATTR:
-        term = terms[term[1]]
-    if term[0] == op.SELF:
-        return _spans(file.symbols[term[1]], line)
-    if term[0] != op.NAME:
+    while type(term) is op.Attr:
+        term = terms[term.owner]
+    if type(term) is op.Self:
+        return _spans(file.symbols[term.symbol], line)
+    if type(term) is not op.Name:
         return False
     scope = file.enclosing(line)
     # A signature or an initialiser is read in the scope around its definition.
     in_head = line <= scope.line or file.body.details[scope.index].parameters is None
-    return max(term[2], 0) in (scope.index, scope.parent if in_head else scope.index)
+    return max(term.context, 0) in (scope.index, scope.parent if in_head else scope.index)

@@ -108,9 +108,9 @@ def _imports(graph: Graph, file: File) -> set[str]:
         return set()
     inspection = graph.inspect(file.path)
     names = {
-        str(term[1])
+        term.specifier
         for expr, term in enumerate(file.body.terms)
-        if term[0] == op.MODULE and inspection.library_name(expr)
+        if type(term) is op.Module and inspection.library_name(expr)
     }
     # `import a.b` imports `a` on the way.
     return names - {

@@ -13,8 +13,6 @@ from codecairn.facts.symbols import Parameter, Symbol
 from codecairn.languages.rules import Rules
 from codecairn.languages.walk.walker import Walker
 
-_NAMED = (op.NAME, op.LIBRARY)
-
 
 class ClassWalker(Walker):
     def __init__(self, grammar: str, source: bytes, rules: Rules) -> None:
@@ -24,7 +22,7 @@ class ClassWalker(Walker):
 
     def free(self, name: str) -> Expr:
         """A name that no local variable can hide."""
-        return self.term(op.NAME, name, self.context)
+        return self.term(op.Name(name, self.context))
 
     def type_name(self, name: str) -> Expr:
         """A bare name in a type, which a type parameter or a local class hides but no variable."""
@@ -43,13 +41,13 @@ class ClassWalker(Walker):
 
     def instance(self, name: Expr, name_node: Node | None, arguments: Sequence[Expr] = ()) -> Expr:
         """A value of the named type. `name_node` gets the site that refers to the type."""
-        if self.terms[name][0] == op.TYPE_VARIABLE:
+        if type(self.terms[name]) is op.TypeVariable:
             return name
         value = self.typed(name, arguments)
         return self.site(facts.REFERS, value, name_node) if name_node and value else value
 
     def instance_of(self, symbol: Symbol) -> Expr:
-        return self.typed(self.term(op.SYMBOL, symbol.index))
+        return self.typed(self.term(op.Symbol(symbol.index)))
 
     def enclosing_type(self, name: str) -> Symbol | None:
         symbol = self.parent
@@ -100,12 +98,12 @@ class ClassWalker(Walker):
     def extension(self, extended: Expr, node: Node) -> Symbol:
         """An extension of a type, or of a type parameter's bound."""
         term = self.terms[extended]
-        while term[0] in (op.TYPE_VARIABLE, op.UNION):
-            extended = term[2] if term[0] == op.TYPE_VARIABLE else term[1][0]
+        while isinstance(term, (op.TypeVariable, op.Union)):
+            extended = term.bound if isinstance(term, op.TypeVariable) else term.options[0]
             term = self.terms[extended]
-        if term[0] == op.TYPED:
-            term = self.terms[term[1]]
-        name = term[2] if term[0] == op.ATTR else term[1] if term[0] in _NAMED else ANY_TYPE
+        if type(term) is op.Typed:
+            term = self.terms[term.type]
+        name = term.name if isinstance(term, (op.Attr, op.Name, op.Library)) else ANY_TYPE
         symbol = self.define("extension", node, node, name=name, parent=self.parent)
         self.detail(symbol).type = extended
         return symbol
@@ -114,7 +112,7 @@ class ClassWalker(Walker):
         """Let a function whose first parameter is its receiver be found as a member."""
         if not self.is_local:
             with self.inside(self.extension(extended, node)):
-                self.alias(function.name, self.term(op.SYMBOL, function.index), node)
+                self.alias(function.name, self.term(op.Symbol(function.index)), node)
 
     def passed(
         self, callee: Expr, nodes: Sequence[Node], keywords: Sequence[str] = ()
@@ -128,7 +126,7 @@ class ClassWalker(Walker):
         named = tuple(keywords) if any(keywords) else ()
         for position, node in enumerate(nodes):
             if late[position]:
-                wanted = callee and self.term(op.EXPECTED, callee, tuple(values), named, position)
+                wanted = callee and self.term(op.Expected(callee, tuple(values), named, position))
                 values[position] = self.visit_as(node, wanted)
         return values
 
@@ -142,8 +140,8 @@ class ClassWalker(Walker):
 
     def common(self, values: Sequence[Expr]) -> Expr:
         """The type of a choice. A branch that makes an object is more often the subtype."""
-        known = [v for v in values if self.terms[v][0] != op.NULL]
-        return self.first(*sorted(known, key=lambda v: self.terms[v][0] == op.NEW))
+        known = [v for v in values if type(self.terms[v]) is not op.Null]
+        return self.first(*sorted(known, key=lambda v: type(self.terms[v]) is op.New))
 
     def operations(self, node: Node) -> tuple[Expr, list[Node]]:
         """The first operand of `a + b + c` and the steps after it. Long sums nest to the left."""

@@ -27,12 +27,12 @@ class OCamlWalker(QueryWalker):
         count = len(self.symbols)
         super().read_definition(mark)
         if mark.kind == "function" and len(self.symbols) > count:
-            self.bind(self.symbols[count].name, self.term(op.SYMBOL, count))
+            self.bind(self.symbols[count].name, self.term(op.Symbol(count)))
 
     def head(self, name: str) -> Expr:
         """A capitalised name is a module's, which may be that of any file."""
         found = self.lookup(name)
-        return self.term(op.QUALIFIER, found) if name[:1].isupper() else found
+        return self.term(op.Qualifier(found)) if name[:1].isupper() else found
 
     def imported(self, specifier: str) -> Expr:
         return self.dotted(specifier)

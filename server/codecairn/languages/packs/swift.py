@@ -26,9 +26,9 @@ class SwiftWalker(QueryWalker):
     def target(self, mark: Mark, name: Node) -> Expr:
         named = super().target(mark, name)
         term = self.terms[named]
-        if term[0] != op.ATTR or term[2] != "init":
+        if type(term) is not op.Attr or term.name != "init":
             return named
-        owner = int(term[1])
+        owner = term.owner
         return self.class_of(owner) if owner == self.this() else owner
 
     def name_of(self, mark: Mark) -> str:

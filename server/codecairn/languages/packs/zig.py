@@ -24,7 +24,7 @@ class ZigWalker(QueryWalker):
         """A file is a struct too, so a module may stand where a type does."""
         written = super().type_of(node)
         term = self.terms[written]
-        return self.first(written, term[1]) if term[0] == op.TYPED else written
+        return self.first(written, term.type) if type(term) is op.Typed else written
 
 
 class ZigRules(Rules):

@@ -80,7 +80,7 @@ class Spelling(Walker):
         if node is None or node.end_byte - node.start_byte > _LONGEST_PATH:
             return UNKNOWN
         name = self.dotted(_AROUND_TYPE.sub("", self.text(node)))
-        return name if self.terms[name][0] == op.SELF else self.typed(name)
+        return name if type(self.terms[name]) is op.Self else self.typed(name)
 
     def between(self, start: int, end: int) -> str:
         return self.source[start:end].decode(errors="replace")

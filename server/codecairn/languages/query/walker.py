@@ -236,7 +236,7 @@ class QueryWalker(Spelling):
         value = self.value(mark.part("value"))
         term = self.terms[value]
         # A variable that copies another may well be given something else later.
-        return self.guess(value) if term[0] in (op.NAME, op.SAME) else value
+        return self.guess(value) if isinstance(term, (op.Name, op.Same)) else value
 
     def _define(self, mark: Mark, at: Node, name: str, parent: Symbol | None) -> Symbol:
         kind, around = mark.kind, parent or self.parent

@@ -33,7 +33,7 @@ from codecairn.languages.walk.scopes import Scope, Scopes
 _WHITE_SPACE = b" \t\n\f"
 _CONTENT_BYTES = 20_000
 _LONGEST_NAME = 200
-_NAMING = (op.NAME, op.ATTR, op.SYMBOL, op.SAME, op.MODULE)
+_NAMING = frozenset([op.Name, op.Attr, op.Symbol, op.Same, op.Module])
 
 
 class Builder(Scopes):
@@ -113,7 +113,7 @@ class Builder(Scopes):
         self.symbols.append(symbol)
         self.details.append(Detail())
         if local and self.scope is not None and kind != "extension":
-            self.scope.hoisted[name] = self.term(op.SYMBOL, symbol.index)
+            self.scope.hoisted[name] = self.term(op.Symbol(symbol.index))
             self.bind(name, self.scope.hoisted[name])
         return symbol
 
@@ -141,17 +141,17 @@ class Builder(Scopes):
 
     def module(self, specifier: str) -> Expr:
         """What an import names. The pack's `Rules.locate` is given the specifier."""
-        return self.term(op.MODULE, specifier)
+        return self.term(op.Module(specifier))
 
     def this(self) -> Expr:
-        return self.term(op.SELF, self.type.index) if self.type else UNKNOWN
+        return self.term(op.Self(self.type.index)) if self.type else UNKNOWN
 
     def super(self) -> Expr:
-        return self.term(op.SUPER, self.type.index) if self.type else UNKNOWN
+        return self.term(op.Super(self.type.index)) if self.type else UNKNOWN
 
     def generic(self, name: str, bound: Expr = UNKNOWN) -> Expr:
         """Bind a type parameter in the innermost scope."""
-        variable = self.term(op.TYPE_VARIABLE, name, bound)
+        variable = self.term(op.TypeVariable(name, bound))
         self.bind(name, variable)
         return variable
 
@@ -199,8 +199,8 @@ class Builder(Scopes):
         """A bare name, read as a value."""
         name = self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
         expr = self.lookup(name)
-        kind = self.terms[expr][0]
-        if kind in _NAMING and (kind != op.ATTR or self._is_imported(expr)):
+        kind = type(self.terms[expr])
+        if kind in _NAMING and (kind is not op.Attr or self._is_imported(expr)):
             row, column = node.start_point
             self.sites.append(Site(REFERS, expr, name, row + 1, column, self.owner.index))
         return expr
@@ -214,20 +214,20 @@ class Builder(Scopes):
         expr = self.lookup(name)
         if len(names) == 1:
             return expr, column
-        kind = self.terms[expr][0]
-        has_site = kind in _NAMING and (kind != op.ATTR or self._is_imported(expr))
+        kind = type(self.terms[expr])
+        has_site = kind in _NAMING and (kind is not op.Attr or self._is_imported(expr))
         for following in names[1:]:
             if has_site:
                 self.sites.append(Site(REFERS, expr, name, line, column, self.owner.index))
             has_site = expr != UNKNOWN
             column += len(name) + 1
-            expr, name = self.term(op.ATTR, expr, following), following
+            expr, name = self.term(op.Attr(expr, following)), following
         return expr, column
 
     def member(self, owner: Expr, name_node: Node) -> Expr:
         """`owner.name`, read as a value."""
         name = self.text(name_node)
-        expr = self.term(op.ATTR, owner, name)
+        expr = self.term(op.Attr(owner, name))
         return self.site(REFERS, expr, name_node, name) if owner else expr
 
     def call(
@@ -244,7 +244,7 @@ class Builder(Scopes):
         Make `callee` with `lookup` and `attr`, which leave no site of their own.
         """
         keywords = tuple(keywords) if any(keywords) else ()
-        expr = self.term(op.NEW if new else op.CALL, callee, tuple(arguments), keywords)
+        expr = self.term((op.New if new else op.Call)(callee, tuple(arguments), keywords))
         return expr if name_node is None else self.site(CALLS, expr, name_node)
 
     def imports(self, value: Expr, name_node: Node) -> Expr:
@@ -267,9 +267,9 @@ class Builder(Scopes):
         return Facts(head, Body(self.terms, self.details, self.sites))
 
     def _is_imported(self, expr: Expr) -> bool:
-        while self.terms[expr][0] == op.ATTR:
-            expr = self.terms[expr][1]
-        return bool(self.terms[expr][0] == op.MODULE)
+        while type(term := self.terms[expr]) is op.Attr:
+            expr = term.owner
+        return type(term) is op.Module
 
 
 class _Owning:

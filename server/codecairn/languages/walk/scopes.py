@@ -57,7 +57,7 @@ class Scopes(Terms):
             value = (scope.names if late else scope.hoisted).get(name)
             if value is None:
                 value = self._free(name, in_closure or scope.is_function, context)
-            self.terms[cell] = (op.SAME, value)
+            self.terms[cell] = op.Same(value)
 
     def bind(self, name: str, value: Expr) -> None:
         """Make or replace a variable of the innermost scope."""
@@ -100,11 +100,11 @@ class Scopes(Terms):
             in_closure = in_closure or scope.is_function
             scope = scope.parent
         if scope is None:
-            return self.term(op.NAME, name, context)
+            return self.term(op.Name(name, context))
         cell = scope.pending.get((name, in_closure, context))
         if cell is None:
             cell = scope.pending[name, in_closure, context] = len(self.terms)
-            self.terms.append((op.SAME, 0))
+            self.terms.append(op.Same(0))
         return cell
 
 

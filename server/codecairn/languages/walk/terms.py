@@ -11,10 +11,10 @@ _WIDEST_UNION = 8
 
 class Terms:
     def __init__(self) -> None:
-        self.terms: list[Term] = [(op.NOTHING,)]
+        self.terms: list[Term] = [op.Nothing()]
         self._numbers: dict[Term, Expr] = {self.terms[0]: UNKNOWN}
 
-    def term(self, *term: object) -> Expr:
+    def term(self, term: Term) -> Expr:
         """Equal terms share one entry, so the resolver works each out once."""
         expr = self._numbers.get(term)
         if expr is None:
@@ -22,52 +22,63 @@ class Terms:
             self.terms.append(term)
         return expr
 
+    def is_library(self, expr: Expr, name: str) -> bool:
+        term = self.terms[expr]
+        return type(term) is op.Library and term.name == name
+
+    def is_string(self, expr: Expr) -> bool:
+        return type(self.terms[expr]) is op.String
+
+    def lambda_result(self, function: Expr) -> Expr:
+        term = self.terms[function]
+        return term.result if type(term) is op.Function else UNKNOWN
+
     def attr(self, owner: Expr, name: str) -> Expr:
-        return self.term(op.ATTR, owner, name)
+        return self.term(op.Attr(owner, name))
 
     def path(self, start: Expr, names: Iterable[str]) -> Expr:
         for name in names:
-            start = self.term(op.ATTR, start, name)
+            start = self.term(op.Attr(start, name))
         return start
 
     def scoped(self, qualifier: Expr, name: str) -> Expr:
         """`qualifier::name`, where no function or variable can hide the qualifier."""
-        return qualifier and self.term(op.ATTR, self.term(op.QUALIFIER, qualifier), name)
+        return qualifier and self.term(op.Attr(self.term(op.Qualifier(qualifier)), name))
 
     def applied(self, callee: Expr, types: Sequence[Expr]) -> Expr:
         """`callee<types>`."""
-        return self.term(op.APPLIED, callee, tuple(types)) if callee and any(types) else callee
+        return self.term(op.Applied(callee, tuple(types))) if callee and any(types) else callee
 
     def within(self, owner: Expr, name: str, fallback: Expr) -> Expr:
         """A bare name where an object's members are in scope, as in Kotlin's `with`."""
-        return self.term(op.WITHIN, owner, name, fallback) if owner else fallback
+        return self.term(op.Within(owner, name, fallback)) if owner else fallback
 
     def invoke(self, owner: Expr, method: str) -> Expr:
         """The result of a method that the language calls by itself, such as `__enter__`."""
-        return owner and self.term(op.CALL, self.term(op.IMPLICIT, owner, method), (), ())
+        return owner and self.term(op.Call(self.term(op.Implicit(owner, method)), (), ()))
 
     def string(self, text: str) -> Expr:
-        return self.term(op.STRING, text[:_LONGEST_STRING])
+        return self.term(op.String(text[:_LONGEST_STRING]))
 
     def library(self, name: str, *arguments: Expr) -> Expr:
         """An instance of a type that the language supplies. "tuple" has one argument a part."""
-        return self.term(op.LIBRARY, name, arguments)
+        return self.term(op.Library(name, arguments))
 
     def typed(self, type_name: Expr, arguments: Sequence[Expr] = ()) -> Expr:
-        return type_name and self.term(op.TYPED, type_name, tuple(arguments))
+        return type_name and self.term(op.Typed(type_name, tuple(arguments)))
 
     def class_of(self, instance: Expr) -> Expr:
-        return instance and self.term(op.CLASS_OF, instance)
+        return instance and self.term(op.ClassOf(instance))
 
     def function(self, parameters: Sequence[Expr], result: Expr) -> Expr:
-        return self.term(op.FUNCTION, tuple(parameters), result)
+        return self.term(op.Function(tuple(parameters), result))
 
     def union(self, alternatives: Iterable[Expr]) -> Expr:
         flat: dict[Expr, None] = {}
         for expr in alternatives:
             term = self.terms[expr]
-            if term[0] == op.UNION:
-                flat.update(dict.fromkeys(term[1]))
+            if type(term) is op.Union:
+                flat.update(dict.fromkeys(term.options))
             else:
                 flat[expr] = None
         if len(flat) < 2:
@@ -75,38 +86,42 @@ class Terms:
         kept = tuple(flat)
         if len(kept) > _WIDEST_UNION:
             kept = (UNKNOWN, *filter(None, kept[:_WIDEST_UNION]))
-        return self.term(op.UNION, kept)
+        return self.term(op.Union(kept))
 
     def first(self, *alternatives: Expr) -> Expr:
         known = tuple(filter(None, alternatives))
-        return self.term(op.FIRST, known) if len(known) > 1 else known[0] if known else UNKNOWN
+        return self.term(op.First(known)) if len(known) > 1 else known[0] if known else UNKNOWN
 
     def guess(self, value: Expr) -> Expr:
-        return value and self.term(op.GUESS, value)
+        return value and self.term(op.Guess(value))
 
     def index(self, container: Expr, key: Expr = UNKNOWN) -> Expr:
-        return container and self.term(op.INDEX, container, key)
+        return container and self.term(op.Index(container, key))
 
     def element(self, container: Expr) -> Expr:
-        return container and self.term(op.ELEMENT, container)
+        return container and self.term(op.Element(container))
 
     def part(self, sequence: Expr, position: int) -> Expr:
         term = self.terms[sequence]
-        if term[0] == op.LIBRARY and term[1] == "tuple" and 0 <= position < len(term[2]):
-            return int(term[2][position])
-        return sequence and self.term(op.PART, sequence, position)
+        if (
+            type(term) is op.Library
+            and term.name == "tuple"
+            and 0 <= position < len(term.arguments)
+        ):
+            return term.arguments[position]
+        return sequence and self.term(op.Part(sequence, position))
 
     def unwrap(self, wrapper: Expr, *names: str) -> Expr:
-        return wrapper and self.term(op.UNWRAP, wrapper, names)
+        return wrapper and self.term(op.Unwrap(wrapper, names))
 
     def parameter_of(self, function_type: Expr, position: int) -> Expr:
-        return function_type and self.term(op.PARAMETER_OF, function_type, position)
+        return function_type and self.term(op.ParameterOf(function_type, position))
 
     def record(self, members: dict[str, Expr]) -> Expr:
-        return self.term(op.RECORD, tuple(members), tuple(members.values()))
+        return self.term(op.Record(tuple(members), tuple(members.values())))
 
     def merged(self, objects: Iterable[Expr]) -> Expr:
-        return self.term(op.MERGED, tuple(objects))
+        return self.term(op.Merged(tuple(objects)))
 
     def null(self) -> Expr:
-        return self.term(op.NULL)
+        return self.term(op.Null())

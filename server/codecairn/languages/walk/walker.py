@@ -104,7 +104,7 @@ class Walker(Builder):
         for position, node in enumerate(nodes):
             if callee and node.type in self.contextual:
                 named = tuple(keywords) if any(keywords) else ()
-                wanted = self.term(op.EXPECTED, callee, tuple(values), named, position)
+                wanted = self.term(op.Expected(callee, tuple(values), named, position))
                 values[position] = self.visit_as(node, wanted)
             else:
                 values[position] = self.visit(node)
@@ -142,4 +142,4 @@ def _handlers(walker: type[Walker], grammar: str) -> dict[int, _Handler]:
 def _literal(type_name: str) -> _Handler:
     if not type_name:
         return lambda walker, node: UNKNOWN
-    return lambda walker, node: walker.term(op.LIBRARY, type_name, ())
+    return lambda walker, node: walker.term(op.Library(type_name, ()))

@@ -47,8 +47,8 @@ class PytestFixtures(Framework):
         terms = self.lookup.body(self.lookup.tables.file_of(function)).terms
         for decorator in self.lookup.detail(function).decorators:
             term = terms[decorator]
-            term = terms[term[1]] if term[0] == op.CALL else term
-            if term[:2] == (op.NAME, "fixture") or term[::2] == (op.ATTR, "fixture"):
+            term = terms[term.callee] if type(term) is op.Call else term
+            if isinstance(term, (op.Name, op.Attr)) and term.name == "fixture":
                 return True
         return False
 

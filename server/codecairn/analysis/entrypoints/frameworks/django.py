@@ -109,8 +109,8 @@ def _included(routing: Routing, routers: Routers, include: Call) -> Iterator[Key
     for part in given.source.split(given.start, given.end, "+"):
         maker = part.call()
         symbol = (Value(part.source, maker.callee) if maker else part).definition()
-        if part.term[0] == op.ATTR and part.term[2] == "urls":
-            yield routers.of(Value(part.source, part.term[1]), include.owner).key
+        if type(part.term) is op.Attr and part.term.name == "urls":
+            yield routers.of(Value(part.source, part.term.owner), include.owner).key
         for found in [symbol] if symbol else part.source.inspection.symbols(part.expr):
             yield _list(routing, found)
 

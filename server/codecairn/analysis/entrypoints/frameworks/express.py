@@ -32,13 +32,17 @@ def _read(routing: Routing, sources: Sequence[Source]) -> None:
 
 def _may_route(call: Call) -> bool:
     callee = call.source.term(call.callee)
-    if callee[0] != op.ATTR:
+    if type(callee) is not op.Attr:
         return False
-    is_chained = call.source.term(callee[1])[0] == op.CALL
-    if call.name != "use" and len(call.source.term(call.expr)[2]) < 2 and not is_chained:
+    is_chained = type(call.source.term(callee.owner)) is op.Call
+    if (
+        call.name != "use"
+        and len(op.arguments_of(call.source.term(call.expr))) < 2
+        and not is_chained
+    ):
         return False
     inspection = call.source.inspection
-    names = inspection.spelling(callee[1]).replace("()", "").split(".")
+    names = inspection.spelling(callee.owner).replace("()", "").split(".")
     return any(map(_ROUTER_NAME.search, names)) or bool(_LIBRARY.search(call.library))
 
 

@@ -40,7 +40,7 @@ def _router(routing: Routing, routers: Routers, call: Call) -> Router:
 
 
 def _opens_block(call: Call) -> bool:
-    return call.name in ("Route", "Group") and call.argument(-1).term[0] == op.FUNCTION
+    return call.name in ("Route", "Group") and type(call.argument(-1).term) is op.Function
 
 
 def _limited_to(call: Call) -> list[str]:

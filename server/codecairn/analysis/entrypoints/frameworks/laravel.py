@@ -69,7 +69,7 @@ def _settings(groups: list[Call], name: str) -> list[Value]:
 
 
 def _files(routing: Routing, value: Value) -> list[str]:
-    named = _ROUTES_FILE.search(value.written) if value.term[0] != op.FUNCTION else None
+    named = _ROUTES_FILE.search(value.written) if type(value.term) is not op.Function else None
     ending = f"/{named[0]}" if named else None
     return [path for path in routing.graph.files if f"/{path}".endswith(ending)] if ending else []
 
@@ -85,7 +85,7 @@ def _route(routing: Routing, call: Call, base: str, controllers: list[Value]) ->
 
 
 def _handler(routing: Routing, call: Call, action: Value, controllers: list[Value]) -> Handler:
-    if action.term[0] == op.FUNCTION:
+    if type(action.term) is op.Function:
         return handler_of(action, call.owner)
     action = action.field("uses") or action
     items, name = action.items(), "__invoke"

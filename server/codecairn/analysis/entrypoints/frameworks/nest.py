@@ -38,7 +38,7 @@ def _read(routing: Routing, sources: Sequence[Source]) -> None:
 
 def _controller(routing: Routing, controller: Symbol, decorator: Call) -> None:
     given = decorator.argument(0)
-    bases = _paths(given.field("path") if given.term[0] == op.RECORD else given)
+    bases = _paths(given.field("path") if type(given.term) is op.Record else given)
     for owner in (controller, *ancestors(routing.graph, controller)):
         for method in routing.graph.children(owner):
             for call in routing.sources[method.file].decorators(method, _VERBS):

@@ -140,7 +140,7 @@ _Options = dict[str, list[str]]
 
 
 def _is_ours(call: Call) -> bool:
-    return call.name in _NAMES and call.source.term(call.callee)[0] != op.ATTR
+    return call.name in _NAMES and type(call.source.term(call.callee)) is not op.Attr
 
 
 def _block(call: Call) -> tuple[str, int]:
@@ -169,10 +169,10 @@ def _one(options: _Options, key: str, default: str = "") -> str:
 
 def _given(call: Call) -> tuple[list[str], _Options]:
     source, names, options = call.source, [], {}
-    for expr in source.term(call.expr)[2]:
+    for expr in op.arguments_of(source.term(call.expr)):
         term = source.term(expr)
-        if term[0] == op.RECORD:
-            for key, value in zip(term[1], term[2], strict=True):
+        if type(term) is op.Record:
+            for key, value in zip(term.names, term.values, strict=True):
                 options[key] = _strings(source, value) or _listed_words(call, key)
         else:
             names += _strings(source, expr)
@@ -181,9 +181,13 @@ def _given(call: Call) -> tuple[list[str], _Options]:
 
 def _strings(source: Source, expr: int) -> list[str]:
     term = source.term(expr)
-    if term[0] in (op.LIBRARY, op.UNION):
-        return [text for item in term[-1] for text in _strings(source, item)]
-    return [term[1]] if term[0] == op.STRING else []
+    if isinstance(term, (op.Library, op.Union)):
+        return [
+            text
+            for item in (term.options if type(term) is op.Union else op.arguments_of(term))
+            for text in _strings(source, item)
+        ]
+    return [term.text] if type(term) is op.String else []
 
 
 def _listed_words(call: Call, key: str) -> list[str]:

@@ -112,7 +112,7 @@ class CWalker(Declarations):
                 values.append(
                     self.on_identifier(name) if name.type == "type_identifier" else UNKNOWN
                 )
-        if written is not None and self.terms[made][0] == op.TYPED:
+        if written is not None and type(self.terms[made]) is op.Typed:
             self.call(made, plain_name(segments(written)[-1]), values, new=True)
 
     def placed(self, name: Node) -> AbstractContextManager[Node]:

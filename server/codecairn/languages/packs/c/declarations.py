@@ -196,7 +196,7 @@ class Declarations(Macros):
             symbol.signature = short(symbol.signature)
             with self.owning(self.owner if symbol.flags & facts.HIDDEN else symbol):
                 value = self.visit(given)
-            is_telling = not held or self.terms[value][0] == op.STRING
+            is_telling = not held or type(self.terms[value]) is op.String
             self.detail(symbol).type, self.detail(symbol).value = (
                 held,
                 value if is_telling else UNKNOWN,
@@ -255,7 +255,7 @@ class Declarations(Macros):
                     self._enumerators("variant", body, 0)
                 else:
                     self.visit(body)
-        return self.typed(self.term(op.SYMBOL, symbol.index))
+        return self.typed(self.term(op.Symbol(symbol.index)))
 
     on_union_specifier = on_class_specifier = on_enum_specifier = on_struct_specifier
 

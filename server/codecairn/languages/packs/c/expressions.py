@@ -59,7 +59,7 @@ class Expressions(Types):
 
     def on_number_literal(self, node: Node) -> Expr:
         is_real = self.grammar == "cpp" and "." in self.text(node)
-        return self.term(op.LIBRARY, "double" if is_real else "int", ())
+        return self.term(op.Library("double" if is_real else "int", ()))
 
     def on_string_literal(self, node: Node) -> Expr:
         start = node.start_byte + 1
@@ -125,11 +125,11 @@ class Expressions(Types):
         if children[-1].has_error:
             values, keywords = [UNKNOWN], ["*"]  # a macro's arguments, which cannot be counted
         term = self.terms[callee]
-        if term[0] == op.APPLIED and name is not None:
+        if type(term) is op.Applied and name is not None:
             if (word := self.text(name)) in _CASTS:
-                return int(term[2][0])
+                return term.arguments[0]
             if word in _MAKERS and (made := self._last_name(children[0])) is not None:
-                self.call(self.class_of(term[2][0]), made, values, keywords)
+                self.call(self.class_of(term.arguments[0]), made, values, keywords)
         return self.call(callee, name, values, keywords)
 
     def _callee(self, node: Node) -> tuple[Expr, Node | None]:
@@ -169,7 +169,7 @@ class Expressions(Types):
     def construct(self, made: Expr, written: Node | None, given: Node | None) -> Expr:
         """Call the constructor of the type that is `written`."""
         values = [self.visit(item) for item in parts(given)]
-        if self.grammar == "cpp" and written is not None and self.terms[made][0] == op.TYPED:
+        if self.grammar == "cpp" and written is not None and type(self.terms[made]) is op.Typed:
             self.call(made, plain_name(segments(written)[-1]), values, new=True)
         return made
 

@@ -91,7 +91,7 @@ class Macros(Expressions):
             if text.startswith(b'"'):
                 self.detail(macro).value = self.string(text[1:-1].decode(errors="ignore"))
             elif macro.kind == "constant" and re.fullmatch(rb"[A-Za-z_]\w*", text):
-                other = self.term(op.NAME, text.decode(), 0)
+                other = self.term(op.Name(text.decode(), 0))
                 with self.owning(macro):
                     self.site(facts.REFERS, other, body, text.decode())
                 self.detail(macro).value = UNKNOWN if macro.flags & facts.UNUSUAL else other
@@ -104,5 +104,5 @@ class Macros(Expressions):
             row, counted = row + text.count(b"\n", counted, at), at
             line_start = text.rfind(b"\n", 0, at)
             place = (row + 1, at - line_start - 1 if line_start >= 0 else column + at)
-            call = self.call(self.term(op.NAME, name, 0), None, [UNKNOWN], ["*"])
+            call = self.call(self.term(op.Name(name, 0)), None, [UNKNOWN], ["*"])
             self.sites.append(Site(facts.CALLS, call, name, *place, macro.index))

@@ -49,14 +49,14 @@ class Types(Walker):
     def on_type_identifier(self, node: Node) -> Expr:
         name = self.text(node)
         found = self.lookup(name)
-        if self.terms[found][0] in (op.NAME, op.SYMBOL):
+        if isinstance(self.terms[found], (op.Name, op.Symbol)):
             return self.typed(self.site(facts.REFERS, found, node, name))
         return found
 
     def on_template_type(self, node: Node) -> Expr:
         found, name = self.named(node)
         term = self.terms[found]
-        plain, arguments = (term[1], term[2]) if term[0] == op.APPLIED else (found, ())
+        plain, arguments = (term.value, term.arguments) if type(term) is op.Applied else (found, ())
         if self.text(name) == "function" and arguments:
             return int(arguments[0])
         return self.typed(self.site(facts.REFERS, plain, name), arguments)
@@ -94,7 +94,7 @@ class Types(Walker):
             name = plain_name(segment)
             word = self.word(name)
             found = self.scoped(found, word) if at else self.lookup(word)
-            if self.terms[found][0] in (op.TYPE_VARIABLE, op.TYPED, op.LIBRARY):
+            if isinstance(self.terms[found], (op.TypeVariable, op.Typed, op.Library)):
                 found = self.class_of(found)
             if segment is not last and word[:1].isupper():
                 self.site(facts.REFERS, found, name, word)

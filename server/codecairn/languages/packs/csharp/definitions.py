@@ -201,7 +201,7 @@ class CSharpWalker(Expressions):
         word = child_of_type(node, "this", "base")
         if word is None or self.type is None:
             return self.children(node)
-        own = self.term(op.SYMBOL, self.type.index)
+        own = self.term(op.Symbol(self.type.index))
         return self.invoked(own if word.type == "this" else self.super(), word, node)
 
     def on_property_declaration(self, node: Node) -> Expr:

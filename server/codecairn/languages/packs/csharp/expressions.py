@@ -107,11 +107,11 @@ class Expressions(Types):
             operator = step.child_by_field_name("operator")
             sign = operator.type if operator else ""
             right = self.visit_as(step.child_by_field_name("right"), value)
-            if sign in _TESTS or self.terms[right][0] == op.STRING:
+            if sign in _TESTS or type(self.terms[right]) is op.String:
                 value = self.library("bool" if sign in _TESTS else "String")
             elif sign == "??":
                 value = self.first(value, right)
-            elif self.terms[value][0] not in (op.STRING, op.LIBRARY):
+            elif not isinstance(self.terms[value], (op.String, op.Library)):
                 value = self.guess(value)  # an operator may give another type
         return value
 

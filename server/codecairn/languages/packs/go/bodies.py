@@ -32,7 +32,7 @@ class Bodies(Types):
     def on_identifier(self, node: Node) -> Expr:
         name = self.text(node)
         found = self.lookup(name)
-        if self.terms[found][0] == op.NAME and name != "_" and not self.holder(name):
+        if type(self.terms[found]) is op.Name and name != "_" and not self.holder(name):
             self.site(facts.REFERS, found, node, name)
         return found
 
@@ -64,7 +64,7 @@ class Bodies(Types):
         if function.type == "index_expression" and not types:
             function, *keys = parts(function)
             types = [self.visit(key) for key in keys]
-            types = [t if self.terms[t][0] == op.TYPE_VARIABLE else self.typed(t) for t in types]
+            types = [t if type(self.terms[t]) is op.TypeVariable else self.typed(t) for t in types]
         named, name = self._callee(function)
         values = [self.visit(argument) for argument in nodes]
         keywords = [""] * len(nodes)
@@ -77,16 +77,17 @@ class Bodies(Types):
         if types:
             return self.first(result, self.call(self.index(named), None))
         term = self.terms[named]
-        if term[0] == op.NAME and term[1] in _LIKE_FIRST and values:
+        if type(term) is op.Name and term.name in _LIKE_FIRST and values:
             return self.first(result, values[0])
-        return named if term[0] == op.TYPE_VARIABLE and name is None else result
+        return named if type(term) is op.TypeVariable and name is None else result
 
     def _callee(self, node: Node) -> tuple[Expr, Node | None]:
         kind = node.type
         if kind in _NAMES:
             found = self.lookup(self.text(node))
             term = self.terms[found]
-            return found, None if term[:2] == (op.TYPE_VARIABLE, self.text(node)) else node
+            is_generic = type(term) is op.TypeVariable and term.name == self.text(node)
+            return found, None if is_generic else node
         if kind in _SELECTORS:
             children = node.children
             first = children[0]
@@ -125,8 +126,8 @@ class Bodies(Types):
         left, right = self.visit(children[0]), self.visit(children[-1])
         if children[1].type in _COMPARISONS:
             return self.library("bool")
-        if op.STRING in (self.terms[left][0], self.terms[right][0]):
-            return self.first(*(v for v in (left, right) if self.terms[v][0] != op.STRING))
+        if self.is_string(left) or self.is_string(right):
+            return self.first(*(v for v in (left, right) if type(self.terms[v]) is not op.String))
         return self.first(left, right)
 
     def on_composite_literal(self, node: Node) -> Expr:
@@ -137,8 +138,8 @@ class Bodies(Types):
     def on_literal_value(self, node: Node) -> Expr:
         made = self.expected(node)
         term = self.terms[made]
-        is_keyed_by_value = term[0] == op.LIBRARY
-        inner = (term[2][-1] if term[2] else UNKNOWN) if is_keyed_by_value else self.index(made)
+        is_keyed_by_value = type(term) is op.Library
+        inner = (op.arguments_of(term) or (UNKNOWN,))[-1] if is_keyed_by_value else self.index(made)
         for item in node.named_children:
             if item.type == "keyed_element" and len(pair := parts(item)) == 2:
                 key, item = pair
@@ -174,7 +175,7 @@ class Bodies(Types):
     def on_range_clause(self, node: Node) -> Expr:
         items = self.field(node, "right")
         values = [self.element(items), self.index(items)]
-        if self.terms[items][0] != op.LIBRARY:
+        if type(self.terms[items]) is not op.Library:
             # A function that is ranged over hands its values to a callback.
             handed = (self.parameter_of(self.parameter_of(items, 0), at) for at in (0, 1))
             values = [self.first(*pair) for pair in zip(values, handed, strict=True)]

@@ -117,7 +117,7 @@ class GoWalker(Bodies):
                 detail.type = self.visit(written)
             else:
                 underlying = self.visit(written)
-                if self.terms[underlying][0] == op.FUNCTION:
+                if type(self.terms[underlying]) is op.Function:
                     detail.bases = (self.library("func"),)
                     self._hidden_field(SIGNATURE, name, underlying)
                 else:

@@ -22,10 +22,10 @@ class Types(Walker):
     def on_type_identifier(self, node: Node) -> Expr:
         name = self.text(node)
         found = self.lookup(name)
-        operator = self.terms[found][0]
-        if operator == op.TYPE_VARIABLE:
+        kind = type(self.terms[found])
+        if kind is op.TypeVariable:
             return found
-        if operator == op.NAME and name in _PREDECLARED:
+        if kind is op.Name and name in _PREDECLARED:
             return self.library(_SAME_AS.get(name, name))
         return UNKNOWN if name == "any" else self.typed(self.site(facts.REFERS, found, node, name))
 
@@ -35,7 +35,11 @@ class Types(Walker):
 
     def on_generic_type(self, node: Node) -> Expr:
         plain = self.terms[self.field(node, "type")]
-        return self.typed(plain[1], self.type_arguments(node)) if plain[0] == op.TYPED else UNKNOWN
+        return (
+            self.typed(plain.type, self.type_arguments(node))
+            if type(plain) is op.Typed
+            else UNKNOWN
+        )
 
     def type_arguments(self, node: Node) -> list[Expr]:
         return [self.visit(item) for item in parts(node.child_by_field_name("type_arguments"))]
@@ -124,7 +128,7 @@ class Types(Walker):
     def _all_of(self, types: list[Expr]) -> Expr:
         """A value with the members of each type, as a type variable has those of its bounds."""
         whole = self.union(types)
-        return whole if len(types) < 2 else self.term(op.TYPE_VARIABLE, "", whole)
+        return whole if len(types) < 2 else self.term(op.TypeVariable("", whole))
 
 
 def type_name(node: Node) -> Node:

@@ -181,8 +181,9 @@ class JavaWalker(Expressions):
 
     def _has_getter(self, field: Symbol) -> bool:
         marks = (*self.detail(field).decorators, *self.detail(self.parent).decorators)
-        names = (self.terms[self.terms[mark][1]] for mark in marks)
-        wanted = any(term[0] == op.NAME and term[1] in _GETTERS for term in names)
+        calls = (self.terms[mark] for mark in marks)
+        names = (self.terms[call.callee] for call in calls if type(call) is op.Call)
+        wanted = any(type(term) is op.Name and term.name in _GETTERS for term in names)
         return wanted and b"import lombok." in self.source
 
     def on_enum_constant(self, node: Node) -> Expr:
@@ -192,7 +193,7 @@ class JavaWalker(Expressions):
         symbol = self._define("variant", name, node, body, facts.STATIC)
         own = self.detail(symbol).type = self.instance_of(self.type)
         with self.owning(symbol), self.block():
-            callee = self.term(op.SYMBOL, self.type.index)
+            callee = self.term(op.Symbol(self.type.index))
             values = self.given(callee, node)
             self.call(callee, name, values, new=True)
             if body is not None:

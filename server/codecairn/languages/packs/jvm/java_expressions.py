@@ -81,9 +81,11 @@ class Expressions(Types):
         if sign in _TESTS:
             return self.library("boolean")
         terms = [self.terms[left], self.terms[right]]
-        if sign == "+" and any(t[0] == op.STRING or t[:2] == (op.LIBRARY, "String") for t in terms):
+        if sign == "+" and any(
+            self.is_string(v) or self.is_library(v, "String") for v in (left, right)
+        ):
             return self.library("String")
-        names = [t[1] if t[0] == op.LIBRARY and t[1] in PRIMITIVES else "" for t in terms]
+        names = [t.name if type(t) is op.Library and t.name in PRIMITIVES else "" for t in terms]
         if sign in ("<<", ">>", ">>>"):
             names[1] = names[0]
         if wide := next((name for name in (*_BY_WIDTH, "boolean") if name in names), None):
@@ -99,7 +101,7 @@ class Expressions(Types):
         types = [self.visit(t) for t in node.children_by_field_name("type")]
         self.visit_as(node.child_by_field_name("value"), types[0] if types else UNKNOWN)
         return (
-            self.term(op.TYPE_VARIABLE, "&", self.union(types)) if types[1:] else self.union(types)
+            self.term(op.TypeVariable("&", self.union(types))) if types[1:] else self.union(types)
         )
 
     def on_assignment_expression(self, node: Node) -> Expr:
@@ -131,7 +133,7 @@ class Expressions(Types):
             return self.children(node)
         if name.type == "this":
             outer = self.enclosing_type(self.text(owner).rpartition(".")[2])
-            return self.term(op.SELF, outer.index) if outer else UNKNOWN
+            return self.term(op.Self(outer.index)) if outer else UNKNOWN
         return self.member(self._receiver(node, owner), name)
 
     def _receiver(self, node: Node, owner: Node) -> Expr:
@@ -140,7 +142,7 @@ class Expressions(Types):
         if node.child_count > 4 and node.children[2].type == "super":
             # `Outer.super` is an enclosing class's base; `Face.super` is that interface.
             outer = self.enclosing_type(self.text(owner))
-            return self.term(op.SUPER, outer.index) if outer else self.typed(self.visit(owner))
+            return self.term(op.Super(outer.index)) if outer else self.typed(self.visit(owner))
         return self.visit(owner)
 
     def on_method_invocation(self, node: Node) -> Expr:
@@ -188,7 +190,7 @@ class Expressions(Types):
         word = node.child_by_field_name("constructor")
         if word is None or self.type is None:
             return self.children(node)
-        own = self.term(op.SYMBOL, self.type.index)
+        own = self.term(op.Symbol(self.type.index))
         callee = own if word.type == "this" else self.super()
         self.call(callee, word, self.given(callee, node))
         return UNKNOWN
@@ -215,7 +217,7 @@ class Expressions(Types):
         first, name = node.children[0], node.children[-1]
         if name.type == "new":
             made = self.visit(first)
-            is_written_type = self.terms[made][0] in (op.TYPED, op.LIBRARY)
+            is_written_type = isinstance(self.terms[made], (op.Typed, op.Library))
             return self.function((UNKNOWN,), made if is_written_type else self.typed(made))
         word = self.text(name)
         result = self.mention(self.attr(self.visit(first), word), name)

@@ -44,7 +44,7 @@ class Calls(Types):
         if label is None:
             return self.current or self.this()
         if (outer := self.enclosing_type(self.text(label))) is not None:
-            return self.term(op.SELF, outer.index)
+            return self.term(op.Self(outer.index))
         return self.lookup("this@" + self.text(label)) if self.receivers else UNKNOWN
 
     def on_super_expression(self, node: Node) -> Expr:
@@ -152,7 +152,7 @@ class Calls(Types):
         as_this, gives_subject = _SCOPE_FUNCTIONS[word]
         wanted = self.function([self.record({THIS: subject}) if as_this else subject], UNKNOWN)
         given = self._lambda(block, wanted, word, has_it=not as_this)
-        return given, subject if gives_subject else int(self.terms[given][2])
+        return given, subject if gives_subject else self.lambda_result(given)
 
     def argument_nodes(self, arguments: Node | None) -> tuple[list[Node], list[str]]:
         nodes, keywords = [], []

@@ -87,7 +87,7 @@ class KotlinWalker(Expressions):
     def on_companion_object(self, node: Node) -> Expr:
         name = child_of_type(node, "type_identifier")
         if self.type is not None:
-            own = self.term(op.SYMBOL, self.type.index)
+            own = self.term(op.Symbol(self.type.index))
             self.alias(self.text(name) if name else "Companion", own, node)
         saved, self._static = self._static, facts.STATIC
         for part in parts(node):
@@ -188,7 +188,7 @@ class KotlinWalker(Expressions):
         with self.inside(symbol):
             self.detail(symbol).parameters = tuple(self._parameters(node))
             if (call := child_of_type(node, "constructor_delegation_call")) is not None:
-                own = self.term(op.SYMBOL, owner.index)
+                own = self.term(op.Symbol(owner.index))
                 word = call.children[0]
                 self._construct(own if word.type == "this" else self.super(), word, call)
             self.visit(child_of_type(node, "statements"))
@@ -200,7 +200,7 @@ class KotlinWalker(Expressions):
             symbol = self._define("variant", name, node, body, facts.STATIC)
             self.detail(symbol).type = self.instance_of(self.type)
             with self.owning(symbol):
-                self._construct(self.term(op.SYMBOL, self.type.index), name, node)
+                self._construct(self.term(op.Symbol(self.type.index)), name, node)
                 if body is not None:
                     self.on_object_literal(node, self.detail(symbol).type)
         return UNKNOWN

@@ -72,7 +72,7 @@ class Expressions(Calls):
         sign = child_of_type(node, *_OPERATORS)
         if sign is None or not values or not values[0]:
             return UNKNOWN
-        method = self.term(op.IMPLICIT, values[0], _OPERATORS[sign.type])
+        method = self.term(op.Implicit(values[0], _OPERATORS[sign.type]))
         return self.first(self.call(method, None, values[1:]), values[0])
 
     on_multiplicative_expression = on_additive_expression

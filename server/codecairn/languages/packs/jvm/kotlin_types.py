@@ -103,4 +103,4 @@ class Types(ClassWalker):
 
     def is_plain_value(self, value: Expr) -> bool:
         """Whether a local surely cannot be called, so that it hides no function."""
-        return self.terms[value][0] in (op.LIBRARY, op.STRING)
+        return isinstance(self.terms[value], (op.Library, op.String))

@@ -93,7 +93,7 @@ class PhpWalker(Expressions):
         keyword = child_of_type(node, "class") or node
         symbol = self._define("class", keyword, node, facts.LOCAL, self.owner)
         self._class(symbol, node)
-        return self.term(op.SYMBOL, symbol.index)
+        return self.term(op.Symbol(symbol.index))
 
     def _class(self, symbol: Symbol, node: Node) -> None:
         tags, members = self.tags(node), parts(node.child_by_field_name("body"))
@@ -156,7 +156,7 @@ class PhpWalker(Expressions):
         for tag in listed:
             words = tag.rest.split()
             bound = self.written(words[1]) if words[1:] and words[0] in ("of", "as") else UNKNOWN
-            self.bind("<" + tag.type, self.term(op.TYPE_VARIABLE, tag.type, bound))
+            self.bind("<" + tag.type, self.term(op.TypeVariable(tag.type, bound)))
         return tuple(tag.type for tag in listed)
 
     def on_const_declaration(self, node: Node) -> Expr:
@@ -240,7 +240,7 @@ class PhpWalker(Expressions):
             elif item.type == "property_promotion_parameter":
                 self.detail(self._field(last_name(written), item)).type = declared
             if not value and symbol is not None:
-                value = self.term(op.PARAMETER, symbol.index, name[1:])
+                value = self.term(op.Parameter(symbol.index, name[1:]))
             self.bind(name, value or self.parameter_of(self.expected(node), len(found)))
             found.append(Parameter(name[1:], declared, flags))
         return tuple(found) if found and found[-1].flags & facts.REST else (*found, _ANY_MORE)
@@ -291,7 +291,7 @@ class PhpWalker(Expressions):
     def _declared(self, variable: Node) -> Expr:
         """What a variable holds, unless that is an array which assignments fill."""
         value = self.on_variable_name(variable)
-        return UNKNOWN if self.terms[value][0] in (op.LIBRARY, op.UNION) else value
+        return UNKNOWN if isinstance(self.terms[value], (op.Library, op.Union)) else value
 
     def _store_field(self, target: Node, value: Expr, *, defines: bool) -> None:
         inner = parts(target)

@@ -81,11 +81,13 @@ class Expressions(Names):
         if len(items) == 2 and all(len(item) == 1 for item in items):
             # `[$this, 'method']` and `[Controller::class, 'method']` name a method.
             (owner,), (name,) = items
-            if terms[name][0] == op.STRING and terms[owner][0] in (op.SELF, op.MODULE):
+            if type(method := terms[name]) is op.String and isinstance(
+                terms[owner], (op.Self, op.Module)
+            ):
                 written = last_name(last_name(parts(node)[1]))
-                return self.site(REFERS, self.attr(owner, terms[name][1]), written)
+                return self.site(REFERS, self.attr(owner, method.text), written)
         values = [item[-1] for item in items if item]
-        if values and all(terms[value][0] == op.STRING for value in values):
+        if values and all(type(terms[value]) is op.String for value in values):
             return self.library("array", self.union(values[:4]))
         return self.library("array", self.union(values) if values else self.null())
 
@@ -100,7 +102,7 @@ class Expressions(Names):
         return self.called(node, self.named(self.text(function), "function"), last_name(function))
 
     def is_object(self, value: Expr) -> bool:
-        return self.terms[value][0] in (op.NEW, op.TYPED)
+        return isinstance(self.terms[value], (op.New, op.Typed))
 
     def on_member_call_expression(self, node: Node) -> Expr:
         return self._method(node, self.field(node, "object"))

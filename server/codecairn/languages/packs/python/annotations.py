@@ -88,9 +88,9 @@ class Annotations(Walker):
     def type_variables(self, expr: Expr) -> list[str]:
         """The names that stand as type arguments in a base, such as `T` in `Generic[T]`."""
         term = self.terms[expr]
-        arguments = [self.terms[a] for a in term[2]] if term[0] == op.TYPED else []
-        named = [self.terms[a[1]] for a in arguments if a[0] == op.TYPED]
-        return [name[1] for name in named if name[0] == op.NAME]
+        arguments = [self.terms[a] for a in term.arguments] if type(term) is op.Typed else []
+        named = [self.terms[a.type] for a in arguments if type(a) is op.Typed]
+        return [name.name for name in named if type(name) is op.Name]
 
 
 def _last_name(tree: Any) -> str:

@@ -137,7 +137,7 @@ class PythonWalker(Statements):
         if "contextmanager" in marks or "asynccontextmanager" in marks:
             result = self.library("ContextManager", self.element(result))
         elif result and signature.startswith("async "):
-            yields = any(self.terms[r][:2] == (op.LIBRARY, "Generator") for r in returns)
+            yields = any(self.is_library(r, "Generator") for r in returns)
             result = result if yields else self.library("Awaitable", result)
         detail.type, detail.value = (result, UNKNOWN) if declared else (UNKNOWN, result)
         return UNKNOWN
@@ -215,8 +215,8 @@ class PythonWalker(Statements):
             )
         if parameter.type:
             return parameter.type
-        passed = self.term(op.PARAMETER, symbol.index, parameter.name)
-        names_something = self.terms[default][0] in (op.NAME, op.ATTR, op.CALL, op.SAME)
+        passed = self.term(op.Parameter(symbol.index, parameter.name))
+        names_something = isinstance(self.terms[default], (op.Name, op.Attr, op.Call, op.Same))
         return self.union([passed, default]) if names_something else passed
 
     def on_global_statement(self, node: Node) -> Expr:
@@ -326,7 +326,7 @@ class PythonWalker(Statements):
 
     def _give(self, symbol: Symbol, value: Expr | None, declared: Expr) -> None:
         detail = self.detail(symbol)
-        if value is not None and self.terms[value][0] == op.TYPE_VARIABLE:
+        if value is not None and type(self.terms[value]) is op.TypeVariable:
             declared = value
         detail.type = detail.type or declared
         if value is not None and not detail.type:

@@ -56,13 +56,13 @@ class Expressions(Annotations):
         if names := self._names(node):
             row, column = node.start_point
             expr, column = self.plain_path(names, row + 1, column)
-            if self.terms[expr][1]:
+            if type(term := self.terms[expr]) is op.Attr and term.owner:
                 self.sites.append(Site(REFERS, expr, names[-1], row + 1, column, self.owner.index))
             return expr
         children = node.children
         owner = self.visit(children[0])
         expr = self.member(owner, children[-1])
-        return self.class_of(owner) if self.terms[expr][2] == "__class__" else expr
+        return self.class_of(owner) if self.text(children[-1]) == "__class__" else expr
 
     def _names(self, node: Node) -> Sequence[str]:
         """The names in a plain `a.b.c`, as most callees and attributes are. Else none."""
@@ -72,7 +72,7 @@ class Expressions(Annotations):
     def on_string(self, node: Node) -> Expr:
         raw = self.source[node.start_byte : node.end_byte]
         if 2 < len(raw) < _LONGEST_PLAIN and raw[0] in _QUOTES and raw[1] != raw[0]:
-            return self.term(op.STRING, raw[1:-1].decode("utf-8", "ignore"))
+            return self.term(op.String(raw[1:-1].decode("utf-8", "ignore")))
         if raw[:1] not in _QUOTES:
             prefix = raw[:2].lower()
             if b"f" in prefix or b"t" in prefix:
@@ -86,9 +86,8 @@ class Expressions(Annotations):
 
     def on_concatenated_string(self, node: Node) -> Expr:
         terms = [self.terms[self.visit(child)] for child in parts(node)]
-        if all(term[0] == op.STRING for term in terms):
-            return self.string("".join(term[1] for term in terms))
-        return self.library("str")
+        texts = [term.text for term in terms if type(term) is op.String]
+        return self.string("".join(texts)) if len(texts) == len(terms) else self.library("str")
 
     def on_call(self, node: Node) -> Expr:
         children = node.children
@@ -99,7 +98,7 @@ class Expressions(Annotations):
             return self._any_call(function, nodes, keywords)
         row, column = function.start_point
         callee, column = self.plain_path(names, row + 1, column)
-        expr = self.term(op.CALL, callee, tuple(self.each(nodes)), keywords)
+        expr = self.term(op.Call(callee, tuple(self.each(nodes)), keywords))
         self.sites.append(Site(CALLS, expr, names[-1], row + 1, column, self.owner.index))
         return expr
 
@@ -125,8 +124,8 @@ class Expressions(Annotations):
     def _any_call(self, function: Node, nodes: list[Node], keywords: Sequence[str]) -> Expr:
         callee, name = self.callee(function)
         term = self.terms[callee]
-        word = term[1] if term[0] == op.NAME else term[2] if term[0] == op.ATTR else ""
-        if term[0] == op.SAME and name is not None:
+        word = term.name if type(term) is op.Name else term.name if type(term) is op.Attr else ""
+        if type(term) is op.Same and name is not None:
             word = self.text(name)
         special = self._special_form(word, callee, name, nodes, keywords) if word in _FORMS else 0
         return special or self.call(callee, name, self.arguments(callee, nodes, keywords), keywords)
@@ -143,9 +142,9 @@ class Expressions(Annotations):
             return declared or called
         if word == "TypeVar" and nodes and nodes[0].type == "string":
             bound = self.annotation(nodes[keywords.index("bound")]) if "bound" in keywords else 0
-            return self.term(op.TYPE_VARIABLE, self.text(nodes[0]).strip("\"'"), bound)
-        if word == "type" and len(nodes) == 1 and self.terms[callee][0] != op.ATTR:
-            return self.term(op.CLASS_OF, self.visit(nodes[0]))
+            return self.term(op.TypeVariable(self.text(nodes[0]).strip("\"'"), bound))
+        if word == "type" and len(nodes) == 1 and type(self.terms[callee]) is not op.Attr:
+            return self.term(op.ClassOf(self.visit(nodes[0])))
         return UNKNOWN
 
     def callee(self, node: Node) -> tuple[Expr, Node | None]:
@@ -207,9 +206,9 @@ class Expressions(Annotations):
 
     def _element(self, node: Node) -> Expr:
         """Among a literal's elements all strings are one, as their text is of no use."""
-        if not self._is_text(node) and self.terms[value := self.visit(node)][0] != op.STRING:
+        if not self._is_text(node) and type(self.terms[value := self.visit(node)]) is not op.String:
             return value
-        return self.term(op.LIBRARY, "str", ())
+        return self.term(op.Library("str", ()))
 
     def _is_text(self, node: Node) -> bool:
         return node.type == "string" and self.source[node.start_byte] in _QUOTES
@@ -276,9 +275,9 @@ class Expressions(Annotations):
         left = self.visit(children[0])
         self.visit(children[-1])
         term = self.terms[left]
-        if term[0] == op.STRING:
+        if type(term) is op.String:
             return self.library("str")
-        return left if term[0] == op.LIBRARY else UNKNOWN
+        return left if type(term) is op.Library else UNKNOWN
 
     def on_await(self, node: Node) -> Expr:
         return self.unwrap(self.last(node), "Awaitable")

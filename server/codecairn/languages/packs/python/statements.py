@@ -129,7 +129,7 @@ class Statements(Expressions):
         opening = statement.child(0) if statement else None
         prefix = "__a" if opening is not None and opening.type == "async" else "__"
         for method in (f"{prefix}enter__", f"{prefix}exit__") if value and opening else ():
-            self.site(REFERS, self.term(op.IMPLICIT, value, method), opening or manager, "with")
+            self.site(REFERS, self.term(op.Implicit(value, method)), opening or manager, "with")
         entered = self.invoke(value, f"{prefix}enter__")
         return entered if prefix == "__" else self.unwrap(entered, "Awaitable")
 

@@ -84,7 +84,7 @@ class Definitions(Expressions):
                 self.inherit(symbol, extended, base.child_by_field_name("name") or base)
             if symbol.name == "ClassMethods" and parent.index:
                 # By convention, whatever includes the outer module is extended with this one.
-                itself = self.typed(self.term(op.SYMBOL, symbol.index))
+                itself = self.typed(self.term(op.Symbol(symbol.index)))
                 self.detail(parent).bases += (itself,)
                 self.mix_in(parent, symbol.name, itself, name, flags=facts.STATIC)
             with self.inside(symbol), self.acting_as(self.class_of(self.this()), 0):
@@ -160,7 +160,7 @@ class Definitions(Expressions):
         for item in parts(code.child_by_field_name("parameters")):
             name = self.text(item.child_by_field_name("name") or item)
             flags = _PARAMETER_FLAGS.get(item.type, 0)
-            value = self.term(op.PARAMETER, symbol.index, name)
+            value = self.term(op.Parameter(symbol.index, name))
             if (default := item.child_by_field_name("value")) is not None:
                 value, flags = (
                     self.first(self.guess(self.visit(default)), value),
@@ -242,7 +242,7 @@ class Definitions(Expressions):
     def _store_field(self, target: Node, value: Expr) -> None:
         if self.type is None:
             return
-        is_static = self.terms[self.itself][0] == op.CLASS_OF
+        is_static = type(self.terms[self.itself]) is op.ClassOf
         key = (self.type.index, self.text(target), facts.STATIC if is_static else 0)
         if key not in self._fields:
             flags = facts.ASSIGNED | key[2]
@@ -253,7 +253,7 @@ class Definitions(Expressions):
         detail.value = self.union([detail.value, value]) if detail.value else value
 
     def collect(self, target: Node, container: Expr, item: Expr) -> None:
-        is_array = self.terms[container][:2] == (op.LIBRARY, "Array")
+        is_array = self.is_library(container, "Array")
         if is_array or target.type == "instance_variable":
-            earlier = self.terms[container][2] if is_array else ()
+            earlier = op.arguments_of(self.terms[container]) if is_array else ()
             self.store(target, self.library("Array", self.union([*earlier, self.guess(item)])))

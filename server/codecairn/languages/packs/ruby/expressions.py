@@ -79,14 +79,14 @@ class Expressions(Walker):
         return self.string("".join(self.text(child) for child in inner[:20]))
 
     def on_constant(self, node: Node) -> Expr:
-        return self.site(REFERS, self.term(op.NAME, self.text(node), self.context), node)
+        return self.site(REFERS, self.term(op.Name(self.text(node), self.context)), node)
 
     def on_scope_resolution(self, node: Node) -> Expr:
         scope, name = node.child_by_field_name("scope"), node.child_by_field_name("name")
         if name is None:
             return self.children(node)
         if scope is None:
-            return self.site(REFERS, self.term(op.NAME, self.text(name), 0), name)
+            return self.site(REFERS, self.term(op.Name(self.text(name), 0)), name)
         return self.member(self.visit(scope), name)
 
     def on_instance_variable(self, node: Node) -> Expr:
@@ -96,7 +96,7 @@ class Expressions(Walker):
 
     def on_identifier(self, node: Node) -> Expr:
         name = self.text(node)
-        if self.holder(name) and self.terms[value := self.lookup(name)][0] != op.SYMBOL:
+        if self.holder(name) and type(self.terms[value := self.lookup(name)]) is not op.Symbol:
             return value
         if name == "raise":
             return self.null()
@@ -106,7 +106,7 @@ class Expressions(Walker):
         return self.call(self._inherited(), node, [UNKNOWN], ["*"])
 
     def _inherited(self) -> Expr:
-        is_static = self.terms[self.itself][0] == op.CLASS_OF
+        is_static = type(self.terms[self.itself]) is op.ClassOf
         return self.attr(
             self.class_of(self.super()) if is_static else self.super(), self.owner.name
         )
@@ -134,7 +134,7 @@ class Expressions(Walker):
         left = node.child_by_field_name("left")
         first, second = self.visit(left), self.field(node, "right")
         sign = operator.type if (operator := node.child_by_field_name("operator")) else ""
-        if sign == "<<" and left is not None and self.terms[second][0] != op.STRING:
+        if sign == "<<" and left is not None and type(self.terms[second]) is not op.String:
             self.collect(left, first, second)
         if sign in ("||", "or"):
             return self.union([first, second])
@@ -184,7 +184,7 @@ class Expressions(Walker):
         if not first[:1].isupper():
             return UNKNOWN
         context = 0 if written.startswith("::") else self.context
-        return self.typed(self.path(self.term(op.NAME, first, context), rest))
+        return self.typed(self.path(self.term(op.Name(first, context)), rest))
 
     def on_case(self, node: Node) -> Expr:
         subject = node.child_by_field_name("value")
@@ -296,7 +296,7 @@ class Expressions(Walker):
             callee = owner
         elif receiver is not None:
             callee = self.attr(owner, name)
-        elif self.holder(name) and self.terms[self.lookup(name)][0] == op.SYMBOL:
+        elif self.holder(name) and type(self.terms[self.lookup(name)]) is op.Symbol:
             callee = self.lookup(name)
         else:
             callee = self.within(owner, name, self.module("def " + name))

@@ -116,7 +116,7 @@ class RubyWalker(Definitions):
         )
         symbol = self.member_method(name, node, call, self.side)
         with self.owning(symbol):
-            forwarded = self.term(op.CALL, self.attr(target, name), (UNKNOWN,), ("*",))
+            forwarded = self.term(op.Call(self.attr(target, name), (UNKNOWN,), ("*",)))
             self.detail(symbol).value = self.site(facts.CALLS, forwarded, node, name)
 
     def _option(self, call: Node, key: str) -> str:

@@ -111,8 +111,8 @@ class Expressions(Patterns):
             callee = self.visit(function)
         result = self.call(callee, name, self.arguments(callee, nodes))
         term = self.terms[callee]
-        if term[0] == op.ATTR and term[2] in _MAKING:
-            return self.first(result, self.guess(self.typed(term[1])))
+        if type(term) is op.Attr and term.name in _MAKING:
+            return self.first(result, self.guess(self.typed(term.owner)))
         return result
 
     def _method_call(self, function: Node, access: Node, nodes: list[Node]) -> Expr:
@@ -128,7 +128,7 @@ class Expressions(Patterns):
         values = self.arguments(callee, nodes)
         self._note_forwarding(children[0], word)
         if self.trait and word == self.parent.name:
-            callee = self.term(op.THROUGH, callee, self.trait)
+            callee = self.term(op.Through(callee, self.trait))
         result = self.call(callee, children[-1], values)
         if word in _FILLING and children[0].type == "identifier":
             self._fill(self.name(children[0]), receiver, _FILLING[word], values)
@@ -154,13 +154,13 @@ class Expressions(Patterns):
     def _fill(self, name: str, held: Expr, collection: str, values: Sequence[Expr]) -> None:
         """After `let mut all = Vec::new()`, the first `all.push(item)` gives the element type."""
         term = self.terms[held]
-        if term[0] == op.FIRST:
-            term = self.terms[term[1][0]]
-        if term[0] == op.CALL and (callee := self.terms[term[1]])[0] == op.ATTR:
-            if callee[2] in _MAKING:
+        if type(term) is op.First:
+            term = self.terms[term.options[0]]
+        if type(term) is op.Call and type(callee := self.terms[term.callee]) is op.Attr:
+            if callee.name in _MAKING:
                 taught = self.call(self.field_of(held, "holding"), None, values)
                 self.assign(VARIABLE + name, self.first(taught, held))
-        elif term[:2] == (op.LIBRARY, collection) and not any(term[2]):
+        elif type(term) is op.Library and term.name == collection and not any(term.arguments):
             self.assign(VARIABLE + name, self.library(collection, *values))
 
     def _declared(self, written: Node, value: Expr) -> Expr:
@@ -195,7 +195,7 @@ class Expressions(Patterns):
     def on_assignment_expression(self, node: Node) -> Expr:
         children = node.children
         value, held = self.visit(children[-1]), self.visit(children[0])
-        if children[0].type == "identifier" and self.terms[held][0] in (op.NOTHING, op.NULL):
+        if children[0].type == "identifier" and isinstance(self.terms[held], (op.Nothing, op.Null)):
             self.assign(VARIABLE + self.name(children[0]), value)
         return UNKNOWN
 
@@ -292,7 +292,7 @@ class Expressions(Patterns):
 
     def on_struct_expression(self, node: Node) -> Expr:
         path, name = self.named(node.children[0])
-        if name is not None and self.terms[path][0] != op.CLASS_OF:
+        if name is not None and type(self.terms[path]) is not op.ClassOf:
             self.site(facts.REFERS, path, name)
         made = self.typed(path)
         for item in parts(node.child_by_field_name("body")):

@@ -90,7 +90,7 @@ class RustWalker(Macros):
             return UNKNOWN
         with self._item("enum" if node.type == "enum_item" else "struct", name, node) as symbol:
             generics = [self.types[generic] for generic in self.detail(symbol).generics]
-            own = self.types["Self"] = self.typed(self.term(op.SYMBOL, symbol.index), generics)
+            own = self.types["Self"] = self.typed(self.term(op.Symbol(symbol.index)), generics)
             if symbol.kind == "struct":
                 self._define_fields(body, "")
             for variant in parts(body) if symbol.kind == "enum" else ():
@@ -173,23 +173,24 @@ class RustWalker(Macros):
 
     def _blanket(self, generic: str, written: Node) -> tuple[str, Expr]:
         """`impl<T: A> B for T` adds to the trait A. For `&T` it only passes calls along."""
-        bound = self.terms[self.types[generic]][-1]
-        if self.terms[bound][0] == op.UNION:
-            bound = self.terms[bound][1][0]
+        variable = self.terms[self.types[generic]]
+        bound = variable.bound if type(variable) is op.TypeVariable else UNKNOWN
+        if type(several := self.terms[bound]) is op.Union:
+            bound = several.options[0]
         term = self.terms[bound]
-        if written.type != "type_identifier" or term[0] == op.FUNCTION:
+        if written.type != "type_identifier" or type(term) is op.Function:
             return "&" + generic, UNKNOWN
-        named = self.terms[term[1]] if term[0] == op.TYPED else (op.NOTHING,)
-        self.types[generic] = self.types["Self"] = self.term(op.TYPE_VARIABLE, "Self", bound)
-        if named[0] in (op.NAME, op.ATTR):
-            return named[1 if named[0] == op.NAME else 2], bound
+        named = self.terms[term.type] if type(term) is op.Typed else op.Nothing()
+        self.types[generic] = self.types["Self"] = self.term(op.TypeVariable("Self", bound))
+        if isinstance(named, (op.Name, op.Attr)):
+            return named.name, bound
         return ANY_TYPE, UNKNOWN
 
     def _implement(self, extension: Symbol, trait: Node) -> None:
         base, name = self.visit(trait), type_name(trait)
         associated = self.types.get(f"Self::{_ASSOCIATED.get(self.text(name))}")
-        if associated and self.terms[base][0] == op.TYPED:
-            base = self.typed(self.terms[base][1], [associated])
+        if associated and type(term := self.terms[base]) is op.Typed:
+            base = self.typed(term.type, [associated])
         self.inherit(extension, base, name)
         self.trait = base
 
@@ -220,7 +221,7 @@ class RustWalker(Macros):
         with self.owning(symbol):
             detail.type = self.field(node, "type")
             value = self.visit_as(node.child_by_field_name("value"), detail.type)
-        detail.value = value if self.terms[value][0] == op.STRING else UNKNOWN
+        detail.value = value if type(self.terms[value]) is op.String else UNKNOWN
         return UNKNOWN
 
     on_static_item = on_const_item
@@ -325,7 +326,7 @@ class RustWalker(Macros):
         first, *rest = self.text(node.children[0]).split("::") if node.child_count else [""]
         given = node.child_by_field_name("arguments") or node
         strings = [self.visit(item) for item in parts(given) if item.type == "string_literal"]
-        return self.call(self.path(self.term(op.NAME, first, self.context), rest), None, strings)
+        return self.call(self.path(self.term(op.Name(first, self.context)), rest), None, strings)
 
     def _conditions(self, attributes: list[Node]) -> int:
         usual = all(is_usual(self.text(attribute)) for attribute in attributes)

@@ -72,7 +72,7 @@ class Macros(Expressions):
         wrapping = _WRAPPING.search(self.text(node))
         if wrapping and not all(map(is_usual, re.findall(r"#\[([^\]]*)", wrapping[1]))):
             macro.flags |= facts.UNUSUAL
-        self.macros[macro.name] = self.term(op.SYMBOL, macro.index)
+        self.macros[macro.name] = self.term(op.Symbol(macro.index))
         self.in_template = True
         with self.owning(macro), self.block():
             for rule in parts(node):
@@ -153,5 +153,6 @@ class Macros(Expressions):
 
     def _first_of(self, listed: Expr) -> Expr:
         term = self.terms[listed]
-        is_list = term[0] == op.LIBRARY and term[1] in ("slice", "tuple") and term[2]
-        return int(term[2][0]) if is_list else listed
+        if type(term) is op.Library and term.name in ("slice", "tuple") and term.arguments:
+            return term.arguments[0]
+        return listed

@@ -44,7 +44,7 @@ class Paths(Walker):
             return found, last
         declaring = self.named(trait)[0]
         if last.type == "identifier":
-            return self.term(op.THROUGH, found, self.typed(declaring)), last
+            return self.term(op.Through(found, self.typed(declaring))), last
         # In `<T as Trait>::Output`, the trait's bound for it serves where T's own is not known.
         options = (found, self.scoped(declaring, self.name(last)))
         return self.class_of(self.first(*map(self.typed, options))), last
@@ -94,8 +94,8 @@ class Paths(Walker):
         else:
             found = self._follow(segments)
         del self.sites[first_site:]
-        if len(segments) == 1 and self.terms[found][0] == op.NAME:
-            found = self.first(self.term(op.QUALIFIER, found), found)
+        if len(segments) == 1 and type(self.terms[found]) is op.Name:
+            found = self.first(self.term(op.Qualifier(found)), found)
         self.imports(found, segments[-1])
         if given is not None:
             self.renamed[name] = original
@@ -136,7 +136,7 @@ class Paths(Walker):
         return found
 
     def _refer_to_type(self, found: Expr, name: Node) -> None:
-        if self.terms[found][0] != op.CLASS_OF:
+        if type(self.terms[found]) is not op.ClassOf:
             self.site(facts.REFERS, found, name)
 
     def _start(self, segments: list[Node]) -> tuple[Expr, int]:

@@ -46,7 +46,7 @@ class Patterns(Types):
         return self.field_of(self.invoke(iterator, "next"), "Some.0")
 
     def field_of(self, owner: Expr, name: str) -> Expr:
-        return owner and self.term(op.IMPLICIT, owner, name)
+        return owner and self.term(op.Implicit(owner, name))
 
     def _fields(self, pattern: Node, value: Expr) -> list[tuple[Node, Expr]]:
         path, name = self.named(pattern.children[0])

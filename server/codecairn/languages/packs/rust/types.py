@@ -37,14 +37,14 @@ class Types(Paths):
 
     def on_scoped_type_identifier(self, node: Node) -> Expr:
         found, name = self.named(node)
-        if self.terms[found][0] == op.CLASS_OF:
-            return int(self.terms[found][1])
+        if type(term := self.terms[found]) is op.ClassOf:
+            return term.value
         return self.typed(self.site(facts.REFERS, found, name) if name and found else found)
 
     def on_generic_type(self, node: Node) -> Expr:
         plain = self.terms[self.visit(node.children[0])]
         arguments = self.type_arguments(node)
-        return self.typed(plain[1], arguments) if plain[0] == op.TYPED else UNKNOWN
+        return self.typed(plain.type, arguments) if type(plain) is op.Typed else UNKNOWN
 
     on_generic_type_with_turbofish = on_generic_type
 
@@ -71,7 +71,7 @@ class Types(Paths):
     def on_bounded_type(self, node: Node) -> Expr:
         bounds = self.bounds([node])
         # A type variable has the members of each of its bounds, where a union has one's.
-        return self.term(op.TYPE_VARIABLE, "", bounds) if self._is_union(bounds) else bounds
+        return self.term(op.TypeVariable("", bounds)) if self._is_union(bounds) else bounds
 
     def bounds(self, lists: list[Node]) -> Expr:
         found: list[Expr] = []
@@ -99,7 +99,7 @@ class Types(Paths):
                 written[self.text(name)] = parameter.children_by_field_name("bounds")
                 if item.type != "trait_item":
                     defaults[self.text(name)] = parameter.child_by_field_name("default_type")
-                self.types[self.text(name)] = self.term(op.TYPE_VARIABLE, self.text(name), UNKNOWN)
+                self.types[self.text(name)] = self.term(op.TypeVariable(self.text(name), UNKNOWN))
         names = tuple(written)
         for predicate in parts(child_of_type(item, "where_clause")):
             subject = self.text(predicate.child_by_field_name("left") or predicate)
@@ -121,11 +121,11 @@ class Types(Paths):
 
     def _bound(self, subject: str, bound: Expr, earlier: Expr) -> None:
         term = self.terms[earlier]
-        if earlier and term[0] != op.TYPE_VARIABLE:
+        if earlier and type(term) is not op.TypeVariable:
             return
-        inherited = term[2] if earlier else UNKNOWN
+        inherited = term.bound if type(term) is op.TypeVariable else UNKNOWN
         both = self.union(filter(None, (inherited, bound)))
-        self.types[subject] = self.term(op.TYPE_VARIABLE, subject, both)
+        self.types[subject] = self.term(op.TypeVariable(subject, both))
 
     def filled(self, written: Node | None, hole: Expr) -> Expr:
         """A type in which `_` stands for `hole`."""
@@ -135,7 +135,7 @@ class Types(Paths):
         return found
 
     def _is_union(self, expr: Expr) -> bool:
-        return bool(self.terms[expr][0] == op.UNION)
+        return bool(type(self.terms[expr]) is op.Union)
 
 
 def type_name(node: Node) -> Node:

@@ -209,7 +209,7 @@ class Annotations(Walker):
             return self.function(taken, self.annotation(result, depth))
 
     def _read_constructor_type(self, node: Node, depth: int) -> Expr:
-        return self.class_of(self.terms[self._read_function_type(node, depth)][2])
+        return self.class_of(self.lambda_result(self._read_function_type(node, depth)))
 
     def _read_object_type(self, node: Node, depth: int) -> Expr:
         members: dict[str, Expr] = {}
@@ -230,7 +230,7 @@ class Annotations(Walker):
                     item, depth
                 )
         if indexed is not None and not members:
-            return self.term(op.LIBRARY, "Record", (UNKNOWN, indexed))
+            return self.term(op.Library("Record", (UNKNOWN, indexed)))
         return self.record(members)
 
 

@@ -76,7 +76,7 @@ class Assignments(Variables):
         top = self.symbols[0]
         self.alias_in(top, WILDCARD, value, node)
         for name in ("default", CALLED):
-            is_module = self.terms[value][0] == op.MODULE
+            is_module = type(self.terms[value]) is op.Module
             self.alias_in(top, name, self.attr(value, name) if is_module else value, node)
 
     def spread_into(self, owner: Symbol, spread: Node) -> None:
@@ -117,9 +117,9 @@ class Assignments(Variables):
             return self._assign_prototype(owner, holder, right)
         place = Place(word, name, whole, this=owner)
         term = self.terms[owner]
-        if term == (op.MODULE, OWN_EXPORTS) and self.text(right) != "void 0":
+        if term == op.Module(OWN_EXPORTS) and self.text(right) != "void 0":
             return self.store_member(replace(place, parent=self.symbols[0]), right)
-        if term == (op.MODULE, GLOBALS) and self._defines_global(right):
+        if term == op.Module(GLOBALS) and self._defines_global(right):
             place.parent, place.flags = self.symbols[0], facts.GLOBAL
             return self.store_member(place, right)
         parent = self._holder_of_members(owner, holder)
@@ -144,7 +144,7 @@ class Assignments(Variables):
         if (parent := place.parent) is None or place.name == "constructor":
             return None
         place.is_member = True
-        is_self = self.terms[place.this][0] in (op.SELF, op.CLASS_OF)
+        is_self = isinstance(self.terms[place.this], (op.Self, op.ClassOf))
         earlier = self.defined.get((parent.index, place.name))
         if earlier is not None and earlier.kind in facts.VALUE_KINDS:
             wanted = self.member(place.this, place.name_node)
@@ -155,11 +155,11 @@ class Assignments(Variables):
         is_function = self.function_in(right, place.name) is not None
         if earlier is not None or (self.is_typed and (is_self or parent.kind == "class")):
             return None
-        if self.terms[place.this][0] not in (op.SELF, op.TYPED):
+        if not isinstance(self.terms[place.this], (op.Self, op.Typed)):
             place.flags |= facts.STATIC
         if not is_self:
-            if self.terms[place.this][0] == op.TYPED and parent.kind == "class":
-                place.this = self.term(op.SELF, parent.index)
+            if type(self.terms[place.this]) is op.Typed and parent.kind == "class":
+                place.this = self.term(op.Self(parent.index))
             return self.store_member(place, right)
         if is_function:
             return self.refer(self.store(place, right))
@@ -174,12 +174,12 @@ class Assignments(Variables):
 
     def _holder_of_members(self, owner: Expr, node: Node) -> Symbol | None:
         term = self.terms[owner]
-        if term[0] == op.TYPED and self.text(last_name(node)) == "prototype":
-            return self._prototype_of(term[1], node.child_by_field_name("object") or node)
-        if term[0] == op.CLASS_OF:
-            term = self.terms[term[1]]
-        if term[0] == op.SELF:
-            return self.symbols[int(term[1])]
+        if type(term) is op.Typed and self.text(last_name(node)) == "prototype":
+            return self._prototype_of(term.type, node.child_by_field_name("object") or node)
+        if type(term) is op.ClassOf:
+            term = self.terms[term.value]
+        if type(term) is op.Self:
+            return self.symbols[term.symbol]
         symbol = self._symbol_of(owner)
         if symbol is None or symbol.kind in ("class", "object"):
             return symbol
@@ -187,13 +187,13 @@ class Assignments(Variables):
 
     def _symbol_of(self, value: Expr) -> Symbol | None:
         term = self.terms[value]
-        if term[0] == op.SYMBOL:
-            return self.symbols[int(term[1])]
-        if term[0] == op.ATTR:
-            is_export = self.terms[term[1]] == (op.MODULE, OWN_EXPORTS)
-            owner = self.symbols[0] if is_export else self._symbol_of(term[1])
-            return owner and self.defined.get((owner.index, term[2]))
-        return self.defined.get((term[2], term[1])) if term[0] == op.NAME else None
+        if type(term) is op.Symbol:
+            return self.symbols[term.symbol]
+        if type(term) is op.Attr:
+            is_export = self.terms[term.owner] == op.Module(OWN_EXPORTS)
+            owner = self.symbols[0] if is_export else self._symbol_of(term.owner)
+            return owner and self.defined.get((owner.index, term.name))
+        return self.defined.get((term.context, term.name)) if type(term) is op.Name else None
 
     def _prototype_of(self, constructor: Expr, node: Node) -> Symbol:
         """The class, if this file has defined it; else an extension of it."""
@@ -208,7 +208,7 @@ class Assignments(Variables):
     def _assign_prototype(self, constructor: Expr, holder: Node, value: Node) -> Expr:
         symbol = self._prototype_of(constructor, holder)
         if value.type == "object":
-            self.fill(symbol, value, self.term(op.SELF, symbol.index))
+            self.fill(symbol, value, self.term(op.Self(symbol.index)))
         else:
             is_create = self.source.startswith(b"Object.create(", value.start_byte)
             base = (first_argument(value) if is_create else None) or value

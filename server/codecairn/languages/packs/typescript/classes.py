@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
 from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import Expr
 from codecairn.facts.symbols import Symbol
@@ -58,12 +59,12 @@ class Classes(Functions):
         self.inherit(symbol, documented or self.typed(base, arguments), last_name(written))
         # A mixin's class derives from the class that it is given.
         for _ in range(8):
-            if written.type != "call_expression" or len(term := self.terms[base]) != 4:
+            if written.type != "call_expression" or type(term := self.terms[base]) is not op.Call:
                 break
             given = parts(written.child_by_field_name("arguments"))
-            if not given or not term[2]:
+            if not given or not term.arguments:
                 break
-            written, base = given[0], term[2][0]
+            written, base = given[0], term.arguments[0]
             self.detail(symbol).bases += (self.typed(base),)
 
     def _implement(self, symbol: Symbol, bases: Sequence[Node]) -> None:

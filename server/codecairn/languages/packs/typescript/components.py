@@ -50,11 +50,17 @@ class ComponentWalker(ScriptWalker):
         offered = {s.name: s for s in self.symbols if s.qualified == f"default.methods.{s.name}"}
         for site in self.sites if offered else ():
             term = self.terms[site.expr]
-            named = self.terms[term[1]] if term[0] == op.CALL else term
-            is_bare = named[0] == op.NAME or named[:2] == (op.ATTR, self.module(GLOBALS))
+            named = self.terms[term.callee] if type(term) is op.Call else term
+            is_bare = type(named) is op.Name or (
+                type(named) is op.Attr and named.owner == self.module(GLOBALS)
+            )
             if is_bare and not site.owner and site.name in offered:
-                method = self.term(op.SYMBOL, offered[site.name].index)
-                site.expr = method if named is term else self.term(op.CALL, method, *term[2:])
+                method = self.term(op.Symbol(offered[site.name].index))
+                site.expr = (
+                    self.call(method, None, term.arguments, term.keywords)
+                    if type(term) is op.Call
+                    else method
+                )
 
 
 def grammar_of(source: bytes) -> str:

@@ -57,7 +57,7 @@ class Expressions(Annotations):
         return self.lookup("this") if self.holder("this") else UNKNOWN
 
     def on_super(self, node: Node) -> Expr:
-        is_static = self.terms[self.on_this(node)][0] == op.CLASS_OF
+        is_static = type(self.terms[self.on_this(node)]) is op.ClassOf
         return self.class_of(self.super()) if is_static else self.super()
 
     def on_string(self, node: Node) -> Expr:
@@ -114,7 +114,7 @@ class Expressions(Annotations):
         if 0 < len(values) <= _LONGEST_TUPLE and all(i.type != "spread_element" for i in items):
             return self.library("tuple", *values)
         terms = self.terms
-        kinds = [self.library("string") if terms[v][0] == op.STRING else v for v in values]
+        kinds = [self.library("string") if type(terms[v]) is op.String else v for v in values]
         return self.library("Array", self.union(kinds))
 
     def on_ternary_expression(self, node: Node) -> Expr:
@@ -147,7 +147,7 @@ class Expressions(Annotations):
                 second = self.visit(right)
             if sign in ("||", "??"):
                 value = self.union([value, second])
-            elif sign == "+" and op.STRING in (self.terms[value][0], self.terms[second][0]):
+            elif sign == "+" and (self.is_string(value) or self.is_string(second)):
                 value = self.library("string")
             else:
                 value = second if sign == "&&" else UNKNOWN
@@ -165,10 +165,10 @@ class Expressions(Annotations):
         """What stands before a dot."""
         value = self.visit(node)
         term = self.terms[value]
-        if term[0] == op.NAME:
-            if term[1] == "exports":
+        if type(term) is op.Name:
+            if term.name == "exports":
                 return self.module(OWN_EXPORTS)
-            if term[1] in _GLOBAL_OBJECTS:
+            if term.name in _GLOBAL_OBJECTS:
                 return self.module(GLOBALS)
         return value
 
@@ -177,15 +177,19 @@ class Expressions(Annotations):
             return self.typed(owner)
         if name == "constructor":
             return self.class_of(owner)
-        if name == "exports" and self.terms[owner][:2] == (op.NAME, "module"):
+        if (
+            name == "exports"
+            and type(term := self.terms[owner]) is op.Name
+            and term.name == "module"
+        ):
             return self.module(OWN_EXPORTS)
         return UNKNOWN
 
     def on_subscript_expression(self, node: Node) -> Expr:
         owner, key = self.field(node, "object"), node.child_by_field_name("index")
         term = self.terms[self.visit(key)]
-        if term[0] == op.STRING:
-            return self.attr(owner, term[1])
+        if type(term) is op.String:
+            return self.attr(owner, term.text)
         if key is not None and len(digits := self.text(key)) < 3 and digits.isdecimal():
             return self.part(owner, int(digits))
         if owner and key is not None and key.type == "identifier" and self.is_typed:
@@ -255,7 +259,7 @@ class Expressions(Annotations):
             owner, word = self.receiver(node.child_by_field_name("object")), self.text(name)
             return self._special_member(owner, word) or self.attr(owner, word), name
         value = self.visit(node)
-        if kind == "subscript_expression" and self.terms[value][0] == op.ATTR:
+        if kind == "subscript_expression" and type(self.terms[value]) is op.Attr:
             return value, next(iter(parts(node.child_by_field_name("index"))), None)
         return value, node if kind in ("super", "this") else None
 
@@ -282,7 +286,7 @@ class Expressions(Annotations):
         is_html = tag is None or (tag.type != "member_expression" and self.text(tag)[:1].islower())
         callee = UNKNOWN if is_html or tag is None else self.callee(tag)[0]
         self.type_arguments(node)
-        wanted = callee and self.term(op.EXPECTED, callee, (UNKNOWN,), (), 0)
+        wanted = callee and self.term(op.Expected(callee, (UNKNOWN,), (), 0))
         given: dict[str, Expr] = {}
         for attribute in node.children_by_field_name("attribute"):
             inner = parts(attribute)
@@ -322,7 +326,10 @@ class Expressions(Annotations):
                     fork.narrow(self.text(left), self.typed(self.path(self.lookup(first), rest)))
             elif holds and node.id in self._guards:
                 name, call = self._guards[node.id]
-                if self.holder(name) and self.terms[known := self.lookup(name)][0] != op.SYMBOL:
+                if (
+                    self.holder(name)
+                    and type(self.terms[known := self.lookup(name)]) is not op.Symbol
+                ):
                     fork.narrow(name, self.first(self.parameter_of(call, 0), known))
 
 

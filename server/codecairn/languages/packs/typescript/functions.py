@@ -82,7 +82,7 @@ class Functions(Statements):
         return _TAGS_OF_A_DOC.sub("", self.comment_above(node))
 
     def refer(self, symbol: Symbol) -> Expr:
-        return self.term(op.SYMBOL, symbol.index)
+        return self.term(op.Symbol(symbol.index))
 
     def unscoped(self, name: str, name_node: Node, whole: Node) -> Place:
         """A place for a function that no scope holds by its name."""
@@ -155,7 +155,7 @@ class Functions(Statements):
                 self.statements(body.named_children)
             else:
                 self.returns.append(self.visit_as(body, self.wanted_result))
-        yielded = [r for r in self.returns if self.terms[r][:2] == (op.LIBRARY, "Generator")]
+        yielded = [r for r in self.returns if self.is_library(r, "Generator")]
         result = self.union(yielded or self.returns)
         if is_async and not yielded:
             result = self.library("Promise", self.awaited(result))
@@ -188,7 +188,7 @@ class Functions(Statements):
                 declared = self.written(by_place or jsdoc.type_of(tags, "param", name))
             value = declared or (UNKNOWN if is_rest else self.parameter_of(wanted, len(found)))
             if not value and symbol is not None and is_plain and default is None:
-                value = self.term(op.PARAMETER, symbol.index, name)
+                value = self.term(op.Parameter(symbol.index, name))
             if default is not None:
                 given = self.visit_as(default, value)
                 value = declared or self.or_default(value, given)
@@ -246,7 +246,7 @@ class Functions(Statements):
         if spread:
             record = self.merged([record, *reversed(spread)])
         if this:
-            self.terms[this] = (op.SAME, self.object_this(node, record, members))
+            self.terms[this] = op.Same(self.object_this(node, record, members))
         return record
 
     def object_this(self, node: Node, record: Expr, members: dict[str, Expr]) -> Expr:

@@ -45,11 +45,11 @@ class Statements(Expressions):
             self.visit(node)
         for name, cell in cells.items():
             if (value := scope.names.get(name, cell)) != cell:
-                self.terms[cell] = (op.SAME, value)
+                self.terms[cell] = op.Same(value)
 
     def cell(self) -> Expr:
         """A stand-in for a value that is not known yet."""
-        self.terms.append((op.SAME, UNKNOWN))
+        self.terms.append(op.Same(UNKNOWN))
         return len(self.terms) - 1
 
     @contextmanager

@@ -81,7 +81,7 @@ class Variables(Classes):
                 others = parts(call.child_by_field_name("arguments"))[1:]
                 given = [UNKNOWN, *[self.visit(other) for other in others]]
                 self.call(callee, name, given)
-                expected = self.term(op.EXPECTED, callee, tuple(given), (), 0)
+                expected = self.term(op.Expected(callee, tuple(given), (), 0))
                 place, value = replace(place, wanted=self.first(place.wanted, expected)), inner
             if not place.wanted and value.type in ("as_expression", "satisfies_expression"):
                 place.wanted = self.annotation(parts(value)[-1])
@@ -134,7 +134,7 @@ class Variables(Classes):
             return None
         symbol = self.put("object", place, inner)
         if inner.type == "object":
-            self.fill(symbol, inner, self.class_of(self.term(op.SELF, symbol.index)))
+            self.fill(symbol, inner, self.class_of(self.term(op.Self(symbol.index))))
         else:
             self.visit(value)
         return symbol
@@ -168,7 +168,7 @@ class Variables(Classes):
         names = ("identifier", "shorthand_property_identifier")
         if place.parent and (value.type in names or self.is_import(value)):
             target = self.visit(value)
-            if self.terms[target][0] in (op.NAME, op.SYMBOL, op.SAME, op.MODULE, op.ATTR):
+            if isinstance(self.terms[target], (op.Name, op.Symbol, op.Same, op.Module, op.Attr)):
                 self.alias_in(place.parent, place.name, target, place.name_node, place.flags)
                 return target
             self.detail(symbol := self._variable(place, None)).value = target

@@ -72,9 +72,10 @@ class ScriptWalker(Assignments):
             return
         outside = self.module(GLOBALS)
         for at, term in enumerate(self.terms):
-            is_free = term[0] == op.NAME and not term[2] and term[1] not in own
-            if is_free and (term[1] in offered or WILDCARD in offered):
-                self.terms[at] = (op.ATTR, outside, term[1])
+            if type(term) is not op.Name or term.context or term.name in own:
+                continue
+            if term.name in offered or WILDCARD in offered:
+                self.terms[at] = op.Attr(outside, term.name)
 
     def on_declaration(self, node: Node) -> Expr:
         self._declaration(node, node, 0 if self.is_local else self._unexported)
