@@ -23,7 +23,6 @@ from pathlib import Path
 from codecairn.memory.store.records import RECORD_FORMAT, Anchor, Record, stamp
 from codecairn.tools.calling import call_tool
 from codecairn.workspace.host import Host
-from codecairn.workspace.memory import memory_of
 from codecairn.workspace.session import Session
 
 SIZES = (10_000, 100_000)
@@ -73,10 +72,10 @@ def _questions(host: Host, root: Path, size: int) -> dict[str, Callable[[], obje
         )
         (root / f"part{file}.py").write_text("".join(functions))
     session = Session(host, root)
-    index, memory = session.workspace().index, memory_of(session.workspace())
+    index, memory = session.workspace().index, session.workspace().memory
     names = [f"step_{file}_{n}" for file in range(FILES) for n in range(FUNCTIONS_A_FILE)]
     call_tool(session, "memo", {"items": [{"entity": name, "content": "-"} for name in names]})
-    store = memory.keeper.writable()
+    store = memory.stores.writable()
     anchors = [record.anchors[0] for record in store.active("memo")]
     store.add(_memos(size - len(anchors), anchors))
     store.checkpoint()
@@ -87,7 +86,7 @@ def _questions(host: Host, root: Path, size: int) -> dict[str, Callable[[], obje
     def beside_code() -> object:
         with index.fresh() as view:
             started = time.process_time()
-            assert memory.bearing_on(view, view.graph.named("step_7_7")).memos
+            assert memory.relevant_to(view, view.graph.named("step_7_7")).memos
             return time.process_time() - started
 
     for keywords in SELECTIVE.values():

@@ -7,9 +7,9 @@ import pytest
 from lsprotocol import types
 from markdown_it import MarkdownIt
 
-from codecairn.base.memo_rows import MemoRow
 from codecairn.lsp.hover import memo_line
 from codecairn.lsp.markup import Markdown, Plain
+from codecairn.memory.values import MemoRow
 from support.clients import RawClient, wait_for
 from support.editors import Editor, lsp_client
 from support.projects import commit, make_repository, write_files

@@ -6,7 +6,7 @@ from textwrap import indent
 import pytest
 
 from codecairn.base.errors import IndexBuilding
-from codecairn.base.memo_rows import NewFact
+from codecairn.memory.values import NewFact
 from support.memories import Project
 from support.projects import commit, git, make_repository
 
@@ -84,7 +84,7 @@ def test_state_follows_the_logic(project, memo, source, state):
 )
 def test_rename_and_move(project, memo, edit, source, state):
     edit({"stock.py": OTHER, "shop/holds.py": named(source)})
-    (shown,) = project.bearing("hold").memos
+    (shown,) = project.relevant("hold").memos
     assert (shown.id, shown.state, shown.file) == (memo, state, "shop/holds.py")
     project.stop()
     assert [row["symbol"] for row in project.recall("hold")] == ["hold"]
@@ -100,7 +100,7 @@ def test_rename_and_move_with_the_index_deleted(project, memo, home):
 def test_a_rewrite_then_a_move(project, memo, edit):
     rewritten = "def reserve(cart):\n    return ledger.transact(cart.lines, timeout=DEADLINE)\n"
     edit({"stock.py": rewritten})
-    project.bearing("ship")
+    project.relevant("ship")
     edit({"stock.py": None, "holds.py": named(rewritten)})
     assert project.standing(memo) == ("changed", "holds.py", "hold")
 
@@ -222,7 +222,7 @@ def test_a_file_memo_follows_its_file(project, edit):
     edit({**files, "shop/holds.py": RESERVE})
     assert project.standing(code) == ("current", "shop/holds.py", "")
     assert project.standing(text) == ("current", "ops/deploy.yaml", "")
-    assert [memo.id for memo in project.bearing("reserve").memos] == [code]
+    assert [memo.id for memo in project.relevant("reserve").memos] == [code]
     edit({"deploy.yaml": "replicas: 3\n"})
     assert project.standing(text)[0] == "changed"
 
@@ -278,7 +278,7 @@ def test_pitfalls_and_decisions_come_first_and_the_cut_is_told(project):
     project.memo("the trap", entity="total", category="pitfall")
     for number in range(5):
         project.memo(f"change {number}", entity="total", category="change")
-    found = project.bearing("total", limit=3)
+    found = project.relevant("total", limit=3)
     assert [memo.content for memo in found.memos] == ["the trap", "on the class", "change 4"]
     assert found.notes == ("This code has 4 more memos: see system_recall.",)
     with project.workspace.index.fresh() as view:
@@ -288,14 +288,14 @@ def test_pitfalls_and_decisions_come_first_and_the_cut_is_told(project):
 
 def test_a_question_creates_no_store_and_sees_another_process_write(project):
     project.write({"stock.py": RESERVE})
-    assert project.bearing("reserve").memos == ()
+    assert project.relevant("reserve").memos == ()
     assert project.recall() == []
     assert [path.name for path in project.root.iterdir()] == ["stock.py"]
     with Project(project.root) as other:
         first = other.memo("one", entity="reserve")
-        assert [memo.id for memo in project.bearing("reserve").memos] == [first]
+        assert [memo.id for memo in project.relevant("reserve").memos] == [first]
         other.call("revise_memo", memo_id=first, action="retract")
-    assert project.bearing("reserve").memos == ()
+    assert project.relevant("reserve").memos == ()
 
 
 def test_recorded_facts_are_flagged_when_their_code_changes(project):

@@ -13,8 +13,7 @@ from pathlib import Path
 import pytest
 
 from codecairn.base.errors import InvalidFile, StorageFailed
-from codecairn.memory.backups import Backup
-from codecairn.workspace.memory_files import restore
+from codecairn.memory.store.backups import Backup
 from support.clients import run_cli
 from support.memories import Project
 from support.platforms import posix_only
@@ -47,9 +46,9 @@ def test_four_writers_killed_again_and_again(project):
     with ThreadPoolExecutor(4) as pool:
         acknowledged = {memo for ids in pool.map(write, "abcd") for memo in ids}
     assert len(acknowledged) == 4 * EACH
-    keeper = project.memory.keeper
-    assert {record.id for record in keeper.writable().active("memo")} >= acknowledged
-    assert {entry.id for entry in Backup(keeper.location).read()} >= acknowledged
+    stores = project.memory.stores
+    assert {record.id for record in stores.writable().active("memo")} >= acknowledged
+    assert {entry.id for entry in Backup(stores.location).read()} >= acknowledged
 
 
 @pytest.mark.parametrize("running", [True, False])
@@ -95,8 +94,8 @@ def test_a_new_clone_is_offered_the_backup(project, tmp_path):
         result = new.call("system_recall", keywords="")
         assert [memo["state"] for memo in result["memos"]] == ["unanchored", "current"]
         assert "notes" not in result
-        assert restore(new.workspace).memos == 0
-        assert len(Backup(new.memory.keeper.location).path.read_text().splitlines()) == 2
+        assert new.memory.transfer.restore().memos == 0
+        assert len(Backup(new.memory.stores.location).path.read_text().splitlines()) == 2
     with Project(make_repository(tmp_path.resolve() / "other", CODE, "git@localhost:x/y")) as other:
         assert "notes" not in other.call("system_recall", keywords="")
 
@@ -105,7 +104,7 @@ def test_a_new_clone_is_offered_the_backup(project, tmp_path):
 @pytest.mark.parametrize("tool", ["memo", "system_recall"])
 def test_a_damaged_file_is_set_aside_reported_and_restored(project, start, tool):
     project.memo("precious")
-    database = project.memory.keeper.location.database
+    database = project.memory.stores.location.database
     project.stop()
     damaged = database.read_bytes()[:start].ljust(database.stat().st_size, b"\x55")
     database.write_bytes(damaged)
@@ -120,7 +119,7 @@ def test_a_damaged_file_is_set_aside_reported_and_restored(project, start, tool)
 def test_a_newer_format_is_refused_and_left_alone(project):
     project.write(CODE)
     project.memo(entity="rate")
-    database = project.memory.keeper.location.database
+    database = project.memory.stores.location.database
     project.stop()
     with closing(sqlite3.connect(database)) as db:
         db.execute("PRAGMA user_version = 99")
@@ -128,14 +127,14 @@ def test_a_newer_format_is_refused_and_left_alone(project):
     for attempt in (project.memo, project.recall):
         with pytest.raises(InvalidFile, match="newer codecairn"):
             attempt()
-    assert "newer codecairn" in project.bearing("rate").notes[0]
+    assert "newer codecairn" in project.relevant("rate").notes[0]
     project.stop()
     assert database.read_bytes() == before
 
 
 def test_a_full_disk_gives_a_clear_error_and_loses_nothing(project):
     project.memo("kept")
-    store = project.memory.keeper.writable()
+    store = project.memory.stores.writable()
     with store.read() as db:
         db.execute("PRAGMA max_page_count = 1")
     with pytest.raises(StorageFailed, match="Free some space"):
@@ -150,14 +149,14 @@ def test_a_full_disk_gives_a_clear_error_and_loses_nothing(project):
 def test_memos_are_read_where_nothing_can_be_written(project):
     project.write(CODE)
     project.memo("kept", entity="rate")
-    database = project.memory.keeper.location.database
+    database = project.memory.stores.location.database
     project.stop()
     # As on a read-only disk, SQLite cannot make the files that it needs beside the database.
     blocked = [database.with_name(f"{database.name}-{ending}") for ending in ("shm", "wal")]
     for path in blocked:
         path.symlink_to("nowhere/at-all")
     assert (
-        project.contents() == [memo.content for memo in project.bearing("rate").memos] == ["kept"]
+        project.contents() == [memo.content for memo in project.relevant("rate").memos] == ["kept"]
     )
     with pytest.raises(StorageFailed):
         project.memo("refused")

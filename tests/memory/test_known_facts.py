@@ -103,10 +103,10 @@ def test_prose_without_a_table_is_kept(project):
 def test_active_facts_bear_on_the_code_in_their_scope(project):
     stock = "class Stock:\n    def lock(self): pass\n"
     project.write({"known-facts.md": TABLE, "app/a.py": stock, "apps.py": "def load_all(): pass\n"})
-    assert [fact.type for fact in project.bearing("lock").known_facts] == ["铁律", "经验"]
-    assert project.bearing("load_all").known_facts == ()
+    assert [fact.type for fact in project.relevant("lock").known_facts] == ["铁律", "经验"]
+    assert project.relevant("load_all").known_facts == ()
     project.call("set_known_fact", text="Never call load_all twice")
-    assert [f.text for f in project.bearing("load_all").known_facts] == [
+    assert [f.text for f in project.relevant("load_all").known_facts] == [
         "Never call load_all twice"
     ]
 
@@ -120,8 +120,8 @@ def test_a_symbol_scope_follows_a_rename_and_move(project, scope, running):
     if not running:
         project.stop()
     project.write({"app/hooks.py": "", "app/auth.py": code.format("check")})
-    assert [fact.text for fact in project.bearing("check").known_facts] == ["Use the raw body"]
-    assert project.bearing("other").known_facts == ()
+    assert [fact.text for fact in project.relevant("check").known_facts] == ["Use the raw body"]
+    assert project.relevant("other").known_facts == ()
     assert project.recall() == []
 
 

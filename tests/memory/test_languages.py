@@ -26,7 +26,7 @@ def test_reformat_then_edit_rename_and_move(project, ending):
     assert project.standing(memo)[0] == "current"
     project.stop()
     project.write({f"a.{ending}": None, f"b.{ending}": source("duty", " ").replace("7", "8")})
-    assert [(m.id, m.state) for m in project.bearing("duty").memos] == [(memo, "changed")]
+    assert [(m.id, m.state) for m in project.relevant("duty").memos] == [(memo, "changed")]
 
 
 def test_a_memo_stays_with_its_overload(project):
@@ -81,5 +81,5 @@ def test_a_deleted_definition_still_brings_its_memos(project):
         old = list(view.graph.named("rate"))
     project.write({"tax.py": None})
     with project.workspace.index.fresh() as view:
-        (found,) = project.memory.bearing_on(view, old).memos
+        (found,) = project.memory.relevant_to(view, old).memos
     assert (found.id, found.state) == (memo, "gone")

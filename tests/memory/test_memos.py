@@ -95,7 +95,7 @@ def test_rank_is_by_relevance_then_recency(project):
 
     filler = [memo(f"other{number}", 0, content="something else") for number in range(20)]
     both = memo("both", 900, content="cache expiry")
-    project.memory.keeper.writable().add([memo("new", 1), memo("old", 400), both, *filler])
+    project.memory.stores.writable().add([memo("new", 1), memo("old", 400), both, *filler])
     assert [row["id"] for row in project.recall("cache expiry")] == ["both", "new", "old"]
 
 
@@ -113,7 +113,7 @@ def test_two_roots_in_one_repository_do_not_collide(root):
         memo = api.memo("api only", entity="rate", path="tax.py")
         top.memo("for all")
         assert api.contents() == ["for all", "api only"]
-        assert (web.contents(), web.bearing("rate").memos) == (["for all"], ())
+        assert (web.contents(), web.relevant("rate").memos) == (["for all"], ())
         assert top.standing(memo) == ("current", "api/tax.py", "rate")
 
 
@@ -133,7 +133,7 @@ def test_revisions_keep_their_history(project):
     revise("confirm")
     new = revise("supersede", content="a quarter")
     assert (new["replaces"], new["memo"]["symbol"]) == (memo, "rate")
-    assert [row.content for row in project.bearing("rate").memos] == ["a quarter"]
+    assert [row.content for row in project.relevant("rate").memos] == ["a quarter"]
     history = revise("history")["history"]
     actions = [row["action"] for row in history]
     assert actions == ["supersede", "confirm", "retract", "confirm", "correct"]

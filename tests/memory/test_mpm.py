@@ -8,7 +8,6 @@ from contextlib import closing
 import pytest
 
 from codecairn.base.errors import InvalidFile, NotFound
-from codecairn.workspace.memory_files import exported, import_from
 from support.memories import Project
 from support.projects import git, make_repository, write_files
 
@@ -112,7 +111,7 @@ def test_teammates_get_the_same_ids_from_any_source(project, tmp_path):
     leave(project.root, [DATABASE])
     leave(tmp_path / "mate", [LOG])
     with Project(tmp_path.resolve() / "mate") as mate:
-        assert import_from(project.workspace, [], exported(mate.workspace)).memos == 0
+        assert project.memory.transfer.import_from([], mate.memory.transfer.exported()).memos == 0
     assert len(project.recall()) == len(MEMOS)
 
 
@@ -123,7 +122,7 @@ def test_it_happens_once_and_outlives_the_originals(project):
     project.call("revise_memo", memo_id=first["memos"][0]["id"], action="retract")
     project.stop()
     assert "notes" not in project.call("system_recall", keywords="")
-    assert import_from(project.workspace, [project.root / ARCHIVE]).memos == 0
+    assert project.memory.transfer.import_from([project.root / ARCHIVE]).memos == 0
     shutil.rmtree(project.root / "dev-log-archive")
     project.stop()
     assert len(project.recall()) == 3
@@ -150,7 +149,7 @@ def test_hooks_chains_older_facts_and_the_persona_arrive(project):
 
 def test_imported_memos_are_unverified_follow_their_code_and_can_be_confirmed(project):
     leave(write_files(project.root, {"box.py": PACK}), [ARCHIVE])
-    (early,) = project.bearing("pack").memos
+    (early,) = project.relevant("pack").memos
     assert early.state == "unverified"
     assert not (project.root / ".codecairn").exists()
     assert [memo["state"] for memo in project.recall()] == [*["unverified"] * 3, "unanchored"]
@@ -172,13 +171,13 @@ def test_files_and_a_persona_library_import_by_path(project, tmp_path):
     make_repository(project.root)
     old = tmp_path / "old"
     leave(write_files(old, {"lib.json": '{"personas": [{"name": "pirate"}]}'}), [DATABASE, LOG])
-    result = import_from(project.workspace, [old / LOG, old / DATABASE, old / "lib.json"])
+    result = project.memory.transfer.import_from([old / LOG, old / DATABASE, old / "lib.json"])
     assert (result.memos, result.personas) == (len(MEMOS), 1)
-    again = import_from(project.workspace, [old, old / "lib.json"])
+    again = project.memory.transfer.import_from([old, old / "lib.json"])
     assert (again.memos, again.personas) == (0, 0)
     assert project.call("activate_persona", name="pirate")["source"] == "imported"
     assert git(project.root, "status", "--porcelain", "--ignored") == ""
     with pytest.raises(NotFound):
-        import_from(project.workspace, [old / "missing"])
+        project.memory.transfer.import_from([old / "missing"])
     with pytest.raises(InvalidFile, match="nothing that can be imported"):
-        import_from(project.workspace, [write_files(old, {"x.txt": "hello"}) / "x.txt"])
+        project.memory.transfer.import_from([write_files(old, {"x.txt": "hello"}) / "x.txt"])

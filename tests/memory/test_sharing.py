@@ -5,8 +5,7 @@ import json
 import pytest
 
 from codecairn.base.errors import InvalidFile
-from codecairn.base.memo_rows import NewFact
-from codecairn.workspace.memory_files import export_to, exported, import_from
+from codecairn.memory.values import NewFact
 from support.clients import run_cli
 from support.memories import Project
 from support.projects import commit, git, make_repository
@@ -32,33 +31,33 @@ def file(tmp_path):
 def test_a_teammate_gets_the_same_memos_once(project, mate, file):
     project.memo("多行\n\u2028text", entity="total")
     project.memory.record_facts([NewFact(category="design", summary="Rounds", symbols=("total",))])
-    export_to(project.workspace, file)
-    first, second = (import_from(mate.workspace, [file]) for _ in range(2))
+    project.memory.transfer.export_to(file)
+    first, second = (mate.memory.transfer.import_from([file]) for _ in range(2))
     assert (first.memos, first.facts, second.memos, second.facts) == (1, 1, 0, 0)
     assert (mate.recall(), mate.memory.facts()) == (project.recall(), project.memory.facts())
-    assert exported(mate.workspace) == file.read_text(encoding="utf-8")
-    assert export_to(mate.workspace, file) == 0
+    assert mate.memory.transfer.exported() == file.read_text(encoding="utf-8")
+    assert mate.memory.transfer.export_to(file) == 0
 
 
 def test_revisions_converge_in_any_order(project, mate, file):
     memo = project.memo("first")
-    export_to(project.workspace, file)
-    import_from(mate.workspace, [file])
+    project.memory.transfer.export_to(file)
+    mate.memory.transfer.import_from([file])
     project.call("revise_memo", memo_id=memo, action="correct", content="mine")
     mate.call("revise_memo", memo_id=memo, action="correct", content="theirs")
-    ours, theirs = exported(project.workspace), exported(mate.workspace)
+    ours, theirs = project.memory.transfer.exported(), mate.memory.transfer.exported()
     file.write_text(f"<<<<<<< HEAD\n{ours}=======\n{theirs}>>>>>>> other\n")
     for side in (project, mate):
-        result = import_from(side.workspace, [file])
+        result = side.memory.transfer.import_from([file])
         assert (result.revisions, result.notes) == (1, ())
         assert side.contents() == ["theirs"]
-    assert exported(project.workspace) == exported(mate.workspace)
+    assert project.memory.transfer.exported() == mate.memory.transfer.exported()
 
 
 def test_an_export_keeps_lines_that_were_not_imported_yet(project, mate, file):
     for side in (project, mate):
         side.memo(side.root.name)
-        export_to(side.workspace, file)
+        side.memory.transfer.export_to(file)
     contents = {json.loads(line)["content"] for line in file.read_text().splitlines()}
     assert contents == {"project", "mate"}
 
@@ -68,36 +67,38 @@ def test_moves_travel_with_the_export(project, mate, file):
     edited = TOTAL.replace("total", "amount").replace("round(net)", "round(net, 2)")
     commit(project.root, {"cart.py": None, "bill.py": edited})
     assert project.standing(memo) == ("changed", "bill.py", "amount")
-    export_to(project.workspace, file)
+    project.memory.transfer.export_to(file)
     git(mate.root, "pull", "-q")
-    import_from(mate.workspace, [file])
+    mate.memory.transfer.import_from([file])
     assert mate.standing(memo) == ("changed", "bill.py", "amount")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_an_export_reads_as_windows_saves_it(project, mate, file, encoding):
     project.memo("库存")
-    file.write_bytes(f"\r\n{exported(project.workspace)}".replace("\n", "\r\n").encode(encoding))
-    import_from(mate.workspace, [file])
+    file.write_bytes(
+        f"\r\n{project.memory.transfer.exported()}".replace("\n", "\r\n").encode(encoding)
+    )
+    mate.memory.transfer.import_from([file])
     assert mate.contents() == ["库存"]
 
 
 def test_bad_lines_are_named_and_a_newer_format_is_refused(project, mate, file):
     project.memo("good")
-    line = exported(project.workspace)
+    line = project.memory.transfer.exported()
     file.write_text(line + line.replace('"format":1', '"format":2'))
     with pytest.raises(InvalidFile, match=r"Line 2 .* newer"):
-        import_from(mate.workspace, [file])
+        mate.memory.transfer.import_from([file])
     assert mate.recall() == []
     file.write_text(line + '{"cut\n' + line.replace('"time":"2', '"time":"x'))
-    assert "line 2, 3" in import_from(mate.workspace, [file]).notes[0]
+    assert "line 2, 3" in mate.memory.transfer.import_from([file]).notes[0]
     assert mate.contents() == ["good"]
 
 
 def test_export_never_overwrites_another_kind_of_file(project, file):
     file.write_text("My notes\n")
     with pytest.raises(InvalidFile):
-        export_to(project.workspace, file)
+        project.memory.transfer.export_to(file)
     assert file.read_text() == "My notes\n"
 
 
@@ -119,5 +120,5 @@ def test_a_first_format_export_still_reads_and_matches_its_code(project, file):
     record = {"type": "record", "format": 1, "id": "m1", "kind": "memo", "category": "change"}
     record |= {"time": "2026-01-02T03:04:05.000Z", "content": "old", "anchors": [{"look": look}]}
     file.write_text(json.dumps(record))
-    import_from(project.workspace, [file])
+    project.memory.transfer.import_from([file])
     assert project.standing("m1") == ("current", "cart.py", "total")

@@ -165,7 +165,7 @@ def test_an_empty_timeline_says_how_to_begin(visit):
 
 @pytest.mark.clients
 def test_days_are_the_readers(project, visit):
-    project.memory.keeper.writable().add([dated(1, "2026-03-09T16:30:12Z")])
+    project.memory.stores.writable().add([dated(1, "2026-03-09T16:30:12Z")])
     assert visit(timezone_id="Asia/Shanghai").inner_text(".day h2").startswith("Mar 10")
     assert visit(timezone_id="UTC").inner_text(".day h2").startswith("Mar 9")
 
@@ -174,7 +174,7 @@ def test_days_are_the_readers(project, visit):
 def test_ten_thousand_memos_are_drawn_as_they_are_reached(project, visit):
     start = datetime(2025, 1, 1, tzinfo=UTC)
     memos = (dated(n, stamp(start + timedelta(hours=n))) for n in range(10_000))
-    project.memory.keeper.writable().add(memos)
+    project.memory.stores.writable().add(memos)
     page = visit()
     drawn = len(contents(page))
     assert 0 < drawn < 100

@@ -12,7 +12,6 @@ from pathlib import Path
 
 import pytest
 
-from codecairn.workspace.memory_files import exported, import_from, restore
 from support.memories import Project
 from support.projects import make_repository
 
@@ -66,19 +65,19 @@ def test_the_store(stored):
 
 
 def test_an_export(clone):
-    import_from(clone.workspace, [V1 / "export.jsonl"])
+    clone.memory.transfer.import_from([V1 / "export.jsonl"])
     assert_whole(clone)
 
 
 def test_an_export_adds_nothing_to_the_store_that_it_came_from(stored):
-    before = exported(stored.workspace)
-    import_from(stored.workspace, [V1 / "export.jsonl"])
-    assert exported(stored.workspace) == before
+    before = stored.memory.transfer.exported()
+    stored.memory.transfer.import_from([V1 / "export.jsonl"])
+    assert stored.memory.transfer.exported() == before
 
 
 def test_a_backup(clone, home):
     shutil.copytree(V1 / "backups", home / ".codecairn" / "backups")
-    restore(clone.workspace)
+    clone.memory.transfer.restore()
     assert_whole(clone)
 
 

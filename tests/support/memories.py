@@ -8,10 +8,10 @@ from typing import Any
 import pytest
 from msgspec.json import encode
 
-from codecairn.base.memo_rows import Bearing
+from codecairn.memory.api import Memory
+from codecairn.memory.values import Relevant
 from codecairn.tools.calling import call_tool
 from codecairn.workspace.host import Host
-from codecairn.workspace.memory import Memory, memory_of
 from codecairn.workspace.session import Session
 from codecairn.workspace.workspace import Workspace
 from support.projects import Files, write_files
@@ -42,7 +42,7 @@ class Project:
 
     @property
     def memory(self) -> Memory:
-        return memory_of(self.workspace)
+        return self.workspace.memory
 
     def stop(self) -> None:
         """The next call starts it again."""
@@ -71,9 +71,9 @@ class Project:
         memo = self.call("revise_memo", memo_id=memo_id, action="history")["memo"]
         return memo["state"], memo.get("file", ""), memo["symbol"]
 
-    def bearing(self, name: str, limit: int = 5) -> Bearing:
+    def relevant(self, name: str, limit: int = 5) -> Relevant:
         with self.workspace.index.fresh() as view:
-            return self.memory.bearing_on(view, list(view.graph.named(name)), limit=limit)
+            return self.memory.relevant_to(view, list(view.graph.named(name)), limit=limit)
 
 
 @pytest.fixture

@@ -6,7 +6,6 @@ from msgspec.json import encode
 from msgspec.structs import replace
 
 from codecairn.analysis.rows import DefinitionRow, definition_row
-from codecairn.base.memo_rows import KnownFact, MemoBrief
 from codecairn.base.paging import page
 from codecairn.base.results import Result, Row
 from codecairn.base.wording import one_line, shortened
@@ -36,8 +35,6 @@ class Reading(Result, frozen=True, kw_only=True):
     source: str
     outline: tuple[OutlineRow, ...] = ()
     total_outline: int = 0
-    memos: tuple[MemoBrief, ...]
-    known_facts: tuple[KnownFact, ...] = ()
 
 
 def read(
@@ -74,7 +71,7 @@ def _source(graph: Graph, symbol: Symbol, lines: Sequence[str], offset: int) -> 
     # A doc that is written above a definition is not among its lines.
     is_shown = offset or symbol.doc[:30].partition("\n")[0] in one_line(source)
     row = replace(definition_row(graph, symbol), signature="", doc="" if is_shown else symbol.doc)
-    return Reading(symbol=row, start_line=symbol.start_line + offset, source=source, memos=())
+    return Reading(symbol=row, start_line=symbol.start_line + offset, source=source)
 
 
 def _outlined(reading: Reading, members: Sequence[Symbol], limit: int, offset: int) -> Reading:

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from codecairn.base.memo_rows import MemoRow, RecordedFact
 from codecairn.facts.files import File
 from codecairn.facts.symbols import HIDDEN
 from codecairn.index.graph import Graph
@@ -14,6 +13,7 @@ from codecairn.knowledge.scan.code import shorten
 from codecairn.knowledge.scan.modules import kinds_of, module_of
 from codecairn.knowledge.values import MEMO, RECORDED, Entry, Part, seconds_of, timestamp
 from codecairn.memory.categories import topic_of
+from codecairn.memory.values import MemoRow, RecordedFact
 
 _DOUBTFUL = ("changed", "gone")
 # Names the way in which anchors are digested, so that another way can follow.

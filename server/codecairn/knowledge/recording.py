@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 from codecairn.base.errors import InvalidArgument
-from codecairn.base.memo_rows import MemoRow, MemoState, NewFact, RecordedFact
 from codecairn.base.status import Progress
 from codecairn.files.paths import relative_path
 from codecairn.index.live import Index
 from codecairn.knowledge.query.listing import scan_module_id
 from codecairn.knowledge.redaction import redact
 from codecairn.knowledge.scan.modules import module_of
+from codecairn.memory.values import MemoRow, MemoState, NewFact, RecordedFact
 
 
 class Memory(Protocol):

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from codecairn.base.memo_rows import MemoRow
 from codecairn.base.wording import counted
 from codecairn.lsp.editor import Editor, Question
 from codecairn.lsp.markup import Markdown, Plain
-from codecairn.memory.records import STOCK_ACTS
+from codecairn.memory.values import MemoRow
+from codecairn.memory.writing import STOCK_ACTS
 from codecairn.workspace.editor.insight import Insight, insight
 
 _MAX_MEMOS = 6

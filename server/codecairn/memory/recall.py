@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from codecairn.base.memo_rows import KnownFact
 from codecairn.base.words import split_words
 from codecairn.memory.categories import urgency_of
+from codecairn.memory.values import KnownFact
 
 MOST_KEYWORDS = 64
 MOST_FACTS = 10

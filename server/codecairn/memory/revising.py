@@ -5,14 +5,14 @@ from typing import Any, Literal, NamedTuple
 from msgspec.structs import replace
 
 from codecairn.base.errors import IndexBuilding, InvalidArgument, NotFound
-from codecairn.base.memo_rows import Revised
-from codecairn.memory import facts, rows
+from codecairn.memory import knowledge_entries, rows
 from codecairn.memory.anchors.attaching import anchor_at, anchor_to
 from codecairn.memory.anchors.tracking import Tracker, standing_of
-from codecairn.memory.location import Location
-from codecairn.memory.records import MemoItem, Writer, revised
 from codecairn.memory.store.journal import MemoStore
+from codecairn.memory.store.location import Location
 from codecairn.memory.store.records import Anchor, Record
+from codecairn.memory.values import Revised
+from codecairn.memory.writing import MemoItem, Writer, revised
 
 Action = Literal["correct", "confirm", "supersede", "retract", "history"]
 
@@ -126,7 +126,7 @@ class _Revision:
             raise IndexBuilding("The index is not ready, so the code cannot be read", "Try again.")
         if self._points_elsewhere(old) or not (old.anchors and tracker):
             if old.kind == "fact":
-                return facts.anchors_of(old.symbols, old.files, tracker, location)
+                return knowledge_entries.anchors_of(old.symbols, old.files, tracker, location)
             return self._named_anchors(old)
         found: list[Anchor] = []
         for anchor in old.anchors:

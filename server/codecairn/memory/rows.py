@@ -3,11 +3,11 @@
 from datetime import UTC, datetime
 from itertools import pairwise
 
-from codecairn.base.memo_rows import MemoBrief, MemoRow, RecordedFact, Revision
 from codecairn.base.wording import shortened
 from codecairn.memory.anchors.tracking import Standing
-from codecairn.memory.location import Location
+from codecairn.memory.store.location import Location
 from codecairn.memory.store.records import Record, seconds_of
+from codecairn.memory.values import MemoBrief, MemoRow, RecordedFact, Revision
 
 _BRIEF_LENGTH = 300
 _COMMIT_LENGTH = 10

@@ -1,5 +1,4 @@
 """Personas: named tones of voice for an agent.
 
-A persona changes wording only, never code or facts, and its instruction says so. This package
-reads and writes persona files; it does not know which persona is active.
+A persona changes wording only, never code or facts, and its instruction says so.
 """

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated, Any, get_args
 
 from msgspec import Meta
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from codecairn.analysis.impact.report import Direction, Impact, Section, impact_of
 from codecairn.analysis.reading import Reading, read
@@ -20,6 +20,7 @@ from codecairn.analysis.search.query import (
 )
 from codecairn.base.paging import Limit, Offset, page
 from codecairn.base.results import Result
+from codecairn.memory.values import KnownFact, MemoBrief
 from codecairn.tools import code_diff, code_flow, code_map
 from codecairn.tools.spec import Arguments, Tool
 from codecairn.workspace.questions import (
@@ -75,6 +76,16 @@ class ImpactArguments(Arguments, frozen=True, kw_only=True):
     offset: Offset = 0
 
 
+class ReadResult(Reading, frozen=True, kw_only=True):
+    memos: tuple[MemoBrief, ...]
+    known_facts: tuple[KnownFact, ...] = ()
+
+
+class ImpactResult(Impact, frozen=True, kw_only=True):
+    memos: tuple[MemoBrief, ...]
+    known_facts: tuple[KnownFact, ...] = ()
+
+
 def _search(session: Session, arguments: SearchArguments) -> SearchResult:
     limit, offset = arguments.limit, arguments.offset
     with question(session, arguments.scope) as asked:
@@ -103,22 +114,24 @@ def _search_notes(found: Found, only: Filter) -> Iterator[str]:
         yield "More match than `total` counts. Narrow the query, or give a scope."
 
 
-def _read(session: Session, arguments: ReadArguments) -> Reading:
+def _read(session: Session, arguments: ReadArguments) -> ReadResult:
     with question(session) as asked:
         symbol = asked.symbol(arguments.symbol_name)
-        result = read(
+        reading = read(
             asked.graph, symbol, full=arguments.full, limit=arguments.limit, offset=arguments.offset
         )
+        result = ReadResult(**asdict(reading), memos=())
         return asked.with_notes(asked.with_memos(result, [symbol]), [symbol.file])
 
 
-def _impact(session: Session, arguments: ImpactArguments) -> Impact:
+def _impact(session: Session, arguments: ImpactArguments) -> ImpactResult:
     direction, section = arguments.direction, arguments.section
     with question(session) as asked:
         symbol = asked.symbol(arguments.symbol_name)
-        whole = impact_of(
+        impact = impact_of(
             asked.graph, symbol, direction, section, arguments.limit, arguments.offset
         )
+        whole = ImpactResult(**asdict(impact), memos=())
         paths = [symbol.file, *(row.file for row in whole.callers)]
         whole = asked.with_notes(asked.with_memos(whole, [symbol]), paths)
     paged = section or ("callees" if direction == "forward" else "callers")
@@ -154,7 +167,7 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
             "its whole file. A long class or file gives an outline."
         ),
         arguments=ReadArguments,
-        result=Reading,
+        result=ReadResult,
         run=_read,
         errors=SYMBOL_ERRORS,
         sections=("outline",),
@@ -168,7 +181,7 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
             "same-named calls that may also reach it."
         ),
         arguments=ImpactArguments,
-        result=Impact,
+        result=ImpactResult,
         run=_impact,
         errors=SYMBOL_ERRORS,
         sections=get_args(Section),

@@ -25,11 +25,11 @@ from codecairn.analysis.entrypoints import EntryRow, entry_rows, reaching
 from codecairn.analysis.impact.callers import Level
 from codecairn.analysis.rows import symbol_row, trimmed, trimmed_page
 from codecairn.base.errors import CodecairnError, GitFailed, IndexBuilding, NoProject
-from codecairn.base.memo_rows import KnownFact, MemoBrief
 from codecairn.base.paging import Limit, Offset
 from codecairn.base.results import Result, SymbolRow
 from codecairn.files.paths import read_bytes
 from codecairn.files.text import source_text
+from codecairn.memory.values import KnownFact, MemoBrief
 from codecairn.tools.spec import Arguments, Tool
 from codecairn.workspace.questions import Question
 from codecairn.workspace.session import Session

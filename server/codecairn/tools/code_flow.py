@@ -4,13 +4,14 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 from msgspec.json import encode
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from codecairn.analysis.flow.trace import Flow, Mode, Options, trace, trace_between
 from codecairn.analysis.impact.report import Direction
 from codecairn.analysis.rows import PAGE_BYTES, USUAL_BYTES, symbol_row
 from codecairn.base.errors import SymbolNotFound
 from codecairn.facts.symbols import Symbol
+from codecairn.memory.values import KnownFact, MemoBrief
 from codecairn.tools.spec import ZERO_IS_DEFAULT, Arguments, Tool
 from codecairn.workspace.questions import SYMBOL_ERRORS, Question, Scope, question
 from codecairn.workspace.session import Session
@@ -32,11 +33,16 @@ class FlowArguments(Arguments, frozen=True, kw_only=True):
     max_nodes: Annotated[int, Meta(ge=1, le=120, extra=ZERO_IS_DEFAULT)] = _MAX_NODES
 
 
-def _flow(session: Session, arguments: FlowArguments) -> Flow:
+class FlowResult(Flow, frozen=True, kw_only=True):
+    memos: tuple[MemoBrief, ...] = ()
+    known_facts: tuple[KnownFact, ...] = ()
+
+
+def _flow(session: Session, arguments: FlowArguments) -> FlowResult:
     with question(session, arguments.scope) as asked:
         graph, symbol = asked.graph, asked.symbol(arguments.symbol_name)
         goal = _goal(asked, arguments.to) if arguments.to.strip() else None
-        about = Flow(symbol=symbol_row(graph, symbol), steps=())
+        about = FlowResult(symbol=symbol_row(graph, symbol), steps=())
         about = asked.with_memos(about, [symbol, goal] if goal else [symbol])
         room = (
             PAGE_BYTES
@@ -48,9 +54,8 @@ def _flow(session: Session, arguments: FlowArguments) -> Flow:
         flow = (
             trace_between(graph, symbol, goal, options) if goal else trace(graph, symbol, options)
         )
-        notes = (*flow.notes, *about.notes)
-        flow = replace(flow, memos=about.memos, known_facts=about.known_facts, notes=notes)
-        return asked.with_notes(flow, dict.fromkeys(row.file for row in flow.steps))
+        result = replace(about, **asdict(flow) | {"notes": (*flow.notes, *about.notes)})
+        return asked.with_notes(result, dict.fromkeys(row.file for row in flow.steps))
 
 
 def _goal(asked: Question, name: str) -> Symbol:
@@ -70,7 +75,7 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
             "leads to it. Modes standard and deep add side effects."
         ),
         arguments=FlowArguments,
-        result=Flow,
+        result=FlowResult,
         run=_flow,
         errors=SYMBOL_ERRORS,
         sections=("steps", "callers", "side_effects"),

@@ -14,10 +14,10 @@ from codecairn.base.errors import (
     OutsideProject,
     StorageFailed,
 )
-from codecairn.base.memo_rows import NewFact
 from codecairn.base.paging import Limit, Offset
 from codecairn.base.results import Result
 from codecairn.knowledge.values import Category, Filter
+from codecairn.memory.values import NewFact
 from codecairn.tools import knowledge_answers as answers
 from codecairn.tools.spec import (
     INSTRUCTIONS_ROOM,

@@ -1,10 +1,9 @@
 """The memory tools."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from codecairn.base import memo_rows as memos
 from codecairn.base.errors import (
     IndexBuilding,
     InvalidFile,
@@ -14,12 +13,11 @@ from codecairn.base.errors import (
     StorageFailed,
 )
 from codecairn.base.paging import Offset
-from codecairn.memory.records import Label, Language, MemoItem, Prose
+from codecairn.memory import values as memos
+from codecairn.memory.revising import Change
+from codecairn.memory.writing import Label, Language, MemoItem, Prose
 from codecairn.tools.spec import ZERO_IS_DEFAULT, Arguments, Tool
 from codecairn.workspace.session import Session
-
-if TYPE_CHECKING:
-    from codecairn.workspace.memory import Memory
 
 
 class MemoArguments(Arguments, frozen=True, kw_only=True):
@@ -63,36 +61,32 @@ class TimelineArguments(Arguments, frozen=True, kw_only=True):
 
 def _memo(session: Session, arguments: MemoArguments) -> memos.Stored:
     observations = arguments.fact_observations
-    return _memory(session).add(arguments.items, arguments.lang, observations, session.progress)
+    return session.workspace().memory.add(
+        arguments.items, arguments.lang, observations, session.progress
+    )
 
 
 def _recall(session: Session, arguments: RecallArguments) -> memos.Recalled:
-    return _memory(session).recall(
+    return session.workspace().memory.recall(
         arguments.keywords, arguments.category, arguments.limit, arguments.offset, session.progress
     )
 
 
 def _revise(session: Session, arguments: ReviseArguments) -> memos.Revised:
-    from codecairn.memory.revising import Change
-
     change = Change(*(getattr(arguments, name) for name in Change._fields))
-    return _memory(session).revise(arguments.memo_id, arguments.action, change, session.progress)
+    return session.workspace().memory.revise(
+        arguments.memo_id, arguments.action, change, session.progress
+    )
 
 
 def _set_fact(session: Session, arguments: FactArguments) -> memos.FactSet:
-    return _memory(session).set_known_fact(
+    return session.workspace().memory.set_known_fact(
         arguments.text, arguments.status, arguments.type, arguments.scope, session.progress
     )
 
 
 def _timeline(session: Session, arguments: TimelineArguments) -> memos.TimelineWritten:
-    return _memory(session).timeline(arguments.open_browser, session.progress)
-
-
-def _memory(session: Session) -> "Memory":
-    from codecairn.workspace.memory import memory_of
-
-    return memory_of(session.workspace())
+    return session.workspace().memory.timeline(arguments.open_browser, session.progress)
 
 
 _ERRORS = (NoProject, InvalidFile, StorageFailed)

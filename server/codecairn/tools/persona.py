@@ -1,6 +1,6 @@
 """The persona tools, and each persona as a prompt."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
@@ -19,9 +19,6 @@ from codecairn.personas.persona import LIST_FIELDS, TEXT_FIELDS, Persona, Source
 from codecairn.personas.roster import PROJECT_FILE, Roster
 from codecairn.tools.spec import Arguments, Prompt, Tool
 from codecairn.workspace.session import Session
-
-if TYPE_CHECKING:
-    from codecairn.workspace.personas import Personas
 
 Name = Annotated[str, Meta(max_length=100)]
 Directive = Annotated[str, Meta(max_length=4000, description="How to speak")]
@@ -118,14 +115,14 @@ class ModeResult(Result, frozen=True, kw_only=True):
 
 def prompts(session: Session) -> list[Prompt]:
     try:
-        roster = _personas(session).roster
+        roster = session.workspace().personas.roster
     except NoProject:
         roster = Roster(None)
     return [_prompt(persona) for persona in roster.personas]
 
 
 def instructions(session: Session) -> str:
-    if (active := _personas(session).active) is None:
+    if (active := session.workspace().personas.active) is None:
         return ""
     return f"The user chose a persona: call activate_persona({active.name[:40]!r}) for its tone."
 
@@ -141,7 +138,7 @@ def _prompt(persona: Persona) -> Prompt:
 
 def _list(session: Session, arguments: ListArguments) -> Listed:
     try:
-        personas = _personas(session)
+        personas = session.workspace().personas
         found, active, notes = personas.roster.personas, personas.active, personas.notes
     except NoProject:
         found, active, notes = Roster(None).personas, None, ("No project is open.",)
@@ -156,7 +153,7 @@ def _list(session: Session, arguments: ListArguments) -> Listed:
 
 
 def _activate(session: Session, arguments: ActivateArguments) -> Activated:
-    personas = _personas(session)
+    personas = session.workspace().personas
     persona = personas.activate(arguments.name)
     if persona is None:
         return Activated(
@@ -180,18 +177,18 @@ def _activate(session: Session, arguments: ActivateArguments) -> Activated:
 
 
 def _create(session: Session, arguments: CreateArguments) -> Changed:
-    return _changed(_personas(session).roster.create(arguments.name, arguments.given()))
+    return _changed(session.workspace().personas.roster.create(arguments.name, arguments.given()))
 
 
 def _update(session: Session, arguments: UpdateArguments) -> Changed:
     if not (arguments.given() or arguments.new_name.strip()):
         raise InvalidArgument("There is nothing to change", "Pass `new_name` or a field.")
-    personas = _personas(session)
+    personas = session.workspace().personas
     return _changed(personas.update(arguments.name, arguments.new_name, arguments.given()))
 
 
 def _delete(session: Session, arguments: ActivateArguments) -> Changed:
-    return _changed(_personas(session).delete(arguments.name))
+    return _changed(session.workspace().personas.delete(arguments.name))
 
 
 def _by_mode(session: Session, arguments: ModeArguments) -> ModeResult:
@@ -213,12 +210,6 @@ def _by_mode(session: Session, arguments: ModeArguments) -> ModeResult:
             session, ActivateArguments(name=name)
         )
     return ModeResult(**{field: getattr(result, field) for field in result.__struct_fields__})
-
-
-def _personas(session: Session) -> "Personas":
-    from codecairn.workspace.personas import Personas
-
-    return Personas(session.workspace())
 
 
 def _changed(persona: Persona) -> Changed:

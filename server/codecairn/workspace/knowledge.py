@@ -28,6 +28,5 @@ def _open_knowledge_base(session: Session) -> KnowledgeBase:
 
 def _open_project(workspace: Workspace) -> ProjectKnowledge:
     from codecairn.knowledge.project import ProjectKnowledge
-    from codecairn.workspace.memory import memory_of
 
-    return ProjectKnowledge(workspace.index, lambda: memory_of(workspace))
+    return ProjectKnowledge(workspace.index, lambda: workspace.memory)

@@ -24,7 +24,6 @@ from codecairn.files.paths import is_within, relative_path
 from codecairn.index.live import PATIENCE_SECONDS
 from codecairn.index.view import View
 from codecairn.languages.rules import folders_above
-from codecairn.workspace.memory import memory_of
 from codecairn.workspace.session import Session
 from codecairn.workspace.workspace import Workspace
 
@@ -73,9 +72,9 @@ class Question:
         """Fill `memos` and `known_facts`. A file's top level stands for the file."""
         files = [*files, *(symbol.file for symbol in symbols if not symbol.index)]
         definitions = [symbol for symbol in symbols if symbol.index]
-        bearing = memory_of(self.workspace).bearing_on(self.view, definitions, files)
-        notes = (*result.notes, *bearing.notes)
-        return replace(result, memos=bearing.memos, known_facts=bearing.known_facts, notes=notes)
+        relevant = self.workspace.memory.relevant_to(self.view, definitions, files)
+        notes = (*result.notes, *relevant.notes)
+        return replace(result, memos=relevant.memos, known_facts=relevant.known_facts, notes=notes)
 
     def _refuse_unindexed(self, given: str) -> None:
         """If this is a file that the index leaves out, the reason helps more than near names."""

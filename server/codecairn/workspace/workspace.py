@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from codecairn.index.live import Index
+from codecairn.memory.api import Memory
+from codecairn.personas.api import Personas
 from codecairn.workspace.parts import Parts
 
 T = TypeVar("T")
@@ -23,6 +25,15 @@ class Workspace:
         self.index.subscribe(lambda: self.announce("index"))
         self._parts = Parts(self)
         self._listeners: list[Callable[[Event], None]] = []
+
+    @property
+    def memory(self) -> Memory:
+        return self.part(_open_memory)
+
+    @property
+    def personas(self) -> Personas:
+        """The personas as they are now."""
+        return Personas(self.root, self.memory.stores)
 
     def part(self, make: "Callable[[Workspace], T]") -> T:
         """The one result of `make` for this workspace. Its `close`, if any, is called at the end.
@@ -46,3 +57,7 @@ class Workspace:
     def close(self) -> None:
         self._parts.close()
         self.index.close()
+
+
+def _open_memory(workspace: Workspace) -> Memory:
+    return Memory(workspace.root, workspace.index, lambda: workspace.announce("memory"))

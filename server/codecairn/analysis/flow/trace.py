@@ -16,7 +16,6 @@ from codecairn.analysis.flow.weights import Weights
 from codecairn.analysis.impact.report import Direction
 from codecairn.analysis.roles import in_tests
 from codecairn.analysis.rows import gist, lines_at, located, symbol_row
-from codecairn.base.memo_rows import KnownFact, MemoBrief
 from codecairn.base.results import Confidence, Result, SymbolRow
 from codecairn.base.wording import counted
 from codecairn.facts.edges import CONFIDENCE_NAMES, DECLARED, EXACT, POSSIBLE, VIA_NAMES
@@ -80,8 +79,6 @@ class Flow(Result, frozen=True, kw_only=True):
     side_effects: tuple[EffectRow, ...] = ()
     paths: int = 0
     trail_ends: tuple[DeadEndRow, ...] = ()
-    memos: tuple[MemoBrief, ...] = ()
-    known_facts: tuple[KnownFact, ...] = ()
 
 
 class Options(NamedTuple):

@@ -17,7 +17,6 @@ from codecairn.analysis.impact.callers import (
 )
 from codecairn.analysis.impact.dispatch import ancestors
 from codecairn.analysis.rows import DefinitionRow, definition_row, lines_at, located, symbol_row
-from codecairn.base.memo_rows import KnownFact, MemoBrief
 from codecairn.base.results import Confidence, Result, SymbolRow
 from codecairn.base.wording import counted
 from codecairn.facts.edges import BY_NAME, CONFIDENCE_NAMES, DECLARED, VIA_NAMES, Edge
@@ -87,8 +86,6 @@ class Impact(Result, frozen=True, kw_only=True):
     unresolved_calls: tuple[SiteRow, ...] = ()
     tests: tuple[TestRow, ...]
     total_tests: int = 0
-    memos: tuple[MemoBrief, ...]
-    known_facts: tuple[KnownFact, ...] = ()
 
 
 class _List(NamedTuple):
@@ -118,7 +115,7 @@ def impact_of(
         elif tests.is_partial and not tests.rows:
             notes.append('No test is near. section="tests" searches further.')
     shown = {*lists} if direction != "forward" else set()
-    fields: dict[str, Any] = {"callers": (), "callees": (), "tests": (), "memos": ()}
+    fields: dict[str, Any] = {"callers": (), "callees": (), "tests": ()}
     if direction != "backward" or section == "callees":
         callees = callees_of(graph, symbol)
         edges = callees.edges

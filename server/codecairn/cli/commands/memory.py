@@ -70,31 +70,27 @@ def _revise(args: Namespace) -> None:
 
 
 def _export(args: Namespace) -> None:
-    from codecairn.workspace.memory_files import export_to, exported
-
     target = args.out or args.file or "-"
     with local_session(args) as session:
         if target == "-":
-            sys.stdout.write(exported(session.workspace()))
+            sys.stdout.write(session.workspace().memory.transfer.exported())
         else:
-            added = export_to(session.workspace(), Path(target).expanduser())
+            added = session.workspace().memory.transfer.export_to(Path(target).expanduser())
             say(f"Added {counted(added, 'line')} to {target}.")
 
 
 def _import(args: Namespace) -> None:
-    from codecairn.workspace.memory_files import import_from
-
     paths = [Path(path).expanduser() for path in args.paths if path != "-"]
     piped = _piped() if "-" in args.paths else ""
     with local_session(args) as session:
-        _present_imported(args, import_from(session.workspace(), paths, piped, session.progress))
+        _present_imported(
+            args, session.workspace().memory.transfer.import_from(paths, piped, session.progress)
+        )
 
 
 def _restore(args: Namespace) -> None:
-    from codecairn.workspace.memory_files import restore
-
     with local_session(args) as session:
-        _present_imported(args, restore(session.workspace(), session.progress))
+        _present_imported(args, session.workspace().memory.transfer.restore(session.progress))
 
 
 def _recall(args: Namespace) -> None:

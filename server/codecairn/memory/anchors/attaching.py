@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from codecairn.base.memo_rows import Attachment
 from codecairn.facts.symbols import Symbol
 from codecairn.languages.registry import language_for
 from codecairn.memory.anchors import plain_files
 from codecairn.memory.anchors.definitions import name_of
 from codecairn.memory.anchors.targets import find_target, is_identifier
 from codecairn.memory.anchors.tracking import Tracker
-from codecairn.memory.location import Location
+from codecairn.memory.store.location import Location
 from codecairn.memory.store.records import Anchor, Look, Track, stamp
+from codecairn.memory.values import Attachment
 
 _RIVALS_NAMED = 4
 _UNSAVED = "it anchors once its file is saved"

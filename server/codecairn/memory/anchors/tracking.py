@@ -8,16 +8,16 @@ from msgspec.structs import replace
 
 from codecairn.base.database import Damaged
 from codecairn.base.errors import StorageFailed
-from codecairn.base.memo_rows import MemoState
 from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
 from codecairn.memory.anchors import following, plain_files
 from codecairn.memory.anchors.definitions import Census, Population, definitions, name_of
 from codecairn.memory.anchors.targets import dotted, find_target
-from codecairn.memory.location import Location
-from codecairn.memory.records import revised
 from codecairn.memory.store.journal import MemoStore, Version
+from codecairn.memory.store.location import Location
 from codecairn.memory.store.records import RECORD_FORMAT, Anchor, Entry, Move, Record, Track
+from codecairn.memory.values import MemoState
+from codecairn.memory.writing import revised
 
 log = logging.getLogger(__name__)
 

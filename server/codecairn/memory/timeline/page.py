@@ -12,13 +12,13 @@ from pathlib import Path
 from msgspec import to_builtins
 
 from codecairn.base.errors import GitFailed, StorageFailed
-from codecairn.base.memo_rows import MemoRow
 from codecairn.files.git import git
 from codecairn.files.ignore.filter import TIMELINE_FILE
 from codecairn.files.root import find_checkout
 from codecairn.files.text import write_atomically
 from codecairn.memory.categories import topic_of
 from codecairn.memory.store.records import stamp
+from codecairn.memory.values import MemoRow
 
 MOST_COMMITS = 2000
 

@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from codecairn.analysis.navigation.spans import Lines
 from codecairn.analysis.navigation.usage import Usage, is_called, usage_of
-from codecairn.base.memo_rows import KnownFact, MemoRow
 from codecairn.facts.symbols import Symbol
 from codecairn.index.view import View
 from codecairn.knowledge.values import EntryRow
+from codecairn.memory.values import KnownFact, MemoRow
 from codecairn.workspace.editor.memos import memos_in
 from codecairn.workspace.knowledge import knowledge_of
-from codecairn.workspace.memory import memory_of
 from codecairn.workspace.session import Session
 
 _ENTRIES_SHOWN = 5
@@ -45,7 +44,7 @@ def insight(session: Session, view: View, lines: Lines, symbols: Sequence[Symbol
         language=view.graph.files[symbol.file].language,
         memos=memos,
         facts=entries[:_ENTRIES_SHOWN],
-        known_facts=memory_of(workspace).bearing_on(view, [symbol]).known_facts,
+        known_facts=workspace.memory.relevant_to(view, [symbol]).known_facts,
         usage=usage_of(view.graph, symbol) if is_called(symbol) else None,
         notes=notes,
     )

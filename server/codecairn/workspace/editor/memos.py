@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 from codecairn.analysis.navigation.spans import Lines, Span
-from codecairn.base.memo_rows import MemoRow
 from codecairn.facts.symbols import HIDDEN, Symbol
 from codecairn.index.view import View
-from codecairn.workspace.memory import memory_of
+from codecairn.memory.values import MemoRow
 from codecairn.workspace.workspace import Workspace
 
 
@@ -17,7 +16,7 @@ class PlacedMemo(NamedTuple):
 
 
 def memos_in(workspace: Workspace, view: View, lines: Lines, path: str) -> list[PlacedMemo]:
-    rows = memory_of(workspace).in_file(view, path)
+    rows = workspace.memory.in_file(view, path)
     file = view.graph.files.get(path) if rows else None
     symbols = (
         {(s.qualified, s.line): s for s in file.symbols if not s.flags & HIDDEN} if file else {}

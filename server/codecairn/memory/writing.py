@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from codecairn.base.errors import InvalidArgument
 from codecairn.files.git import repository
-from codecairn.memory.location import Location
+from codecairn.memory.store.location import Location
 from codecairn.memory.store.records import RECORD_FORMAT, Record, RecordKind, stamp
 
 Language = Literal["zh", "en"]

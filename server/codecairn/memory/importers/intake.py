@@ -4,7 +4,9 @@ from pathlib import Path
 
 from codecairn.base.errors import InvalidFile, NotFound
 from codecairn.files.text import read_document
-from codecairn.memory import exchange, known_facts, mpm
+from codecairn.memory.importers import mpm
+from codecairn.memory.known_facts import table as known_facts
+from codecairn.memory.store import exchange
 from codecairn.memory.store.records import Entry
 
 _SQLITE = b"SQLite format 3\0"

@@ -9,16 +9,16 @@ from codecairn.base.status import Progress
 from codecairn.index.live import Index
 from codecairn.index.view import View
 from codecairn.memory.anchors.tracking import Tracker
-from codecairn.memory.keeper import Keeper
 from codecairn.memory.store.journal import MemoStore, Version
+from codecairn.memory.store.provider import StoreProvider
 
 log = logging.getLogger(__name__)
 
 
 class Trackers:
-    def __init__(self, index: Index, keeper: Keeper) -> None:
+    def __init__(self, index: Index, stores: StoreProvider) -> None:
         self._index = index
-        self._keeper = keeper
+        self._stores = stores
         self._tracker: Tracker | None = None
 
     @contextmanager
@@ -45,11 +45,11 @@ class Trackers:
         tracker = self._tracker
         if tracker is None or not tracker.serves(store, version, view.graph):
             listing = self._index.listing
-            tracker = Tracker(store, self._keeper.location, view.graph, listing)
+            tracker = Tracker(store, self._stores.location, view.graph, listing)
         # One that fails half-way is not kept.
         self._tracker = None
         tracker.refresh(version, view.complete)
         self._tracker = tracker
         if tracker.version.entries != version.entries:
-            self._keeper.saved(store)
+            self._stores.saved(store)
         return tracker

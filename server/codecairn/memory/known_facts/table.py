@@ -9,12 +9,12 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from codecairn.base.errors import CodecairnError, InvalidArgument
-from codecairn.base.memo_rows import FactStatus, KnownFact
 from codecairn.base.wording import one_line
 from codecairn.files.locks import editing
 from codecairn.files.paths import real_path, relative_path
 from codecairn.files.text import Document, read_document, write_document
 from codecairn.files.watch.stamps import stamp_at
+from codecairn.memory.values import FactStatus, KnownFact
 
 FILE_NAME = "known-facts.md"
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from codecairn.base.home import user_folder
 from codecairn.files.git import repository
 from codecairn.files.text import write_atomically
-from codecairn.memory import exchange
-from codecairn.memory.location import Location
+from codecairn.memory.store import exchange
 from codecairn.memory.store.journal import MemoStore
+from codecairn.memory.store.location import Location
 from codecairn.memory.store.records import Entry, digest
 
 _LOCK_SECONDS = 10

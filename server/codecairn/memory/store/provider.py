@@ -11,17 +11,16 @@ from typing import TypeVar
 from codecairn.base.database import Damaged
 from codecairn.base.errors import CodecairnError, InvalidFile, NotFound, StorageFailed
 from codecairn.files.watch.stamps import stamp_at
-from codecairn.memory import mpm
-from codecairn.memory.adoption import adopt_older_stores, has_older_store
-from codecairn.memory.backups import Backup
-from codecairn.memory.location import Location, locate
-from codecairn.memory.stand_in import StandIn
+from codecairn.memory.importers import mpm
+from codecairn.memory.store.adoption import adopt_older_stores, has_older_store
+from codecairn.memory.store.backups import Backup
 from codecairn.memory.store.journal import MemoStore
+from codecairn.memory.store.location import Location, locate
 from codecairn.memory.store.records import Entry, Record
+from codecairn.memory.store.temporary import TemporaryStore
+from codecairn.personas.api import ACTIVE_PERSONA
 
 T = TypeVar("T")
-
-ACTIVE_PERSONA = "active_persona"
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +31,7 @@ _OFFER = (
 )
 
 
-class Keeper:
+class StoreProvider:
     """Hands out the store. Ask it anew for each operation: `git init` moves the store."""
 
     def __init__(self, root: Path) -> None:
@@ -46,8 +45,8 @@ class Keeper:
         self._backed_up: object = None
         self._legacy_paths = [str(root / n) for n in (*mpm.DATABASES, mpm.ARCHIVE, mpm.LOG)]
         self._legacy: tuple[object, mpm.Legacy] | None = None
-        self._preview = StandIn()
-        self._copy = StandIn()
+        self._preview = TemporaryStore()
+        self._copy = TemporaryStore()
         self._backup: tuple[object, Backup] | None = None
 
     @property
@@ -93,10 +92,23 @@ class Keeper:
             except StorageFailed:
                 return self._previewed()
 
-    def untouched(self) -> MemoStore | None:
+    def peek(self) -> MemoStore | None:
         """As `readable`, but MPM-Coding's data is read into a temporary store."""
         with self._lock:
             return self._existing() or (self._previewed() if self._legacy_data() else None)
+
+    def setting(self, name: str) -> str:
+        """A setting of this root, or "". Reading it creates nothing."""
+
+        def read() -> str:
+            store = self.peek()
+            return (store and store.setting(name + self.location.prefix)) or ""
+
+        return self.surviving_damage(read)
+
+    def set_setting(self, name: str, value: str) -> None:
+        key = name + self.location.prefix
+        self.surviving_damage(lambda: self.writable().set_setting(key, value))
 
     def surviving_damage(self, work: Callable[[], T]) -> T:
         """Do the work, again on a restored store if this one proves to be damaged."""

@@ -5,11 +5,11 @@ from tempfile import TemporaryDirectory
 
 from codecairn.base.database import copy_with_log
 from codecairn.files.watch.stamps import stamp_at
-from codecairn.memory.location import DATABASE_NAME
 from codecairn.memory.store.journal import MemoStore
+from codecairn.memory.store.location import DATABASE_NAME
 
 
-class StandIn:
+class TemporaryStore:
     def __init__(self) -> None:
         self.store: MemoStore | None = None
         self._folder: TemporaryDirectory[str] | None = None

@@ -2,30 +2,32 @@
 
 import logging
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import TypeVar
 
 from msgspec.json import encode
 from msgspec.structs import replace
 
-from codecairn.base import memo_rows as memos
 from codecairn.base.errors import CodecairnError, InvalidArgument
-from codecairn.base.memo_rows import FactStatus, MemoRow
 from codecairn.base.status import Progress, no_progress
 from codecairn.base.wording import one_line
 from codecairn.facts.symbols import Symbol
+from codecairn.index.live import Index
 from codecairn.index.view import View
-from codecairn.memory import bearing, facts, recall, revising, rows
+from codecairn.memory import knowledge_entries, recall, relevant, revising, rows
+from codecairn.memory import values as memos
 from codecairn.memory.anchors.attaching import anchor_all, attachment, start_following
+from codecairn.memory.anchors.trackers import Trackers
 from codecairn.memory.anchors.tracking import Tracker, standing_of
 from codecairn.memory.categories import topic_of
-from codecairn.memory.fact_book import FactBook
-from codecairn.memory.keeper import Keeper
-from codecairn.memory.records import Language, MemoItem, Writer, check_items
+from codecairn.memory.known_facts.book import KnownFacts
 from codecairn.memory.store.journal import MemoStore
+from codecairn.memory.store.provider import StoreProvider
 from codecairn.memory.store.records import Record, digest
 from codecairn.memory.store.search import Query
-from codecairn.workspace.memory_tracking import Trackers
-from codecairn.workspace.workspace import Workspace
+from codecairn.memory.transfer import Transfer
+from codecairn.memory.values import FactStatus, MemoRow
+from codecairn.memory.writing import Language, MemoItem, Writer, check_items
 
 T = TypeVar("T")
 
@@ -35,34 +37,32 @@ _MOST_FACTS_BESIDE_CODE = 5
 _NO_INDEX = "The index is not ready, so memos were not checked against the code."
 
 
-def memory_of(workspace: Workspace) -> "Memory":
-    return workspace.part(Memory)
-
-
 class Memory:
     """Thread-safe. Methods that take a `View` are for callers that hold the index."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self.keeper = Keeper(workspace.root)
-        self._workspace = workspace
-        self._known = FactBook(workspace.root, self.keeper)
-        self._trackers = Trackers(workspace.index, self.keeper)
+    def __init__(self, root: Path, index: Index, on_change: Callable[[], None]) -> None:
+        self.stores = StoreProvider(root)
+        self._root = root
+        self._on_change = on_change
+        self._known = KnownFacts(root, self.stores)
+        self._trackers = Trackers(index, self.stores)
+        self.transfer = Transfer(self.stores, self._trackers, on_change)
 
-    def bearing_on(
+    def relevant_to(
         self, view: View, symbols: Sequence[Symbol], files: Iterable[str] = (), limit: int = 5
-    ) -> memos.Bearing:
+    ) -> memos.Relevant:
         """The few memos and active known facts on some code. Never raises."""
         try:
-            return self._safely(lambda: self._bearing(view, list(symbols), list(files), limit))
+            return self._safely(lambda: self._relevant(view, list(symbols), list(files), limit))
         except Exception as error:
-            return memos.Bearing(notes=(self._failure(error),))
+            return memos.Relevant(notes=(self._failure(error),))
 
     def in_file(self, view: View, path: str) -> list[MemoRow]:
         """A file's memos, by line. Never raises."""
 
         def work() -> list[MemoRow]:
-            tracker = self._trackers.if_anchored(view, self.keeper.untouched())
-            return bearing.memos_in(tracker, path) if tracker else []
+            tracker = self._trackers.if_anchored(view, self.stores.peek())
+            return relevant.memos_in(tracker, path) if tracker else []
 
         try:
             return self._safely(work)
@@ -91,7 +91,7 @@ class Memory:
             if not items:
                 raise
             added, notes = [], [f"The memos are saved, but not the observations. {error}"]
-        self._workspace.announce("memory")
+        self._on_change()
         return replace(stored, known_facts=tuple(added), notes=(*stored.notes, *notes))
 
     def recall(
@@ -103,7 +103,7 @@ class Memory:
         progress: Progress = no_progress,
     ) -> memos.Recalled:
         words = recall.keywords_of(keywords)
-        query = Query(words, topic_of(category), self.keeper.location.prefix, limit, offset)
+        query = Query(words, topic_of(category), self.stores.location.prefix, limit, offset)
         return self._safely(lambda: self._recall(query, progress))
 
     def revise(
@@ -114,16 +114,16 @@ class Memory:
         progress: Progress = no_progress,
     ) -> memos.Revised:
         def work() -> memos.Revised:
-            store = self.keeper.readable()
+            store = self.stores.readable()
             revising.find(store, memo_id)
             assert store is not None
             if action != "history":
-                store = self.keeper.writable()
+                store = self.stores.writable()
             with self._trackers.holding(store, progress) as tracker:
                 result = revising.revise(
-                    store, tracker, self.keeper.location, memo_id, action, change
+                    store, tracker, self.stores.location, memo_id, action, change
                 )
-            return replace(result, notes=(*result.notes, *self.written(store)))
+            return replace(result, notes=(*result.notes, *self._written(store)))
 
         return self._safely(work)
 
@@ -142,7 +142,7 @@ class Memory:
         except CodecairnError as error:
             note = f"It is saved, but will not follow a rename of its symbol. {error}"
             result = replace(result, notes=(*result.notes, note))
-        self._workspace.announce("memory")
+        self._on_change()
         return result
 
     def timeline(
@@ -150,14 +150,18 @@ class Memory:
     ) -> memos.TimelineWritten:
         from codecairn.memory import timeline
 
-        shown, notes = self._safely(lambda: self._all_memos(lambda record: True, progress))
-        path = timeline.write(self._workspace.root, shown)
+        shown, notes = self.timeline_memos(progress)
+        path = timeline.write(self._root, shown)
         return memos.TimelineWritten(
             file=str(path),
             total_memos=len(shown),
             opened=open_browser and timeline.show(path),
-            notes=(*notes, *self.keeper.notices()),
+            notes=(*notes, *self.stores.notices()),
         )
+
+    def timeline_memos(self, progress: Progress = no_progress) -> tuple[list[MemoRow], list[str]]:
+        """Every active memo, newest first, and notes."""
+        return self._safely(lambda: self._all_memos(lambda record: True, progress))
 
     def lessons(self, progress: Progress = no_progress) -> list[MemoRow]:
         """Every active decision and pitfall, newest first."""
@@ -173,19 +177,22 @@ class Memory:
         """Recording a fact with the same module, category and summary again replaces it."""
 
         def work() -> list[str]:
-            store = self.keeper.writable()
-            writer = Writer(self.keeper.location)
+            store = self.stores.writable()
+            writer = Writer(self.stores.location)
             with self._trackers.holding(store, progress) as tracker:
-                records = [facts.record_of(f, writer, tracker, self.keeper.location) for f in new]
-            facts.put(store, records)
-            self.written(store)
+                records = [
+                    knowledge_entries.record_of(f, writer, tracker, self.stores.location)
+                    for f in new
+                ]
+            knowledge_entries.put(store, records)
+            self._written(store)
             return [record.id for record in records]
 
         return self._safely(work)
 
     def facts(self) -> list[memos.RecordedFact]:
         """The active recorded facts, newest first. Needs no index."""
-        location = self.keeper.location
+        location = self.stores.location
         found: list[Record] = self._stored(lambda store: store.active("fact"), [])
         return [rows.recorded_fact(r, location) for r in found if location.concerns(r.root)]
 
@@ -205,25 +212,19 @@ class Memory:
         """Of the memos and facts that were retracted or superseded."""
         return self._stored(MemoStore.withdrawn, set())
 
-    def take_note_of_code(self, progress: Progress = no_progress) -> None:
-        """Find imported anchors now, so that they can be followed from the next edit on."""
-        if store := self.keeper.readable():
-            with self._trackers.holding(store, progress, bool(store.version().tracks)):
-                pass
-
-    def written(self, store: MemoStore) -> list[str]:
+    def _written(self, store: MemoStore) -> list[str]:
         """Back up and announce a write. Returns notes."""
-        notes = self.keeper.saved(store)
-        self._workspace.announce("memory")
+        notes = self.stores.saved(store)
+        self._on_change()
         return notes
 
     def close(self) -> None:
-        self.keeper.close()
+        self.stores.close()
 
     def _add(
         self, items: Sequence[MemoItem], language: Language, progress: Progress
     ) -> memos.Stored:
-        store, location = self.keeper.writable(), self.keeper.location
+        store, location = self.stores.writable(), self.stores.location
         writer = Writer(location)
         drafts = [writer.memo(item, language) for item in items]
         subjects = [(draft.path, item.subject) for draft, item in zip(drafts, items, strict=True)]
@@ -231,7 +232,7 @@ class Memory:
             anchorings = anchor_all(tracker, location, subjects)
         records = [replace(d, anchors=a.anchors) for d, a in zip(drafts, anchorings, strict=True)]
         kept = store.add_once(digest(location.prefix, language, encode(items).decode()), records)
-        notes = [*self.keeper.saved(store), *self.keeper.notices()]
+        notes = [*self.stores.saved(store), *self.stores.notices()]
         if kept != records:
             notes.append("The same call was made within the last minute, so nothing was added.")
         return memos.Stored(
@@ -244,13 +245,13 @@ class Memory:
 
     def _follow_scopes(self, progress: Progress) -> None:
         if names := self._known.symbols_named():
-            store = self.keeper.writable()
+            store = self.stores.writable()
             with self._trackers.holding(store, progress) as tracker:
                 if tracker and tracker.complete:
                     start_following(tracker, names)
 
     def _recall(self, query: Query, progress: Progress) -> memos.Recalled:
-        store = self.keeper.readable()
+        store = self.stores.readable()
         shown: list[MemoRow] = []
         total, notes = 0, list[str]()
         if store is not None:
@@ -265,15 +266,15 @@ class Memory:
             memos=tuple(shown),
             total=total,
             next_offset=end if end < total else 0,
-            notes=(*self.keeper.notices(), *notes, *fact_notes, *self._known.warnings()),
+            notes=(*self.stores.notices(), *notes, *fact_notes, *self._known.warnings()),
         )
 
     def _all_memos(
         self, wanted: Callable[[Record], bool], progress: Progress
     ) -> tuple[list[MemoRow], list[str]]:
-        if (store := self.keeper.readable()) is None:
+        if (store := self.stores.readable()) is None:
             return [], []
-        concerns = self.keeper.location.concerns
+        concerns = self.stores.location.concerns
         found = [r for r in store.active("memo") if wanted(r) and concerns(r.path or r.root)]
         with self._trackers.holding(
             store, progress, any(record.anchors for record in found)
@@ -283,7 +284,7 @@ class Memory:
     def _rows(
         self, tracker: Tracker | None, found: list[Record]
     ) -> tuple[list[MemoRow], list[str]]:
-        location = self.keeper.location
+        location = self.stores.location
         # File by file, so that each is split into tokens once.
         by_file = sorted(found, key=lambda record: [a.look.path for a in record.anchors])
         standings = {record.id: standing_of(tracker, record) for record in by_file}
@@ -291,24 +292,24 @@ class Memory:
         shown = [rows.memo_row(record, standings[record.id], location) for record in found]
         return shown, [_NO_INDEX] if unchecked else []
 
-    def _bearing(
+    def _relevant(
         self, view: View, symbols: list[Symbol], files: list[str], limit: int
-    ) -> memos.Bearing:
-        store = self.keeper.untouched()
+    ) -> memos.Relevant:
+        store = self.stores.peek()
         tracker = self._trackers.if_anchored(view, store)
-        found, total = bearing.memos_on(tracker, symbols, files, limit) if tracker else ((), 0)
+        found, total = relevant.memos_on(tracker, symbols, files, limit) if tracker else ((), 0)
         known = self._known.scopes(store, tracker).on(view.graph, symbols, files, tracker)
         shown = known[:_MOST_FACTS_BESIDE_CODE]
         counts = {"memos": total - len(found), "known facts": len(known) - len(shown)}
         more = " and ".join(f"{count} more {name}" for name, count in counts.items() if count)
         notes = (f"This code has {more}: see system_recall.",) if more else ()
-        return memos.Bearing(found, tuple(shown), notes)
+        return memos.Relevant(found, tuple(shown), notes)
 
     def _stored(self, ask: Callable[[MemoStore], T], otherwise: T) -> T:
-        return self._safely(lambda: ask(store) if (store := self.keeper.untouched()) else otherwise)
+        return self._safely(lambda: ask(store) if (store := self.stores.peek()) else otherwise)
 
     def _safely(self, work: Callable[[], T]) -> T:
-        return self.keeper.surviving_damage(work)
+        return self.stores.surviving_damage(work)
 
     def _failure(self, error: Exception) -> str:
         if isinstance(error, CodecairnError):

@@ -1,57 +1,16 @@
-"""Choosing the few memos and known facts that someone about to touch some code should see."""
+"""Which known facts cover a piece of code."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from posixpath import splitext
-from typing import cast
 
-from codecairn.base.memo_rows import KnownFact, MemoBrief, MemoRow
 from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
 from codecairn.languages.rules import folders_above
-from codecairn.memory import rows
 from codecairn.memory.anchors.targets import dotted, is_named
 from codecairn.memory.anchors.tracking import Tracker
 from codecairn.memory.categories import urgency_of
-from codecairn.memory.store.records import Record
-
-_MOST_REMEMBERED = 1000
-
-
-def memos_on(
-    tracker: Tracker, symbols: Sequence[Symbol], files: Iterable[str], limit: int
-) -> tuple[tuple[MemoBrief, ...], int]:
-    """Pitfalls and decisions first, then those nearest the question, then the newest.
-
-    Also returns how many there are in all.
-    """
-    graph = tracker.people.graph
-    groups = [tracker.on_symbol(symbol) for symbol in symbols]
-    groups += [tracker.on_symbol(owner) for symbol in symbols for owner in _owners(graph, symbol)]
-    groups += map(tracker.on_file, dict.fromkeys([*(symbol.file for symbol in symbols), *files]))
-    distances: dict[str, int] = {}
-    for distance, keys in enumerate(groups):
-        for key in keys:
-            distances.setdefault(key, distance)
-    question = limit, tuple(distances.items())
-    if question not in tracker.remembered:
-        if len(tracker.remembered) >= _MOST_REMEMBERED:
-            tracker.remembered.clear()
-        tracker.remembered[question] = _chosen(tracker, distances, limit)
-    chosen, total = cast(tuple[list[tuple[str, Record]], int], tracker.remembered[question])
-    return tuple(rows.brief(record, tracker.standing(key)) for key, record in chosen), total
-
-
-def memos_in(tracker: Tracker, path: str) -> list[MemoRow]:
-    file = tracker.people.graph.files.get(path)
-    keys = tracker.missing_from(path).union(*map(tracker.on_symbol, file.symbols if file else ()))
-    found = [
-        rows.memo_row(record, tracker.standing(key), tracker.location)
-        for key in sorted(keys)
-        for record in tracker.store.anchored_to(key, "memo")
-    ]
-    found.sort(key=lambda row: row.timestamp, reverse=True)
-    return sorted(found, key=lambda row: (row.line, urgency_of(row.category)))
+from codecairn.memory.values import KnownFact
 
 
 class FactScopes:
@@ -79,7 +38,7 @@ class FactScopes:
     ) -> list[KnownFact]:
         found = []
         if self._by_name:
-            for symbol in (*symbols, *(o for inner in symbols for o in _owners(graph, inner))):
+            for symbol in (*symbols, *(o for inner in symbols for o in owners_of(graph, inner))):
                 for name, file, fact in self._by_name.get(symbol.name, ()):
                     if file in ("", symbol.file) and is_named(graph, symbol, name):
                         found.append(fact)
@@ -102,18 +61,7 @@ class FactScopes:
         self._by_name.setdefault(name.rpartition(".")[2], []).append((name, file, fact))
 
 
-def _chosen(
-    tracker: Tracker, distances: dict[str, int], limit: int
-) -> tuple[list[tuple[str, Record]], int]:
-    store = tracker.store
-    found = [(key, record) for key in distances for record in store.anchored_to(key, "memo", limit)]
-    found.sort(key=lambda pair: pair[1].time, reverse=True)
-    found.sort(key=lambda pair: (urgency_of(pair[1].category), distances[pair[0]]))
-    total = len(found) if len(found) < limit else sum(map(store.count_anchored, distances))
-    return found[:limit], total
-
-
-def _owners(graph: Graph, symbol: Symbol) -> list[Symbol]:
+def owners_of(graph: Graph, symbol: Symbol) -> list[Symbol]:
     """The definitions around one, innermost first."""
     found = []
     owner = graph.parent(symbol) if graph.find(symbol.id) is symbol else None

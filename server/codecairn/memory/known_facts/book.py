@@ -6,22 +6,27 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from codecairn.base.errors import InvalidArgument
-from codecairn.base.memo_rows import FactSet, FactStatus, KnownFact
 from codecairn.base.wording import one_line
 from codecairn.memory.anchors.tracking import Tracker
-from codecairn.memory.bearing import FactScopes
-from codecairn.memory.keeper import Keeper
-from codecairn.memory.known_facts import KnownFactsFile, checked_scope, key_of, without_repeats
-from codecairn.memory.mpm import as_known_fact
+from codecairn.memory.importers.mpm import as_known_fact
+from codecairn.memory.known_facts.scopes import FactScopes
+from codecairn.memory.known_facts.table import (
+    KnownFactsFile,
+    checked_scope,
+    key_of,
+    without_repeats,
+)
 from codecairn.memory.store.journal import MemoStore
+from codecairn.memory.store.provider import StoreProvider
+from codecairn.memory.values import FactSet, FactStatus, KnownFact
 
 _MOST_WARNINGS = 3
 
 
-class FactBook:
-    def __init__(self, root: Path, keeper: Keeper) -> None:
+class KnownFacts:
+    def __init__(self, root: Path, stores: StoreProvider) -> None:
         self._root = root
-        self._keeper = keeper
+        self._stores = stores
         self._file = KnownFactsFile(root)
         self._scopes: tuple[object, object, FactScopes] | None = None
 
@@ -54,7 +59,7 @@ class FactBook:
         given = {name: value for name, value in given.items() if value}
         if "scope" in given:
             given["scope"] = checked_scope(self._root, scope)
-        new, imported = _observation(text), self._imported(self._keeper.untouched())
+        new, imported = _observation(text), self._imported(self._stores.peek())
         base = next((fact for fact in imported if key_of(fact) == key_of(new)), new)
         row, outcome, notes = self._file.set(replace(base, **given), list(given))
         return FactSet(
@@ -68,12 +73,12 @@ class FactBook:
 
     def observe(self, texts: Iterable[str]) -> tuple[list[KnownFact], list[str]]:
         """Add those that are new as candidates. Returns them, and notes."""
-        imported = self._imported(self._keeper.untouched())
+        imported = self._imported(self._stores.peek())
         return self._file.add(without_repeats(map(_observation, texts), imported))
 
     def _imported(self, store: MemoStore | None) -> list[KnownFact]:
         found = store.active("known_fact") if store else []
-        return [as_known_fact(r) for r in found if r.root == self._keeper.location.prefix]
+        return [as_known_fact(r) for r in found if r.root == self._stores.location.prefix]
 
 
 def _observation(text: str) -> KnownFact:

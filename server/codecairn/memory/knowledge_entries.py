@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from codecairn.base.memo_rows import NewFact
 from codecairn.memory.anchors.attaching import anchor_to
 from codecairn.memory.anchors.tracking import Tracker
-from codecairn.memory.location import Location
-from codecairn.memory.records import Writer
 from codecairn.memory.store.journal import MemoStore
+from codecairn.memory.store.location import Location
 from codecairn.memory.store.records import Anchor, Record, digest
+from codecairn.memory.values import NewFact
+from codecairn.memory.writing import Writer
 
 
 def record_of(fact: NewFact, writer: Writer, tracker: Tracker | None, location: Location) -> Record:

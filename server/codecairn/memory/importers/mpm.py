@@ -14,14 +14,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codecairn.base.errors import CodecairnError, InvalidFile
-from codecairn.base.memo_rows import KnownFact
 from codecairn.base.wording import one_line
 from codecairn.files.paths import real_path
 from codecairn.files.text import read_document, unix_lines, well_formed
-from codecairn.memory import exchange, known_facts
 from codecairn.memory.importers.mpm_database import Rows, read_tables
-from codecairn.memory.location import Location
+from codecairn.memory.known_facts import table as known_facts
+from codecairn.memory.store import exchange
+from codecairn.memory.store.location import Location
 from codecairn.memory.store.records import RECORD_FORMAT, Anchor, Look, Record, digest, stamp
+from codecairn.memory.values import KnownFact
 
 ORIGIN = "mpm-coding"
 DATABASES = (".mpm-data/mcp_memory.db", ".mcp-data/mcp_memory.db")

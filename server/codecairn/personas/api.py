@@ -1,32 +1,38 @@
-"""A project's personas together with what its memory holds: the active one, and imported ones."""
+"""A project's personas, and which of them is active."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from pathlib import Path
+from typing import Any, Protocol
 
 from codecairn.base.errors import CodecairnError
-from codecairn.memory.keeper import ACTIVE_PERSONA
-from codecairn.memory.store.journal import MemoStore
 from codecairn.personas.files import PersonaFile, folded
 from codecairn.personas.persona import Persona
 from codecairn.personas.roster import OFF, Roster
-from codecairn.workspace.memory import memory_of
-from codecairn.workspace.workspace import Workspace
 
-_IMPORTED = "imported_personas"
+ACTIVE_PERSONA = "active_persona"
+IMPORTED_PERSONAS = "imported_personas"
+
+
+class Settings(Protocol):
+    """Where the active persona and the imported ones are kept, outside the working tree."""
+
+    def setting(self, name: str) -> str: ...
+
+    def set_setting(self, name: str, value: str) -> None: ...
 
 
 class Personas:
-    """As they are at one moment. Reading them creates nothing."""
+    """The personas as they are at one moment. Reading them creates nothing."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._keeper = memory_of(workspace).keeper
+    def __init__(self, root: Path, settings: Settings) -> None:
+        self._settings = settings
         problems = []
         try:
-            imported, self._active = self._setting(_IMPORTED), self._setting(ACTIVE_PERSONA)
+            imported, self._active = map(settings.setting, (IMPORTED_PERSONAS, ACTIVE_PERSONA))
         except CodecairnError as error:
             imported = self._active = ""
             problems.append(error)
-        self.roster = Roster(workspace.root, imported)
+        self.roster = Roster(root, imported)
         self.notes = tuple(map(str, (*self.roster.problems, *problems)))
 
     @property
@@ -53,27 +59,18 @@ class Personas:
         return persona
 
     def _choose(self, name: str) -> None:
-        key = ACTIVE_PERSONA + self._keeper.location.prefix
         if name or self._active:
-            self._keeper.surviving_damage(lambda: self._keeper.writable().set_setting(key, name))
+            self._settings.set_setting(ACTIVE_PERSONA, name)
         self._active = name
 
-    def _setting(self, name: str) -> str:
-        def read() -> str:
-            store = self._keeper.untouched()
-            return (store and store.setting(name + self._keeper.location.prefix)) or ""
 
-        return self._keeper.surviving_damage(read)
-
-
-def import_personas(workspace: Workspace, store: MemoStore, files: Iterable[PersonaFile]) -> int:
-    """Keep a library's personas with the memory. Returns how many were new or different."""
-    key = _IMPORTED + memory_of(workspace).keeper.location.prefix
-    kept = PersonaFile(store.setting(key) or "", "the imported library", "imported")
+def import_libraries(settings: Settings, files: Iterable[PersonaFile]) -> int:
+    """Keep a library's personas in the settings. Returns how many were new or different."""
+    kept = PersonaFile(settings.setting(IMPORTED_PERSONAS), "the imported library", "imported")
     before = kept.personas
     for file in files:
         for persona in file.personas:
             kept.put(persona)
     if count := sum(persona not in before for persona in kept.personas):
-        store.set_setting(key, kept.text())
+        settings.set_setting(IMPORTED_PERSONAS, kept.text())
     return count

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from codecairn.base.errors import CodecairnError
 from codecairn.files.root import prefix_of
-from codecairn.memory.location import DATABASE_NAME, FOLDER_WITHOUT_GIT, Location
 from codecairn.memory.store.journal import MemoStore
+from codecairn.memory.store.location import DATABASE_NAME, FOLDER_WITHOUT_GIT, Location
 from codecairn.memory.store.records import Anchor, Entry, Look, Move, Track
+from codecairn.personas.api import ACTIVE_PERSONA, IMPORTED_PERSONAS
 
-_ROOT_SETTINGS = ("active_persona", "imported_personas", "mpm:")
+_ROOT_SETTINGS = (ACTIVE_PERSONA, IMPORTED_PERSONAS, "mpm:")
 
 
 def has_older_store(location: Location) -> bool:

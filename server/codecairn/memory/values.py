@@ -115,7 +115,7 @@ class Imported(Result, frozen=True, kw_only=True):
     personas: int = 0
 
 
-class Bearing(Struct, frozen=True):
+class Relevant(Struct, frozen=True):
     """What is remembered about some code. `notes` says when the lists are not the whole truth."""
 
     memos: tuple[MemoBrief, ...] = ()
