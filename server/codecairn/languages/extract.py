@@ -6,6 +6,7 @@ from codecairn.facts.symbols import Facts
 from codecairn.languages.pack import Pack
 from codecairn.languages.parsing import errors_in, parse, recover
 from codecairn.languages.registry import packs
+from codecairn.languages.syntax.reader import read_syntax
 
 
 def extract(language: str, source: bytes) -> Facts:
@@ -21,6 +22,15 @@ def extract(language: str, source: bytes) -> Facts:
         cause = "syntax error" if pack.recover else "syntax error, or syntax the grammar lacks,"
         facts.head.problem = f"{cause} near line {errors[0].start_point[0] + 1}"
     return facts
+
+
+def extract_syntax(language: str, source: bytes) -> bytes:
+    """The packed `Syntax` of the same tree that `extract` walks."""
+    pack = packs()[language]
+    grammar, source, tree = parse_as(pack, source)
+    if tree.root_node.has_error and pack.recover:
+        source, tree = recover(grammar, source, tree)
+    return read_syntax(tree.root_node, source, pack.syntax)
 
 
 def parse_as(pack: Pack, source: bytes) -> tuple[str, bytes, Tree]:

@@ -1,10 +1,11 @@
 """The description of one language."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from codecairn.languages.rules import Rules
+from codecairn.languages.syntax.shapes import Table, table
 from codecairn.languages.walk.walker import Walker
 
 
@@ -17,6 +18,8 @@ class Pack:
     extensions: tuple[str, ...]
     walker: type[Walker]
     rules: Rules
+    #: How its literals, calls and branches are read. The default knows the usual types of node.
+    syntax: Table = field(default_factory=table)
     #: The grammar's name in tree-sitter-language-pack, if it is not the pack's.
     grammar: str = ""
     #: Patterns for the base names of the files that `Project.manifest` can read.

@@ -7,6 +7,8 @@ from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
 from codecairn.languages.query.walker import QueryWalker
 from codecairn.languages.rules import Located, Project, Rules
+from codecairn.languages.syntax import shapes
+from codecairn.languages.syntax.shapes import table
 
 # What a sourced path starts with is seldom known: "$(dirname "$0")/lib.sh", "${ROOT}/lib.sh".
 _COMPUTED_START = re.compile(r"""^.*(?:[)}`]|\$\w+)["']*/""")
@@ -26,12 +28,15 @@ class BashRules(Rules):
         return Located(file_space(found)) if found else None
 
 
+SYNTAX = table(variable_assignment=shapes.ASSIGNMENT, variable_name=shapes.NAME)
+
 PACKS = (
     Pack(
         name="bash",
         level=3,
         extensions=(".sh", ".bash"),
         walker=BashWalker,
+        syntax=SYNTAX,
         rules=BashRules(),
         recover=False,
     ),

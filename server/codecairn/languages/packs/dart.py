@@ -6,11 +6,14 @@ from tree_sitter import Node
 
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.spaces import file_space
+from codecairn.facts.syntax import Kind
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import relative_file
 from codecairn.languages.query.marks import Mark
 from codecairn.languages.query.walker import QueryWalker
 from codecairn.languages.rules import Located, Project, Rules, folder_of, join
+from codecairn.languages.syntax import shapes
+from codecairn.languages.syntax.shapes import Shape, each, table
 
 _PACKAGE_NAME = re.compile(r"""^name:\s*["']?(\w+)""", re.MULTILINE)
 
@@ -66,12 +69,24 @@ def _package_folder(project: Project, package: str) -> str | None:
     return None
 
 
+SYNTAX = table(
+    each(
+        Shape(Kind.ASSIGNMENT, target=0, value=-1),
+        "static_final_declaration initialized_identifier",
+    ),
+    initialized_variable_definition=shapes.ASSIGNMENT,
+    decimal_integer_literal=shapes.NUMBER,
+    named_argument=shapes.MAYBE_PAIR,
+    label=shapes.WRAPPER,
+)
+
 PACKS = (
     Pack(
         name="dart",
         level=3,
         extensions=(".dart",),
         walker=DartWalker,
+        syntax=SYNTAX,
         rules=DartRules(),
         manifests=("pubspec.yaml",),
         recover=False,

@@ -7,11 +7,14 @@ from tree_sitter import Node
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.spaces import namespace
 from codecairn.facts.symbols import Symbol
+from codecairn.facts.syntax import Kind
 from codecairn.languages import prose
 from codecairn.languages.pack import Pack
 from codecairn.languages.query.marks import Mark
 from codecairn.languages.query.walker import QueryWalker
 from codecairn.languages.rules import Located, Project, Rules
+from codecairn.languages.syntax import shapes
+from codecairn.languages.syntax.shapes import Shape, each, table
 
 _DOC = r'@{}\s+(?:~[sS])?(?:"""(.*?)"""|"(.*?)")'
 _MODULE_DOC = re.compile(r"defmodule[^\n]*\s*" + _DOC.format("moduledoc"), re.DOTALL)
@@ -90,8 +93,22 @@ class ElixirRules(Rules):
         return ""
 
 
+SYNTAX = table(
+    each(shapes.WRAPPER, "keywords map_content"),
+    each(shapes.STRING, "atom sigil charlist"),
+    alias=shapes.NAME,
+    dot=shapes.MEMBER,
+    map=shapes.MAP,
+    call=Shape(Kind.CALL, callee="target", argument="arguments", block="do_block"),
+)
+
 PACKS = (
     Pack(
-        name="elixir", level=3, extensions=(".ex", ".exs"), walker=ElixirWalker, rules=ElixirRules()
+        name="elixir",
+        level=3,
+        extensions=(".ex", ".exs"),
+        walker=ElixirWalker,
+        syntax=SYNTAX,
+        rules=ElixirRules(),
     ),
 )

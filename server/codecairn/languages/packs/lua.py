@@ -4,11 +4,14 @@ import re
 
 from codecairn.facts import symbols as facts
 from codecairn.facts.spaces import namespace, private_space
+from codecairn.facts.syntax import Kind
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
 from codecairn.languages.query.marks import Mark
 from codecairn.languages.query.walker import QueryWalker
 from codecairn.languages.rules import Located, Project, Rules
+from codecairn.languages.syntax import shapes
+from codecairn.languages.syntax.shapes import Shape, each, table
 
 #: The alias for what a file returns. No source can spell it.
 _RETURNED = "<returned>"
@@ -46,4 +49,22 @@ class LuaRules(Rules):
         return Located(space, (_RETURNED,) if project.members(space, _RETURNED) else ())
 
 
-PACKS = (Pack(name="lua", level=3, extensions=(".lua",), walker=LuaWalker, rules=LuaRules()),)
+SYNTAX = table(
+    each(shapes.MEMBER, "dot_index_expression method_index_expression"),
+    each(shapes.VALUES, "variable_list expression_list"),
+    each(shapes.WRAPPER, "variable_declaration else_statement"),
+    assignment_statement=Shape(Kind.ASSIGNMENT, target=0, value=1),
+    binary_expression=shapes.plus_for(".."),
+    function_call=Shape(Kind.CALL, callee="name", argument="arguments"),
+    table_constructor=shapes.LIST,
+    field=shapes.PAIR,
+    bracket_index_expression=shapes.INDEX,
+    elseif_statement=shapes.IF,
+    repeat_statement=shapes.LOOP,
+)
+
+PACKS = (
+    Pack(
+        name="lua", level=3, extensions=(".lua",), walker=LuaWalker, syntax=SYNTAX, rules=LuaRules()
+    ),
+)

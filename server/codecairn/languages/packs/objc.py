@@ -5,6 +5,7 @@ from tree_sitter import Node
 from codecairn.facts.expressions import Expr
 from codecairn.facts.spaces import file_space
 from codecairn.languages.pack import Pack
+from codecairn.languages.packs.c.syntax_table import SYNTAX
 from codecairn.languages.paths import nearby_file
 from codecairn.languages.query.marks import Mark
 from codecairn.languages.query.walker import QueryWalker
@@ -61,6 +62,7 @@ PACKS = (
         level=3,
         extensions=(".m", ".mm"),
         walker=ObjectiveCWalker,
+        syntax=SYNTAX,
         rules=ObjectiveCRules(),
         recover=False,
     ),

@@ -1,9 +1,12 @@
 """Scala."""
 
 from codecairn.facts.expressions import Expr
+from codecairn.facts.syntax import Kind
 from codecairn.languages.pack import Pack
 from codecairn.languages.query.walker import QueryWalker
 from codecairn.languages.rules import NamespaceRules
+from codecairn.languages.syntax import shapes
+from codecairn.languages.syntax.shapes import Shape, each, table
 
 
 class ScalaWalker(QueryWalker):
@@ -26,12 +29,28 @@ class ScalaRules(NamespaceRules):
     call_member = "apply"
 
 
+SYNTAX = table(
+    each(shapes.ASSIGNMENT, "val_definition var_definition"),
+    each(shapes.OPERATION, "infix_expression prefix_expression"),
+    case_block=shapes.WRAPPER,
+    interpolated_string_expression=shapes.LAST_CHILD,
+    interpolated_string=shapes.STRING,
+    call_expression=Shape(
+        Kind.CALL, callee="function", argument="arguments", then_call=shapes.pair_assignments
+    ),
+    instance_expression=Shape(Kind.CALL, callee=0, argument="arguments"),
+    parameter=Shape(Kind.PAIR, key="name", value="default_value", rest="dropped"),
+    case_clause=shapes.CASE,
+    try_expression=shapes.TRY,
+)
+
 PACKS = (
     Pack(
         name="scala",
         level=3,
         extensions=(".scala", ".sc"),
         walker=ScalaWalker,
+        syntax=SYNTAX,
         rules=ScalaRules(),
         recover=False,
     ),

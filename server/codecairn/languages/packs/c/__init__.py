@@ -4,6 +4,7 @@ from codecairn.languages.pack import Pack
 from codecairn.languages.packs.c.classes import CWalker
 from codecairn.languages.packs.c.linkage import CRules
 from codecairn.languages.packs.c.preprocessor import grammar_for, prepare
+from codecairn.languages.packs.c.syntax_table import SYNTAX
 
 _RULES = CRules()
 
@@ -13,6 +14,7 @@ PACKS = (
         level=1,
         extensions=(".c", ".h"),
         walker=CWalker,
+        syntax=SYNTAX,
         rules=_RULES,
         prepare=prepare,
         choose_grammar=grammar_for,
@@ -26,6 +28,7 @@ PACKS = (
             *(".hpp", ".hh", ".hxx", ".h++", ".ipp", ".inl", ".tpp", ".tcc", ".cuh"),
         ),
         walker=CWalker,
+        syntax=SYNTAX,
         rules=_RULES,
         prepare=prepare,
         recover=False,

@@ -5,6 +5,7 @@ from pathlib import Path
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.c.preprocessor import without_directives
 from codecairn.languages.packs.csharp.definitions import INDEXER, CSharpWalker
+from codecairn.languages.packs.csharp.syntax_table import SYNTAX
 from codecairn.languages.rules import NamespaceRules
 
 _WIDENING = ("byte", "short", "int", "long", "float", "double")
@@ -44,6 +45,7 @@ PACKS = (
         level=2,
         extensions=(".cs", ".csx"),
         walker=CSharpWalker,
+        syntax=SYNTAX,
         rules=CSharpRules(),
         prepare=without_directives,
     ),

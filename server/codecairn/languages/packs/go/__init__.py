@@ -3,6 +3,7 @@
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.go.definitions import GoWalker
 from codecairn.languages.packs.go.modules import GoRules
+from codecairn.languages.packs.go.syntax_table import SYNTAX
 
 PACKS = (
     Pack(
@@ -10,6 +11,7 @@ PACKS = (
         level=1,
         extensions=(".go",),
         walker=GoWalker,
+        syntax=SYNTAX,
         rules=GoRules(),
         manifests=("go.mod", "go.work"),
     ),

@@ -5,16 +5,18 @@ from codecairn.languages.packs.jvm.java_definitions import JavaWalker
 from codecairn.languages.packs.jvm.kotlin_definitions import KotlinWalker
 from codecairn.languages.packs.jvm.kotlin_source import ease
 from codecairn.languages.packs.jvm.rules import JvmRules
+from codecairn.languages.packs.jvm.syntax_table import JAVA, KOTLIN
 
 _RULES = JvmRules()
 
 PACKS = (
-    Pack(name="java", level=1, extensions=(".java",), walker=JavaWalker, rules=_RULES),
+    Pack(name="java", level=1, extensions=(".java",), walker=JavaWalker, syntax=JAVA, rules=_RULES),
     Pack(
         name="kotlin",
         level=2,
         extensions=(".kt", ".kts"),
         walker=KotlinWalker,
+        syntax=KOTLIN,
         rules=_RULES,
         prepare=ease,
     ),

@@ -3,6 +3,7 @@
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.python.definitions import PythonWalker
 from codecairn.languages.packs.python.modules import PythonRules
+from codecairn.languages.packs.python.syntax_table import SYNTAX
 
 PACKS = (
     Pack(
@@ -10,6 +11,7 @@ PACKS = (
         level=1,
         extensions=(".py", ".pyi", ".pyw"),
         walker=PythonWalker,
+        syntax=SYNTAX,
         rules=PythonRules(),
         manifests=("pyproject.toml", "setup.cfg"),
     ),

@@ -3,6 +3,7 @@
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.ruby.macros import RubyWalker
 from codecairn.languages.packs.ruby.rules import RubyRules
+from codecairn.languages.packs.ruby.syntax_table import SYNTAX
 
 PACKS = (
     Pack(
@@ -10,6 +11,7 @@ PACKS = (
         level=2,
         extensions=(".rb", ".rake", ".gemspec", ".ru", "Rakefile"),
         walker=RubyWalker,
+        syntax=SYNTAX,
         rules=RubyRules(),
     ),
 )

@@ -3,6 +3,7 @@
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.rust.items import RustWalker
 from codecairn.languages.packs.rust.modules import RustRules
+from codecairn.languages.packs.rust.syntax_table import SYNTAX
 
 PACKS = (
     Pack(
@@ -10,6 +11,7 @@ PACKS = (
         level=1,
         extensions=(".rs",),
         walker=RustWalker,
+        syntax=SYNTAX,
         rules=RustRules(),
         manifests=("Cargo.toml",),
     ),

@@ -7,14 +7,18 @@ from codecairn.languages.packs.typescript import components
 from codecairn.languages.packs.typescript.manifests import MANIFESTS
 from codecairn.languages.packs.typescript.modules import JAVASCRIPT, ScriptRules
 from codecairn.languages.packs.typescript.repairs import javascript_grammar, repaired
+from codecairn.languages.packs.typescript.syntax_table import SYNTAX
 from codecairn.languages.packs.typescript.walker import ScriptWalker
 
 _RULES = ScriptRules()
-_script = partial(Pack, level=1, walker=ScriptWalker, rules=_RULES, manifests=MANIFESTS)
+_script = partial(
+    Pack, level=1, walker=ScriptWalker, syntax=SYNTAX, rules=_RULES, manifests=MANIFESTS
+)
 _component = partial(
     Pack,
     level=2,
     walker=components.ComponentWalker,
+    syntax=SYNTAX,
     rules=_RULES,
     grammar="javascript",
     choose_grammar=components.grammar_of,

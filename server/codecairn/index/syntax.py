@@ -1,0 +1,39 @@
+"""Files' syntax trees, read when a question needs them and kept by content."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from codecairn.base.compression import decompress
+from codecairn.facts.files import File
+from codecairn.facts.syntax import Syntax
+from codecairn.languages.extract import extract_syntax
+
+_MOST_KEPT = 2048
+_BATCH = 64
+
+_kept: OrderedDict[bytes, bytes] = OrderedDict()
+_lock = threading.Lock()
+
+
+def syntax_of(file: File) -> Syntax:
+    """A file that its parser cannot read has a tree with only a root."""
+    return next(syntaxes_of([file]))
+
+
+def syntaxes_of(files: Iterable[File]) -> Iterator[Syntax]:
+    """The same for many files, in their order, with fewer messages to the workers."""
+    rest = iter(files)
+    while batch := [file.packed for file in islice(rest, _BATCH)]:
+        sources = {packed.digest: decompress(packed.text) for packed in batch}
+        with _lock:
+            trees = {digest: _kept.pop(digest) for digest in sources if digest in _kept}
+        for packed in batch:
+            if packed.digest not in trees:
+                trees[packed.digest] = extract_syntax(packed.language, sources[packed.digest])
+        with _lock:
+            _kept.update(trees)
+            while len(_kept) > _MOST_KEPT:
+                _kept.popitem(last=False)
+        yield from (Syntax(trees[packed.digest], sources[packed.digest]) for packed in batch)
