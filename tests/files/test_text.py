@@ -64,9 +64,9 @@ def test_a_declaration_is_believed_unless_it_cannot_be_right() -> None:
         assert decode(text.encode()) == text
 
 
-def test_bytes_that_fit_no_encoding_are_read_as_utf8() -> None:
-    text = "x = 'é'\n" * 20
-    assert decode(text.encode() + b"\xff") == text + "\ufffd"
+def test_a_stray_byte_leaves_the_code_around_it_whole() -> None:
+    lines = decode("a = 1\n# 中文说明".encode() + b"\xff\nb = 2").split("\n")
+    assert (lines[0], lines[2]) == ("a = 1", "b = 2")
 
 
 def test_escape_bytes_and_late_accents_are_text() -> None:

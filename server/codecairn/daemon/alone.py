@@ -1,9 +1,13 @@
 """`--mcp-only`: the same relay and the same core, joined inside one process."""
 
-import asyncio
 import socket
 from typing import NoReturn
 
+import anyio
+from anyio.abc import SocketStream, TaskGroup
+
+from codecairn.base.tasks import on_loop, on_thread
+from codecairn.base.wire import opened_wire
 from codecairn.daemon import connections
 from codecairn.daemon.dialects import Dialect
 from codecairn.daemon.hello import MAX_LINE_BYTES, Hello
@@ -15,22 +19,25 @@ from codecairn.workspace.host import Host
 
 def serve_alone(hello: Hello, dialect: Dialect) -> NoReturn:
     async def serve(host: Host) -> int:
-        loop = asyncio.get_running_loop()
-
-        async def accept(end: socket.socket) -> None:
-            reader, writer = await asyncio.open_connection(sock=end, limit=MAX_LINE_BYTES)
-            try:
-                await connections.serve(host, Hello.read(await reader.readline()), reader, writer)
-            finally:
-                writer.close()
-
-        def connect() -> Link:
-            near, far = socket.socketpair()
-            accepted.append(asyncio.run_coroutine_threadsafe(accept(far), loop))
-            return Link(near)
-
-        # The loop holds its tasks only weakly.
-        accepted: list[object] = []
-        return await asyncio.to_thread(Relay(hello, dialect, connect).run, connect())
+        async with anyio.create_task_group() as tasks:
+            status = await _relay(host, hello, dialect, tasks)
+            tasks.cancel_scope.cancel()
+        return status
 
     run_and_exit(serve)
+
+
+async def _relay(host: Host, hello: Hello, dialect: Dialect, tasks: TaskGroup) -> int:
+    async def accept(end: socket.socket) -> None:
+        async with opened_wire(await SocketStream.from_socket(end), MAX_LINE_BYTES) as wire:
+            if line := await wire.readline():
+                await connections.serve(host, Hello.read(line), wire)
+
+    start = on_loop(lambda end: tasks.start_soon(accept, end))
+
+    def connect() -> Link:
+        near, far = socket.socketpair()
+        start(far)
+        return Link(near)
+
+    return await on_thread(Relay(hello, dialect, connect).run, connect())

@@ -1,80 +1,73 @@
 """Serves one connection in the protocol that its hello names, loading that protocol on demand."""
 
-import asyncio
 import json
 import logging
-from asyncio import StreamReader, StreamWriter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+import anyio
 import msgspec
 
+from codecairn.base.environment import adopt_environment
 from codecairn.base.errors import CodecairnError
+from codecairn.base.tasks import on_loop, on_thread
+from codecairn.base.wire import Wire
 from codecairn.daemon.hello import Hello, json_line
 from codecairn.files.root import find_root
 from codecairn.tools.calling import call_tool
 from codecairn.workspace.host import ClientKind, Host
 from codecairn.workspace.session import Session
 
+_CLOSING_SECONDS = 2
+
 log = logging.getLogger(__name__)
 
 
-async def serve(host: Host, hello: Hello, reader: StreamReader, writer: StreamWriter) -> None:
+async def serve(host: Host, hello: Hello, wire: Wire) -> None:
     """Until the client leaves. Whatever goes wrong ends this connection and no other."""
+    adopt_environment(hello.environment)
     try:
         match hello.kind:
             case "mcp":
-                await _serve_agent(host, hello, reader, writer)
+                await _serve_agent(host, hello, wire)
             case "lsp":
-                await _serve_editor(host, hello, reader, writer)
+                await _serve_editor(host, hello, wire)
             case "cli":
-                await _serve_shell(host, hello, reader, writer)
+                await _serve_shell(host, hello, wire)
             case _:
                 log.warning("a client asked for the unknown protocol %r", hello.kind[:40])
-    except* (ConnectionError, asyncio.IncompleteReadError):
-        log.info("a client of %s went away", hello.kind)
-    except* Exception:
+    except Exception:
         log.exception("a connection for %s failed", hello.kind)
 
 
-async def _serve_agent(
-    host: Host, hello: Hello, reader: StreamReader, writer: StreamWriter
-) -> None:
+async def _serve_agent(host: Host, hello: Hello, wire: Wire) -> None:
     async with _session(host, hello, "agent") as session:
         # One after the other: side by side, they only take turns at the interpreter.
         await _load("codecairn.mcp.connection")
-        await asyncio.to_thread(_start_index, session)
+        await on_thread(_start_index, session)
         from codecairn.mcp import connection
 
-        await connection.serve(session, reader, writer, hello.toolsets)
+        await connection.serve(session, wire, hello.toolsets)
 
 
-async def _serve_editor(
-    host: Host, hello: Hello, reader: StreamReader, writer: StreamWriter
-) -> None:
+async def _serve_editor(host: Host, hello: Hello, wire: Wire) -> None:
     await _load("codecairn.lsp.connection")
     from codecairn.lsp import connection
 
     root = None
     with suppress(CodecairnError):
         root = find_root(hello.root, hello.environment, Path(hello.cwd or Path.home().anchor))
-    await connection.serve(host, reader, writer, root, hello.environment)
+    await connection.serve(host, wire, root, hello.environment)
 
 
-async def _serve_shell(
-    host: Host, hello: Hello, reader: StreamReader, writer: StreamWriter
-) -> None:
-    loop = asyncio.get_running_loop()
-
-    def send(line: bytes) -> None:
-        if not writer.is_closing():
-            writer.write(line)
+async def _serve_shell(host: Host, hello: Hello, wire: Wire) -> None:
+    send = on_loop(wire.write)
 
     def progress(done: int, total: int, message: str) -> None:
-        loop.call_soon_threadsafe(send, json_line({"progress": [done, total, message]}))
+        send(json_line({"progress": [done, total, message]}))
 
     def answer(question: _Question) -> bytes:
         try:
@@ -87,11 +80,11 @@ async def _serve_shell(
         return msgspec.json.encode({"result": result}) + b"\n"
 
     async with _session(host, hello, "shell") as session:
-        while line := await reader.readline():
+        while line := await wire.readline():
             # Only the standard parser accepts the surrogates of a name that is not UTF-8.
             question = msgspec.convert(json.loads(line), _Question)
-            send(await asyncio.to_thread(answer, question))
-            await writer.drain()
+            wire.write(await on_thread(answer, question))
+            await wire.drain()
 
 
 class _Question(msgspec.Struct):
@@ -106,7 +99,8 @@ async def _session(host: Host, hello: Hello, kind: ClientKind) -> AsyncIterator[
     try:
         yield session
     finally:
-        await asyncio.to_thread(session.close)
+        with anyio.move_on_after(_CLOSING_SECONDS, shield=True):
+            await on_thread(session.close)
 
 
 def _start_index(session: Session) -> None:
@@ -120,4 +114,4 @@ def _start_index(session: Session) -> None:
 
 async def _load(module: str) -> None:
     """Import on a thread, so that other connections are answered meanwhile."""
-    await asyncio.to_thread(import_module, module)
+    await on_thread(import_module, module)

@@ -20,8 +20,6 @@ FORMAT = 1
 #: The longest line that a server reads, and so the largest MCP message.
 MAX_LINE_BYTES = 16 * 1024 * 1024
 
-_PASSED_PREFIXES = ("CODECAIRN_", "TESTIGO_RECALL_", "PR_IMPACT_", "GITHUB_", "GH_")
-_PASSED_NAMES = ("MPM_PROJECT_ROOT",)
 _STAGES = {"dev": 0, "a": 1, "b": 2, "rc": 3, "": 4, "post": 5}
 
 
@@ -41,9 +39,8 @@ class Hello(NamedTuple):
             cwd = os.getcwd()
         except OSError:
             cwd = ""
-        environment = {name: value for name, value in os.environ.items() if is_passed(name)}
         named = os.path.join(cwd, os.path.expanduser(root)) if root else ""
-        return Hello(kind, root=named, cwd=cwd, environment=environment, toolsets=toolsets)
+        return Hello(kind, root=named, cwd=cwd, environment=dict(os.environ), toolsets=toolsets)
 
     @staticmethod
     def read(line: bytes) -> "Hello":
@@ -63,11 +60,6 @@ class Hello(NamedTuple):
     def __repr__(self) -> str:
         # The environment and the token are secrets.
         return f"Hello({self.kind!r}, root={self.root!r})"
-
-
-def is_passed(variable: str) -> bool:
-    """Whether an environment variable travels with its connection."""
-    return variable.startswith(_PASSED_PREFIXES) or variable in _PASSED_NAMES
 
 
 def opening(**fields: Any) -> bytes:

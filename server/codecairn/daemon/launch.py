@@ -2,21 +2,27 @@
 
 import os
 import re
+import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from codecairn import __version__
 from codecairn.base.home import user_folder
 from codecairn.daemon import places
-from codecairn.daemon.hello import is_newer, is_passed
+from codecairn.daemon.hello import is_newer
 from codecairn.daemon.link import Link, ServerUnavailable, dial, stop_server, unresponsive
 
 _PATIENCE_SECONDS = 30
 _POLL_SECONDS = 0.01
+# Windows' flags for creating a process, which `subprocess` names only there.
+_NEW_PROCESS_GROUP, _BREAKAWAY_FROM_JOB, _NO_WINDOW = 0x200, 0x0100_0000, 0x0800_0000
+#: What belongs to one client, and travels with its connection.
 _ONE_CLIENTS = re.compile(
-    r"CODECAIRN_(ROOT|.*(TOKEN|SAS|SECRET|URL).*)|GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)|PWD"
+    r"CODECAIRN_(?!IDLE_SECONDS|TRANSPORT).*|(TESTIGO_RECALL|PR_IMPACT|GITHUB|GH|GIT|MPM)_.*|PWD"
 )
 
 
@@ -62,25 +68,10 @@ class Launcher:
 
 
 def _start_server(deadline: float) -> Link | None:
-    import subprocess
-
     log = places.open_log()
     try:
         logged = os.fstat(log).st_size
-        detached = 0
-        if sys.platform == "win32":
-            detached = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-        # -P and the working directory keep a project's own modules off the import path.
-        server = subprocess.Popen(
-            [sys.executable, "-P", "-m", "codecairn.daemon"],
-            cwd=Path(sys.executable).anchor,
-            env=_server_environment(),
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            start_new_session=True,
-            creationflags=detached,
-        )
+        server = _spawn(log)
     finally:
         os.close(log)
     threading.Thread(target=server.wait, name="reaper", daemon=True).start()
@@ -95,14 +86,30 @@ def _start_server(deadline: float) -> Link | None:
     return None
 
 
+def _spawn(log: int) -> subprocess.Popen[bytes]:
+    """Start a server that outlives this process and the client that started this process."""
+    # -P and the working directory keep a project's own modules off the import path.
+    start = partial(
+        subprocess.Popen,
+        [sys.executable, "-P", "-m", "codecairn.daemon"],
+        cwd=Path(sys.executable).anchor,
+        env=_server_environment(),
+        stdin=subprocess.DEVNULL,
+        stdout=log,
+        stderr=log,
+    )
+    if sys.platform != "win32":
+        return start(start_new_session=True)
+    # Clients put what they start in a job object, and closing the job ends all that is in it.
+    # A job may forbid leaving. The server then ends with it, and the other relays start another.
+    with suppress(PermissionError):
+        return start(creationflags=_NO_WINDOW | _NEW_PROCESS_GROUP | _BREAKAWAY_FROM_JOB)
+    return start(creationflags=_NO_WINDOW | _NEW_PROCESS_GROUP)
+
+
 def _server_environment() -> dict[str, str]:
     """This process's, without what belongs to one client: its project, sources and secrets."""
-    environment = {
-        name: value
-        for name, value in os.environ.items()
-        if (name.startswith("CODECAIRN_") or not is_passed(name))
-        and not _ONE_CLIENTS.fullmatch(name)
-    }
+    environment = {n: value for n, value in os.environ.items() if not _ONE_CLIENTS.fullmatch(n)}
     environment["CODECAIRN_HOME"] = str(user_folder())
     # PYTHONPATH usually names the client's project. It stays only if it is how we were found.
     entries = filter(None, environment.pop("PYTHONPATH", "").split(os.pathsep))

@@ -1,15 +1,14 @@
 """How a serving process begins and ends, whether it is shared or alone."""
 
-import asyncio
 import faulthandler
 import gc
 import logging
 import os
 import sys
-import threading
-from collections.abc import Callable, Coroutine
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NoReturn
+from collections.abc import Awaitable, Callable
+from typing import NoReturn
+
+import anyio
 
 from codecairn.index import heap
 from codecairn.workspace.host import Host
@@ -21,7 +20,7 @@ _CLOSING_SECONDS = 20
 log = logging.getLogger(__name__)
 
 
-def run_and_exit(serve: Callable[[Host], Coroutine[Any, Any, int]]) -> NoReturn:
+def run_and_exit(serve: Callable[[Host], Awaitable[int]]) -> NoReturn:
     """Serve, close every project and exit, without waiting for calls that nobody wants now."""
     logging.basicConfig(format="%(asctime)s %(process)d %(levelname)s %(name)s: %(message)s")
     logging.getLogger("codecairn").setLevel(logging.INFO)
@@ -32,19 +31,22 @@ def run_and_exit(serve: Callable[[Host], Coroutine[Any, Any, int]]) -> NoReturn:
     # A call passes between threads several times, and each would wait 5 ms behind indexing.
     sys.setswitchinterval(0.001)
     heap.share_between_threads()
+    anyio.run(_serve_and_exit, serve)
+    raise AssertionError("the process has exited")
+
+
+async def _serve_and_exit(serve: Callable[[Host], Awaitable[int]]) -> NoReturn:
+    anyio.to_thread.current_default_thread_limiter().total_tokens = _THREADS
     host = Host()
-    loop = asyncio.new_event_loop()
-    loop.set_default_executor(ThreadPoolExecutor(_THREADS, "call"))
     status = 1
     try:
-        status = loop.run_until_complete(serve(host))
-    except KeyboardInterrupt:
-        status = 130
+        status = await serve(host)
+    except anyio.get_cancelled_exc_class():
+        status = 130  # by Ctrl-C
     except Exception:
         log.exception("serving failed")
     finally:
-        closer = threading.Thread(target=host.close, name="closer", daemon=True)
-        closer.start()
-        closer.join(_CLOSING_SECONDS)
+        with anyio.move_on_after(_CLOSING_SECONDS, shield=True):
+            await anyio.to_thread.run_sync(host.close, abandon_on_cancel=True)
         logging.shutdown()
         os._exit(status)

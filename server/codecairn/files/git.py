@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from codecairn.base.environment import client_environment
 from codecairn.base.errors import GitFailed, InvalidArgument
 from codecairn.files.root import find_checkout, prefix_of
 from codecairn.files.text import decode
@@ -180,7 +181,7 @@ def _run(
 ) -> subprocess.CompletedProcess[bytes]:
     environment = {
         name: value
-        for name, value in os.environ.items()
+        for name, value in client_environment().items()
         if not name.startswith("GIT_") or name in _INHERITED
     }
     environment |= _VARIABLES
@@ -192,7 +193,7 @@ def _run(
             options.append(f"--config-env={key}=CODECAIRN_GIT_{number}")
         else:
             options += ["-c", f"{key}={value}"]
-    program = shutil.which("git")
+    program = shutil.which("git", path=environment.get("PATH"))
     # Windows looks in the working directory first, which may be the project.
     if program is None or not os.path.isabs(program):
         raise GitFailed("git was not found", "Install git and put it on PATH.")

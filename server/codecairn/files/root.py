@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from codecairn.base.environment import client_environment, expand_home
 from codecairn.base.errors import NoProject
 
 ROOT_VARIABLES = ("CODECAIRN_ROOT", "MPM_PROJECT_ROOT")
@@ -24,10 +25,10 @@ def find_root(
     """The real path of `named`, else of a root variable, else of the checkout around `cwd`, else
     of `cwd`. None for a home directory or drive root. Raises NoProject if it is not a folder.
     """
-    variables = os.environ if environment is None else environment
+    variables = client_environment() if environment is None else environment
     named = named or next(filter(None, (variables.get(v, "").strip() for v in ROOT_VARIABLES)), "")
     try:
-        given = Path(os.path.expanduser(named))
+        given = Path(expand_home(named))
         folder = (given if given.is_absolute() else (cwd or Path.cwd()) / given).resolve()
         exists = folder.is_dir()
     except (OSError, ValueError, RuntimeError):
@@ -44,7 +45,7 @@ def find_root(
 
 def can_be_project(folder: Path) -> bool:
     """False for a drive root, the home directory and the folders above it."""
-    home = Path(os.path.realpath(os.path.expanduser("~")))
+    home = Path(os.path.realpath(expand_home("~")))
     return folder != folder.parent and not home.is_relative_to(folder)
 
 

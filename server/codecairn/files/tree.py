@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterable
 from pathlib import Path
 
+from codecairn.base.environment import client_environment
 from codecairn.base.errors import CodecairnError
 from codecairn.files.ignore.filter import Filter
 from codecairn.files.listing import NO_SUCH_FILE, Listing
@@ -43,6 +44,7 @@ class Tree:
         self._events: Watcher | None = None
         self._settings_problem = ""
         self._why_polling = ""
+        self._must_poll = False
         self._touched: deque[str] = deque()
         self._root_inode = 0
         self._walked_ns = 0
@@ -67,7 +69,7 @@ class Tree:
             if self._filter is None or self._closed:
                 return {}
             paths, written, overflowed = self._drain()
-            was_watching = self._events is not None
+            was_watching = self._events is not None and not self._poll_if_asked()
             for tracked in self._filter.tracked():
                 paths |= tracked.refresh()
             walked_ns = self._walked_ns
@@ -140,17 +142,22 @@ class Tree:
         except CodecairnError as error:
             kept = "The last good settings are" if self.settings != Settings() else "Defaults are"
             self._settings_problem = f"{error.what.rstrip('.')}. {kept} in use. {error.next_step}"
-        if os.environ.get(WATCH_VARIABLE, "").lower() == "poll":
-            self._stop_events(f"{WATCH_VARIABLE} is set to poll")
-        elif self.settings.watch == "poll":
+        if self.settings.watch == "poll":
             self._stop_events(f"`watch` is set to poll in {SETTINGS_FILE}")
-        elif self._events is None and not self._closed:
+        elif not self._poll_if_asked() and self._events is None and not self._closed:
             try:
                 self._events, self._why_polling = open_watcher(self.root), ""
             except NoEvents as reason:
                 self._why_polling = str(reason)
         self._filter = Filter(self.root, self.settings, inputs)
         return self._filter
+
+    def _poll_if_asked(self) -> bool:
+        """Once any client has asked for polling, all get it: they share this object."""
+        self._must_poll |= client_environment().get(WATCH_VARIABLE, "").lower() == "poll"
+        if self._must_poll:
+            self._stop_events(f"{WATCH_VARIABLE} is set to poll")
+        return self._must_poll
 
     def _walk_all(self, path_filter: Filter) -> None:
         started = time.monotonic()

@@ -6,8 +6,10 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from contextvars import copy_context
 from pathlib import Path
 
+from codecairn.base.cancellation import stop_if_cancelled
 from codecairn.base.database import Damaged
 from codecairn.base.errors import CodecairnError, IndexBuilding
 from codecairn.base.status import IndexState, Progress, no_progress
@@ -88,7 +90,9 @@ class Index:
                 return
             self._begin()
             if self._thread is None:
-                self._thread = threading.Thread(target=self._run, name="index", daemon=True)
+                self._thread = threading.Thread(
+                    target=copy_context().run, args=[self._run], name="index", daemon=True
+                )
                 self._thread.start()
 
     def rebuild(self) -> None:
@@ -118,6 +122,8 @@ class Index:
         if not self._is_held():
             self._await(progress, scope, patience)
         with self._lock:
+            if not self._questions:
+                stop_if_cancelled()
             complete = self._contents.is_whole
             if not self._questions and complete:
                 self._refresh()
@@ -244,6 +250,7 @@ class Index:
         while not self._built.wait(_HEARTBEAT_SECONDS if patience != 0 else 0):
             if self._closed or (end is not None and time.monotonic() >= end):
                 return
+            stop_if_cancelled()
             progress(self.state.processed, self.state.total, self.state.phase)
         if self.state.state == "failed":
             raise CodecairnError(f"indexing failed: {self.state.error}", "Ask again to retry.")

@@ -88,7 +88,8 @@ class Reader:
                 wanted[path] = Request(entries[path].language, source)
         for path, found in self.facts(wanted, known, in_bulk=in_bulk):
             if isinstance(found, str):
-                entries[path].skipped = found
+                # The machine may be to blame, so the next start tries the file again.
+                entries[path].skipped, entries[path].stamp = found, None
             else:
                 entries[path].file = found
         return entries

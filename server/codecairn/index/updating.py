@@ -6,6 +6,8 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
+from contextvars import copy_context
+from functools import partial
 from itertools import islice
 
 from codecairn.files.tree import Tree
@@ -84,8 +86,10 @@ class Updater:
                 for chunk in islice(queue, 2 * (pool.size + 1) - len(running)):
                     for path, _ in chunk:
                         del left[path]
-                    work = (chunk, self._settings, contents.disk)
-                    running.append(threads.submit(self._reader.read, *work, in_bulk=True))
+                    read = partial(
+                        self._reader.read, chunk, self._settings, contents.disk, in_bulk=True
+                    )
+                    running.append(threads.submit(copy_context().run, read))
                 report("parsing", done, len(stamps))
                 entries = running.popleft().result()
                 self._put(contents, entries)

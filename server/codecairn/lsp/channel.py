@@ -4,15 +4,14 @@ pygls's own `LanguageServer` is not used: its `exit` ends the whole process, and
 document splits lines on characters that LSP does not.
 """
 
-import asyncio
 import inspect
 import logging
 import threading
-from asyncio import StreamReader, StreamWriter
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+import anyio
 from lsprotocol import converters, types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.io_ import run_async
@@ -20,6 +19,7 @@ from pygls.protocol import JsonRPCProtocol, JsonRPCRequestMessage
 from pygls.server import JsonRPCServer
 
 from codecairn.base.errors import CodecairnError
+from codecairn.base.wire import Wire
 
 _UNREADABLE = "codecairn/unreadable"
 
@@ -29,12 +29,11 @@ log = logging.getLogger(__name__)
 class Channel:
     """Use it on the event loop only."""
 
-    def __init__(self, reader: StreamReader, writer: StreamWriter) -> None:
-        self._reader = reader
-        self._writer = writer
+    def __init__(self, wire: Wire) -> None:
+        self._wire = wire
         self._server = JsonRPCServer(_Protocol, _converter)
         self._protocol = self._server.protocol
-        self._protocol.set_writer(_Writer(writer))
+        self._protocol.set_writer(_Writer(wire))
         self._stopped = threading.Event()
         self.handle(_UNREADABLE, _refuse)
 
@@ -58,7 +57,7 @@ class Channel:
 
     async def run(self) -> None:
         """Until `stop`, or the end of input."""
-        await run_async(self._stopped, self._reader, self._protocol, log)
+        await run_async(self._stopped, self._wire, self._protocol, log)
 
     def stop(self) -> None:
         self._stopped.set()
@@ -69,15 +68,14 @@ class Channel:
     async def request(self, method: str, params: Any = None, timeout: float | None = 30) -> Any:
         """The editor's answer as plain JSON. Raises Refused if it fails or gives none in time."""
         try:
-            return await asyncio.wait_for(
-                self._protocol.send_request_async(method, params), timeout
-            )
+            with anyio.fail_after(timeout):
+                return await self._protocol.send_request_async(method, params)
         except (JsonRpcException, TimeoutError) as error:
             raise Refused(f"{method}: {error}") from error
 
     async def drain(self) -> None:
         """Wait for an editor that has stopped reading, rather than queue more for it."""
-        await self._writer.drain()
+        await self._wire.drain()
 
 
 class Refused(Exception):
@@ -85,15 +83,14 @@ class Refused(Exception):
 
 
 class _Writer:
-    def __init__(self, writer: StreamWriter) -> None:
-        self._writer = writer
+    def __init__(self, wire: Wire) -> None:
+        self._wire = wire
 
     def write(self, data: bytes) -> None:
-        if not self._writer.is_closing():
-            self._writer.write(data)
+        self._wire.write(data)
 
     def close(self) -> None:
-        self._writer.close()
+        """The connection is closed by whoever opened it."""
 
 
 class _Protocol(JsonRPCProtocol):

@@ -1,16 +1,17 @@
 """One editor's connection, from `initialize` to `exit`."""
 
-import asyncio
-from asyncio import StreamReader, StreamWriter
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
+import anyio
+from anyio.abc import TaskGroup
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidRequest
 
 from codecairn import __version__
 from codecairn.base.errors import NoProject
+from codecairn.base.wire import Wire
 from codecairn.files.text import well_formed
 from codecairn.lsp import (
     commands,
@@ -47,28 +48,29 @@ _REQUESTS: tuple[tuple[Switch | None, Mapping[str, Any]], ...] = (
 
 async def serve(
     host: Host,
-    reader: StreamReader,
-    writer: StreamWriter,
+    wire: Wire,
     root: Path | None,
     environment: Mapping[str, str],
 ) -> None:
     """Until `exit` or the end of input. `root` is the project of an editor that names no folder."""
-    channel = Channel(reader, writer)
-    connection = _Connection(Editor(channel, host, environment), root)
-    try:
-        await channel.run()
-    finally:
-        connection.close()
+    channel = Channel(wire)
+    async with anyio.create_task_group() as tasks:
+        connection = _Connection(Editor(channel, host, environment), root, tasks)
+        try:
+            await channel.run()
+        finally:
+            connection.close()
+            tasks.cancel_scope.cancel()
 
 
 class _Connection:
-    def __init__(self, editor: Editor, root: Path | None) -> None:
+    def __init__(self, editor: Editor, root: Path | None, tasks: TaskGroup) -> None:
         self._editor = editor
         self._root = root
         self._stage: Literal["new", "running", "shut down"] = "new"
         self._offered: set[Switch] = set()
         self._followers: dict[Project, Follower] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = tasks
         channel = editor.channel
         channel.handle(types.INITIALIZE, self._initialize)
         channel.handle(types.SHUTDOWN, lambda _: self.close())
@@ -87,8 +89,6 @@ class _Connection:
 
     def close(self) -> None:
         self._stage = "shut down"
-        for task in self._tasks:
-            task.cancel()
         while self._followers:
             self._followers.popitem()[1].close()
         self._editor.close()
@@ -134,9 +134,7 @@ class _Connection:
         editor.options.update(lookup(params.settings, "codecairn"))
         if new := editor.options.on - self._offered:
             self._offered |= new
-            task = asyncio.create_task(register(editor.channel, editor.options, new))
-            self._tasks.add(task)
-            task.add_done_callback(self._tasks.discard)
+            self._tasks.start_soon(register, editor.channel, editor.options, new)
         for follower in self._followers.values():
             follower.options_changed()
 
@@ -166,7 +164,7 @@ class _Connection:
     def _follow(self) -> None:
         for project in self._editor.projects.open:
             if project not in self._followers:
-                self._followers[project] = Follower(self._editor, project)
+                self._followers[project] = Follower(self._editor, project, self._tasks)
 
 
 def _first_folders(params: Any) -> list[Path]:

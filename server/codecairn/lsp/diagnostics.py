@@ -1,9 +1,8 @@
 """Broken calls and memos whose code has changed, and the actions that settle such a memo."""
 
-import asyncio
-
 from lsprotocol import types
 
+from codecairn.base.tasks import on_thread
 from codecairn.lsp.commands import CONFIRM_MEMO, RETRACT_MEMO, REVISE_MEMO
 from codecairn.lsp.editor import Editor, Question
 from codecairn.lsp.markup import plain_line
@@ -29,7 +28,7 @@ class Diagnostics:
         if "diagnostics" not in self._editor.options.on:
             self.clear()
         elif self._project.workspace.index.state.state == "ready":
-            await asyncio.to_thread(self._problems.baseline.follow_head)
+            await on_thread(self._problems.baseline.follow_head)
             found = await self._editor.ask(self._project, self._find)
             if found is not None:
                 self._show(found)

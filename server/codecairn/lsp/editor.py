@@ -1,17 +1,17 @@
 """One connected editor: what every handler needs."""
 
-import asyncio
 import os
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+import anyio
 from lsprotocol import types
 from pygls.uris import from_fs_path, to_fs_path
 
 from codecairn.analysis.navigation.targets import Target, target_at
 from codecairn.base.errors import IndexBuilding
+from codecairn.base.tasks import on_thread
 from codecairn.index.view import View
 from codecairn.languages.registry import language_for
 from codecairn.lsp.channel import Channel
@@ -49,7 +49,7 @@ class Editor:
         #: The editor's own spelling of each open file's URI, by real path.
         self.uris: dict[Path, str] = {}
         # Few threads, so that questions which are cancelled while they queue cost nothing.
-        self._threads = ThreadPoolExecutor(_THREADS, "editor")
+        self._threads = anyio.CapacityLimiter(_THREADS)
 
     def locate(self, uri: str) -> tuple[Project, str] | None:
         file = real_file(uri)
@@ -74,9 +74,9 @@ class Editor:
         # An editor keeps an empty answer as the truth, and cancels what it no longer waits for.
         while project in self.projects.open:
             try:
-                return await asyncio.get_running_loop().run_in_executor(self._threads, run)
+                return await on_thread(run, limiter=self._threads)
             except IndexBuilding:
-                await asyncio.sleep(_RETRY_SECONDS)
+                await anyio.sleep(_RETRY_SECONDS)
         return None
 
     async def ask_about(self, uri: str, answer: Callable[[Question], T]) -> T | None:
@@ -100,7 +100,6 @@ class Editor:
         self.channel.notify(types.WINDOW_SHOW_MESSAGE, params)
 
     def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
         self.projects.close()
 
 

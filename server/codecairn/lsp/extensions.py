@@ -1,6 +1,5 @@
 """Requests beyond standard LSP, for an extension's commands and views."""
 
-import asyncio
 import os
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -10,6 +9,7 @@ from lsprotocol import types
 from msgspec import Meta, Struct
 
 from codecairn.base.errors import InvalidArgument, NoProject
+from codecairn.base.tasks import on_thread
 from codecairn.facts.symbols import Symbol
 from codecairn.lsp.editor import Editor, Question, real_file
 from codecairn.lsp.projects import Project
@@ -64,7 +64,7 @@ def project_at(editor: Editor, root: str | None) -> Project:
 
 
 async def run_tool(project: Project, name: str, arguments: dict[str, Any]) -> Any:
-    return msgspec.to_builtins(await asyncio.to_thread(call_tool, project.session, name, arguments))
+    return msgspec.to_builtins(await on_thread(call_tool, project.session, name, arguments))
 
 
 async def tool(editor: Editor, params: Any) -> Any:

@@ -1,12 +1,15 @@
 """Telling an editor, unasked, what has changed in one project."""
 
-import asyncio
 import logging
+import math
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+import anyio
+from anyio.abc import TaskGroup
 from lsprotocol import types
 
+from codecairn.base.tasks import on_loop
 from codecairn.lsp.channel import Refused
 from codecairn.lsp.diagnostics import Diagnostics
 from codecairn.lsp.editor import Editor
@@ -24,10 +27,10 @@ log = logging.getLogger(__name__)
 class Follower:
     """Starts the project's index, and follows it until `close`."""
 
-    def __init__(self, editor: Editor, project: Project) -> None:
+    def __init__(self, editor: Editor, project: Project, tasks: TaskGroup) -> None:
         self._editor = editor
         self._project = project
-        self._loop = asyncio.get_running_loop()
+        self._react_soon = on_loop(self._react)
         self._progress = Progress(editor, project)
         self._diagnostics = Diagnostics(editor, project)
         self._status: object = None
@@ -40,6 +43,8 @@ class Follower:
         project.workspace.index.start()
         for chore in (self._reporting, self._showing, self._checking):
             chore.request()
+        for chore in self._chores:
+            tasks.start_soon(chore.repeat)
 
     def documents_changed(self) -> None:
         self._checking.request()
@@ -58,8 +63,7 @@ class Follower:
     def _heard(self, event: Event) -> None:
         if self._project.workspace.index.state.state == "indexing":
             self._progress.due = True
-        with suppress(RuntimeError):  # the loop has closed
-            self._loop.call_soon_threadsafe(self._react, event)
+        self._react_soon(event)
 
     def _react(self, event: Event) -> None:
         self._reporting.request()
@@ -96,32 +100,34 @@ class _Chore:
     def __init__(
         self, editor: Editor, work: Callable[[], Awaitable[None]], pause: float, delay: float = 0
     ) -> None:
-        self._requested = asyncio.Event()
-        self._timer: asyncio.TimerHandle | None = None
-        self._task = asyncio.create_task(self._repeat(editor, work, pause, delay))
+        self._editor = editor
+        self._work = work
+        self._pause = pause
+        self._delay = delay
+        self._requested = anyio.Event()
+        self._due_at = math.inf
+        self._scope = anyio.CancelScope()
 
     def request(self) -> None:
         self._requested.set()
 
     def request_in(self, seconds: float) -> None:
-        if self._timer is not None:
-            self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(seconds, self.request)
+        """From inside the work: do it again after this long, unless it is requested sooner."""
+        self._due_at = anyio.current_time() + seconds
 
     def cancel(self) -> None:
-        self._task.cancel()
+        self._scope.cancel()
 
-    async def _repeat(
-        self, editor: Editor, work: Callable[[], Awaitable[None]], pause: float, delay: float
-    ) -> None:
-        while await self._requested.wait():
-            await asyncio.sleep(delay)
-            self._requested.clear()
-            try:
-                await work()
-                await editor.channel.drain()
-            except ConnectionError:
-                return
-            except Exception:
-                log.exception("could not bring an editor up to date")
-            await asyncio.sleep(pause)
+    async def repeat(self) -> None:
+        with self._scope:
+            while True:
+                with anyio.CancelScope(deadline=self._due_at):
+                    await self._requested.wait()
+                await anyio.sleep(self._delay)
+                self._requested, self._due_at = anyio.Event(), math.inf
+                try:
+                    await self._work()
+                    await self._editor.channel.drain()
+                except Exception:
+                    log.exception("could not bring an editor up to date")
+                await anyio.sleep(self._pause)

@@ -1,5 +1,1 @@
 """Translates MCP, in both its eras, to and from the tools. The only user of the MCP SDK."""
-
-from codecairn.mcp import sdk
-
-sdk.load()

@@ -1,10 +1,10 @@
 """The MCP server of one connection."""
 
-import asyncio
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
+import anyio
 import msgspec
 from mcp import types
 from mcp.server.context import ServerRequestContext
@@ -13,6 +13,7 @@ from mcp.shared.exceptions import MCPError
 
 from codecairn import __version__
 from codecairn.base.errors import CodecairnError, InvalidArgument, NotFound
+from codecairn.base.tasks import on_thread
 from codecairn.files.text import well_formed
 from codecairn.mcp.instructions import instructions
 from codecairn.mcp.progress import ProgressNotifier
@@ -54,7 +55,7 @@ class _Handlers:
         self._tools = [_listing(tool) for tool in registry.all_tools(toolsets) if tool.listed]
         self._writers = {tool.name for tool in registry.all_tools() if not tool.read_only}
         self._prompts_listed: list[types.Prompt] | None = None
-        self._turns = asyncio.Semaphore(_CALLS_AT_ONCE)
+        self._turns = anyio.CapacityLimiter(_CALLS_AT_ONCE)
 
     async def list_tools(self, context: Context, _: object) -> types.ListToolsResult:
         self._introduce(context)
@@ -64,17 +65,17 @@ class _Handlers:
         self, context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
         self._introduce(context)
-        progress = ProgressNotifier(context.session.report_progress)
-        try:
-            async with self._turns:
-                result = await asyncio.to_thread(
-                    call_tool, self._session, params.name, params.arguments or {}, progress
-                )
-        except CodecairnError as error:
-            # Some clients check structured content against the schema even in an error.
-            return types.CallToolResult(content=[_text(str(error))], is_error=True)
-        finally:
-            await progress.finish()
+        progress = ProgressNotifier()
+        call = partial(call_tool, self._session, params.name, params.arguments or {}, progress)
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(progress.send, context.session.report_progress)
+            try:
+                result = await on_thread(call, limiter=self._turns)
+            except CodecairnError as error:
+                # Some clients check structured content against the schema even in an error.
+                return types.CallToolResult(content=[_text(str(error))], is_error=True)
+            finally:
+                tasks.cancel_scope.cancel()
         if params.name in self._writers:
             await self._announce_new_prompts(context)
         encoded = msgspec.json.encode(result)
@@ -90,7 +91,7 @@ class _Handlers:
         self, context: Context, params: types.GetPromptRequestParams
     ) -> types.GetPromptResult:
         try:
-            text = await asyncio.to_thread(self._render, params.name, params.arguments or {})
+            text = await on_thread(self._render, params.name, params.arguments or {})
         except CodecairnError as error:
             raise MCPError(code=types.INVALID_PARAMS, message=well_formed(str(error))) from error
         return types.GetPromptResult(
@@ -98,7 +99,7 @@ class _Handlers:
         )
 
     async def _prompts(self) -> list[types.Prompt]:
-        prompts = await asyncio.to_thread(registry.all_prompts, self._session, self._toolsets)
+        prompts = await on_thread(registry.all_prompts, self._session, self._toolsets)
         return [_prompt_listing(prompt) for prompt in prompts]
 
     async def _announce_new_prompts(self, context: Context) -> None:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from codecairn.base.environment import client_environment, expand_home
 from codecairn.base.home import user_folder
 from codecairn.files.git import git_line
 from codecairn.files.ignore.patterns import Patterns, ignore_file
@@ -208,15 +209,15 @@ class Filter:
         return self._checkouts[folder]
 
     def _checkout_rules(self, checkout: Checkout, base: str) -> Rules:
-        home = Path(os.path.expanduser("~"))
-        user = Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config") / "git"
+        home = Path(expand_home("~"))
+        user = Path(client_environment().get("XDG_CONFIG_HOME") or home / ".config") / "git"
         for file in (checkout.common_dir / "config", home / ".gitconfig", user / "config"):
             self.inputs.add(file)
         wanted = r"^core\.(excludesfile|ignorecase)$"
         listed = git_line(checkout.top, "config", "-z", "--get-regexp", wanted).split("\0")
         values = {key: value for key, _, value in (entry.partition("\n") for entry in listed)}
         fold_case = values.get("core.ignorecase", "no").lower() in ("true", "yes", "on", "1", "")
-        excludes = os.path.expanduser(values.get("core.excludesfile", user / "ignore"))
+        excludes = expand_home(values.get("core.excludesfile", user / "ignore"))
         rules = Rules(tracked=Tracked(self._root, base, checkout.git_dir), fold_case=fold_case)
         for file in (checkout.top / excludes, checkout.common_dir / "info" / "exclude"):
             if file != checkout.top:

@@ -13,14 +13,17 @@ from typing import BinaryIO, cast
 
 from msgspec.msgpack import Decoder
 
+from codecairn.base.environment import client_environment
 from codecairn.base.errors import CodecairnError
 from codecairn.facts.files import Packed
-from codecairn.index.workers.worker import Parse, Request, receive, send
+from codecairn.index.workers.worker import TIMED_OUT, Parse, Request, receive, send
+
+SECONDS_VARIABLE = "CODECAIRN_PARSE_SECONDS"
+DEFAULT_SECONDS = 30.0
 
 _MODULE = "codecairn.index.workers.worker"
 _MOST_WORKERS = 8
 _WORN_BYTES = 1_000_000
-_TIMED_OUT = 1  # the status with which a worker's watchdog ends it
 _ANSWER: Decoder[Packed | str] = Decoder(Packed | str)
 
 
@@ -38,17 +41,18 @@ class Pool:
             while len(answers) < len(requests):
                 worker = self.take()
                 try:
-                    worker.send(Parse(requests[len(answers) :]))
+                    worker.send(Parse(requests[len(answers) :], _seconds_for_a_file()))
                     while len(answers) < len(requests):
                         answers.append(_ANSWER.decode(worker.receive()))
                 except (EOFError, OSError):
-                    if worker.end() == _TIMED_OUT:
-                        answers.append("parsing it took too long")
-                    elif retried == len(answers):
-                        answers.append("the parser crashed or ran out of memory")
-                    else:
-                        # Something else may have killed the worker: blame the file the second time.
+                    timed_out = worker.end() == TIMED_OUT
+                    # Something else may have ended the worker: blame the file the second time.
+                    if retried != len(answers):
                         retried = len(answers)
+                    elif timed_out:
+                        answers.append("parsing it took too long")
+                    else:
+                        answers.append("the parser crashed or ran out of memory")
                 except BaseException:
                     worker.end()
                     raise
@@ -132,6 +136,13 @@ class Worker:
             with suppress(OSError):
                 stream.close()
         return self.process.wait()
+
+
+def _seconds_for_a_file() -> float:
+    with suppress(ValueError):
+        if 0 <= (seconds := float(client_environment().get(SECONDS_VARIABLE, ""))) < 1e6:
+            return max(seconds, 0.01)
+    return DEFAULT_SECONDS
 
 
 def _cores() -> int:

@@ -6,11 +6,9 @@ It is expendable: a crash or a hang here costs one file.
 
 import faulthandler
 import gc
-import math
 import os
 import signal
 import sys
-import time
 from collections.abc import Sequence
 from typing import BinaryIO
 
@@ -26,8 +24,10 @@ from codecairn.languages.walk.walker import RECURSION_LIMIT
 from codecairn.resolve.linker import Batch
 from codecairn.resolve.tables import Tables
 
-SECONDS_VARIABLE = "CODECAIRN_PARSE_SECONDS"
-DEFAULT_SECONDS = 30.0
+if sys.platform == "win32":
+    TIMED_OUT = 1
+else:
+    TIMED_OUT = -signal.SIGPROF
 MEMORY_BYTES = 2 * 1024**3
 
 
@@ -41,6 +41,7 @@ class Parse(Struct, array_like=True, tag=True):
     """Answered once for each request, with its `Packed` or why there is none."""
 
     requests: Sequence[Request]
+    seconds: float  # for each
 
 
 class Load(Struct, array_like=True, tag=True):
@@ -79,25 +80,20 @@ def main() -> None:
     gc.disable()  # the collector is run between batches, when little is alive
     _cap_memory()
     try:
-        seconds = max(float(os.environ.get(SECONDS_VARIABLE, "")), 0.01)
-    except ValueError:
-        seconds = DEFAULT_SECONDS
-    try:
-        _serve(sys.stdin.buffer, answers, seconds)
+        _serve(sys.stdin.buffer, answers)
     except (EOFError, OSError):
         os._exit(0)
 
 
-def _serve(messages: BinaryIO, answers: BinaryIO, seconds: float) -> None:
+def _serve(messages: BinaryIO, answers: BinaryIO) -> None:
     decoder: Decoder[Parse | Load | Resolve] = Decoder(Parse | Load | Resolve)
-    nowhere = os.open(os.devnull, os.O_WRONLY)
     tables = Tables()
     batch = Batch(tables)
     send(answers, "ready")
     while True:
         match decoder.decode(receive(messages)):
-            case Parse(requests):
-                _parse_all(requests, answers, seconds, nowhere)
+            case Parse(requests, seconds):
+                _parse_all(requests, answers, seconds)
             case Load(files, manifests):
                 for path, text in manifests.items():
                     tables.put_manifest(path, text)
@@ -107,19 +103,23 @@ def _serve(messages: BinaryIO, answers: BinaryIO, seconds: float) -> None:
                 send(answers, [pack_resolution(batch.resolve(tables.files[p])) for p in paths])
 
 
-def _parse_all(
-    requests: Sequence[Request], answers: BinaryIO, seconds: float, nowhere: int
-) -> None:
-    armed = -math.inf
+def _parse_all(requests: Sequence[Request], answers: BinaryIO, seconds: float) -> None:
     for request in requests:
-        # This watchdog is a thread in C, so it also ends a parser stuck in C. Starting one costs
-        # as much as a small file does, so it is reset only once it has lost some of its time.
-        if time.monotonic() - armed > seconds / 100:
-            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
-            armed = time.monotonic()
+        _end_after(seconds)
         send(answers, _answer(request))
-    faulthandler.cancel_dump_traceback_later()
+    _end_after(0)
     gc.collect(0)
+
+
+def _end_after(seconds: float) -> None:
+    """End this process with the status TIMED_OUT, even if it is stuck in C. With 0, do not."""
+    if sys.platform != "win32":
+        # This counts processor time, so neither a busy machine nor a pause is blamed on a file.
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+    elif seconds:
+        faulthandler.dump_traceback_later(seconds, exit=True)
+    else:
+        faulthandler.cancel_dump_traceback_later()
 
 
 def _answer(request: Request) -> Packed | str:

@@ -1,10 +1,11 @@
 """Opening a page in the user's browser, where there is one."""
 
-import os
 import subprocess
 import sys
 import threading
 from pathlib import Path
+
+from codecairn.base.environment import client_environment
 
 _OPEN = "import sys, webbrowser; sys.exit(not webbrowser.open(sys.argv[1]))"
 _PATIENCE_SECONDS = 3
@@ -12,7 +13,7 @@ _PATIENCE_SECONDS = 3
 
 def show(page: Path) -> bool:
     """Whether a browser took the page."""
-    has_screen = any(map(os.environ.get, ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY")))
+    has_screen = any(map(client_environment().get, ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY")))
     if not has_screen and sys.platform not in ("darwin", "win32"):
         return False
     try:
@@ -23,6 +24,7 @@ def show(page: Path) -> bool:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             cwd=page.anchor,
+            env=client_environment(),
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
