@@ -9,8 +9,7 @@ import pytest
 
 from codecairn.base.errors import CodecairnError, IndexBuilding
 from codecairn.index.workers import pool
-from codecairn.index.workers.pool import shared_pool
-from codecairn.index.workers.worker import SECONDS_VARIABLE
+from codecairn.index.workers.pool import SECONDS_VARIABLE, shared_pool
 from support.graphs import calls, names, opened
 from support.projects import write_files
 
@@ -91,6 +90,16 @@ def test_a_parse_that_takes_too_long_costs_one_file(root, monkeypatch, new_worke
         monkeypatch.delenv(SECONDS_VARIABLE)
         write_files(root, SOUND)
         assert names(index) == {"before", "after"}
+
+
+def test_a_file_that_ran_out_of_time_is_tried_again_at_the_next_start(root, monkeypatch):
+    write_files(root, {"m.py": b"def slow(): ...\n" + b"call(a.b, [c])\n" * 10_000})
+    os.utime(root / "m.py", (1, 1))
+    with monkeypatch.context() as patch, opened(root) as index:
+        patch.setenv(SECONDS_VARIABLE, "0.01")
+        assert names(index) == set()
+    with opened(root) as index:
+        assert names(index) == {"slow"}
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a signal")

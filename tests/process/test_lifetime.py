@@ -6,7 +6,7 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
-from codecairn.daemon import places
+from codecairn.daemon import launch, places
 from codecairn.daemon.hello import is_newer
 from codecairn.daemon.launch import Launcher
 from support.clients import (
@@ -87,6 +87,37 @@ def test_a_killed_server_fails_only_the_call_in_flight(slow_github):
         assert stateless.call("check_update")["status"] == "not_configured"
         assert busy.passed_over == []
         assert server_pid() != killed and len(starts()) == 2
+
+
+def test_an_agent_keeps_the_editors_project_when_the_editor_moves_on(project, tmp_path):
+    other = write_files(tmp_path.resolve() / "other", {"b.py": "B = 1\n"})
+    with RawClient() as agent:
+        agent.initialize()
+        with RawClient("--lsp", cwd=project) as editor:
+            editor.initialize()
+            assert agent.call("index_status")["project_root"] == str(project)
+        with RawClient("--lsp", cwd=other) as editor:
+            editor.initialize()
+            assert agent.call("index_status")["project_root"] == str(project)
+            killed = kill_server()
+            wait_for(lambda: server_pid() not in (None, killed), "another server")
+            assert agent.call("index_status")["project_root"] == str(project)
+        assert agent.passed_over == []
+
+
+def test_the_server_leaves_its_clients_job_object_on_windows(monkeypatch):
+    tried = []
+
+    def start(*_, creationflags, **__):
+        tried.append(bool(creationflags & 0x0100_0000))  # CREATE_BREAKAWAY_FROM_JOB
+        if tried[-1]:
+            raise PermissionError("the job allows no breakaway")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(subprocess, "Popen", start)
+        patch.setattr(sys, "platform", "win32")
+        launch._spawn(0)
+    assert tried == [True, False]
 
 
 def test_unsaved_text_and_the_chosen_project_survive_a_killed_server(project):

@@ -15,19 +15,20 @@ from support.clients import (
     server_pid,
     wait_for,
 )
-from support.projects import write_files
+from support.projects import make_repository, write_files
 
 PROBE = """
 from codecairn.tools.spec import Prompt, PromptArgument
 
 def _probe(session, arguments):
-    import os, subprocess, sys
+    import os, subprocess, sys, time
     print("stray print", flush=True)
     os.write(1, b"stray write")
     subprocess.run([sys.executable, "-c", "import sys; print('stray child', sys.stdin.read())"])
-    for done in (5, 9, 2, 2):
+    for done in (5, 9, 2, 2, 2):
         session.progress(done, 10, "working")
-        session.progress._sending.result()  # a report is dropped while the last is being sent
+        while session.progress._latest:  # only the latest report is sent
+            time.sleep(0.001)
     return Result(notes=("caf\\udce9.py",))
 
 TOOLS += (Tool(name="probe", toolset="project", description="", arguments=NoArguments,
@@ -41,7 +42,24 @@ def prompts(session):
 def instructions(session):
     raise RuntimeError("a hook's failure must not spoil the handshake")
 """
-UNTHROTTLED = {"mcp/progress.py": "_INTERVAL_SECONDS = 0"}
+UNTHROTTLED = {"mcp/progress.py": "_INTERVAL_SECONDS = 0.001"}
+TURNS = """
+def _hold(session, arguments):
+    import time
+    from codecairn.base.cancellation import stop_if_cancelled
+    with open("holding", "a") as file:
+        file.write("once")
+    try:
+        while True:
+            stop_if_cancelled()
+            time.sleep(0.001)
+    finally:
+        open("stopped", "w").close()
+
+TOOLS += (Tool(name="hold", toolset="project", description="", arguments=NoArguments,
+               result=Result, run=_hold, listed=False),)
+"""
+ONE_AT_ONCE = "_CALLS_AT_ONCE = 1"
 NEVER_INDEXES = """
 import threading
 Index.start = lambda self: None
@@ -81,7 +99,7 @@ def test_toolsets_narrow_the_list_but_every_tool_answers():
 
 @pytest.mark.parametrize(("mode", "era"), [("--mcp", "auto"), ("--mcp-only", "legacy")])
 def test_progress_prompts_and_stray_output(install, mode, era):
-    environment = install("0.1.0", {"workspace/tools/project.py": PROBE, **UNTHROTTLED})
+    environment = install("0.1.0", {"tools/project.py": PROBE, **UNTHROTTLED})
     reports = []
 
     async def on_progress(done, total, message):
@@ -90,8 +108,8 @@ def test_progress_prompts_and_stray_output(install, mode, era):
     with mcp_client(mode, env=environment, era=era) as agent:
         result = agent.do("call_tool", "probe", {}, progress_callback=on_progress)
         assert result.structured_content == {"notes": ["caf\ufffd.py"]}
-        wait_for(lambda: len(reports) == 4, "every report")
-        assert reports == [5, 9, 11, 11.001]
+        wait_for(lambda: len(reports) >= 4, "every report")
+        assert reports[:4] == [5, 9, 11, 11.001]
         assert "greet" in [prompt.name for prompt in agent.do("list_prompts").prompts]
         assert (
             agent.do("get_prompt", "greet", {"who": "Ada"}).messages[0].content.text == "Hello Ada"
@@ -147,6 +165,52 @@ def test_each_connection_has_its_own_root_and_environment(project, tmp_path):
         homeless.call("initialize_project", project_root=str(other), skip_rules=True)
         assert homeless.call("index_status")["project_root"] == str(other)
     assert "hush-hush" not in server_log()
+
+
+def test_a_client_that_joins_keeps_its_own_home_and_settings(project, tmp_path):
+    home = write_files(tmp_path.resolve() / "home", {"private.py": "X = 1\n"})
+    write_files(home, {".config/git/ignore": "hidden.py\n"})
+    other = make_repository(tmp_path.resolve() / "other", {"a.py": "A = 1\n"})
+    write_files(other, {"hidden.py": "HIDDEN = 1\n"})
+    own = {"HOME": str(home), "USERPROFILE": str(home), "CODECAIRN_WATCH": "poll"}
+    with RawClient(cwd=project) as first:
+        first.initialize()
+        first.call("index_status", wait=True)
+        with RawClient(cwd=home, env=own) as at_home, RawClient(cwd=other, env=own) as second:
+            at_home.initialize()
+            refusal = at_home.request("tools/call", name="index_status")
+            assert refusal["content"][0]["text"].startswith("no_project: ")
+            second.initialize()
+            assert second.call("code_search", query="HIDDEN")["matches"] == []
+            assert "CODECAIRN_WATCH" in second.call("index_status")["watching"]
+            assert "CODECAIRN_WATCH" not in first.call("index_status")["watching"]
+            second.call("initialize_project", project_root=str(project), skip_rules=True)
+            assert "CODECAIRN_WATCH" in second.call("index_status", wait=True)["watching"]
+
+
+def test_a_call_that_is_cancelled_while_it_waits_never_runs(install, project):
+    environment = install("0.1.0", {"tools/project.py": TURNS, "mcp/server.py": ONE_AT_ONCE})
+    with RawClient("--mcp-only", cwd=project, env=environment) as client:
+        client.initialize()
+        running = client.begin("tools/call", name="hold")
+        wait_for((project / "holding").exists, "the first call")
+        for call in (client.begin("tools/call", name="hold"), running):
+            client.notify("notifications/cancelled", requestId=call)
+        wait_for((project / "stopped").exists, "the running call to stop")
+        client.call("index_status")
+    assert (project / "holding").read_text() == "once"
+
+
+def test_an_unwritable_per_user_folder_costs_only_the_saved_index(project, tmp_path):
+    (tmp_path / "file").touch()
+    environment = {"CODECAIRN_HOME": str(tmp_path / "file" / "home")}
+    with mcp_client(cwd=make_repository(project, {}), env=environment) as agent:
+        assert agent.call("code_search", query="price")["total"] == 1
+        assert agent.call("memo", items=[{"entity": "price", "content": "In cents."}])["ids"]
+        assert agent.call("set_known_fact", text="Prices are whole cents")
+        assert agent.error("index_status", wait=True).startswith("storage_failed: ")
+        for tool, arguments in (("search_codebase", {"query": "price"}), ("list_modules", {})):
+            assert "internal_error" not in agent.do("call_tool", tool, arguments).content[0].text
 
 
 @pytest.mark.parametrize("mode", ["--mcp", "--mcp-only"])

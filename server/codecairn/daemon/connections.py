@@ -15,7 +15,7 @@ from codecairn.base.environment import adopt_environment
 from codecairn.base.errors import CodecairnError
 from codecairn.base.tasks import on_loop, on_thread
 from codecairn.base.wire import Wire
-from codecairn.daemon.hello import Hello, json_line
+from codecairn.daemon.hello import SETTLED, Hello, json_line
 from codecairn.files.root import find_root
 from codecairn.tools.calling import call_tool
 from codecairn.workspace.host import ClientKind, Host
@@ -45,6 +45,10 @@ async def serve(host: Host, hello: Hello, wire: Wire) -> None:
 
 async def _serve_agent(host: Host, hello: Hello, wire: Wire) -> None:
     async with _session(host, hello, "agent") as session:
+        send = on_loop(wire.write)
+        session.on_settled = lambda root: send(
+            json_line({"jsonrpc": "2.0", "method": SETTLED, "params": {"root": str(root)}})
+        )
         # One after the other: side by side, they only take turns at the interpreter.
         await _load("codecairn.mcp.connection")
         await on_thread(_start_index, session)

@@ -4,7 +4,7 @@ import json
 from abc import ABC, abstractmethod
 from typing import IO, Any, ClassVar
 
-from codecairn.daemon.hello import MAX_LINE_BYTES, json_line
+from codecairn.daemon.hello import MAX_LINE_BYTES, SETTLED, json_line
 
 Message = dict[str, Any]
 
@@ -85,6 +85,10 @@ class Mcp(Dialect):
     def client_said(self, message: Message) -> None:
         if message["method"] == "notifications/initialized":
             self._settings = [message]
+
+    def server_said(self, notification: Message) -> None:
+        if notification["method"] == SETTLED:
+            self.root = notification["params"]["root"]
 
     def server_answered(self, request: Message, answer: Message) -> None:
         super().server_answered(request, answer)

@@ -20,6 +20,8 @@ FORMAT = 1
 #: The longest line that a server reads, and so the largest MCP message.
 MAX_LINE_BYTES = 16 * 1024 * 1024
 
+#: An MCP notification for the relay alone: the `root` to name to a server that replaces this one.
+SETTLED = "notifications/codecairn/settled"
 _STAGES = {"dev": 0, "a": 1, "b": 2, "rc": 3, "": 4, "post": 5}
 
 

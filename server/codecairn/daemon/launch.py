@@ -2,19 +2,21 @@
 
 import os
 import re
-import subprocess
 import sys
 import threading
 import time
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from codecairn import __version__
 from codecairn.base.home import user_folder
 from codecairn.daemon import places
 from codecairn.daemon.hello import is_newer
 from codecairn.daemon.link import Link, ServerUnavailable, dial, stop_server, unresponsive
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 _PATIENCE_SECONDS = 30
 _POLL_SECONDS = 0.01
@@ -86,25 +88,30 @@ def _start_server(deadline: float) -> Link | None:
     return None
 
 
-def _spawn(log: int) -> subprocess.Popen[bytes]:
+def _spawn(log: int) -> "Popen[bytes]":
     """Start a server that outlives this process and the client that started this process."""
-    # -P and the working directory keep a project's own modules off the import path.
-    start = partial(
-        subprocess.Popen,
-        [sys.executable, "-P", "-m", "codecairn.daemon"],
-        cwd=Path(sys.executable).anchor,
-        env=_server_environment(),
-        stdin=subprocess.DEVNULL,
-        stdout=log,
-        stderr=log,
-    )
+    import subprocess
+
+    def start(flags: int) -> "Popen[bytes]":
+        # -P and the working directory keep a project's own modules off the import path.
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", "codecairn.daemon"],
+            cwd=Path(sys.executable).anchor,
+            env=_server_environment(),
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+            creationflags=flags,
+        )
+
     if sys.platform != "win32":
-        return start(start_new_session=True)
+        return start(0)
     # Clients put what they start in a job object, and closing the job ends all that is in it.
     # A job may forbid leaving. The server then ends with it, and the other relays start another.
     with suppress(PermissionError):
-        return start(creationflags=_NO_WINDOW | _NEW_PROCESS_GROUP | _BREAKAWAY_FROM_JOB)
-    return start(creationflags=_NO_WINDOW | _NEW_PROCESS_GROUP)
+        return start(_NO_WINDOW | _NEW_PROCESS_GROUP | _BREAKAWAY_FROM_JOB)
+    return start(_NO_WINDOW | _NEW_PROCESS_GROUP)
 
 
 def _server_environment() -> dict[str, str]:

@@ -14,7 +14,7 @@ from contextlib import suppress
 from typing import IO, Any
 
 from codecairn.daemon.dialects import Dialect, Message, TooLarge, parse
-from codecairn.daemon.hello import Hello
+from codecairn.daemon.hello import SETTLED, Hello
 from codecairn.daemon.link import Link, ServerUnavailable
 from codecairn.daemon.places import read_address
 
@@ -182,6 +182,8 @@ class Relay:
             leg.questions.add(message["id"])
         elif "method" in message:
             self._dialect.server_said(message)
+            if message["method"] == SETTLED:
+                return
         else:
             request = leg.calls.get(message.get("id"))
             if request is not None:

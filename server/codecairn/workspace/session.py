@@ -30,7 +30,8 @@ _progress: ContextVar[Progress] = ContextVar("progress", default=no_progress)
 class Session:
     """The project is `root`, else that of a root variable, else the one around `cwd`.
 
-    If that is no project (a home directory, say), it is the only one open in an editor.
+    If that is no project (a home directory, say), it is the only one open in an editor at
+    the first call. After that, only `bind` changes it.
     """
 
     def __init__(
@@ -53,7 +54,9 @@ class Session:
         self.cwd = Path(cwd or Path.home().anchor)
         self._root: Path | None = None
         self._attachment: Attachment | None = None
-        self._closed = False
+        self._closed = self._has_called = False
+        #: Told when an editor's project becomes this connection's.
+        self.on_settled: Callable[[Path], None] = lambda root: None
         self._parts = Parts(self)
         self._lock = threading.RLock()
 
@@ -64,6 +67,9 @@ class Session:
                 raise NoProject("The connection has closed", "Connect again.")
             self._root = self._root or find_root(self._named, self.environment, self.cwd)
             root = self._root or self._editor_root()
+            if self._root is None and self._has_called:
+                self._root = root
+                self.on_settled(root)
             if not root.is_dir():
                 raise NoProject(f"The project's folder {root} is gone", _HOW_TO_NAME)
             if self._attachment is None or self._attachment.workspace.root != root:
@@ -104,6 +110,7 @@ class Session:
 
     @contextmanager
     def calling(self, progress: Progress) -> Iterator[None]:
+        self._has_called = True
         token = _progress.set(progress)
         try:
             with read_by(self.kind):
