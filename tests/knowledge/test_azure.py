@@ -1,6 +1,8 @@
 """Building, publishing, syncing and asking, against Azurite."""
 
+import logging
 import os
+from urllib.parse import unquote
 
 import pytest
 
@@ -154,3 +156,30 @@ def test_a_sas_follows_no_redirect_and_appears_in_no_note(github):
         assert f"answered {reply.status}" in state.problem or expected == "rate_limited"
         assert "hidden" not in repr(state)
     assert (github.count("^api"), github.count("^objects")) == (5, 0)
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "sources"),
+    [
+        ("AZURE_URL", "{api}/team/kb?sv=1&spr=https,http&sig=hidden", 1),
+        ("AZURE_URL", "{api}/team/kb?sig=hidden&spr=https,http,{api}/team/b?sig=hidden", 2),
+        ("AZURE_URL", "{api}/team/kb&sig=hidden", 1),
+        ("AZURE_URL", "{api}/team/kb,sv=1&sig=hidden", 2),
+        ("AZURE_URL", "AccountName=team;AccountKey=hidden", 1),
+        ("REPO", "{api}/team/kb?spr=https,http&sig=hidden", 1),
+        ("REPO", "hidden", 1),
+        ("DB_PATH", "absent.db,{api}/team/kb?spr=https,http&sig=hidden", 1),
+    ],
+)
+def test_no_signature_is_shown_logged_or_stored(github, home, caplog, variable, value, sources):
+    caplog.set_level(logging.DEBUG)
+    # A header that does not parse makes urllib3 log the whole address as a warning.
+    github.fail("api", Reply(403, headers={"Bad Header": "x"}), times=99)
+    with connect(**{f"CODECAIRN_{variable}": value.format(api=github.urls["api"])}) as ask:
+        synced = ask.knowledge.sync()
+        told = [repr(synced), ask.notes(), repr(ask.knowledge.settings)]
+    assert len(synced.sources) == sources
+    stored = [f"{path} {path.is_file() and path.read_bytes()!r}" for path in home.rglob("*")]
+    assert "hidden" not in " ".join([*told, *stored, caplog.text])
+    if value.startswith("{api}/team/kb?sv") and variable == "AZURE_URL":
+        assert "spr=https,http&sig=hidden" in unquote(github.seen[0].path)

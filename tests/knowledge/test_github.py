@@ -253,3 +253,46 @@ def test_a_corrupt_or_newer_published_file_is_not_written_over(github, publish, 
             publish("PR-2", "fact two")
         assert github.data("shop.db") == content
     assert sync(github)[1] == ["fact one"]
+
+
+@pytest.mark.parametrize("step", ["uploads", "PATCH"])
+def test_the_reason_for_a_422_is_shown(github, publish, step):
+    publish("PR-1", "fact one")
+    causes = [{"code": "custom", "message": f"rule violations for {github.token} at /x?sig=abc"}]
+    github.fail(step, Reply(422, {"message": "Validation Failed", "errors": causes}), times=9)
+    with pytest.raises(
+        SourceUnavailable, match=r"422 \(Validation Failed; rule violations for at\)"
+    ):
+        publish("PR-2", "fact two")
+    assert sync(github)[1] == ["fact one"]
+
+
+def tags(github):
+    return [edition["tag_name"] for edition in github.editions.values()]
+
+
+@pytest.mark.parametrize("exists", [True, False])
+def test_with_immutable_releases_each_version_has_its_own(github, publish, data, exists):
+    github.immutable, github.has_release = True, exists
+    if exists:
+        github.put("shop.db", data("shop", "fact before", module_id="PR-0"))
+    publish("PR-1", "fact one")
+    publish("PR-2", "fact two")
+    assert tags(github) == ["knowledge-base--shop-db--2"]
+    assert sync(github)[1] == ["fact before"] * exists + ["fact one", "fact two"]
+    github.editions.clear()
+    publish("PR-3", "fact three")
+    assert sync(github)[1] == ["fact before"] * exists + ["fact three"]
+
+
+@pytest.mark.parametrize("step", ["POST /repos/team/kb/releases$", "uploads", "PATCH"])
+def test_a_failure_or_a_rival_loses_no_immutable_file(github, publish, step):
+    github.immutable = True
+    publish("PR-1", "fact one")
+    github.fail(step, Reply(502), times=3)
+    with pytest.raises(SourceUnavailable, match="was not published"):
+        publish("PR-2", "fact two")
+    assert (sync(github)[1], len(tags(github))) == (["fact one"], 1)
+    github.fail(step, lambda normally: publish("PR-3", "fact rival") and normally())
+    publish("PR-4", "fact two")
+    assert (sync(github)[1], len(tags(github))) == (["fact one", "fact rival", "fact two"], 1)

@@ -82,7 +82,8 @@ def write_az(folder: Path, lifetime: int | None) -> None:
         claims |= {"iat": now - 7200, "nbf": now - 7200, "exp": now + lifetime}
         parts = (json.dumps(part).encode() for part in ({"alg": "HS256"}, claims, "unsigned"))
         token = ".".join(base64.urlsafe_b64encode(part).decode().rstrip("=") for part in parts)
-        asked = "account get-access-token --resource https://storage.azure.com --output json"
-        script = f"""[ "$*" = "{asked}" ] && echo '{json.dumps({"accessToken": token})}'"""
+        asked = "account get-access-token --output json --resource https://storage.azure.com"
+        answer = json.dumps({"accessToken": token, "expires_on": now + lifetime})
+        script = f"""[ "$*" = "{asked}" ] && echo '{answer}'"""
     (folder / "az").write_text(f"#!/bin/sh\n{script}\n")
     (folder / "az").chmod(0o755)

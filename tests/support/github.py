@@ -50,11 +50,15 @@ class Fault:
 
 @dataclass
 class GitHub:
-    """One repository, `team/kb`, with at most one release."""
+    """One repository, `team/kb`, with at most one release unless releases are immutable."""
 
     token: str = ""
     tag: str = "knowledge-base"
     has_release: bool = True
+    immutable: bool = False
+    #: With `immutable`, the further releases by id, and every tag that one was published under.
+    editions: dict[int, dict[str, Any]] = field(default_factory=dict)
+    used_tags: set[str] = field(default_factory=set)
     redirects: bool = True
     largest_page: int = 100
     assets: list[Asset] = field(default_factory=list)
@@ -143,7 +147,8 @@ class GitHub:
         path, query = unquote(urlsplit(url).path), dict(parse_qsl(urlsplit(url).query))
         missing = Reply(404, {"message": "Not Found"})
         given = headers.get("Authorization")
-        asset = next((a for a in self.assets if path.endswith(f"/assets/{a.id}")), None)
+        every = self.assets + [a for each in self.editions.values() for a in each["assets"]]
+        asset = next((a for a in every if path.endswith(f"/assets/{a.id}")), None)
         if host == "objects":
             return Reply(400) if given else Reply(200, asset.data) if asset else missing
         if path.startswith("/repos/team/old-name/"):
@@ -155,6 +160,8 @@ class GitHub:
         ):
             return missing
         path = path.removeprefix("/repos/team/kb")
+        if self.immutable and (reply := self._immutably(method, path, query, headers, body)):
+            return reply
         if (method, path) == ("POST", "/releases"):
             self.tag, self.has_release = json.loads(body)["tag_name"], True
             return Reply(201, self._release())
@@ -169,6 +176,41 @@ class GitHub:
                 201, self._json(self.put(query["name"], body))
             )
         return self._asset(asset, method, headers, body) if asset else missing
+
+    def _immutably(self, method: str, path: str, query: Any, headers: Any, body: bytes) -> Any:
+        """A draft takes assets, a published release does not, and a tag is published once."""
+        number = int(found[1]) if (found := re.match(r"/releases/(\d+)", path)) else 0
+        edition = self.editions.get(number)
+        if path.startswith("/git/refs/tags/"):
+            return Reply(204)
+        if (method, path) == ("GET", "/releases"):
+            return _conditional([self._edition(n) for n in self.editions], headers, {})
+        if (method, path) == ("POST", "/releases") and json.loads(body).get("draft"):
+            self.editions[number := 100 + next(self._ids)] = json.loads(body) | {"assets": []}
+            return Reply(201, self._edition(number))
+        if method == "POST" and (number == 7 or (edition and not edition["draft"])):
+            return Reply(422, {"message": "Cannot upload assets to an immutable release."})
+        if edition is None:
+            return None
+        if method == "POST":
+            edition["assets"].append(Asset(next(self._ids), query["name"], body))
+            return Reply(201, self._json(edition["assets"][-1]))
+        if method == "DELETE":
+            del self.editions[number]
+            return Reply(204)
+        if method == "PATCH" and edition["draft"]:
+            if (tag := json.loads(body)["tag_name"]) in self.used_tags:
+                cause = {"code": "custom", "message": "tag_name was used by an immutable release"}
+                return Reply(422, {"message": "Validation Failed", "errors": [cause]})
+            self.used_tags.add(tag)
+            edition |= json.loads(body)
+        shown = self._edition(number)
+        return Reply(200, shown["assets"] if path.endswith("/assets") else shown)
+
+    def _edition(self, number: int) -> dict[str, Any]:
+        upload = f"{self.urls['uploads']}/repos/team/kb/releases/{number}/assets{{?name,label}}"
+        assets = [self._json(asset) for asset in self.editions[number]["assets"]]
+        return self.editions[number] | {"id": number, "upload_url": upload, "assets": assets}
 
     def _asset(self, asset: Asset, method: str, headers: Any, body: bytes) -> Reply:
         if method == "DELETE":
@@ -194,7 +236,8 @@ class GitHub:
     def _release(self) -> dict[str, Any]:
         upload = f"{self.urls['uploads']}/repos/team/kb/releases/7/assets{{?name,label}}"
         embedded = [self._json(asset) for asset in self.assets[:2]]
-        return {"id": 7, "tag_name": self.tag, "upload_url": upload, "assets": embedded}
+        release = {"id": 7, "tag_name": self.tag, "immutable": self.immutable}
+        return release | {"upload_url": upload, "assets": embedded}
 
     def _listing(self, query: dict[str, str], headers: Any) -> Reply:
         size = min(int(query.get("per_page", 30)), self.largest_page)

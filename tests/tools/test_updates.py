@@ -1,10 +1,16 @@
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import pytest
 
-from codecairn.workspace.updates import check_update
+from codecairn.knowledge.settings import read_settings
+from codecairn.workspace import updates
+
+
+def check_update(environment):
+    return updates.check_update(environment, read_settings(environment, Path()))
 
 
 def release(tag):
@@ -19,10 +25,10 @@ def release(tag):
         (release("codecairn-1.2.0"), "up_to_date", "latest release is 1.2.0"),
         (release("nightly"), "no_release", "no version number"),
         ((404, {}, "{}"), "no_release", "no published release"),
-        ((403, {"x-ratelimit-remaining": "0"}, "{}"), "rate_limited", "later"),
+        ((403, {"x-ratelimit-remaining": "0"}, "{}"), "rate_limited", "in a minute"),
         ((429, {"retry-after": "150"}, ""), "rate_limited", "in 3 minutes"),
-        ((403, {}, "{}"), "unreachable", "HTTP 403"),
-        ((200, {}, "<html>sign in</html>"), "unreachable", "named no release"),
+        ((403, {}, "{}"), "unreachable", "answered 403"),
+        ((200, {}, "<html>sign in</html>"), "unreachable", "not one of GitHub's API"),
     ],
 )
 def test_each_answer_of_github_gets_a_plain_one(monkeypatch, reply, status, message):

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,12 +16,14 @@ _ALIASES = {
     "AZURE_URL": ("TESTIGO_RECALL_AZURE_URL",),
     "AZURE_SAS": ("TESTIGO_RECALL_AZURE_SAS",),
 }
+# A SAS can hold a comma, in `spr=https,http`.
+_SEPARATOR = re.compile(r"(?<!spr=https),|,(?!http(?:[&,\s]|$))")
 
 
 @dataclass(frozen=True, kw_only=True)
 class KnowledgeSettings:
     paths: tuple[Path, ...] = ()
-    github_repos: tuple[str, ...] = ()
+    github_repos: tuple[str, ...] = field(default=(), repr=False)
     github_api: str = "https://api.github.com"
     github_token: str = field(default="", repr=False)
     release_tag: str = "knowledge-base"
@@ -49,7 +52,7 @@ def read_settings(environment: Mapping[str, str], cwd: Path) -> KnowledgeSetting
         return next(filter(None, (environment.get(each, "").strip() for each in names)), "")
 
     def entries(name: str) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(filter(None, map(str.strip, text(name).split(",")))))
+        return tuple(dict.fromkeys(filter(None, map(str.strip, _SEPARATOR.split(text(name))))))
 
     def place(given: str) -> Path:
         return Path(os.path.normpath(cwd / os.path.expanduser(given)))
@@ -64,8 +67,12 @@ def read_settings(environment: Mapping[str, str], cwd: Path) -> KnowledgeSetting
         problems.append(f"CODECAIRN_{name} is not a positive number, so {default:g} is used.")
         return default
 
+    # Answers name each path, and an address that is put among them by mistake may be signed.
+    paths = [each for each in entries("DB_PATH") if not re.search(r"://|\bsig=", each)]
+    if len(paths) < len(entries("DB_PATH")):
+        problems.append("CODECAIRN_DB_PATH takes no address: use CODECAIRN_AZURE_URL.")
     return KnowledgeSettings(
-        paths=tuple(dict.fromkeys(map(place, entries("DB_PATH")))),
+        paths=tuple(dict.fromkeys(map(place, paths))),
         github_repos=entries("REPO"),
         github_api=(text("GITHUB_API_URL") or defaults.github_api).rstrip("/"),
         github_token=text("GITHUB_TOKEN"),

@@ -210,7 +210,7 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         ),
         arguments=NoArguments,
         result=UpdateCheck,
-        run=lambda session, _: check_update(session.environment),
+        run=lambda session, _: check_update(session.environment, knowledge_of(session).settings),
         open_world=True,
     ),
 )

@@ -1,16 +1,13 @@
 """The blobs of one Azure container, reached by a SAS, else the `az login` token, else publicly."""
 
-import json
-import logging
 import os
+import re
 import shutil
-import subprocess
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from codecairn.base.errors import SourceUnavailable
+from codecairn.base.errors import CodecairnError, SourceUnavailable
 from codecairn.knowledge.settings import KnowledgeSettings
 from codecairn.knowledge.sync.remotes.base import (
     Page,
@@ -23,17 +20,18 @@ from codecairn.knowledge.sync.remotes.base import (
     is_knowledge_name,
     protects_secrets,
     retry_after,
+    silence_http_libraries,
 )
 
 if TYPE_CHECKING:
-    from azure.core.credentials import AccessToken
+    from azure.core.credentials import TokenCredential
     from azure.core.exceptions import AzureError
     from azure.storage.blob import BlobProperties, ContainerClient
 
 T = TypeVar("T")
 
 _SAS, _LOGIN, _PUBLIC = "the SAS", "the `az login` token", "public access"
-_AZ_ARGUMENTS = ("account", "get-access-token", "--resource", "https://storage.azure.com")
+_ADDRESS = re.compile(r"https?://[\w.:\[\]-]+(?:/[\w$.-]+)+")
 _AZ_SECONDS = 15
 
 
@@ -43,8 +41,10 @@ class AzureContainer(Remote):
     def __init__(self, url: str, settings: KnowledgeSettings) -> None:
         super().__init__()
         address, _, own_sas = url.partition("?")
-        self.address = address.rstrip("/")
-        self.label = self.address.rpartition("@")[2][:200]
+        address = address.strip().rstrip("/")
+        # What is not an address is never shown: it may be a SAS or a connection string.
+        self.address = address if _ADDRESS.fullmatch(address) else ""
+        self.label = self.address or "a malformed Azure address"
         self.credential = own_sas or settings.azure_sas
         self._ca_bundle = settings.ca_bundle
         #: By way of signing in; None for a way that is not available.
@@ -100,7 +100,7 @@ class AzureContainer(Remote):
         return self.persisting(lambda: self._signed_in(action, name))
 
     def _signed_in(self, action: Callable[["ContainerClient"], T], name: str) -> T:
-        from azure.core.exceptions import AzureError
+        from azure.core.exceptions import AzureError, ClientAuthenticationError
 
         refusals = []
         for way, container in self._ways():
@@ -108,9 +108,16 @@ class AzureContainer(Remote):
                 result = action(container)
             except AzureError as error:
                 status = getattr(error, "status_code", None) or 0
-                if status not in (400, 401, 403, 404, 409) or _code(error) == "BlobAlreadyExists":
+                if isinstance(error, ClientAuthenticationError) and not status:
+                    refusals.append(f"{way} (`az` gave none)")
+                elif status in (400, 401, 403, 404, 409) and _code(error) != "BlobAlreadyExists":
+                    refusals.append(f"{way} ({f'{status} {_code(error)}'.strip()})")
+                else:
                     raise _failure(error, status, name) from None
-                refusals.append(f"{way} ({f'{status} {_code(error)}'.strip()})")
+            except Exception as error:
+                if isinstance(error, CodecairnError) or getattr(error, "errno", None):
+                    raise
+                raise _failure(error, 0, name) from None
             else:
                 self._accepted = way
                 return result
@@ -130,12 +137,11 @@ class AzureContainer(Remote):
     def _client(self, way: str) -> "ContainerClient | None":
         from azure.storage.blob import ContainerClient
 
-        # At INFO the SDK logs every request.
-        logging.getLogger("azure").setLevel(logging.ERROR)
+        silence_http_libraries()
         try:
             url, login = self.address, None
-            if not url.startswith(("https://", "http://")):
-                raise ValueError(url)
+            if not url:
+                raise ValueError
             if way == _SAS:
                 if not self.credential:
                     return None
@@ -144,7 +150,7 @@ class AzureContainer(Remote):
                         "a SAS is never sent without HTTPS", "Give the container's https address."
                     )
                 url = f"{url}?{self.credential}"
-            if way == _LOGIN and not (url.startswith("https://") and (login := _Login.ask_az())):
+            if way == _LOGIN and not (url.startswith("https://") and (login := _az_login())):
                 return None
             return ContainerClient.from_container_url(
                 url,
@@ -164,36 +170,14 @@ class AzureContainer(Remote):
             ) from None
 
 
-class _Login:
-    """One token from `az`. It outlasts a sync, and the next sync asks again."""
+def _az_login() -> "TokenCredential | None":
+    """Only this credential is used, because the library's others probe metadata addresses."""
+    # Windows looks for a program in the working directory first, which may be the project.
+    if not os.path.isabs(shutil.which("az") or ""):
+        return None
+    from azure.identity import AzureCliCredential
 
-    def __init__(self, token: str) -> None:
-        self._token = token
-
-    @staticmethod
-    def ask_az() -> "_Login | None":
-        program = shutil.which("az")
-        # Windows looks in the working directory first, which may be the project.
-        if program is None or not os.path.isabs(program):
-            return None
-        try:
-            done = subprocess.run(
-                [program, *_AZ_ARGUMENTS, "--output", "json"],
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                check=True,
-                timeout=_AZ_SECONDS,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
-            token = json.loads(done.stdout)["accessToken"]
-        except (OSError, subprocess.SubprocessError, ValueError, KeyError, TypeError):
-            return None
-        return _Login(token.strip()) if isinstance(token, str) and token.strip() else None
-
-    def get_token(self, *scopes: str, **options: Any) -> "AccessToken":
-        from azure.core.credentials import AccessToken
-
-        return AccessToken(self._token, int(time.time()) + 3600)
+    return AzureCliCredential(process_timeout=_AZ_SECONDS)
 
 
 def _file(name: str, blob: "BlobProperties") -> RemoteFile:
@@ -213,7 +197,7 @@ def _code(error: "AzureError") -> str:
     return name[:60] if name.isalnum() else ""
 
 
-def _failure(error: "AzureError", status: int, name: str) -> SourceUnavailable:
+def _failure(error: Exception, status: int, name: str) -> SourceUnavailable:
     """In our own words, as the SDK's can quote a signed address."""
     if status in (409, 412):
         return conflict(name)

@@ -1,6 +1,7 @@
 """What every store of knowledge files does, and the ways in which it fails."""
 
 import ipaddress
+import logging
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -121,6 +122,12 @@ def protects_secrets(url: str) -> bool:
         return parts.scheme == "https" or ipaddress.ip_address(parts.hostname or "").is_loopback
     except ValueError:
         return parts.hostname == "localhost"
+
+
+def silence_http_libraries() -> None:
+    """They log addresses, even in warnings, and an address can be signed."""
+    for name in ("azure", "urllib3", "httpx2", "httpcore2"):
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:

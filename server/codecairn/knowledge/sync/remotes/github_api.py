@@ -1,6 +1,5 @@
 """Requests to GitHub's API: who is given the token, and what each failure means."""
 
-import logging
 import re
 import ssl
 import time
@@ -10,15 +9,18 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
 import msgspec
+from msgspec import Struct
 
 from codecairn import __version__
 from codecairn.base.errors import SourceUnavailable
+from codecairn.base.wording import one_line, shortened
 from codecairn.knowledge.settings import KnowledgeSettings
 from codecairn.knowledge.sync.remotes.base import (
     Passing,
     RateLimited,
     protects_secrets,
     retry_after,
+    silence_http_libraries,
 )
 
 if TYPE_CHECKING:
@@ -27,17 +29,36 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _MAX_JSON_BYTES = 32 << 20
+_REPO = re.compile(r"(?:https?://[^/@]+/)?(\w[\w.-]*/\.?[\w-][\w.-]*?)(?:\.git)?/?", re.ASCII)
 
 
 class Refused(SourceUnavailable):
-    def __init__(self, status: int, what: str, next_step: str) -> None:
-        super().__init__(what, next_step)
+    def __init__(self, status: int, reason: str, next_step: str) -> None:
+        super().__init__(f"GitHub answered {status}{f' ({reason})' if reason else ''}", next_step)
         self.status = status
+        self.reason = reason
+
+
+class _Cause(Struct):
+    field: str = ""
+    code: str = ""
+    message: str = ""
+
+
+class _Complaint(Struct):
+    message: str = ""
+    errors: list[_Cause | str] = []
+
+
+def repo_named(text: str) -> str:
+    """The `owner/name` in a setting, which may also be the repository's address; else ""."""
+    return named[1] if (named := _REPO.fullmatch(text.strip())) else ""
 
 
 class Api:
-    def __init__(self, settings: KnowledgeSettings) -> None:
+    def __init__(self, settings: KnowledgeSettings, timeout: float = 60) -> None:
         self._settings = settings
+        self._timeout = timeout
         self._client: httpx2.Client | None = None
 
     @contextmanager
@@ -92,9 +113,12 @@ class Api:
             if headers.get("x-ratelimit-remaining") == "0":
                 reset = headers.get("x-ratelimit-reset", "")
                 raise RateLimited("GitHub", int(reset) - time.time() if reset.isdecimal() else 60)
-            if status == 429 or "rate limit" in text_of(response).lower():
-                raise RateLimited("GitHub", 60)
-        if response.request.method != "GET":
+        reason = self._reason(response)
+        if status == 429 or (status == 403 and "rate limit" in reason.lower()):
+            raise RateLimited("GitHub", 60)
+        if status == 422:
+            advice = "Check the repository's rules for tags and releases, or use another tag."
+        elif response.request.method != "GET":
             advice = "Publishing needs a GITHUB_TOKEN with write access to Contents."
         elif status == 404:
             advice = (
@@ -103,14 +127,28 @@ class Api:
             )
         else:
             advice = "Check that GITHUB_TOKEN is valid and has read access to Contents."
-        raise Refused(status, f"GitHub answered {status}", advice)
+        raise Refused(status, reason, advice)
+
+    def _reason(self, response: "httpx2.Response") -> str:
+        """GitHub's own words for a refusal, without the token or an address that they may quote."""
+        try:
+            complaint = decoded(text_of(response), _Complaint)
+        except SourceUnavailable:
+            return ""
+        causes = (
+            cause if isinstance(cause, str) else cause.message or f"{cause.field} {cause.code}"
+            for cause in complaint.errors
+        )
+        words = one_line("; ".join(filter(None, [complaint.message, *causes]))).split(" ")
+        token = self._settings.github_token
+        safe = (w for w in words if w.isprintable() and "=" not in w and not (token and token in w))
+        return shortened(" ".join(safe), 300)
 
     def _connected(self) -> "httpx2.Client":
         import httpx2
 
         if self._client is None:
-            # At INFO it logs each address, and that of a download is signed.
-            logging.getLogger("httpx2").setLevel(logging.WARNING)
+            silence_http_libraries()
             bundle = self._settings.ca_bundle
             try:
                 verify = ssl.create_default_context(cafile=bundle) if bundle else True
@@ -120,7 +158,7 @@ class Api:
                 ) from error
             self._client = httpx2.Client(
                 follow_redirects=True,
-                timeout=httpx2.Timeout(60, connect=10),
+                timeout=httpx2.Timeout(self._timeout, connect=10),
                 verify=verify,
                 headers={
                     "Accept": "application/vnd.github+json",
