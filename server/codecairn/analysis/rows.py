@@ -64,6 +64,16 @@ def lines_at(graph: Graph, places: Iterable[tuple[str, int]], length: int = 90) 
     ]
 
 
+def excerpt(line: str, at: int, size: int, length: int) -> str:
+    """At most about `length` characters of a line, with those from `at` to `at + size` in view."""
+    indent = len(line) - len(line.lstrip())
+    start = (
+        at - length // 3 if at + size - indent > length and at - indent > length // 3 else indent
+    )
+    end = start + length
+    return "…" * (start > indent) + line[start:end].rstrip() + "…" * bool(line[end:].strip())
+
+
 def gist(doc: str, length: int = 100) -> str:
     """The first sentence of a doc."""
     sentence, stop, _ = doc.partition("\n")[0].partition(". ")

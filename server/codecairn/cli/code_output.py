@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 
 from codecairn.cli.asking import Answer
-from codecairn.cli.terminal import paint, say
+from codecairn.cli.terminal import paint, place, say
 
 SYMBOL_HELP = "name, Class.name, dotted.path, file:name or file:line"
 
@@ -35,6 +35,10 @@ def sureness(row: Answer) -> str:
     doubt = "" if confidence == "exact" else ": ".join(filter(None, (confidence, row.get("via"))))
     marks = ", ".join(filter(None, (row.get("use"), doubt)))
     return paint(f"[{marks}]", "yellow") if marks else ""
+
+
+def mention_cells(row: Answer) -> Iterable[str]:
+    return place(row), paint(f"[{row['kind']}]", "dim") if "kind" in row else ""
 
 
 def say_risk(level: str, reasons: Iterable[str]) -> None:

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 
 from msgspec import DecodeError
 
@@ -15,6 +15,7 @@ from codecairn.index.reading import Entry, is_wanted
 from codecairn.index.saved import saving
 from codecairn.index.saved.store import IndexStore, SavedFile
 from codecairn.index.table import Table
+from codecairn.index.unparsed import UnparsedFiles
 from codecairn.languages.registry import language_for
 
 log = logging.getLogger(__name__)
@@ -33,6 +34,7 @@ class Contents:
         self._tree = tree
         self._buffers = buffers
         self._overlaid: set[str] = set()
+        self._unparsed = self.table.graph.texts.unparsed = UnparsedFiles(tree, buffers)
 
     def restore(self, store: IndexStore) -> None:
         try:
@@ -87,13 +89,33 @@ class Contents:
         if self.is_whole and file is not shown:
             self.originals.setdefault(path, shown.packed if shown else None)
         self.table.put(path, file)
+        if file is None:
+            self.note_changed([path])
+
+    def note_changed(self, paths: Iterable[str]) -> None:
+        """Files of any type, whose text is read again when it is next needed."""
+        texts = self.table.graph.texts
+        texts.note(paths)
+        # An open file is read at once: its buffer is compared with each version that is saved.
+        for path in self._open_unparsed():
+            texts.get(path)
 
     def disk_file(self, path: str) -> File | None:
         entry = self.disk.get(path)
         return entry.file if entry else None
 
-    def without_overlays(self) -> AbstractContextManager[None]:
-        return self.table.swapped({path: self.disk_file(path) for path in self._overlaid})
+    @contextmanager
+    def without_overlays(self) -> Iterator[None]:
+        texts, opened = self.table.graph.texts, self._open_unparsed()
+        unsaved = [path for path in opened if (text := texts.get(path)) and text.unsaved]
+        showed, self._unparsed.shows_buffers = self._unparsed.shows_buffers, False
+        texts.note(unsaved)
+        try:
+            with self.table.swapped({path: self.disk_file(path) for path in self._overlaid}):
+                yield
+        finally:
+            self._unparsed.shows_buffers = showed
+            texts.note(unsaved)
 
     def take_unwritten(self, *, whole: bool) -> tuple[list[SavedFile], list[str]]:
         """The rows to save and the paths to drop, as the disk alone gives them."""
@@ -102,6 +124,9 @@ class Contents:
             rows = [saving.to_saved(p, self.disk[p]) for p in paths if p in self.disk]
             self.unwritten, self.table.resolved = set(), set()
         return rows, [path for path in paths if path not in self.disk]
+
+    def _open_unparsed(self) -> list[str]:
+        return [path for path in self._buffers.paths() if path not in self.table.graph.files]
 
     def _new_language(self, path: str) -> str:
         """For a buffer whose file is not on disk, unless a rule leaves the path out."""

@@ -6,6 +6,8 @@ from codecairn.files.tree import Tree
 from codecairn.index.contents import Contents
 from codecairn.languages.registry import language_for
 
+_SEARCHED = "; any text in it is still searched"
+
 
 def skipped(tree: Tree, contents: Contents) -> dict[str, str]:
     entries = contents.disk.copy().items()
@@ -23,7 +25,7 @@ def explain(tree: Tree, contents: Contents, path: str) -> str:
         return f"left out: {reason}"
     entry, files = contents.disk.get(path), contents.table.graph.files
     if entry is not None and entry.skipped:
-        return f"left out: {entry.skipped}"
+        return f"left out: {entry.skipped}" + ("" if "binary" in entry.skipped else _SEARCHED)
     if (file := files.get(path)) is not None:
         return f"indexed as {file.language}" + (file.problem and f", partly: {file.problem}")
     if path not in tree.files:
@@ -32,4 +34,4 @@ def explain(tree: Tree, contents: Contents, path: str) -> str:
         return "not reached yet"
     if entry is not None:
         return f"a manifest with a {entry.problem}" if entry.problem else "read as a manifest"
-    return f"left out: no language has its extension; `extensions` in {SETTINGS_FILE} maps one"
+    return f"left out: no language has its extension (`extensions` in {SETTINGS_FILE} maps one){_SEARCHED}"

@@ -9,6 +9,7 @@ from codecairn.facts.edges import Edge, Resolution
 from codecairn.facts.files import File
 from codecairn.facts.symbols import HIDDEN, INHERITS, OVERRIDES, Symbol
 from codecairn.index.readers import Readers
+from codecairn.index.texts import Texts
 from codecairn.languages.registry import packs
 from codecairn.resolve.inspection import Inspection
 from codecairn.resolve.linker import Batch
@@ -28,6 +29,7 @@ class Graph:
         self.tables = Tables()
         self.files: dict[str, File] = self.tables.files
         self.readers = Readers(self.files)
+        self.texts = Texts(self.files)
         #: Grows with every change to a file's symbols or edges.
         self.version = 0
         self.symbol_count = 0
@@ -140,6 +142,7 @@ class Graph:
             self._add(file.symbols)
             self._link(file)
         self.readers.note(path)
+        self.texts.note([path])
         self._note(path)
 
     def set_resolution(self, file: File, resolution: Resolution) -> None:
@@ -163,7 +166,7 @@ class Graph:
             return True
         for language in self.main_languages():
             self.tables.load_prelude(packs()[language].rules)
-        return False
+        return self.texts.catch_up()
 
     def main_languages(self) -> list[str]:
         """Those that an edit is likely to be in."""

@@ -356,7 +356,7 @@ class Index:
 
     def _refresh(self) -> None:
         graph = self._contents.table.graph
-        version = graph.version
+        version = graph.version, graph.texts.version
         try:
             self._updater.apply(self._contents, self._updater.changes(self._contents), self._report)
         except _Closed:
@@ -366,7 +366,7 @@ class Index:
             raise
         if self.state.state == "indexing" and self._built.is_set():
             self._announcer.finish(len(graph.files))
-        elif graph.version == version:
+        elif (graph.version, graph.texts.version) == version:
             return
         self._announcer.announce()
 

@@ -49,6 +49,9 @@ class Updater:
         }
         if thorough or settings != self._settings:
             wanted |= contents.outdated()
+        with self._lock:
+            is_all = thorough or settings != self._settings
+            contents.note_changed([*changed, *self._tree.files] if is_all else changed)
         self._settings = settings
         return wanted
 

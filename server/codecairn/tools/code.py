@@ -7,6 +7,7 @@ from msgspec import Meta
 from msgspec.structs import asdict, replace
 
 from codecairn.analysis.impact.report import Direction, Impact, Section, impact_of
+from codecairn.analysis.mentions.rows import unsearched_notes
 from codecairn.analysis.reading import Reading, read
 from codecairn.analysis.rows import trimmed, trimmed_page
 from codecairn.analysis.search.query import (
@@ -20,6 +21,7 @@ from codecairn.analysis.search.query import (
 )
 from codecairn.base.paging import Limit, Offset, page
 from codecairn.base.results import Result
+from codecairn.index.graph import Graph
 from codecairn.memory.values import KnownFact, MemoBrief
 from codecairn.tools import code_diff, code_flow, code_map
 from codecairn.tools.spec import Arguments, Tool
@@ -41,6 +43,8 @@ _IMPACT_FLOORS = (
     ("subclasses", 3),
     ("tests", 3),
     ("references", 1),
+    ("routes", 3),
+    ("mentions", 4),
     ("indirect_callers", 0),
     ("callees", 6),
     ("callers", 6),
@@ -97,19 +101,21 @@ def _search(session: Session, arguments: SearchArguments) -> SearchResult:
             total=len(found.hits),
             matched_by=found.matched_by if found.hits else "name",
             next_offset=next_offset,
-            notes=tuple(_search_notes(found, only)),
+            notes=tuple(_search_notes(asked.graph, found, only)),
         )
         return asked.with_notes(result, (row.file for row in result.matches))
 
 
-def _search_notes(found: Found, only: Filter) -> Iterator[str]:
+def _search_notes(graph: Graph, found: Found, only: Filter) -> Iterator[str]:
     if not found.hits:
         advice = " or drop scope and search_type" if only != Filter() else ""
-        yield f"No definition or line of indexed source matches. Try other words{advice}."
+        yield f"No definition or line of text matches. Try other words{advice}."
     elif found.matched_by == "spelling":
         yield "No name holds the query; these are spelt nearly like it."
     elif found.matched_by == "text" and only.search_type != "text":
         yield "No name matches. Rows with `text` are matching lines, in the definition named."
+    if found.matched_by == "text" or not found.hits:
+        yield from unsearched_notes(graph, only.scope)
     if found.capped:
         yield "More match than `total` counts. Narrow the query, or give a scope."
 
@@ -150,8 +156,8 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         toolset="code",
         description=(
             "Find definitions by name (whole, partial or misspelt) or by plain words such as "
-            "'where is the token checked'. Use before grep. Falls back to text matches, each "
-            "with its enclosing symbol."
+            "'where is the token checked'. Use before grep. Falls back to text matches in "
+            "any file, templates and config too."
         ),
         arguments=SearchArguments,
         result=SearchResult,
@@ -177,8 +183,8 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         toolset="code",
         description=(
             "Use before changing or deleting a definition: its call sites with confidence, "
-            "overrides, tests, risk and memos. `forward` gives what it calls. `unresolved` counts "
-            "same-named calls that may also reach it."
+            "overrides, tests, risk and memos. `mentions` and `unresolved` are other uses of its "
+            "name, as in templates and config. `forward` gives what it calls."
         ),
         arguments=ImpactArguments,
         result=ImpactResult,

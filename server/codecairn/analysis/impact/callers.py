@@ -9,7 +9,9 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from codecairn.analysis.derived import Derived, derived
+from codecairn.analysis.entrypoints import EntryPoint, entry_points
 from codecairn.analysis.impact.dispatch import Lineage, ancestors, descendants, reachable
+from codecairn.analysis.mentions.finding import Mentions, is_distinctive, mentions_of
 from codecairn.analysis.roles import in_test_module, in_tests
 from codecairn.base.wording import counted
 from codecairn.facts.edges import EXACT, OVERRIDE, POSSIBLE, Edge
@@ -18,6 +20,7 @@ from codecairn.facts.symbols import (
     CALLS,
     HIDDEN,
     IMPORTS,
+    INHERITS,
     LOCAL,
     REFERS,
     VALUE_KINDS,
@@ -84,6 +87,8 @@ class Callers(Struct, frozen=True):
     split: Split
     #: By path, the sites that call this name on something unknown.
     unresolved: dict[str, list[int]]
+    #: Where a definition is imported. These count towards nothing.
+    imports: list[Edge]
 
     @property
     def total(self) -> int:
@@ -102,6 +107,10 @@ class Reach(Struct, frozen=True):
     indirect: list[Split]
     #: Its subtypes, or the methods that override it.
     below: Split
+    #: The routes and commands that it handles.
+    entries: list[EntryPoint]
+    #: As a quick search finds them.
+    mentions: Mentions
     risk: Risk
     #: There may be more indirect callers or subtypes than were counted.
     capped: bool
@@ -121,19 +130,32 @@ def callers_of(graph: Graph, symbol: Symbol) -> Callers:
         edges = _once([e for e in graph.incoming(symbol) if e.kind == CALLS])
         references = _once([e for e in graph.incoming(symbol) if e.kind == REFERS])
     else:
-        edges = [e for e in graph.incoming(symbol) if e.kind <= REFERS]
-        edges = _once(edges)
+        edges = _once(
+            [e for s in _accessors(graph, symbol) for e in graph.incoming(s) if e.kind <= REFERS]
+        )
         if dispatched := _dispatched(graph, symbol):
             edges = list({(e.source, e.site): e for e in (*dispatched, *edges)}.values())
     ids = {edge.source for group in (edges, references) for edge in group}
     sources = dict(zip(ids, map(graph.symbol, ids), strict=True))
     split = Split.of(graph, sources.values())
-    return Callers(symbol, edges, references, sources, split, _unresolved(graph, symbol))
+    imports = _once([e for e in graph.incoming(symbol) if e.kind == IMPORTS and symbol.index])
+    return Callers(symbol, edges, references, sources, split, _unresolved(graph, symbol), imports)
+
+
+def mentions_beside(graph: Graph, callers: Callers, *, thorough: bool = False) -> Mentions:
+    """Where the name is written, apart from the lines that these callers account for."""
+    symbol = callers.symbol
+    overrides = [] if is_type(symbol) else descendants(graph, symbol, MOST_INDIRECT)
+    inherits = [e for e in graph.incoming(symbol) if e.kind == INHERITS]
+    edges = chain(callers.edges, callers.references, callers.imports, inherits)
+    listed = {(graph.symbol(edge.source).file, edge.line) for edge in edges}
+    listed.update((s.file, s.line) for s in (*overrides, *_accessors(graph, symbol)))
+    return mentions_of(graph, symbol, listed, _kin(graph, symbol), thorough=thorough)
 
 
 def reach_of(graph: Graph, symbol: Symbol) -> Reach:
     """Do not change what it returns: paging and hovering ask again, and get the same one."""
-    recent = derived(graph, _Recent).reaches
+    recent = derived(graph, _Recent).reaches(graph)
     reach = recent.pop(symbol) if symbol in recent else _reach(graph, symbol)
     recent[symbol] = reach
     if len(recent) > _REMEMBERED:
@@ -168,7 +190,13 @@ def risk_level(affected: int) -> Level:
 
 class _Recent(Derived):
     def __init__(self, graph: Graph) -> None:
-        self.reaches: dict[Symbol, Reach] = {}
+        self._reaches: dict[Symbol, Reach] = {}
+        self._version = graph.texts.version
+
+    def reaches(self, graph: Graph) -> dict[Symbol, Reach]:
+        if self._version != graph.texts.version:
+            self._reaches, self._version = {}, graph.texts.version
+        return self._reaches
 
 
 def _reach(graph: Graph, symbol: Symbol) -> Reach:
@@ -176,7 +204,38 @@ def _reach(graph: Graph, symbol: Symbol) -> Reach:
     indirect, capped = _indirect(graph, callers)
     below = Split.of(graph, descendants(graph, symbol, MOST_INDIRECT))
     capped = capped or below.total > MOST_INDIRECT
-    return Reach(callers, indirect, below, _risk(graph, callers, indirect, below), capped)
+    entries, mentions = entries_of(graph, symbol), mentions_beside(graph, callers)
+    risk = _risk(graph, callers, indirect, below, len(entries), mentions)
+    return Reach(callers, indirect, below, entries, mentions, risk, capped)
+
+
+def entries_of(graph: Graph, symbol: Symbol) -> list[EntryPoint]:
+    """The routes and commands whose handler is a definition, or the class around it."""
+    parent = graph.parent(symbol)
+    own = {symbol.id, parent.id} if parent and is_type(parent) else {symbol.id}
+    return [
+        entry
+        for entry in entry_points(graph)
+        if entry.handler and entry.handler.id in own and entry.kind != "main"
+        if entry.handler.start_line <= symbol.line <= entry.handler.end_line
+    ]
+
+
+def _accessors(graph: Graph, symbol: Symbol) -> list[Symbol]:
+    """A property's getter and setter are used by one name, and links lead to the first."""
+    if symbol.kind != "property":
+        return [symbol]
+    return [other for other in graph.namesakes(symbol) if other.kind == "property"] or [symbol]
+
+
+def _kin(graph: Graph, symbol: Symbol) -> set[int]:
+    """The fields of its name in the types above and below its own, which no edge ties to it."""
+    owner = graph.parent(symbol)
+    fields = [s for s in graph.named(symbol.name) if s.kind in VALUE_KINDS and s is not symbol]
+    if owner is None or not is_type(owner) or not fields:
+        return set()
+    related = {owner, *ancestors(graph, owner), *descendants(graph, owner, MOST_INDIRECT)}
+    return {field.id for field in fields if graph.parent(field) in related}
 
 
 def _once(edges: list[Edge]) -> list[Edge]:
@@ -254,7 +313,14 @@ def _used(graph: Graph, symbols: list[Symbol]) -> Iterator[Symbol]:
     yield from sorted(filter(graph.incoming, symbols), key=_POSITION)
 
 
-def _risk(graph: Graph, callers: Callers, indirect: list[Split], below: Split) -> Risk:
+def _risk(
+    graph: Graph,
+    callers: Callers,
+    indirect: list[Split],
+    below: Split,
+    entries: int,
+    mentions: Mentions,
+) -> Risk:
     """Tests make a change safer, so they count only for a definition that is itself among them."""
     symbol = callers.symbol
     of_test = in_tests(graph, symbol)
@@ -277,10 +343,16 @@ def _risk(graph: Graph, callers: Callers, indirect: list[Split], below: Split) -
         ]
     if unsure := sum(edge.confidence != EXACT for edge in sites):
         reasons[0] += f", {unsure:,} not exact"
+    if entries:
+        reasons.append(f"it handles {counted(entries, 'route or command', 'routes or commands')}")
+    if likely := mentions.likely:
+        reasons.append(f"{counted(likely, 'likely use')} that no link explains")
     if further:
         reasons.append(counted(further, "indirect caller"))
     if heirs:
         reasons.append(counted(heirs, "subtype" if is_type(symbol) else "override"))
     if callers.unresolved and symbol.kind not in VALUE_KINDS:
         reasons.append(counted(callers.total_unresolved, "unresolved call") + " of this name")
-    return Risk(risk_level(len(sites) + further + heirs), tuple(reasons))
+    affected = len(sites) + further + heirs + entries + likely
+    is_unsure = likely or (callers.unresolved and is_distinctive(symbol.name))
+    return Risk(risk_level(max(affected, _MEDIUM) if is_unsure else affected), tuple(reasons))

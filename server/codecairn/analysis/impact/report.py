@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from codecairn.analysis.affected_tests.of_symbol import covering
 from codecairn.analysis.affected_tests.reach import TestRow
+from codecairn.analysis.entrypoints import EntryRow, entry_rows
 from codecairn.analysis.impact.callees import callees_of
 from codecairn.analysis.impact.callers import (
     MOST_INDIRECT,
@@ -13,11 +14,14 @@ from codecairn.analysis.impact.callers import (
     Reach,
     Split,
     first_sites,
+    mentions_beside,
     reach_of,
 )
 from codecairn.analysis.impact.dispatch import ancestors
+from codecairn.analysis.mentions.finding import Mentions
+from codecairn.analysis.mentions.rows import MentionRow, mention_rows, unsearched_notes
 from codecairn.analysis.rows import DefinitionRow, definition_row, lines_at, located, symbol_row
-from codecairn.base.results import Confidence, Result, SymbolRow
+from codecairn.base.results import Confidence, Result, Row, SymbolRow
 from codecairn.base.wording import counted
 from codecairn.facts.edges import BY_NAME, CONFIDENCE_NAMES, DECLARED, VIA_NAMES, Edge
 from codecairn.facts.symbols import CALLS, IMPORTS, REFERS, Symbol, is_type
@@ -33,6 +37,8 @@ Section = Literal[
     "subclasses",
     "references",
     "unresolved_calls",
+    "mentions",
+    "routes",
 ]
 
 #: Rows of each lesser list, unless it is the one being paged.
@@ -43,7 +49,11 @@ _GLIMPSE = {
     "subclasses": 5,
     "references": 3,
     "unresolved_calls": 3,
+    "mentions": 10,
+    "routes": 5,
 }
+#: Mentions shown when none of them is likely to mean the definition.
+_FEW_MENTIONS = 3
 _USES = {CALLS: "", REFERS: "reference", IMPORTS: "import"}
 
 
@@ -84,6 +94,10 @@ class Impact(Result, frozen=True, kw_only=True):
     references: tuple[SiteRow, ...] = ()
     total_references: int = 0
     unresolved_calls: tuple[SiteRow, ...] = ()
+    mentions: tuple[MentionRow, ...]
+    total_mentions: int
+    routes: tuple[EntryRow, ...] = ()
+    total_routes: int = 0
     tests: tuple[TestRow, ...]
     total_tests: int = 0
 
@@ -91,7 +105,7 @@ class Impact(Result, frozen=True, kw_only=True):
 class _List(NamedTuple):
     total: int
     #: Makes the rows from one position up to another, and no others.
-    rows: Callable[[int, int], Sequence[SymbolRow]]
+    rows: Callable[[int, int], Sequence[Row]]
 
 
 def impact_of(
@@ -104,8 +118,11 @@ def impact_of(
 ) -> Impact:
     """With `section`, that list alone has rows. Memos are left for the caller to add."""
     reach = reach_of(graph, symbol)
-    lists = _backward(graph, reach)
-    notes = [*_notes(reach)] if direction != "forward" else []
+    mentions = reach.mentions
+    if section == "mentions" and mentions.unread:
+        mentions = mentions_beside(graph, reach.callers, thorough=True)
+    lists = _backward(graph, reach, mentions)
+    notes = [*_notes(graph, reach, mentions)] if direction != "forward" else []
     if section == "tests" or (direction != "forward" and not section and not offset):
         wanted = offset + limit if section else _GLIMPSE["tests"]
         tests = covering(graph, reach, wanted, thorough=bool(section))
@@ -115,7 +132,7 @@ def impact_of(
         elif tests.is_partial and not tests.rows:
             notes.append('No test is near. section="tests" searches further.')
     shown = {*lists} if direction != "forward" else set()
-    fields: dict[str, Any] = {"callers": (), "callees": (), "tests": ()}
+    fields: dict[str, Any] = dict.fromkeys(("callers", "callees", "mentions", "tests"), ())
     if direction != "backward" or section == "callees":
         callees = callees_of(graph, symbol)
         edges = callees.edges
@@ -126,11 +143,15 @@ def impact_of(
     for name in {paged} if section or offset else shown:
         start = offset if name == paged else 0
         count = limit if name == paged else min(limit, _GLIMPSE.get(name, limit))
+        if name == "mentions" and not section:
+            count = min(count, max(mentions.likely, _FEW_MENTIONS))
         fields[name] = tuple(lists[name].rows(start, start + count))
     if not section and (steps := fields.get("indirect_callers")):
         told = {(row.file, row.line) for row in fields["tests"]}
         fields["indirect_callers"] = tuple(row for row in steps if (row.file, row.line) not in told)
-    for name in ("callers", "callees", "overrides", "subclasses", "references", "tests"):
+    for name in get_args(Section):
+        if f"total_{name}" not in Impact.__struct_fields__:
+            continue
         fields[f"total_{name}"] = lists[name].total if name in lists else 0
     return Impact(
         symbol=definition_row(graph, symbol),
@@ -160,7 +181,7 @@ def site_rows(graph: Graph, edges: Sequence[Edge]) -> list[SiteRow]:
     ]
 
 
-def _backward(graph: Graph, reach: Reach) -> dict[str, _List]:
+def _backward(graph: Graph, reach: Reach, mentions: Mentions) -> dict[str, _List]:
     callers = reach.callers
 
     def sites(edges: list[Edge]) -> _List:
@@ -169,10 +190,18 @@ def _backward(graph: Graph, reach: Reach) -> dict[str, _List]:
     def heirs(split: Split) -> _List:
         return _List(split.total, lambda a, b: [symbol_row(graph, s) for s in split.first(b)[a:]])
 
-    of_type = is_type(callers.symbol)
+    def references(start: int, end: int) -> list[SiteRow]:
+        edges = first_sites(callers, callers.references, end)
+        if len(edges) < end:
+            edges += sorted(callers.imports, key=lambda e: (graph.symbol(e.source).file, e.line))
+        return site_rows(graph, edges[start:end])
+
+    of_type, found = is_type(callers.symbol), mentions.found
     return {
         "callers": sites(callers.edges),
-        "references": sites(callers.references),
+        "references": _List(len(callers.references) + len(callers.imports), references),
+        "mentions": _List(len(found), lambda a, b: mention_rows(found[a:b])),
+        "routes": _List(len(reach.entries), lambda a, b: entry_rows(graph, reach.entries[a:b])),
         "indirect_callers": _steps(graph, reach.indirect),
         "overrides": heirs(Split([], []) if of_type else reach.below),
         "subclasses": heirs(reach.below if of_type else Split([], [])),
@@ -233,14 +262,20 @@ def _site_row(
     )
 
 
-def _notes(reach: Reach) -> Iterator[str]:
+def _notes(graph: Graph, reach: Reach, mentions: Mentions) -> Iterator[str]:
     callers = reach.callers
     if reach.capped:
         yield f"Indirect callers, tests and subtypes are counted only until past {MOST_INDIRECT}."
-    if callers.edges or callers.references:
+    if mentions.unread:
+        files = counted(mentions.unread, "more file")
+        yield f'The name is common, and may be in {files}. section="mentions" counts them all.'
+    yield from unsearched_notes(graph)
+    if callers.edges or callers.references or reach.entries:
         return
     if callers.unresolved:
         calls = counted(callers.total_unresolved, "call")
         yield f"No caller is known, but {calls} of this name stayed unresolved and may reach it."
+    elif mentions.likely:
+        yield "No caller is linked, but the name is used: see `mentions`."
     elif not reach.below.total:
         yield "No caller is known. A framework, reflection or another project may still use it."

@@ -11,11 +11,12 @@ from msgspec import Struct
 
 from codecairn.analysis.entrypoints.lookup import as_definition, entries_like, is_request
 from codecairn.analysis.impact.dispatch import ancestors
+from codecairn.analysis.mentions.kinds import kind_of
 from codecairn.analysis.naming import candidates, segments
 from codecairn.analysis.rows import DefinitionRow, gist, located
 from codecairn.analysis.search import names
 from codecairn.analysis.search.names import Wanted
-from codecairn.analysis.search.text import Line, lines_in, matching_lines
+from codecairn.analysis.search.text import Line, lines_in, matching_lines, text_order
 from codecairn.analysis.search.words import Scored, best_matches, describes, is_familiar
 from codecairn.base.errors import InvalidArgument, OutsideProject
 from codecairn.base.wording import shortened
@@ -62,8 +63,10 @@ class Filter(Struct, frozen=True):
     def wanted(self) -> Wanted:
         return self._admits if self.scope or self.search_type in ("function", "class") else None
 
-    def admits_line(self, line: Line) -> bool:
-        return self.search_type in ("any", "text") or self._admits(line.file.enclosing(line.number))
+    def admits_line(self, graph: Graph, line: Line) -> bool:
+        if self.search_type in ("any", "text"):
+            return True
+        return (around := line.enclosing(graph)) is not None and self._admits(around)
 
     def _admits(self, symbol: Symbol) -> bool:
         if self.search_type == "function" and symbol.kind not in CALLABLE_KINDS:
@@ -149,7 +152,7 @@ def _word_or_text(graph: Graph, query: str, only: Filter, needed: int) -> Found:
         lines = _text(graph, query, only, needed)
         return lines if lines.hits else Found(ranked, "words")
     quoted = _quoted(graph, query, only, scored)
-    around = {line.file.enclosing(line.number) for line in quoted}
+    around = {line.enclosing(graph) for line in quoted}
     return Found([*quoted, *(s for s in ranked if s not in around)], "text" if quoted else "words")
 
 
@@ -157,11 +160,15 @@ def _quoted(graph: Graph, phrase: str, only: Filter, scored: Sequence[Scored]) -
     """A large project is read whole only if the index of words cannot say where to look."""
     if len(graph.files) > _SMALL_PROJECT and is_familiar(graph, phrase):
         paths = dict.fromkeys(hit.symbol.file for hit in scored if hit.is_complete)
-        lines = lines_in((graph.files[path] for path in islice(paths, _QUOTED)), phrase)
+        # The index of words knows only source, so other files are always looked at.
+        unparsed = (t for t in graph.texts.holding(phrase) if t.path not in graph.files)
+        others = sorted((t for t in unparsed if is_within(t.path, only.scope)), key=text_order)
+        texts = [*filter(None, map(graph.texts.get, islice(paths, _QUOTED))), *others]
+        lines = lines_in((text for text in texts if kind_of(text.path) != "docs"), phrase)
     else:
         lines = matching_lines(graph, phrase, only.scope)
-    lines = (line for line in lines if line.file.language != "markdown")
-    return list(islice(filter(only.admits_line, lines), _QUOTED))
+    lines = (line for line in lines if kind_of(line.source.path) != "docs")
+    return list(islice((line for line in lines if only.admits_line(graph, line)), _QUOTED))
 
 
 def _qualified(
@@ -205,13 +212,20 @@ def _misspelt(graph: Graph, parts: Sequence[str], wanted: Wanted) -> list[Symbol
 
 def _text(graph: Graph, query: str, only: Filter, needed: int) -> Found:
     most = max(MOST_LINES, needed + 1)
-    hits = list(islice(filter(only.admits_line, matching_lines(graph, query, only.scope)), most))
+    lines = matching_lines(graph, query, only.scope)
+    hits = list(islice((line for line in lines if only.admits_line(graph, line)), most))
     return Found(hits, "text", len(hits) == most)
 
 
 def _row(graph: Graph, hit: Symbol | Line) -> MatchRow:
     if isinstance(hit, Line):
-        return MatchRow(**located(graph, hit.file.enclosing(hit.number), hit.number), text=hit.text)
+        if around := hit.enclosing(graph):
+            return MatchRow(**located(graph, around, hit.number), text=hit.text)
+        path, unsaved = hit.source.path, hit.source.unsaved
+        name = path.rpartition("/")[2]
+        return MatchRow(
+            name=name, kind="file", file=path, line=hit.number, unsaved=unsaved, text=hit.text
+        )
     return MatchRow(
         **located(graph, hit), signature=shortened(hit.signature, 120), doc=gist(hit.doc)
     )

@@ -1,49 +1,55 @@
-"""Finding literal text, in any letter case, in the indexed files."""
+"""Finding literal text, in any letter case, in every text file of the project."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from codecairn.analysis.derived import Derived, derived
-from codecairn.analysis.roles import MARKUP
-from codecairn.facts.files import File
+from codecairn.analysis.mentions.kinds import KINDS, kind_of
+from codecairn.analysis.rows import excerpt
+from codecairn.facts.files import is_test_path
+from codecairn.facts.symbols import Symbol
 from codecairn.files.paths import is_within
 from codecairn.index.graph import Graph
+from codecairn.index.texts import Text
 
 _SHOWN = 140
-_BEFORE = 40
 _SPACED = bytes(b if b > 127 or chr(b).isalnum() or b == ord("_") else 32 for b in range(256))
 
 
 class Line(NamedTuple):
-    file: File
+    source: Text
     number: int
     text: str
 
+    def enclosing(self, graph: Graph) -> Symbol | None:
+        """The definition around it, if its file is parsed."""
+        file = graph.files.get(self.source.path)
+        return file.enclosing(self.number) if file else None
+
 
 def matching_lines(graph: Graph, query: str, scope: str = "") -> Iterator[Line]:
-    """Source before tests, then by path and line."""
-    return lines_in(derived(graph, _Vocabularies).holding(graph, query.lower(), scope), query)
+    texts = derived(graph, _Vocabularies).holding(graph, query.lower(), scope)
+    return lines_in(sorted(texts, key=text_order), query)
 
 
-def lines_in(files: Iterable[File], query: str) -> Iterator[Line]:
+def text_order(text: Text) -> tuple[bool, int, str]:
+    """Code, templates, configuration and then docs, by path. Tests come last."""
+    return is_test_path(text.path), KINDS.index(kind_of(text.path)), text.path
+
+
+def lines_in(texts: Iterable[Text], query: str) -> Iterator[Line]:
     needle = query.lower()
-    for file in files:
-        text = file.text
+    for source in texts:
+        text = source.text
         if needle not in (lowered := text.lower()):
             continue
         lines = text.split("\n")
         at, number, counted_to = 0, 1, 0
         while (at := lowered.find(needle, at)) >= 0:
             number += lowered.count("\n", counted_to, at)
-            yield Line(file, number, _around(lines[number - 1], needle))
+            column = at - lowered.rfind("\n", 0, at) - 1
+            yield Line(source, number, excerpt(lines[number - 1], column, len(needle), _SHOWN))
             counted_to, at = at, lowered.find("\n", at) + 1 or len(lowered)
-
-
-def _around(line: str, needle: str) -> str:
-    line = line.strip()
-    at = line.lower().find(needle)
-    start = at - _BEFORE if at > _BEFORE and at + len(needle) > _SHOWN else 0
-    return "…" * (start > 0) + line[start : start + _SHOWN] + "…" * (len(line) > start + _SHOWN)
 
 
 def _tokens(lowered: str) -> set[bytes]:
@@ -51,24 +57,22 @@ def _tokens(lowered: str) -> set[bytes]:
 
 
 class _Vocabularies(Derived):
-    """Each file's distinct tokens. They spare unpacking the files that cannot match."""
+    """Each text's distinct tokens. They spare unpacking the files that cannot match."""
 
     def __init__(self, graph: Graph) -> None:
-        self._tokens: dict[str, bytes] = {}
+        self._tokens: dict[Text, bytes] = {}
 
     def update(self, graph: Graph, paths: set[str]) -> bool:
-        for path in paths:
-            self._tokens.pop(path, None)
         return True
 
-    def holding(self, graph: Graph, needle: str, scope: str) -> list[File]:
-        paths = [p for p in graph.files if is_within(p, scope)] if scope else list(graph.files)
-        known = self._tokens
-        if len(known) < len(graph.files):
-            for path in paths:
-                if path not in known:
-                    known[path] = b" ".join(_tokens(graph.files[path].text.lower()))
+    def holding(self, graph: Graph, needle: str, scope: str) -> list[Text]:
+        every = graph.texts.all()
+        texts = [t for t in every.values() if is_within(t.path, scope)]
+        for text in texts:
+            if text not in self._tokens:
+                self._tokens[text] = b" ".join(_tokens(text.text.lower()))
+        if len(self._tokens) > len(every):
+            self._tokens = {t: v for t, v in self._tokens.items() if every.get(t.path) is t}
         for token in sorted(_tokens(needle), key=len, reverse=True):
-            paths = [path for path in paths if token in known[path]]
-        files = (graph.files[path] for path in paths)
-        return sorted(files, key=lambda f: (f.is_test, f.language in MARKUP, f.path))
+            texts = [text for text in texts if token in self._tokens[text]]
+        return texts

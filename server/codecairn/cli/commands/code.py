@@ -9,6 +9,7 @@ from codecairn.cli.code_output import (
     SYMBOL_HELP,
     add_paging,
     heading,
+    mention_cells,
     named,
     paging,
     say_memos,
@@ -27,6 +28,8 @@ _IMPACT_LISTS = {
     "overrides": ("Overridden by", "total_overrides"),
     "subclasses": ("Subclasses", "total_subclasses"),
     "unresolved_calls": ("Unresolved calls of the same name", "unresolved"),
+    "mentions": ("Mentions that no link explains", "total_mentions"),
+    "routes": ("Handles", "total_routes"),
     "tests": ("Tests", "total_tests"),
 }
 
@@ -127,10 +130,11 @@ def _say_impact(result: Answer) -> None:
         verb = "overrides" if base["kind"] in ("method", "property") else "extends"
         say(f"  {verb} {base['name']}  {place(base)}")
     say_risk(result["risk"], result["risk_reasons"])
+    cells = {"callees": _callee_cells, "mentions": mention_cells}
     for name, (title, total) in _IMPACT_LISTS.items():
         if rows := result.get(name):
             heading(title, len(rows), result[total])
-            _say_rows(rows, _callee_cells if name == "callees" else _caller_cells)
+            _say_rows(rows, cells.get(name, _caller_cells))
     if further := result.get("indirect_callees"):
         say(f"\nThrough its calls it reaches {further:,} more definitions.")
     if unknown := result.get("unresolved_callees"):

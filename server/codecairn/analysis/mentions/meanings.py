@@ -1,0 +1,137 @@
+"""What the graph knows of a name at one place in a parsed file."""
+
+import re
+from collections import defaultdict
+from functools import cached_property
+
+from codecairn.analysis.mentions.occurrences import Occurrence, Page
+from codecairn.facts import expressions as op
+from codecairn.facts.edges import Edge
+from codecairn.facts.files import File
+from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, HIDDEN, IMPORTS, Site, Symbol
+from codecairn.index.graph import Graph
+
+_DECLARES_BEFORE = re.compile(
+    rb"(?:\b(?:let|const|var|val|my|local|mut|for|as|lambda|catch|foreach)\b[ (\[{]+(?:\w+, *)*"
+    rb"|(?:\bdo|\{) *\|[\w, *&()]*)\$?$"
+)
+_DECLARES_AFTER = re.compile(rb"(?:, *\w+)*\)? *(?:\|\||:|: *[\w.\[\]| ]+)?=(?![=~])")
+_STATEMENT_START = re.compile(rb"[ \t]*(?:(?:if|while|with) \(?)?(?:[\w<>\[\].?*&]+,? +\*?)*\$?")
+
+
+class Meanings:
+    """The uses of one name in one file."""
+
+    def __init__(self, graph: Graph, file: File, page: Page, name: str) -> None:
+        self._graph = graph
+        self._file = file
+        self._page = page
+        self._name = name
+        self._places = page.occurrences(name)
+        self._lines = {place.line for place in self._places}
+
+    @property
+    def places(self) -> list[Occurrence]:
+        return self._places
+
+    def edges(self, place: Occurrence) -> list[Edge]:
+        return self._edges.get((place.line, place.column), [])
+
+    def defined(self, place: Occurrence) -> Symbol | None:
+        """The definition whose name this is, with any sigil before it."""
+        return next(
+            (s for s in self._definitions.get(place.line, ()) if 0 <= place.column - s.column <= 2),
+            None,
+        )
+
+    def site(self, place: Occurrence) -> Site | None:
+        return self._sites.get((place.line, place.column))
+
+    def is_unresolved(self, place: Occurrence) -> bool:
+        """Whether it is a call that `Graph.unresolved` lists under this name."""
+        numbers = self._file.resolution.unresolved.get(self._name, ())
+        site = self.site(place) if numbers else None
+        return site is not None and any(self._file.body.sites[n] == site for n in numbers)
+
+    def library_name(self, place: Occurrence) -> str:
+        """The name of what a library or the language supplies here, else ""."""
+        if (site := self.site(place)) is None:
+            return ""
+        term = self._file.body.terms[site.expr]
+        is_wrapped = term[0] in (op.CALL, op.NEW, op.TYPED)
+        inspection = self._graph.inspect(self._file.path)
+        return inspection.library_name(int(term[1]) if is_wrapped else site.expr)
+
+    def is_imported(self, place: Occurrence) -> bool:
+        """Whether it is a name that the file imports, or a function of a module that it imports."""
+        site, receiver = self.site(place), place.receiver
+        if site is not None and site.kind == IMPORTS:
+            return True
+        if receiver is not None and (site is None or site.kind != CALLS):
+            return False
+        wanted = self._name if receiver is None else receiver
+        return any(s.name == wanted and s.kind == "import" for s in self._file.symbols)
+
+    def is_local(self, place: Occurrence) -> bool:
+        """Whether it is a parameter or a variable that the code around it declares."""
+        if not self._may_be_local(place):
+            return False
+        around = [s for s in self._functions if s.start_line <= place.line <= s.end_line]
+        details, bare = self._file.body.details, self._name.lstrip("$")
+        if any(
+            p.name.lstrip("$") == bare for s in around for p in details[s.index].parameters or ()
+        ):
+            return True
+        first = min((s.start_line for s in around), default=1)
+        return any(first <= line <= place.line for line in self._declarations)
+
+    def _may_be_local(self, place: Occurrence) -> bool:
+        """The extractor leaves a site for every other name in code, except for keys."""
+        if place.receiver is not None or self.site(place) or place.before.endswith((b"@", b":")):
+            return False
+        return not self._is_in_text(place)
+
+    def _is_in_text(self, place: Occurrence) -> bool:
+        is_interpolated = place.before.endswith((b"{", b"$"))
+        return self._page.string_at(place) is not None and not is_interpolated
+
+    @cached_property
+    def _declarations(self) -> list[int]:
+        return [
+            place.line
+            for place in self._places
+            if self._may_be_local(place) and not self.defined(place)
+            if _DECLARES_BEFORE.search(place.before)
+            or (
+                _DECLARES_AFTER.match(place.after)
+                # `name=value` on a line of its own is a keyword argument.
+                and not place.after.startswith(b"=")
+                and _STATEMENT_START.fullmatch(place.before)
+            )
+        ]
+
+    @cached_property
+    def _functions(self) -> list[Symbol]:
+        return [s for s in self._file.symbols if s.kind in CALLABLE_KINDS or s.kind == "property"]
+
+    @cached_property
+    def _edges(self) -> dict[tuple[int, int], list[Edge]]:
+        found, lines = defaultdict(list), self._lines
+        for edge in [e for e in self._file.resolution.edges if e.line in lines and e.site >= 0]:
+            found[edge.line, edge.column].append(edge)
+        return found
+
+    @cached_property
+    def _definitions(self) -> dict[int, list[Symbol]]:
+        found, lines = defaultdict(list), self._lines
+        for symbol in [s for s in self._file.symbols if s.line in lines and s.index]:
+            if self._name in symbol.name and not (
+                symbol.flags & HIDDEN and symbol.kind == "import"
+            ):
+                found[symbol.line].append(symbol)
+        return found
+
+    @cached_property
+    def _sites(self) -> dict[tuple[int, int], Site]:
+        lines = self._lines
+        return {(s.line, s.column): s for s in self._file.body.sites if s.line in lines}

@@ -1,0 +1,34 @@
+"""Which of many texts may hold a whole word. It lives in memory."""
+
+import sqlite3
+from collections.abc import Iterable
+
+_SPACED = bytes(b if b < 128 and (chr(b).isalnum() or chr(b) == "_") else 32 for b in range(256))
+_TABLE = """CREATE VIRTUAL TABLE words USING fts5(
+    text, content='', columnsize=0, detail=none, tokenize="ascii tokenchars '_'"
+)"""
+
+
+class WordIndex:
+    """Only runs of ASCII letters, digits and `_` are listed, in any letter case. Not thread-safe."""
+
+    def __init__(self) -> None:
+        self._connection = sqlite3.connect(":memory:", check_same_thread=False)
+        self._connection.execute(_TABLE)
+
+    def __del__(self) -> None:
+        self._connection.close()
+
+    def add(self, texts: Iterable[tuple[int, bytes]]) -> None:
+        """Each text comes with a number that is higher than all before it."""
+        rows = ((number, text.translate(_SPACED)) for number, text in texts)
+        with self._connection:
+            self._connection.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", rows)
+
+    def holding(self, name: str) -> list[int] | None:
+        """The texts that have every word of a name, or None if it has no word that is listed."""
+        query = " ".join(f'"{w}"' for w in name.encode().translate(_SPACED).decode().split())
+        if not query:
+            return None
+        rows = self._connection.execute("SELECT rowid FROM words WHERE words MATCH ?", [query])
+        return [number for (number,) in rows]

@@ -1,0 +1,135 @@
+"""The text of every file in a project, parsed or not, and which of them hold a word.
+
+Nothing is read or listed until a question needs it or the index is idle, so indexing pays nothing.
+"""
+
+from collections.abc import Iterable, Mapping
+from itertools import count, islice
+from typing import Protocol
+
+from msgspec import Struct
+
+from codecairn.base.compression import decompress
+from codecairn.base.word_index import WordIndex
+from codecairn.facts.files import File
+
+_FILES_IN_A_STEP = 50
+#: Up to this many texts that are not in the word index are scanned instead.
+_MOST_SCANNED = 20
+_SPARE_ROWS = 1000
+
+
+class Text(Struct, eq=False, gc=False):
+    """One version of one file. Its only line end is `\\n`."""
+
+    path: str
+    packed: bytes
+    #: The text is an editor's, and differs from the disk's.
+    unsaved: bool = False
+    #: It is in a language that the index knows, but was too large or too dense to parse.
+    is_skipped_source: bool = False
+
+    @property
+    def data(self) -> bytes:
+        return decompress(self.packed)
+
+    @property
+    def text(self) -> str:
+        return self.data.decode()
+
+
+class Unparsed(Protocol):
+    """Where the files that are not in the graph come from."""
+
+    def read(self, path: str) -> Text | None:
+        """None for what is absent, binary or unreadable."""
+
+    def unsearched(self) -> dict[str, str]:
+        """By path, why a file or folder that may hold text was not read."""
+
+
+class Texts:
+    """Use it only where the graph may be read."""
+
+    def __init__(self, files: Mapping[str, File]) -> None:
+        self.unparsed: Unparsed | None = None
+        #: Grows with every change to a file.
+        self.version = 0
+        self._files = files
+        self._texts: dict[str, Text] = {}
+        self._changed: set[str] = set()
+        self._has_scanned = False
+        self._forget_words()
+
+    def note(self, paths: Iterable[str]) -> None:
+        """These files may have changed, come or gone."""
+        for path in paths:
+            self._changed.add(path)
+            self.version += 1
+
+    def get(self, path: str) -> Text | None:
+        if path in self._changed:
+            self._load(path)
+        return self._texts.get(path)
+
+    def all(self) -> Mapping[str, Text]:
+        for path in list(self._changed):
+            self._load(path)
+        return self._texts
+
+    def holding(self, name: str) -> list[Text]:
+        """Every text in which a name stands as whole words in any case, and perhaps others."""
+        texts = self.all()
+        # A process that asks only once, as a shell command does, is quicker without the index.
+        if len(self._unlisted) > _MOST_SCANNED and self._has_scanned:
+            self._list(list(self._unlisted))
+        self._has_scanned = True
+        numbers = self._words.holding(name) if self._numbers else []
+        needle = name.encode().lower()
+        scanned = texts if numbers is None else self._unlisted
+        listed = (self._paths[number] for number in numbers or () if number in self._paths)
+        found = (path for path in scanned if needle in texts[path].data.lower())
+        return [texts[path] for path in (*listed, *found)]
+
+    def unsearched(self) -> dict[str, str]:
+        self.all()
+        return self.unparsed.unsearched() if self.unparsed else {}
+
+    def catch_up(self) -> bool:
+        """Do a little of the reading and listing that has been put off. False once none is left."""
+        for path in list(islice(self._changed, _FILES_IN_A_STEP)):
+            self._load(path)
+        self._list(list(islice(self._unlisted, _FILES_IN_A_STEP)))
+        return bool(self._changed or self._unlisted)
+
+    def _load(self, path: str) -> None:
+        self._changed.discard(path)
+        if (file := self._files.get(path)) is not None:
+            text: Text | None = Text(path, file.packed.text, file.unsaved)
+        else:
+            text = self.unparsed.read(path) if self.unparsed else None
+        old = self._texts.pop(path, None)
+        if text is not None:
+            self._texts[path] = text
+        if text is not None and old is not None and text.packed == old.packed:
+            return
+        self._paths.pop(self._numbers.pop(path, 0), None)
+        (self._unlisted.add if text else self._unlisted.discard)(path)
+        # The word index cannot drop a text, so it is begun again once most of it is outdated.
+        if self._listed > 2 * len(self._texts) + _SPARE_ROWS:
+            self._forget_words()
+
+    def _list(self, paths: list[str]) -> None:
+        numbered = dict(zip(count(self._listed + 1), paths, strict=False))
+        self._words.add((number, self._texts[path].data) for number, path in numbered.items())
+        self._listed += len(paths)
+        self._paths |= numbered
+        self._numbers |= {path: number for number, path in numbered.items()}
+        self._unlisted.difference_update(paths)
+
+    def _forget_words(self) -> None:
+        self._words = WordIndex()
+        self._listed = 0
+        self._paths: dict[int, str] = {}
+        self._numbers: dict[str, int] = {}
+        self._unlisted = set(self._texts)

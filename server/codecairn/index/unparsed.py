@@ -1,0 +1,79 @@
+"""Reads the text files that the graph does not hold: templates, configuration, skipped source."""
+
+from codecairn.base.compression import compress
+from codecairn.base.errors import CodecairnError, NotFound
+from codecairn.files.paths import read_bytes, real_path
+from codecairn.files.secrets import without_secrets
+from codecairn.files.text import is_binary, source_text, unix_lines, well_formed
+from codecairn.files.tree import Tree
+from codecairn.index.overlays import Buffers
+from codecairn.index.texts import Text
+from codecairn.languages.registry import language_for
+
+#: Files over `max_file_bytes` are kept for searching until they add up to this.
+LARGE_FILES_BYTES = 256 * 1024 * 1024
+_SNIFFED_FROM = 256 * 1024
+_SNIFFED_BYTES = 8192
+
+
+class UnparsedFiles:
+    def __init__(self, tree: Tree, buffers: Buffers) -> None:
+        #: False while a question wants the disk alone.
+        self.shows_buffers = True
+        self._tree = tree
+        self._buffers = buffers
+        self._problems: dict[str, str] = {}
+        self._large: dict[str, int] = {}
+        #: For each open file, what the disk has held since its editors last agreed with it.
+        self._saved: dict[str, set[int]] = {}
+
+    def read(self, path: str) -> Text | None:
+        disk = self._on_disk(path)
+        typed = self._typed(path, disk) if self.shows_buffers else None
+        if (text := disk if typed is None else typed) is None:
+            return None
+        is_source = language_for(path, self._tree.settings.extensions) is not None
+        shown = text if is_source else without_secrets(path, text)
+        return Text(path, compress(shown.encode()), typed is not None, is_source)
+
+    def unsearched(self) -> dict[str, str]:
+        return self._tree.skipped | self._problems
+
+    def _on_disk(self, path: str) -> str | None:
+        self._problems.pop(path, None)
+        self._large.pop(path, None)
+        if (stamp := self._tree.files.get(path)) is None:
+            return None
+        room = self._tree.settings.max_file_bytes
+        try:
+            if stamp.size > _SNIFFED_FROM:
+                with real_path(self._tree.root, path).open("rb") as file:
+                    if is_binary(file.read(_SNIFFED_BYTES)):
+                        return None
+            if stamp.size > room:
+                room = LARGE_FILES_BYTES - sum(self._large.values())
+                if stamp.size > room:
+                    self._problems[path] = f"large files add up to over {LARGE_FILES_BYTES:,} bytes"
+                    return None
+                self._large[path] = stamp.size
+            data = read_bytes(self._tree.root, path, room)
+        except (NotFound, FileNotFoundError):
+            return None
+        except (CodecairnError, OSError):
+            self._problems[path] = "it cannot be read"
+            return None
+        return None if is_binary(data) else source_text(data)
+
+    def _typed(self, path: str, disk: str | None) -> str | None:
+        """LSP has no dirty flag: a buffer is unsaved when the disk has not held its text."""
+        held = [
+            well_formed(unix_lines(t.removeprefix("\ufeff"))) for t in self._buffers.texts(path)
+        ]
+        if not held or (disk is None and not self._tree.is_vacant(path)):
+            self._saved.pop(path, None)
+            return None
+        saved = self._saved.setdefault(path, set())
+        if all(text == disk for text in held):
+            saved.clear()
+        saved.add(hash(disk))
+        return next((text for text in held if hash(text) not in saved), None)
