@@ -10,7 +10,7 @@ _TABLE = """CREATE VIRTUAL TABLE words USING fts5(
 
 
 class WordIndex:
-    """Only runs of ASCII letters, digits and `_` are listed, in any letter case. Not thread-safe."""
+    """A word is a run of ASCII letters, digits and `_`, in any case. Not thread-safe."""
 
     def __init__(self) -> None:
         self._connection = sqlite3.connect(":memory:", check_same_thread=False)

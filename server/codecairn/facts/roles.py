@@ -35,13 +35,14 @@ _FOLDERS: dict[Role, str] = {
     "config": r"^\.[^/]+",
 }
 _ENDINGS: dict[Role, str] = {
-    "docs": "md markdown mdx rst txt adoc pdf",
+    "docs": "md markdown mdx rst txt adoc rdoc org tex textile pod pdf",
     "templates": "html htm jinja jinja2 j2 njk erb haml slim hbs handlebars mustache ejs pug twig "
-    "liquid tmpl tpl gohtml jsp ftl cshtml razor heex eex",
-    "assets": "css scss less png jpg jpeg gif svg ico webp woff woff2 ttf",
-    "locales": "po mo pot",
+    "liquid tmpl tpl gohtml jsp ftl cshtml razor heex eex leex phtml xhtml xaml aspx vm mako "
+    "builder jbuilder rabl rsb",
+    "assets": "css scss sass less png jpg jpeg gif svg ico webp woff woff2 ttf",
+    "locales": "po mo pot xlf xliff",
     "config": "toml yaml yml ini cfg conf properties env json jsonc json5 xml tf tfvars",
-    "data": "csv tsv jsonl ndjson lock log",
+    "data": "csv tsv jsonl ndjson lock log sum map snap patch diff golden har",
 }
 _ROLE_OF_ENDING = {ending: role for role, listed in _ENDINGS.items() for ending in listed.split()}
 _FOLDER = re.compile(
@@ -70,6 +71,10 @@ _GENERATED_MARK = re.compile(
 _CONFIG_NAME = re.compile(
     r"(?<![^/])(?:\.[^/]+|(?:Docker|Container|Make|Proc|Jenkins)file[^/]*|CMakeLists\.txt"
     r"|requirements[^/]*\.txt)$"
+)
+_KNOWN_NAME = re.compile(
+    r"(?<![^/])(?P<docs>README|CHANGELOG|ChangeLog|CHANGES|HISTORY|NEWS|AUTHORS|LICENSE|PKG-INFO)$"
+    r"|(?P<data>-lock\.(?:json|yaml))$"
 )
 _TEMPLATE_NAME = re.compile(r"\.blade\.php$|(?<![^/])templates/.*\.(?:txt|xml|md)$")
 #: Folders that spell a package's name, such as `com/example/samples`, say nothing about a role.
@@ -105,6 +110,8 @@ def role_by_kind(path: str) -> Role | None:
         return "templates"
     if _CONFIG_NAME.search(path):
         return "config"
+    if found := _KNOWN_NAME.search(path):
+        return cast(Role, found.lastgroup)
     return _ROLE_OF_ENDING.get(path.rpartition(".")[2].lower())
 
 

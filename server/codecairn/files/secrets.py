@@ -28,7 +28,8 @@ _PRIVATE_KEY = re.compile(
 )
 #: A key at the start of a line, with all of its value: quoted or indented lines belong to it.
 _ENTRY = re.compile(
-    r"""^(?P<key>(?P<indent>[ \t]*+)(?:\#[ ]?|-[ ]|export[ ]|\{[ ]?)?["']?[A-Za-z_][\w.-]{0,100}+["']?
+    r"""^(?P<key>(?P<indent>[ \t]*+)(?:\#[ ]?|-[ ]|export[ ]|\{[ ]?)?
+        ["']?[A-Za-z_][\w.-]{0,100}+["']?
         [ \t]*+(?:=(?!=*[ \t]*$)|(?<=[A-Z_])(?<![a-z+/].)=$|:(?=[\s"'\[{])))[ \t]*+
         (?P<value>
             \"{3}(?s:.*?)(?:\"{3}|\Z) | '{3}(?s:.*?)(?:'{3}|\Z)

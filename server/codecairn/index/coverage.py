@@ -34,4 +34,5 @@ def explain(tree: Tree, contents: Contents, path: str) -> str:
         return "not reached yet"
     if entry is not None:
         return f"a manifest with a {entry.problem}" if entry.problem else "read as a manifest"
-    return f"left out: no language has its extension (`extensions` in {SETTINGS_FILE} maps one){_SEARCHED}"
+    advice = f"`extensions` in {SETTINGS_FILE} maps one"
+    return f"left out: no language has its extension; {advice}{_SEARCHED}"

@@ -12,6 +12,7 @@ from codecairn.analysis.affected_tests.reach import TestRow, spread, test_rows
 from codecairn.analysis.diff.baseline import base_commit, old_files
 from codecairn.analysis.diff.broken import damage_since
 from codecairn.analysis.diff.changes import changes_between
+from codecairn.analysis.diff.leftovers import LeftoverRow, leftover_rows, leftovers_of
 from codecairn.analysis.diff.report import (
     MOST_VISITED,
     BrokenRow,
@@ -21,6 +22,7 @@ from codecairn.analysis.diff.report import (
     change_rows,
     effects_of,
 )
+from codecairn.analysis.diff.unseen import unseen_notes, with_leftovers
 from codecairn.analysis.entrypoints import EntryRow, entry_rows, reaching
 from codecairn.analysis.impact.callers import Level
 from codecairn.analysis.rows import symbol_row, trimmed, trimmed_page
@@ -34,7 +36,7 @@ from codecairn.tools.spec import Arguments, Tool
 from codecairn.workspace.questions import Question
 from codecairn.workspace.session import Session
 
-Section = Literal["changed", "broken", "tests", "test_files", "untested", "routes"]
+Section = Literal["changed", "broken", "leftovers", "tests", "test_files", "untested", "routes"]
 
 _LIMIT = 10
 _FILES_IN_COMMANDS = 25
@@ -46,6 +48,7 @@ _FLOORS = (
     ("untested", 3),
     ("routes", 3),
     ("changed", 5),
+    ("leftovers", 5),
     ("broken", 5),
     ("tests", 2),
 )
@@ -67,6 +70,10 @@ class Diff(Result, frozen=True, kw_only=True):
     total_changed: int = 0
     broken: tuple[BrokenRow, ...]
     total_broken: int = 0
+    leftovers: tuple[LeftoverRow, ...]
+    total_leftovers: int = 0
+    #: Those in code, templates and configuration, which come first.
+    breaking_leftovers: int = 0
     routes: tuple[EntryRow, ...] = ()
     total_routes: int = 0
     tests: tuple[TestRow, ...]
@@ -100,13 +107,15 @@ def _answer(asked: Question, commit: str, arguments: DiffArguments) -> Diff:
     old = old_files(index, graph, commit)
     changes = changes_between(graph, old)
     damage = damage_since(index, graph, old)
-    effects = effects_of(graph, old, changes, damage)
+    leftovers = leftovers_of(graph, old, damage.broken)
+    effects = with_leftovers(effects_of(graph, old, changes, damage), leftovers)
     tests = effects.selection.tests
     files = list(dict.fromkeys(test.symbol.file for test in tests))
     broken = sorted(damage.broken, key=lambda c: (graph.files[c.owner.file].is_test, c.confidence))
     lists: dict[str, tuple[Sequence[Any], Any]] = {
         "changed": ([change for change in changes if not change.implied], change_rows),
         "broken": (broken, partial(broken_rows, changes=changes)),
+        "leftovers": (leftovers, leftover_rows),
         "tests": (spread(tests), test_rows),
         "test_files": (files, lambda _, paths: paths),
         "untested": (effects.untested, lambda _, some: [symbol_row(graph, s) for s in some]),
@@ -128,8 +137,9 @@ def _answer(asked: Question, commit: str, arguments: DiffArguments) -> Diff:
         test_commands=tuple(
             commands_for(project, [t.symbol for t in tests if t.symbol.file in nearest])
         ),
+        breaking_leftovers=sum(leftover.breaks for leftover in leftovers),
         memos=(),
-        notes=tuple(_notes(effects, len(files))),
+        notes=(*_notes(effects, len(files)), *unseen_notes(graph, changes)),
         **fields,
     )
     return asked.with_notes(asked.with_memos(result, [c.symbol for c in changes], list(old)), old)
@@ -158,7 +168,8 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         toolset="code",
         description=(
             "Use after editing, before a commit: the definitions changed since `base`, calls now "
-            "broken, affected routes, risk, and the tests to run with ready commands."
+            "broken, leftover uses of removed names, affected routes, risk, "
+            "and the tests to run with ready commands."
         ),
         arguments=DiffArguments,
         result=Diff,

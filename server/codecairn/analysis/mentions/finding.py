@@ -8,7 +8,8 @@ from codecairn.analysis.mentions.meanings import Meanings
 from codecairn.analysis.mentions.occurrences import Occurrence, Page
 from codecairn.analysis.roles import MARKUP
 from codecairn.base.words import split_words
-from codecairn.facts.files import File, is_test_path
+from codecairn.facts.files import File
+from codecairn.facts.roles import is_test_path
 from codecairn.facts.symbols import ASSIGNED, HIDDEN, LOCAL, VALUE_KINDS, Symbol, is_type
 from codecairn.index.graph import Graph
 from codecairn.index.texts import Text
@@ -44,7 +45,7 @@ class Subject(NamedTuple):
 
     symbol: Symbol
     file: File
-    #: The ids of definitions that share its name and are its own, or a relative's, in all but place.
+    #: The ids of definitions of its name that may be the same thing, as a subclass's field is.
     kin: Collection[int] = ()
 
     @property
@@ -107,7 +108,7 @@ def unexplained(
     """The occurrences that are neither on a listed line nor known to mean something else."""
     path = page.source.path
     if (file := graph.files.get(path)) is None:
-        yield from page.occurrences(subject.name)
+        yield from (p for p in page.occurrences(subject.name) if (path, p.line) not in listed)
         return
     meanings = Meanings(graph, file, page, subject.name)
     is_code = file.language not in MARKUP

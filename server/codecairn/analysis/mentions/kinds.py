@@ -1,11 +1,10 @@
 """What sort of place a name is written in."""
 
-import re
 from functools import lru_cache
 from typing import Literal, get_args
 
-from codecairn.analysis.roles import role_of
-from codecairn.languages.notation import notation_of
+from codecairn.facts.roles import Role, role_by_kind, role_by_place
+from codecairn.languages.notation import is_program
 
 Kind = Literal["code", "template", "config", "comment", "docs", "migration", "data", "generated"]
 
@@ -14,21 +13,29 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 #: Where a name that is gone stops something from working.
 LIVE_KINDS = frozenset(KINDS[:3])
 
-_MIGRATION = re.compile(r"(?:^|/)(?:migrations?|migrate|alembic/versions)/", re.IGNORECASE)
-_DATA = re.compile(
-    r"(?:^|/)(?:fixtures?|testdata|cassettes|__snapshots__|locales?|translations|i18n)/"
-    r"|[.-]lock\.\w+$"
-)
+_BY_PLACE: dict[Role | None, Kind] = {
+    "migrations": "migration",
+    "generated": "generated",
+    "vendored": "generated",
+    "locales": "data",
+}
+_BY_KIND: dict[Role | None, Kind] = {
+    "templates": "template",
+    "config": "config",
+    "docs": "docs",
+    "assets": "data",
+    "locales": "data",
+    "data": "data",
+}
 
 
 @lru_cache(maxsize=16384)
 def kind_of(path: str) -> Kind:
     """Of a file, outside its comments."""
-    purpose, role = notation_of(path).purpose, role_of(path)
-    if _MIGRATION.search(path) and purpose != "docs":
-        return "migration"
-    if role in ("vendored", "generated"):
-        return "generated"
-    if role == "docs" and purpose != "code":
+    place = role_by_place(path)
+    kind = _BY_KIND.get(role_by_kind(path), "code" if is_program(path) else "config")
+    if place == "docs" and kind != "code":
         return "docs"
-    return "data" if purpose == "config" and _DATA.search(path) else purpose
+    if place == "tests" and kind == "config":
+        return "data"  # a fixture or a recorded answer
+    return _BY_PLACE.get(place, kind)

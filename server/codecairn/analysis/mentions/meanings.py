@@ -8,7 +8,7 @@ from codecairn.analysis.mentions.occurrences import Occurrence, Page
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import Edge
 from codecairn.facts.files import File
-from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, HIDDEN, IMPORTS, Site, Symbol
+from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, IMPORTS, Site, Symbol
 from codecairn.index.graph import Graph
 
 _DECLARES_BEFORE = re.compile(
@@ -17,6 +17,14 @@ _DECLARES_BEFORE = re.compile(
 )
 _DECLARES_AFTER = re.compile(rb"(?:, *\w+)*\)? *(?:\|\||:|: *[\w.\[\]| ]+)?=(?![=~])")
 _STATEMENT_START = re.compile(rb"[ \t]*(?:(?:if|while|with) \(?)?(?:[\w<>\[\].?*&]+,? +\*?)*\$?")
+
+
+def named_by(file: File, site: Site) -> op.Expr:
+    """The expression that names a site's target."""
+    term = file.body.terms[site.expr]
+    if isinstance(term, (op.Call, op.New)):
+        return term.callee
+    return term.type if type(term) is op.Typed else site.expr
 
 
 class Meanings:
@@ -57,10 +65,7 @@ class Meanings:
         """The name of what a library or the language supplies here, else ""."""
         if (site := self.site(place)) is None:
             return ""
-        term = self._file.body.terms[site.expr]
-        is_wrapped = term[0] in (op.CALL, op.NEW, op.TYPED)
-        inspection = self._graph.inspect(self._file.path)
-        return inspection.library_name(int(term[1]) if is_wrapped else site.expr)
+        return self._graph.inspect(self._file.path).library_name(named_by(self._file, site))
 
     def is_imported(self, place: Occurrence) -> bool:
         """Whether it is a name that the file imports, or a function of a module that it imports."""
@@ -125,9 +130,7 @@ class Meanings:
     def _definitions(self) -> dict[int, list[Symbol]]:
         found, lines = defaultdict(list), self._lines
         for symbol in [s for s in self._file.symbols if s.line in lines and s.index]:
-            if self._name in symbol.name and not (
-                symbol.flags & HIDDEN and symbol.kind == "import"
-            ):
+            if self._name in symbol.name and symbol.kind != "import":
                 found[symbol.line].append(symbol)
         return found
 

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from codecairn.analysis.mentions.kinds import Kind, kind_of
@@ -52,7 +52,8 @@ class Page:
         self._ends: list[int] = []
 
     def occurrences(self, name: str) -> list[Occurrence]:
-        data, found, line, counted = self.data, [], 1, 0
+        found: list[Occurrence] = []
+        data, line, counted = self.data, 1, 0
         for match in _pattern(name, self._notation.has_marks).finditer(data):
             at, end = match.span()
             if not self._is_whole(at, end):
@@ -80,10 +81,6 @@ class Page:
         if start is None or self.data[start] not in _QUOTES:
             return None
         return self.data[start : self._ends[bisect_right(self._starts, start) - 1]]
-
-    @cached_property
-    def lines(self) -> list[bytes]:
-        return self.data.split(b"\n")
 
     def _is_whole(self, at: int, end: int) -> bool:
         data = self.data

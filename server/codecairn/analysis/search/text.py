@@ -6,7 +6,7 @@ from typing import NamedTuple
 from codecairn.analysis.derived import Derived, derived
 from codecairn.analysis.mentions.kinds import KINDS, kind_of
 from codecairn.analysis.rows import excerpt
-from codecairn.facts.files import is_test_path
+from codecairn.facts.roles import is_test_path
 from codecairn.facts.symbols import Symbol
 from codecairn.files.paths import is_within
 from codecairn.index.graph import Graph

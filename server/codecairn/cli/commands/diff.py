@@ -6,6 +6,7 @@ from codecairn.cli.asking import Answer, answer
 from codecairn.cli.code_output import (
     add_paging,
     heading,
+    mention_cells,
     named,
     paging,
     say_memos,
@@ -15,7 +16,7 @@ from codecairn.cli.code_output import (
 from codecairn.cli.parsing import Commands
 from codecairn.cli.terminal import paint, place, say, say_table
 
-_SECTIONS = ("changed", "broken", "tests", "test_files", "untested", "routes")
+_SECTIONS = ("changed", "broken", "leftovers", "tests", "test_files", "untested", "routes")
 
 
 def add_commands(commands: Commands) -> None:
@@ -35,7 +36,11 @@ def _diff(args: Namespace) -> int:
     result = answer(
         args, "diff_impact", arguments | paging(args) | {"section": args.section}, _show
     )
-    return 1 if args.fail_on and result.get("total_broken") else 0
+    return (
+        1
+        if args.fail_on and (result.get("total_broken") or result.get("breaking_leftovers"))
+        else 0
+    )
 
 
 def _show(result: Answer) -> None:
@@ -51,6 +56,10 @@ def _show(result: Answer) -> None:
     for row in _section(result, "broken", "Broken"):
         say(f"  {place(row)}  {paint(row['problem'], 'red')} {sureness(row)}".rstrip())
         say(paint(f"    {row.get('text', '')}", "dim"))
+    for row in _section(result, "leftovers", "Leftovers"):
+        where, kind = mention_cells(row)
+        say(f"  {where}  `{row['of']}` is gone {kind}".rstrip())
+        say(paint(f"    {row['text']}", "dim"))
     say_table(([r["name"], place(r)] for r in _section(result, "routes", "Routes")), "  ")
     tests = _section(result, "tests", "Tests")
     say_table(([row["name"], place(row), paint(row["reason"], "dim")] for row in tests), "  ")

@@ -1,0 +1,144 @@
+"""Lines that still use the name of a definition which is gone, and that nothing else explains."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from typing import NamedTuple
+
+from msgspec.structs import asdict
+
+from codecairn.analysis.diff.broken import BrokenCall
+from codecairn.analysis.impact.dispatch import ancestors
+from codecairn.analysis.mentions.finding import (
+    Mention,
+    Subject,
+    in_order,
+    is_called_after,
+    is_distinctive,
+    unexplained,
+)
+from codecairn.analysis.mentions.kinds import LIVE_KINDS, kind_of
+from codecairn.analysis.mentions.occurrences import Occurrence, Page
+from codecairn.analysis.mentions.rows import MentionRow, mention_rows
+from codecairn.analysis.roles import MARKUP
+from codecairn.facts.files import File
+from codecairn.facts.symbols import (
+    ASSIGNED,
+    CALLABLE_KINDS,
+    HIDDEN,
+    LOCAL,
+    TYPE_KINDS,
+    VALUE_KINDS,
+    Symbol,
+)
+from codecairn.index.graph import Graph
+
+_NAMED_KINDS = (CALLABLE_KINDS | TYPE_KINDS | VALUE_KINDS | {"module"}) - {"constructor"}
+_OVERRIDING = re.compile(r"\b(?:super|[Oo]verride)\b|\bparent::")
+
+
+class Leftover(NamedTuple):
+    mention: Mention
+    gone: Symbol
+
+    @property
+    def breaks(self) -> bool:
+        """Whether it is in code, a template or configuration."""
+        return self.mention.kind in LIVE_KINDS
+
+
+class LeftoverRow(MentionRow, frozen=True, kw_only=True):
+    #: The old name of what was removed or renamed.
+    of: str
+
+
+def leftovers_of(
+    graph: Graph, old_files: Mapping[str, File | None], broken: Iterable[BrokenCall] = ()
+) -> list[Leftover]:
+    """Those that break something come first. The lines of `broken` are left out."""
+    listed = {(call.owner.file, call.site.line) for call in broken}
+    page_of = cache(Page)
+    found: list[Leftover] = []
+    for subject in _gone(graph, old_files):
+        pages = map(page_of, graph.texts.holding(subject.name.removesuffix("=")))
+        for mention in in_order(subject, _uses(graph, subject, pages, listed)):
+            found.append(Leftover(mention, subject.symbol))
+            listed.add((mention.source.path, mention.place.line))
+    return sorted(found, key=lambda leftover: not leftover.breaks)
+
+
+def leftover_rows(graph: Graph, leftovers: list[Leftover]) -> list[LeftoverRow]:
+    rows = mention_rows(leftover.mention for leftover in leftovers)
+    return [
+        LeftoverRow(**asdict(row), of=leftover.gone.qualified)
+        for row, leftover in zip(rows, leftovers, strict=True)
+    ]
+
+
+def _gone(graph: Graph, old_files: Mapping[str, File | None]) -> Iterator[Subject]:
+    for path, old in sorted(old_files.items()):
+        new = graph.files.get(path)
+        if old is None or old.language in MARKUP or kind_of(path) not in LIVE_KINDS:
+            continue
+        # Half-typed text would seem to have lost definitions.
+        if new is not None and new.errors > old.errors:
+            continue
+        kept = {s.qualified for s in new.symbols if not s.flags & ASSIGNED} if new else set()
+        for symbol in old.symbols:
+            if symbol.qualified in kept or symbol.flags & (HIDDEN | LOCAL | ASSIGNED):
+                continue
+            kept.add(symbol.qualified)
+            subject = Subject(symbol, old)
+            if symbol.kind in _NAMED_KINDS and subject.name and not _overrides(old, symbol):
+                yield subject
+
+
+def _overrides(file: File, symbol: Symbol) -> bool:
+    """Whether it says that it replaces a base's member, which its uses now reach."""
+    if symbol.kind not in ("method", "property"):
+        return False
+    lines = file.text.split("\n", symbol.end_line)[symbol.start_line - 1 : symbol.end_line]
+    return any(map(_OVERRIDING.search, lines))
+
+
+def _uses(
+    graph: Graph, subject: Subject, pages: Iterable[Page], listed: set[tuple[str, int]]
+) -> Iterator[Mention]:
+    remaining = _remaining(graph, subject)
+    if any(_takes_its_place(graph, subject, symbol) for symbol in remaining):
+        return
+    distinctive = is_distinctive(subject.name)
+
+    def means_it(place: Occurrence) -> bool:
+        receiver = place.receiver
+        if subject.is_named_by(receiver):
+            owners = (Subject(s, graph.files[s.file]).owner for s in remaining)
+            return not any(is_called_after(owner, receiver) for owner in owners)
+        is_plain_call = receiver is None and place.is_call and subject.symbol.kind != "field"
+        return not remaining and (distinctive or is_plain_call)
+
+    for page in pages:
+        if any(map(means_it, page.occurrences(subject.name))):
+            for place in filter(means_it, unexplained(graph, subject, page, distinctive, listed)):
+                kind = page.kind_at(place)
+                yield Mention(page.source, place, kind, kind in LIVE_KINDS)
+
+
+def _remaining(graph: Graph, subject: Subject) -> list[Symbol]:
+    """The definitions of its name that a use without a link could mean."""
+    return [
+        symbol
+        for symbol in graph.named(subject.symbol.name)
+        if not symbol.flags & (LOCAL | ASSIGNED)
+        if graph.files[symbol.file].language not in MARKUP
+        if subject.file.is_test or not graph.files[symbol.file].is_test
+    ]
+
+
+def _takes_its_place(graph: Graph, subject: Subject, other: Symbol) -> bool:
+    """Whether its type, under any name or in any file, has a member of this name still."""
+    owners = graph.named(subject.owner) if subject.symbol.parent else ()
+    if not owners:
+        return True
+    parent = graph.parent(other)
+    return any(parent is owner or parent in ancestors(graph, owner) for owner in owners)
