@@ -68,6 +68,63 @@ def test_a_write_wins_over_a_buffer_that_is_merely_open(index, root):
     assert names(index) == {"written", "user"}
 
 
+def written(root, number):
+    text = f"def written_{number}(): ...\n"
+    write_files(root, {"shop.py": text})
+    return text
+
+
+def test_a_clean_buffer_never_overrides_the_disk(index, root):
+    index.set_buffer("editor", "shop.py", GOOD)
+    for number in range(12):
+        written(root, number)
+        assert names(index) == {f"written_{number}", "user"}
+    index.rebuild()
+    assert names(index) == {"written_11", "user"}
+    (root / "shop.py").unlink()
+    assert names(index) == {"user"}
+
+
+def test_a_reload_is_clean_even_if_it_arrives_after_the_next_write(index, root):
+    index.set_buffer("editor", "shop.py", GOOD)
+    reloaded = written(root, 1)
+    names(index)
+    written(root, 2)
+    index.set_buffer("editor", "shop.py", reloaded)
+    assert names(index) == {"written_2", "user"}
+
+
+def test_a_buffer_is_judged_before_any_index_runs(root):
+    write_files(root, {"shop.py": GOOD})
+    with opened(root) as index:
+        index.set_buffer("editor", "shop.py", GOOD)
+        index.set_buffer("editor", "shop.py", written(root, 1))
+        written(root, 22)
+        assert names(index) == {"written_22"}
+
+
+def test_a_saved_buffer_is_clean_although_a_formatter_rewrote_the_file(index, root):
+    index.set_buffer("editor", "shop.py", "def typed( ): ...\n")
+    written(root, 1)
+    index.save_buffer("editor", "shop.py")
+    assert names(index) == {"written_1", "user"}
+
+
+@pytest.mark.parametrize(
+    ("saved", "shown"),
+    [
+        (b"x = 1", "x = 1\n"),
+        (b"\xef\xbb\xbfx = 1\r\n", "x = 1\r\n"),
+        (b"x = 'caf\xe9'\n", "x = 'caf\ufffd'\n"),
+    ],
+)
+def test_an_editors_own_reading_of_a_file_is_not_an_edit(index, root, saved, shown):
+    (root / "shop.py").write_bytes(saved)
+    index.set_buffer("editor", "shop.py", shown)
+    written(root, 1)
+    assert names(index) == {"written_1", "user"}
+
+
 def test_undoing_past_a_save_is_unsaved(index, root):
     saved = GOOD + "def more(): ...\n"
     index.set_buffer("editor", "shop.py", saved)

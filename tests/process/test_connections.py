@@ -141,6 +141,8 @@ def test_an_editors_replay_holds_only_what_still_matters():
     for message in (opened, typed, *other, whole, typed):
         lsp.client_said(message)
     assert lsp.replay() == [opened, whole, typed]
+    lsp.client_said(about("textDocument/didSave", "a"))
+    assert lsp.replay()[-1]["method"] == "textDocument/didSave"
 
 
 def test_a_dead_servers_diagnostics_and_progress_are_withdrawn():

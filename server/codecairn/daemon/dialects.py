@@ -110,6 +110,7 @@ class Lsp(Dialect):
         self._shut_down = False
         #: For each open document: its `didOpen`, then the changes since its last whole text.
         self._documents: dict[str, list[Message]] = {}
+        self._unedited: set[str] = set()
         self._retractions: dict[str, Message] = {}
 
     def read(self, stream: IO[bytes]) -> bytes | None:
@@ -136,11 +137,15 @@ class Lsp(Dialect):
                 self._settings = [*others, message]
             case "textDocument/didOpen":
                 self._documents[uri] = [message]
+                self._unedited.add(uri)
+            case "textDocument/didSave":
+                self._unedited.add(uri)
             case "textDocument/didChange" if uri in self._documents:
                 changes = _field(message, "params", "contentChanges")
                 if isinstance(changes, list) and any(_field(c, "range") is None for c in changes):
                     del self._documents[uri][1:]
                 self._documents[uri].append(message)
+                self._unedited.discard(uri)
             case "textDocument/didClose":
                 self._documents.pop(uri, None)
             case "shutdown":
@@ -168,7 +173,11 @@ class Lsp(Dialect):
 
     def replay(self) -> list[Message]:
         history = [message for each in self._documents.values() for message in each]
-        return [*self._settings, *history]
+        # Their files may have been written since, which a new server would take for edits.
+        saved: Message = {"jsonrpc": "2.0", "method": "textDocument/didSave"}
+        unedited = [uri for uri in self._documents if uri in self._unedited]
+        saves = [saved | {"params": {"textDocument": {"uri": uri}}} for uri in unedited]
+        return [*self._settings, *history, *saves]
 
     def retractions(self) -> list[Message]:
         retractions, self._retractions = self._retractions, {}

@@ -10,7 +10,8 @@ from codecairn.base.errors import CodecairnError
 from codecairn.facts.files import File, Packed
 from codecairn.files.tree import Tree
 from codecairn.files.watch.stamps import Stamp
-from codecairn.index.overlays import Buffers, Overlays
+from codecairn.index.buffers import Buffers
+from codecairn.index.overlays import Overlays
 from codecairn.index.reading import Entry, is_wanted
 from codecairn.index.saved import saving
 from codecairn.index.saved.store import IndexStore, SavedFile
@@ -72,8 +73,8 @@ class Contents:
         self.unwritten.add(path)
         self.table.put_manifest(path, entry.manifest if entry else None)
         if before is not self.disk_file(path):
-            if before is not None:
-                self.overlays.note_replaced(before)
+            if entry is not None and entry.file is not None:
+                self._buffers.note_written(entry.file)
             self.show(path)
 
     def show(self, path: str) -> None:

@@ -21,9 +21,9 @@ from codecairn.files.tree import Tree
 from codecairn.files.watch.stamps import Stamp
 from codecairn.index import coverage, heap
 from codecairn.index.announcing import Announcer
+from codecairn.index.buffers import Buffers
 from codecairn.index.contents import Contents
 from codecairn.index.graph import Graph
-from codecairn.index.overlays import Buffers
 from codecairn.index.reading import Reader
 from codecairn.index.saved.saving import open_store
 from codecairn.index.updating import Updater
@@ -55,7 +55,7 @@ class Index:
         self.root = root
         self._announcer = Announcer()
         self._tree = Tree(root)
-        self._buffers = Buffers()
+        self._buffers = Buffers(root)
         self._store = open_store(root)
         self._reader = Reader(self._tree.root, self._store)
         self._contents = Contents(self._tree, self._buffers)
@@ -178,6 +178,10 @@ class Index:
     def set_buffer(self, editor: str, path: str, text: str) -> None:
         self._buffers.put(editor, path, text)
         self._tree.wake()
+
+    def save_buffer(self, editor: str, path: str) -> None:
+        self._buffers.note_saved(editor, path)
+        self.touch([path])
 
     def close_buffer(self, editor: str, path: str) -> None:
         self._buffers.put(editor, path, None)

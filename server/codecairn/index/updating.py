@@ -12,9 +12,9 @@ from itertools import islice
 
 from codecairn.files.tree import Tree
 from codecairn.files.watch.stamps import Stamp
+from codecairn.index.buffers import Buffers
 from codecairn.index.contents import Contents, chunks
 from codecairn.index.heap import without_collection
-from codecairn.index.overlays import Buffers
 from codecairn.index.priority import by_priority
 from codecairn.index.reading import Entry, Reader, is_wanted
 from codecairn.index.table import Table

@@ -31,7 +31,8 @@ def did_change(editor: Editor, params: types.DidChangeTextDocumentParams) -> Non
 
 
 def did_save(editor: Editor, params: types.DidSaveTextDocumentParams) -> None:
-    _touch(editor, [params.text_document.uri])
+    if file := real_file(params.text_document.uri):
+        editor.projects.save_buffer(file)
 
 
 def did_close(editor: Editor, params: types.DidCloseTextDocumentParams) -> None:

@@ -50,9 +50,11 @@ class Projects:
         checkout = find_checkout(root)
         outer = self._host.attach(checkout.top, "shell") if checkout else None
         project = Project(folder, session, session.workspace(), outer)
+        before = self._workspaces()
         self.open += (project,)
         for file, text in list(self.buffers.items()):
-            self.set_buffer(file, text)
+            for index, path in self._places(file, self._workspaces() - before):
+                index.set_buffer(self._editor, path, text)
         return project
 
     def remove(self, project: Project) -> None:
@@ -81,6 +83,10 @@ class Projects:
         for index, path in self._places(file):
             index.set_buffer(self._editor, path, text)
 
+    def save_buffer(self, file: Path) -> None:
+        for index, path in self._places(file):
+            index.save_buffer(self._editor, path)
+
     def close_buffer(self, file: Path) -> None:
         self.buffers.pop(file, None)
         for index, path in self._places(file):
@@ -99,7 +105,9 @@ class Projects:
         outer = {project.outer.workspace for project in self.open if project.outer}
         return outer | {project.workspace for project in self.open}
 
-    def _places(self, file: Path) -> Iterator[tuple[Index, str]]:
-        for workspace in self._workspaces():
+    def _places(
+        self, file: Path, among: set[Workspace] | None = None
+    ) -> Iterator[tuple[Index, str]]:
+        for workspace in self._workspaces() if among is None else among:
             if file.is_relative_to(workspace.root):
                 yield workspace.index, "/".join(file.relative_to(workspace.root).parts)
