@@ -3,15 +3,18 @@
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from codecairn.cli import main
-from codecairn.cli.setup import json_edits
+from codecairn.cli.setup import clients, json_edits
+from support.clients import RawClient
 from support.projects import write_files
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the paths are those of Linux")
@@ -71,7 +74,7 @@ def test_each_client_gets_an_entry_and_loses_it(client, home, capsys):
     assert path.read_text() == printed
     entry = values(path)[table]["codecairn"]
     assert os.path.isabs(entry["command"]) and "--mcp" in entry["args"]
-    assert ("${workspaceFolder}" in entry["args"]) == (client in ("cursor", "vscode"))
+    assert "--root" not in entry["args"]
     assert main(["setup", client]) == 0
     assert "already" in capsys.readouterr().out and not backups(home)
     assert main(["setup", client, "--remove"]) == 0
@@ -177,6 +180,67 @@ def test_links_are_followed_at_home_but_not_out_of_a_project(home, root):
     (home / ".claude.json").symlink_to(kept)
     assert main(["setup", "claude-code"]) == 0
     assert "codecairn" in values(kept)["mcpServers"]
+
+
+def test_codex_and_gemini_pass_on_variables_by_name_alone(home, monkeypatch):
+    monkeypatch.setenv("GITHUB_TOKEN", "the-token")
+    gemini = PLACES["gemini-cli"][0]
+    present = {
+        CODEX: '[mcp_servers.codecairn]\nenv_vars = ["OWN"]\n[mcp_servers.codecairn.env]\nA = "1"',
+        gemini: '{"mcpServers": {"codecairn": {"env": {"GH_TOKEN": "$OWN"}}}}',
+    }
+    write_files(home, present)
+    assert main(["setup", "codex"]) == main(["setup", "gemini"]) == 0
+    reference = (Path(__file__).parents[2] / "docs/commands.md").read_text()
+    documented = re.findall(r"`((?:CODECAIRN|TESTIGO|PR|MPM|GITHUB|GH)_[A-Z_]+)`", reference)
+    listed = values(home / CODEX)["mcp_servers"]["codecairn"]["env_vars"]
+    assert {"OWN", "GITHUB_TOKEN", *documented} <= set(listed)
+    asked = values(home / gemini)["mcpServers"]["codecairn"]["env"]
+    assert (asked["GITHUB_TOKEN"], asked["GH_TOKEN"]) == ("$GITHUB_TOKEN", "$OWN")
+    assert "the-token" not in (home / CODEX).read_text() + (home / gemini).read_text()
+
+
+def test_a_variable_that_a_client_left_unexpanded_is_not_set(root):
+    unset = {"CODECAIRN_ROOT": "$CODECAIRN_ROOT"}
+    write_files(root, {"a.py": "def here(): ..."})
+    with RawClient("--mcp-only", cwd=root, env=unset) as agent:
+        agent.initialize()
+        assert agent.call("code_search", query="here")["total"] == 1
+
+
+def test_an_editors_user_entry_takes_its_project_from_the_clients_roots(home, root):
+    name = PLACES["vscode"][0]
+    old = {"servers": {"codecairn": {"args": ["--mcp", "--root", "${workspaceFolder}"]}}}
+    write_files(home, {name: json.dumps(old)})
+    write_files(root, {"a.py": "def here(): ..."})
+    assert main(["setup", "vscode"]) == 0
+    assert values(home / name)["servers"]["codecairn"]["args"][-1] == "--mcp"
+    with RawClient("--mcp", cwd=home) as agent:
+        about = {"capabilities": {"roots": {}}, "clientInfo": {"name": "t", "version": "1"}}
+        agent.request("initialize", protocolVersion="2025-11-25", **about)
+        agent.notify("notifications/initialized")
+        call = agent.begin("tools/call", name="code_search", arguments={"query": "here"})
+        asked = agent.receive(lambda message: message.get("method") == "roots/list")
+        agent.send(id=asked["id"], result={"roots": [{"uri": root.as_uri()}]})
+        assert agent.reply_to(call)["result"]["structuredContent"]["matches"][0]["file"] == "a.py"
+
+
+def test_claude_desktop_from_the_windows_store(home, monkeypatch):
+    monkeypatch.setattr(clients, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setenv("APPDATA", str(home / "Roaming"))
+    monkeypatch.setenv("LOCALAPPDATA", str(home / "Local"))
+    name = "Roaming/Claude/claude_desktop_config.json"
+    package = home / "Local/Packages/Claude_pzs8sxrjxfjjc"
+    usual, private = home / name, package / "LocalCache" / name
+    package.mkdir(parents=True)
+    assert main(["setup", "claude-desktop"]) == 0
+    assert "codecairn" in private.read_text() and not usual.exists()
+
+    # A private file would hide the servers of the usual one.
+    private.unlink()
+    write_files(home, {name: '{"mcpServers": {"other": {}}}'})
+    assert main(["setup", "claude-desktop"]) == 0
+    assert "codecairn" in usual.read_text() and not private.exists()
 
 
 def test_a_moved_or_renamed_client_is_followed(home, monkeypatch):

@@ -19,6 +19,7 @@ __all__ = ["main"]
 
 def main(argv: Sequence[str] | None = None) -> int:
     prepare_streams()
+    _drop_unexpanded_variables()
     # Otherwise Python spends its last half second taking a large index apart.
     atexit.register(gc.freeze)
     try:
@@ -43,6 +44,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+
+
+def _drop_unexpanded_variables() -> None:
+    """Asked to pass on a variable that is not set, some MCP clients pass `$NAME` as its value."""
+    for name in [name for name, value in os.environ.items() if value == f"${name}"]:
+        del os.environ[name]
 
 
 def _is_closed_pipe(error: OSError) -> bool:

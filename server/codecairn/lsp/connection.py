@@ -11,6 +11,7 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidRequest
 
 from codecairn import __version__
 from codecairn.base.errors import NoProject
+from codecairn.base.uris import file_of
 from codecairn.base.wire import Wire
 from codecairn.files.text import well_formed
 from codecairn.lsp import (
@@ -25,7 +26,7 @@ from codecairn.lsp import (
 )
 from codecairn.lsp.capabilities import register, server_capabilities
 from codecairn.lsp.channel import Channel
-from codecairn.lsp.editor import Editor, file_of, real_file
+from codecairn.lsp.editor import Editor, real_file
 from codecairn.lsp.follower import Follower
 from codecairn.lsp.options import Options, Switch, lookup
 from codecairn.lsp.projects import Project

@@ -7,11 +7,12 @@ from typing import NamedTuple, TypeVar
 
 import anyio
 from lsprotocol import types
-from pygls.uris import from_fs_path, to_fs_path
+from pygls.uris import from_fs_path
 
 from codecairn.analysis.navigation.targets import Target, target_at
-from codecairn.base.errors import IndexBuilding
+from codecairn.base.errors import IndexBuilding, read_by
 from codecairn.base.tasks import on_thread
+from codecairn.base.uris import file_of
 from codecairn.index.view import View
 from codecairn.languages.registry import language_for
 from codecairn.lsp.channel import Channel
@@ -65,7 +66,8 @@ class Editor:
         """Run `answer` on a fresh index. None if the project is closed before it has one."""
 
         def run() -> T:
-            with project.workspace.index.fresh(scope=path.rpartition("/")[0]) as view:
+            scope = path.rpartition("/")[0]
+            with read_by("editor"), project.workspace.index.fresh(scope=scope) as view:
                 positions = Positions(
                     view.graph, self.options.encoding, lambda other: self.uri(project, other)
                 )
@@ -101,15 +103,6 @@ class Editor:
 
     def close(self) -> None:
         self.projects.close()
-
-
-def file_of(uri: object) -> Path | None:
-    """None for anything but a well-formed `file:` URI."""
-    try:
-        path = to_fs_path(uri) if isinstance(uri, str) else None
-    except ValueError:
-        return None
-    return Path(path) if path and "\0" not in path and os.path.isabs(path) else None
 
 
 def real_file(uri: object) -> Path | None:

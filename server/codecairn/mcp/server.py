@@ -17,6 +17,7 @@ from codecairn.base.tasks import on_thread
 from codecairn.files.text import well_formed
 from codecairn.mcp.instructions import instructions
 from codecairn.mcp.progress import ProgressNotifier
+from codecairn.mcp.roots import Roots
 from codecairn.tools import registry
 from codecairn.tools.calling import call_tool
 from codecairn.tools.schemas import schema_of
@@ -52,6 +53,7 @@ class _Handlers:
     def __init__(self, session: Session, toolsets: Sequence[str]) -> None:
         self._session = session
         self._toolsets = toolsets
+        self._roots = Roots(session)
         self._tools = [_listing(tool) for tool in registry.all_tools(toolsets) if tool.listed]
         self._writers = {tool.name for tool in registry.all_tools() if not tool.read_only}
         self._prompts_listed: list[types.Prompt] | None = None
@@ -65,6 +67,7 @@ class _Handlers:
         self, context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
         self._introduce(context)
+        await self._roots.settle(context.session)
         progress = ProgressNotifier()
         call = partial(call_tool, self._session, params.name, params.arguments or {}, progress)
         async with anyio.create_task_group() as tasks:

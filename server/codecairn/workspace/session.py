@@ -49,7 +49,7 @@ class Session:
         self.environment: Mapping[str, str] = dict(environment or {})
         self.kind = kind
         self._name = name
-        self._named = root
+        self.named_root = root
         # The server's own working directory must never stand in for a client's.
         self.cwd = Path(cwd or Path.home().anchor)
         self._root: Path | None = None
@@ -65,7 +65,7 @@ class Session:
         with self._lock:
             if self._closed:
                 raise NoProject("The connection has closed", "Connect again.")
-            self._root = self._root or find_root(self._named, self.environment, self.cwd)
+            self._root = self._root or find_root(self.named_root, self.environment, self.cwd)
             root = self._root or self._editor_root()
             if self._root is None and self._has_called:
                 self._root = root

@@ -13,7 +13,7 @@ from codecairn import __version__
 from codecairn.base.errors import CodecairnError, NoProject
 from codecairn.cli.setup.clients import CLIENTS, Client
 from codecairn.cli.setup.configuration import Configuration
-from codecairn.cli.setup.entries import options_of, own_command
+from codecairn.cli.setup.entries import WORKSPACE_FOLDER, options_of, own_command
 from codecairn.cli.setup.handshakes import lsp_handshake, mcp_handshake
 from codecairn.daemon import places
 from codecairn.daemon.launch import Launcher
@@ -118,13 +118,18 @@ def _entry(client: Client, path: Path) -> Outcome:
     if file.entry is None:
         return "absent", ""
     scope = "" if path in client.user_files() else " --scope project"
+    advice = f"Run `codecairn setup {client.name}{scope}`."
     if fault := _fault(file.entry):
-        return "failed", f"in {path}, {fault}. Run `codecairn setup {client.name}{scope}`."
+        return "failed", f"in {path}, {fault}. {advice}"
     root = options_of(file.entry).get("--root", "")
     if os.path.isabs(root) and not os.path.isdir(root):
         return "failed", f"in {path}, the root {root} is gone. Set it up again with --root DIR."
     if file.entry.get("disabled") is True or file.entry.get("enabled") is False:
         return "warning", f"switched off in {path}"
+    if root == WORKSPACE_FOLDER and not scope:
+        return "warning", f"in {path}, {root} may have no value. {advice}"
+    if file.entry | client.variables(file.entry) != file.entry:
+        return "warning", f"in {path}, not all of our variables are passed on. {advice}"
     return ("warning", file.encoding_problem) if file.encoding_problem else ("ok", str(path))
 
 

@@ -2,9 +2,11 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+from codecairn.cli.setup.variables import for_codex, for_gemini
 
 
 class Client(NamedTuple):
@@ -17,8 +19,11 @@ class Client(NamedTuple):
     table: str = "mcpServers"
     #: Whether an entry says `"type": "stdio"`.
     typed: bool = False
-    #: How a server learns its project: started in it, through `${workspaceFolder}`, or not at all.
-    root_from: Literal["cwd", "variable", "nowhere"] = "cwd"
+    #: How a server learns its project. "cwd": it is started there. "editor": from
+    #: `${workspaceFolder}` in a project's file, and from MCP's roots under the user's file.
+    root_from: Literal["cwd", "editor", "nowhere"] = "cwd"
+    #: Given the present entry, the fields that make the client pass on our variables.
+    variables: Callable[[Mapping[str, Any]], dict[str, Any]] = lambda present: {}
 
 
 def _folder(variable: str, under_home: str = "") -> Path:
@@ -34,6 +39,19 @@ def _dot_config() -> Path:
 def _application_data() -> Path:
     on_mac = sys.platform == "darwin"
     return Path.home() / "Library/Application Support" if on_mac else _dot_config()
+
+
+def _claude_desktop() -> tuple[Path, ...]:
+    usual = _application_data() / "Claude/claude_desktop_config.json"
+    if sys.platform != "win32":
+        return (usual,)
+    # Windows gives a packaged app a private copy of APPDATA. The app reads a file there if it has
+    # one, and else the usual file, which a new private one would hide with all its servers.
+    packages = sorted((_folder("LOCALAPPDATA", "AppData/Local") / "Packages").glob("*Claude_*"))
+    private = [each / "LocalCache/Roaming/Claude" / usual.name for each in packages]
+    if usual.exists():
+        return (*filter(Path.exists, private), usual)
+    return tuple(private) or (usual,)
 
 
 def _zed() -> Path:
@@ -56,7 +74,7 @@ CLIENTS = {
         Client(
             "claude-desktop",
             "Claude Desktop",
-            lambda: (_application_data() / "Claude/claude_desktop_config.json",),
+            _claude_desktop,
             "Quit Claude Desktop and open it again.",
             root_from="nowhere",
         ),
@@ -67,7 +85,7 @@ CLIENTS = {
             "Restart Cursor, and see that codecairn is switched on in its MCP settings.",
             project_file=".cursor/mcp.json",
             typed=True,
-            root_from="variable",
+            root_from="editor",
         ),
         Client(
             "vscode",
@@ -77,7 +95,7 @@ CLIENTS = {
             project_file=".vscode/mcp.json",
             table="servers",
             typed=True,
-            root_from="variable",
+            root_from="editor",
         ),
         Client(
             "windsurf",
@@ -97,6 +115,7 @@ CLIENTS = {
             "Start a new session in a trusted project; /mcp lists the server.",
             project_file=".codex/config.toml",
             table="mcp_servers",
+            variables=for_codex,
         ),
         Client(
             "gemini-cli",
@@ -104,6 +123,7 @@ CLIENTS = {
             lambda: (_folder("GEMINI_CLI_HOME") / ".gemini/settings.json",),
             "Start a new session in a trusted project; /mcp lists the server.",
             project_file=".gemini/settings.json",
+            variables=for_gemini,
         ),
         Client(
             "zed",

@@ -13,11 +13,11 @@ from codecairn.cli.setup.clients import Client
 from codecairn.files.paths import real_path
 from codecairn.files.root import find_root
 
-_WORKSPACE_FOLDER = "${workspaceFolder}"
+WORKSPACE_FOLDER = "${workspaceFolder}"
 
 
 class Target(NamedTuple):
-    """`root` is the project whose own file is meant, or to which the user's entry is tied."""
+    """`root` is the project whose file is edited, or the one that the user's entry is tied to."""
 
     client: Client
     in_project: bool = False
@@ -36,14 +36,18 @@ class Target(NamedTuple):
         if self.in_project and _is_on_path(program):
             # A project's file is shared with people who have the program somewhere else.
             program = "codecairn"
-        options = {"--root": _WORKSPACE_FOLDER} if self.client.root_from == "variable" else {}
-        options |= options_of(present)
-        if self.root and not self.in_project:
+        options = options_of(present)
+        if self.in_project and self.client.root_from == "editor":
+            options = {"--root": WORKSPACE_FOLDER} | options
+        elif self.root and not self.in_project:
             options["--root"] = str(self.root)
+        elif options.get("--root") == WORKSPACE_FOLDER:
+            del options["--root"]
         mode = "--mcp-only" if "--mcp-only" in _arguments_of(present) else "--mcp"
         arguments += [mode, *(word for pair in options.items() for word in pair)]
         kind = {"type": "stdio"} if self.client.typed else {}
-        return {**kind, "command": program, "args": arguments}
+        variables = self.client.variables(present if isinstance(present, dict) else {})
+        return {**kind, "command": program, "args": arguments, **variables}
 
 
 def target_for(client: Client, scope: str, named_root: str | None) -> Target:

@@ -17,6 +17,7 @@ from msgspec.structs import replace
 
 from codecairn.base.database import as_text
 from codecairn.base.errors import InvalidFile
+from codecairn.base.uris import sqlite_uri
 from codecairn.knowledge.values import (
     FOREIGN,
     Contents,
@@ -158,7 +159,7 @@ def _connect(path: Path, max_bytes: int, stack: ExitStack) -> sqlite3.Connection
             raise _foreign(path, "it is not an SQLite database")
     if not companions:
         # Merely read-only, SQLite would still put -wal and -shm files beside a WAL database.
-        return sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable=1", uri=True)
+        return sqlite3.connect(f"{sqlite_uri(path)}?mode=ro&immutable=1", uri=True)
     # Applying a log writes, so that is done to a copy.
     scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="codecairn-")))
     for each in (path, *companions):
