@@ -4,12 +4,14 @@ import * as vscode from "vscode";
 import { setUpAgent } from "./commands/agents";
 import { showChanges, showImpact, traceFlow } from "./commands/impact";
 import { showLocations } from "./commands/locations";
-import { addMemo, openMemo, reviseMemo, search, showMemos } from "./commands/memos";
+import { addMemo, openMemo, search, showMemos } from "./commands/memos";
 import { reindex, switchPersona } from "./commands/project";
+import { registerRevising, reviseMemo } from "./commands/revising";
 import { Timeline } from "./commands/timeline";
 import { reporting } from "./messages";
 import { registerMcpServers } from "./server/mcp";
 import { Server } from "./server/server";
+import { ImpactView } from "./views/impact";
 import { followMemos } from "./views/memos";
 import { showMenu, showStatus } from "./views/status";
 import { Tree, type Node } from "./views/tree";
@@ -20,7 +22,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("codecairn", { log: true });
   const server = (running = new Server(context, log));
   const memos = new Tree("codecairn.memos");
-  const impact = new Tree("codecairn.impact");
+  const impact = new ImpactView(server);
   const timeline = new Timeline(server);
 
   const commands: Record<string, (...args: never[]) => unknown> = {
@@ -50,6 +52,7 @@ export function activate(context: vscode.ExtensionContext): void {
     showStatus(server),
     followMemos(server, memos),
     registerMcpServers(server),
+    registerRevising(server),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`codecairn.${name}`, reporting(run)),
     ),

@@ -5,8 +5,26 @@ export function plain(text: string): string {
   return text.replaceAll("](", "] (");
 }
 
+/** A list's rows draw `$(name)` as an icon. What people wrote is shown as they wrote it. */
+export async function pick<T extends vscode.QuickPickItem>(
+  items: T[],
+  options: vscode.QuickPickOptions,
+): Promise<T | undefined> {
+  const escaped = (text: string) => text.replace(/\$\([a-z0-9-]+(~[a-z]+)?\)/gi, "\\$&");
+  const rows = items.map((item) => ({
+    item,
+    kind: item.kind,
+    label: escaped(item.label),
+    description: item.description && escaped(item.description),
+    detail: item.detail && escaped(item.detail),
+  }));
+  return (await vscode.window.showQuickPick(rows, options))?.item;
+}
+
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  const text = error instanceof Error ? error.message : String(error);
+  // The server's messages begin with a code, which is there for programs.
+  return text.replace(/^[a-z]+(_[a-z]+)+: /, "");
 }
 
 export function inform(text: string): void {
@@ -14,8 +32,8 @@ export function inform(text: string): void {
 }
 
 /** The command, with its failure shown in the server's own words. */
-export function reporting(run: (...args: never[]) => unknown) {
-  return async (...args: never[]): Promise<void> => {
+export function reporting<A extends unknown[]>(run: (...args: A) => unknown) {
+  return async (...args: A): Promise<void> => {
     try {
       await run(...args);
     } catch (error) {

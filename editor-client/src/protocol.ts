@@ -67,9 +67,22 @@ export interface FileMemos {
   memos: Memo[];
 }
 
+export interface MemoRef {
+  root: string;
+  id: string;
+}
+
 export interface SymbolAt {
   root: string;
   path: string;
-  symbol: { name: string; symbolName: string } | null;
-  enclosing: { name: string; symbolName: string } | null;
+  symbol: Definition | null;
+  enclosing: Definition | null;
+}
+
+interface Definition {
+  name: string;
+  file: string;
+  line: number;
+  key: string;
+  symbolName: string;
 }

@@ -19,7 +19,7 @@ WINDOWS_PATHS = [
 ]
 
 
-@pytest.mark.parametrize("path", map(PureWindowsPath, WINDOWS_PATHS))
+@pytest.mark.parametrize("path", [PureWindowsPath(path) for path in WINDOWS_PATHS])
 def test_a_windows_path_comes_back(path, monkeypatch):
     monkeypatch.setattr(pygls.uris, "IS_WIN", True)
     for uri in (path.as_uri(), pygls.uris.from_fs_path(str(path)), sqlite_uri(path)):

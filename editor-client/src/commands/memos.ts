@@ -1,12 +1,13 @@
 // Writing, finding and revising memos.
 
 import * as vscode from "vscode";
-import { inform, oneLine } from "../messages";
+import { inform, oneLine, pick } from "../messages";
 import { currentRoot, goTo } from "../places";
 import type { Fact, Memo } from "../protocol";
 import type { Server } from "../server/server";
 import { aboutMemo, memosOf, wordsOf } from "../views/memos";
 import { symbolAtCursor } from "./impact";
+import { reviseMemo } from "./revising";
 
 const CATEGORIES = ["decision", "pitfall", "change", "refactor", "development", "other"];
 
@@ -25,7 +26,9 @@ export async function addMemo(server: Server): Promise<void> {
   const options = { title, placeHolder: "What kind of memo is it?", ignoreFocusOut: true };
   const category = await vscode.window.showQuickPick(CATEGORIES, options);
   if (!category) return;
-  const items = [{ category, entity, path: here.path, content }];
+  // The line tells apart definitions of one name, such as a getter and a setter, or overloads.
+  const path = here.enclosing?.symbolName ?? here.path;
+  const items = [{ category, entity, path, content }];
   const { notes } = await server.tool(here.root, "memo", { items, lang: "en" });
   notes?.forEach(inform);
 }
@@ -76,26 +79,15 @@ export async function showMemos(
 }
 
 export async function openMemo(root: string, memo: Memo): Promise<void> {
-  const { id, content } = memo;
+  const { id } = memo;
   const actions: Record<string, () => Thenable<unknown>> = {
     ...(memo.file && { "Go to Code": () => goTo(root, memo) }),
     Confirm: () => vscode.commands.executeCommand("codecairn.memo.confirm", { root, id }),
-    Revise: () => reviseMemo({ root, id, content }),
+    Revise: () => reviseMemo({ root, id }),
     Retract: () => vscode.commands.executeCommand("codecairn.memo.retract", { root, id }),
   };
   const choice = await read(aboutMemo(memo), wordsOf(memo), ...Object.keys(actions));
   if (choice) await actions[choice]?.();
-}
-
-export async function reviseMemo(memo: {
-  root: string;
-  id: string;
-  content: string;
-}): Promise<void> {
-  const options = { title: "Revise memo", value: oneLine(memo.content), ignoreFocusOut: true };
-  const content = await vscode.window.showInputBox(options);
-  if (!content?.trim() || content === options.value) return;
-  await vscode.commands.executeCommand("codecairn.memo.revise", { ...memo, content });
 }
 
 function memoChoice(root: string, memo: Memo): Choice {
@@ -117,7 +109,7 @@ function headed(label: string, choices: Choice[]): Choice[] {
 }
 
 async function choose(choices: Choice[], title: string): Promise<void> {
-  await (await vscode.window.showQuickPick(choices, { title, matchOnDetail: true }))?.open?.();
+  await (await pick(choices, { title, matchOnDetail: true }))?.open?.();
 }
 
 /** A dialog shows all of a text, and makes no links of it. */

@@ -1,5 +1,4 @@
-import * as vscode from "vscode";
-import { counted, inform } from "../messages";
+import { counted, inform, pick } from "../messages";
 import { currentRoot } from "../places";
 import type { Persona, Result } from "../protocol";
 import type { Server } from "../server/server";
@@ -31,7 +30,7 @@ export async function switchPersona(server: Server): Promise<void> {
     description: active ? `${name} · active` : name,
     detail: gist,
   }));
-  const picked = await vscode.window.showQuickPick(
+  const picked = await pick(
     [{ name: "off", label: "No persona" }, ...choices],
     {
       title: "The agent's tone of voice",

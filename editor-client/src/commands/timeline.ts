@@ -1,44 +1,40 @@
-import { readFile } from "node:fs/promises";
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { currentRoot } from "../places";
+import { reporting } from "../messages";
+import { currentRoot, goTo } from "../places";
+import type { Place } from "../protocol";
 import type { Server } from "../server/server";
 
-/** The page's policy lets only its own script and style run, by their hashes, and fetches nothing. */
-const POLICY = /<meta http-equiv="Content-Security-Policy" content="default-src 'none';/;
-
+/** One tab for each project. The page comes from the server, and nothing is written to disk. */
 export class Timeline {
-  private panel: vscode.WebviewPanel | undefined;
+  private readonly panels = new Map<string, vscode.WebviewPanel>();
 
   constructor(private readonly server: Server) {}
 
   async open(): Promise<void> {
     const root = await currentRoot();
     if (!root) return;
-    const args = { open_browser: false };
-    const { file } = await this.server.tool<{ file: string }>(root, "open_timeline", args);
-    const html = await readFile(path.resolve(root, file), "utf8");
-    if (!POLICY.test(html)) throw new Error(`${file} has no content security policy. Try again.`);
-    this.panel ??= this.newPanel();
-    this.panel.title = `Timeline of ${path.basename(root)}`;
-    this.panel.webview.html = html;
-    this.panel.reveal();
+    const { html } = await this.server.request<{ html: string }>("timeline", { root });
+    const panel = this.panels.get(root) ?? this.newPanel(root);
+    panel.webview.html = html;
+    panel.reveal();
   }
 
   dispose(): void {
-    this.panel?.dispose();
+    for (const panel of this.panels.values()) panel.dispose();
   }
 
-  private newPanel(): vscode.WebviewPanel {
-    const options = { enableScripts: true, enableForms: false, localResourceRoots: [] };
-    const column = vscode.ViewColumn.Active;
+  private newPanel(root: string): vscode.WebviewPanel {
     const panel = vscode.window.createWebviewPanel(
       "codecairn.timeline",
-      "Timeline",
-      column,
-      options,
+      `Timeline of ${path.basename(root)}`,
+      vscode.ViewColumn.Active,
+      // The page is kept alive behind other tabs, with its search and its scroll position.
+      { enableScripts: true, enableForms: false, localResourceRoots: [], retainContextWhenHidden: true },
     );
-    panel.onDidDispose(() => (this.panel = undefined));
+    panel.webview.onDidReceiveMessage(reporting((place: Place) => goTo(root, place)));
+    panel.onDidDispose(() => this.panels.delete(root));
+    this.panels.set(root, panel);
     return panel;
   }
 }

@@ -6,7 +6,7 @@ import * as vscode from "vscode";
 import { CloseAction, ErrorAction, LanguageClient, State } from "vscode-languageclient/node";
 import { messageOf, plain } from "../messages";
 import { folders } from "../places";
-import type { Project, Result } from "../protocol";
+import type { MemoRef, Project, Result } from "../protocol";
 import { OwnCopy } from "./copy";
 import { configuredProgram, findProgram, run } from "./programs";
 
@@ -33,8 +33,12 @@ export class Server {
 
   private readonly stateChanged = new vscode.EventEmitter<void>();
   private readonly memosChanged = new vscode.EventEmitter<void>();
+  private readonly indexChanged = new vscode.EventEmitter<void>();
+  private readonly retracted = new vscode.EventEmitter<MemoRef>();
   readonly onState = this.stateChanged.event;
   readonly onMemos = this.memosChanged.event;
+  readonly onIndex = this.indexChanged.event;
+  readonly onRetracted = this.retracted.event;
 
   private readonly copy: OwnCopy;
   private client: LanguageClient | undefined;
@@ -134,6 +138,13 @@ export class Server {
       synchronize: { configurationSection: "codecairn" },
       outputChannel: this.log,
       stdioOptions: { stdout: follow, stderr: follow },
+      middleware: {
+        executeCommand: async (command, args, next) => {
+          const result: unknown = await next(command, args);
+          if (command === "codecairn.memo.retract") this.retracted.fire(args[0] as MemoRef);
+          return result;
+        },
+      },
       initializationFailedHandler: () => false,
       // The relay replaces a server that dies, so a relay that ends is worth reporting.
       errorHandler: {
@@ -145,6 +156,7 @@ export class Server {
       this.enter({ name: "running", projects }),
     );
     client.onNotification("codecairn/memosChanged", () => this.memosChanged.fire());
+    client.onNotification("codecairn/indexChanged", () => this.indexChanged.fire());
     return client;
   }
 

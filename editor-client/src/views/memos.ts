@@ -53,6 +53,7 @@ export function memosOf(server: Server, uri: vscode.Uri): Promise<FileMemos | nu
 export function memoNode(root: string, memo: Memo): Node {
   const isDoubtful = memo.state in DOUBTS;
   return {
+    key: memo.id,
     label: oneLine(memo.content || (memo.act ?? "")),
     description: aboutMemo(memo),
     tooltip: `${wordsOf(memo)}\n\n${aboutMemo(memo)}`,

@@ -3,7 +3,7 @@
 import * as path from "node:path";
 import { oneLine } from "../messages";
 import { opening } from "../places";
-import type { Result, Row } from "../protocol";
+import type { Place, Result, Row } from "../protocol";
 import type { Node } from "./tree";
 
 const KINDS = [
@@ -25,11 +25,10 @@ const RISK_COLOURS: Record<string, string> = {
 export function rowNode(root: string, row: Row): Node {
   const doubt = row.confidence === "exact" ? undefined : row.confidence;
   const place = row.file && `${path.basename(row.file)}:${row.line}`;
-  const folded = row.folded && `${row.folded} more not shown`;
   const what = row.change ?? row.effect;
   return {
     label: row.name,
-    description: [what, doubt, place, row.problem, folded].filter(Boolean).join(" · "),
+    description: [what, doubt, place, row.problem].filter(Boolean).join(" · "),
     tooltip: [row.problem, row.text, row.file && `${row.file}:${row.line}`]
       .filter(Boolean)
       .join("\n"),
@@ -39,18 +38,46 @@ export function rowNode(root: string, row: Row): Node {
   };
 }
 
-/** Rows in reading order, each under the nearest shallower row before it. */
-export function nested(root: string, rows: Row[]): Node[] {
-  const top: Node[] = [];
-  const open: { depth: number; children: Node[] }[] = [];
+/** A use that may be anywhere, such as in a template, so it is known by its text. */
+export function lineNode(root: string, row: Place & { text?: string }): Node {
+  return {
+    label: oneLine(row.text ?? ""),
+    description: `${path.basename(row.file ?? "")}:${row.line}`,
+    tooltip: `${row.text}\n${row.file}:${row.line}`,
+    icon: "quote",
+    command: opening(root, row),
+  };
+}
+
+/**
+ * Rows in reading order, each under the nearest shallower row before it. `unfold` gives the links
+ * that were left out below a row, given the rows that are there.
+ */
+export function nested(
+  root: string,
+  rows: Row[],
+  unfold: (row: Row, shown: Row[]) => Promise<Node[]>,
+): Node[] {
+  return branches(rows).map(({ row, below }) => {
+    const shown = branches(below).map((branch) => branch.row);
+    const more = row.folded ? [moreNode(row.folded, () => unfold(row, shown))] : [];
+    return { ...rowNode(root, row), children: [...nested(root, below, unfold), ...more] };
+  });
+}
+
+/** The outermost rows, each with all the rows under it. */
+export function branches(rows: Row[]): { row: Row; below: Row[] }[] {
+  const found: { row: Row; below: Row[] }[] = [];
   for (const row of rows) {
-    const depth = row.depth ?? 0;
-    while ((open.at(-1)?.depth ?? -Infinity) >= depth) open.pop();
-    const children: Node[] = [];
-    (open.at(-1)?.children ?? top).push({ ...rowNode(root, row), children });
-    open.push({ depth, children });
+    const last = found.at(-1);
+    if (last && (row.depth ?? 0) > (last.row.depth ?? 0)) last.below.push(row);
+    else found.push({ row, below: [] });
   }
-  return top;
+  return found;
+}
+
+export function moreNode(count: number, children: () => Promise<Node[]>): Node {
+  return { label: `${count.toLocaleString()} more`, key: "more", icon: "ellipsis", children };
 }
 
 export function group(label: string, children: Node[], total = children.length): Node[] {
@@ -59,7 +86,7 @@ export function group(label: string, children: Node[], total = children.length):
 
 export function riskNode(risk: string, reasons: string[] = []): Node {
   const label = `${risk.charAt(0).toUpperCase()}${risk.slice(1)} risk`;
-  return { label, description: reasons.join("; "), icon: "shield", colour: RISK_COLOURS[risk] };
+  return { label, key: "risk", description: reasons.join("; "), icon: "shield", colour: RISK_COLOURS[risk] };
 }
 
 export function noteNodes({ notes = [] }: Result): Node[] {

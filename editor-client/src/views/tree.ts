@@ -6,6 +6,8 @@ import type { Memo } from "../protocol";
 
 export interface Node {
   label: string;
+  /** Tells a node from its siblings across updates, if its label may change. */
+  key?: string;
   description?: string;
   tooltip?: string;
   icon?: string;
@@ -21,15 +23,23 @@ export class Tree implements vscode.TreeDataProvider<Node> {
   readonly onDidChangeTreeData = this.changed.event;
   readonly view: vscode.TreeView<Node>;
   private nodes: Node[] = [];
-  private lastId = 0;
+  private readonly ids = new WeakMap<Node, string>();
+  private showings = 0;
 
   constructor(private readonly id: string) {
     this.view = vscode.window.createTreeView(id, { treeDataProvider: this });
   }
 
+  /** Something new: every node is open or shut as it is given. */
   show(nodes: Node[], description?: string): void {
-    this.nodes = nodes;
+    this.showings += 1;
     this.view.description = description;
+    this.update(nodes);
+  }
+
+  /** The same thing again: what the user has opened or shut stays so. */
+  update(nodes: Node[]): void {
+    this.nodes = nodes;
     this.changed.fire();
   }
 
@@ -37,18 +47,26 @@ export class Tree implements vscode.TreeDataProvider<Node> {
     await vscode.commands.executeCommand(`${this.id}.focus`, { preserveFocus: true });
   }
 
-  async getChildren(node?: Node): Promise<Node[]> {
-    if (!node) return this.nodes;
-    if (typeof node.children !== "function") return node.children ?? [];
-    return node.children().catch((error) => [{ label: messageOf(error), icon: "error" }]);
+  async getChildren(parent?: Node): Promise<Node[]> {
+    const given = parent ? (parent.children ?? []) : this.nodes;
+    const above = parent ? this.ids.get(parent) : this.showings;
+    const nodes: Node[] = Array.isArray(given)
+      ? given
+      : await given().catch((error) => [{ label: messageOf(error), icon: "error" }]);
+    const seen = new Map<string, number>();
+    for (const node of nodes) {
+      const key = node.key ?? node.label;
+      seen.set(key, (seen.get(key) ?? 0) + 1);
+      this.ids.set(node, `${above}/${JSON.stringify(key)}${seen.get(key)}`);
+    }
+    return nodes;
   }
 
   getTreeItem(node: Node): vscode.TreeItem {
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     const { children, icon, colour } = node;
     return {
-      // Without an id of its own, a node would be open or shut as the last one in its place was.
-      id: children && String(++this.lastId),
+      id: this.ids.get(node),
       label: node.label,
       description: node.description,
       tooltip: node.tooltip ?? [node.label, node.description].join("\n").trim(),

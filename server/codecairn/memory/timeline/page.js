@@ -15,6 +15,9 @@ const monthName = format({ year: "numeric", month: "short" });
 const weekday = format({ weekday: "short" });
 const year = format({ year: "numeric" });
 
+/** Set when the page is shown in a VS Code tab, which opens files and owns the theme. */
+const editor = window.acquireVsCodeApi?.();
+
 const data = JSON.parse(byId("data").textContent);
 const memos = data.memos.map((memo) => {
   const { entity, symbol, act, content, category, path, file = "", author = "", id } = memo;
@@ -56,6 +59,7 @@ function counted(items, key) {
 
 function change(changes) {
   Object.assign(filter, changes);
+  editor?.setState({ search: byId("search").value });
   draw();
 }
 
@@ -83,7 +87,11 @@ function setUpFilters() {
   const search = byId("search");
   search.placeholder = TEXT.search;
   search.ariaLabel = TEXT.search;
-  search.oninput = () => change({ words: search.value.toLowerCase().split(/\s+/).filter(Boolean) });
+  const words = () => search.value.toLowerCase().split(/\s+/).filter(Boolean);
+  search.oninput = () => change({ words: words() });
+  // Opening the timeline again reloads the page, and should not lose the search.
+  search.value = editor?.getState()?.search ?? "";
+  filter.words = words();
 
   const files = [...counted(memos, (memo) => memo.place)].filter(([file]) => file);
   files.sort(([one], [other]) => (one < other ? -1 : 1));
@@ -284,11 +292,18 @@ function placeNodes({ place, file, line, symbol }) {
   if (!place) return [];
   const onclick = () => change({ file: place });
   const label = symbol && line ? `${place}:${line}` : place;
-  const href = line && `./${file.split("/").map(encodeURIComponent).join("/")}`;
   return [
     element("button", { type: "button", class: "place", title: TEXT.onlyThisFile, onclick }, label),
-    href && element("a", { href }, TEXT.open),
+    line && openLink(file, line),
   ];
+}
+
+function openLink(file, line) {
+  if (editor) {
+    const onclick = () => editor.postMessage({ file, line });
+    return element("button", { type: "button", class: "link", onclick }, TEXT.open);
+  }
+  return element("a", { href: `./${file.split("/").map(encodeURIComponent).join("/")}` }, TEXT.open);
 }
 
 /** The text as nodes, with the words of the search highlighted. */
@@ -362,6 +377,23 @@ function setTheme(choice) {
   byId("theme").textContent = theme === "dark" ? TEXT.light : TEXT.dark;
 }
 
+function followEditorTheme() {
+  const isLight = document.body.matches(".vscode-light, .vscode-high-contrast-light");
+  document.documentElement.dataset.theme = isLight ? "light" : "dark";
+}
+
+function setUpTheme() {
+  if (editor) {
+    document.documentElement.classList.add("in-editor");
+    byId("theme").hidden = true;
+    new MutationObserver(followEditorTheme).observe(document.body, { attributeFilter: ["class"] });
+    return followEditorTheme();
+  }
+  setTheme();
+  prefersDark.onchange = () => setTheme();
+  byId("theme").onclick = switchTheme;
+}
+
 const switchTheme = () => setTheme(document.documentElement.dataset.theme === "dark" ? "light" : "dark");
 
 function moveFocus(by) {
@@ -381,7 +413,7 @@ function onKey(event) {
         "/": () => byId("search").focus(),
         j: () => moveFocus(1),
         k: () => moveFocus(-1),
-        t: switchTheme,
+        t: !editor && switchTheme,
         Escape: clearFilters,
       };
   if (!actions[event.key]) return;
@@ -402,17 +434,16 @@ function start() {
   ];
   byId("summary").textContent = summary.filter(Boolean).join(" · ");
   const written = format({ dateStyle: "medium", timeStyle: "short" }).format(new Date(data.written));
+  const keys = TEXT.keys.filter(([key]) => key !== "t" || !editor);
   document.querySelector("footer").append(
-    ...TEXT.keys.map(([key, meaning]) => element("span", {}, element("kbd", {}, key), ` ${meaning}`)),
+    ...keys.map(([key, meaning]) => element("span", {}, element("kbd", {}, key), ` ${meaning}`)),
     element("span", { class: "origin" }, TEXT.written(written)),
   );
   byId("activity").hidden = !memos.length && !commits.length;
   byId("filters").hidden = !memos.length;
   document.body.classList.toggle("no-commits", !commits.length);
 
-  setTheme();
-  prefersDark.onchange = () => setTheme();
-  byId("theme").onclick = switchTheme;
+  setUpTheme();
   byId("more").onclick = drawMore;
   document.onkeydown = onKey;
   setUpFilters();

@@ -29,8 +29,12 @@ def write(root: Path, memos: Sequence[MemoRow]) -> Path:
     path = root / TIMELINE_FILE
     if path.is_symlink():
         raise StorageFailed(f"{path} is a link, so it was not written", "Remove it and try again.")
-    write_atomically(path, render(root.name, memos, _commits(root)).encode(errors="replace"))
+    write_atomically(path, page_of(root, memos).encode(errors="replace"))
     return path
+
+
+def page_of(root: Path, memos: Sequence[MemoRow]) -> str:
+    return render(root.name, memos, _commits(root))
 
 
 def render(project: str, memos: Sequence[MemoRow], commits: Sequence[dict[str, object]]) -> str:

@@ -1,0 +1,51 @@
+// The impact tree asks its question again whenever the index changes, so its rows stay true.
+
+import * as vscode from "vscode";
+import { messageOf } from "../messages";
+import type { Server } from "../server/server";
+import { Tree, type Node } from "./tree";
+
+export class ImpactView {
+  private readonly tree = new Tree("codecairn.impact");
+  private readonly following: vscode.Disposable;
+  private load: (() => Promise<Node[]>) | undefined;
+  private isStale = false;
+  private isLoading = false;
+
+  constructor(server: Server) {
+    const outdate = () => {
+      this.isStale = true;
+      void this.refresh();
+    };
+    this.following = vscode.Disposable.from(
+      server.onIndex(outdate),
+      server.onMemos(outdate),
+      this.tree.view.onDidChangeVisibility(() => this.refresh()),
+    );
+  }
+
+  /** If the first answer fails, the tree keeps its last question. */
+  async show(title: string, load: () => Promise<Node[]>): Promise<void> {
+    const nodes = await load();
+    this.load = load;
+    this.tree.show(nodes, title);
+    await this.tree.reveal();
+  }
+
+  dispose(): void {
+    this.following.dispose();
+    this.tree.dispose();
+  }
+
+  private async refresh(): Promise<void> {
+    if (this.isLoading) return;
+    this.isLoading = true;
+    while (this.isStale && this.load && this.tree.view.visible) {
+      this.isStale = false;
+      const { load } = this;
+      const nodes = await load().catch((error) => [{ label: messageOf(error), icon: "error" }]);
+      if (load === this.load) this.tree.update(nodes);
+    }
+    this.isLoading = false;
+  }
+}
