@@ -7,7 +7,16 @@ import type { Memo, Result, Row, SymbolAt } from "../protocol";
 import type { Server } from "../server/server";
 import type { ImpactView } from "../views/impact";
 import { memoNode } from "../views/memos";
-import { branches, group, lineNode, moreNode, nested, noteNodes, riskNode, rowNode } from "../views/rows";
+import {
+  branches,
+  group,
+  lineNode,
+  moreNode,
+  nested,
+  noteNodes,
+  riskNode,
+  rowNode,
+} from "../views/rows";
 import type { Node } from "../views/tree";
 
 const PAGE = 50;
@@ -134,7 +143,10 @@ async function subjectOf(server: Server) {
     const textDocument = { uri: vscode.Uri.file(path.join(root, symbol.file)).toString() };
     // Tools know a definition by its line, which edits move. Its key stays the same.
     const currentName = async () => {
-      const now = await server.request<SymbolAt | null>("symbolAt", { textDocument, key: symbol.key });
+      const now = await server.request<SymbolAt | null>("symbolAt", {
+        textDocument,
+        key: symbol.key,
+      });
       if (!now?.symbol) throw new Error(`${symbol.name} is no longer in ${symbol.file}.`);
       return now.symbol.symbolName;
     };

@@ -30,13 +30,10 @@ export async function switchPersona(server: Server): Promise<void> {
     description: active ? `${name} · active` : name,
     detail: gist,
   }));
-  const picked = await pick(
-    [{ name: "off", label: "No persona" }, ...choices],
-    {
-      title: "The agent's tone of voice",
-      matchOnDescription: true,
-    },
-  );
+  const picked = await pick([{ name: "off", label: "No persona" }, ...choices], {
+    title: "The agent's tone of voice",
+    matchOnDescription: true,
+  });
   if (!picked) return;
   await server.tool(root, "activate_persona", { name: picked.name });
   inform(`From their next session, agents use: ${picked.label}.`);

@@ -30,7 +30,12 @@ export class Timeline {
       `Timeline of ${path.basename(root)}`,
       vscode.ViewColumn.Active,
       // The page is kept alive behind other tabs, with its search and its scroll position.
-      { enableScripts: true, enableForms: false, localResourceRoots: [], retainContextWhenHidden: true },
+      {
+        enableScripts: true,
+        enableForms: false,
+        localResourceRoots: [],
+        retainContextWhenHidden: true,
+      },
     );
     panel.webview.onDidReceiveMessage(reporting((place: Place) => goTo(root, place)));
     panel.onDidDispose(() => this.panels.delete(root));

@@ -86,7 +86,13 @@ export function group(label: string, children: Node[], total = children.length):
 
 export function riskNode(risk: string, reasons: string[] = []): Node {
   const label = `${risk.charAt(0).toUpperCase()}${risk.slice(1)} risk`;
-  return { label, key: "risk", description: reasons.join("; "), icon: "shield", colour: RISK_COLOURS[risk] };
+  return {
+    label,
+    key: "risk",
+    description: reasons.join("; "),
+    icon: "shield",
+    colour: RISK_COLOURS[risk],
+  };
 }
 
 export function noteNodes({ notes = [] }: Result): Node[] {

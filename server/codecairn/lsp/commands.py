@@ -51,10 +51,13 @@ async def _change_memo(action: str, editor: Editor, argument: Any) -> Any:
     if action == "supersede":
         if not memo.content.strip():
             # LSP has no way to ask for text.
-            editor.tell(f"Ask your agent to call revise_memo on memo {memo.id} with the new text.")
+            editor.tell(f"To revise it, run: codecairn memo revise {memo.id} supersede --content TEXT")
             return None
         arguments["content"] = memo.content
-    return await run_tool(project_at(editor, memo.root), "revise_memo", arguments)
+    revised = await run_tool(project_at(editor, memo.root), "revise_memo", arguments)
+    if action == "retract" and not editor.options.client_commands:
+        editor.tell(f"Memo retracted. To undo it, run: codecairn memo revise {memo.id} confirm")
+    return revised
 
 
 async def _list_locations(editor: Editor, argument: Any) -> list[types.Location]:
