@@ -151,10 +151,24 @@ def memos_are_written_and_found(agent, window: Window) -> None:
     window.answer("Keywords", "books")
     window.pick("Books have a lower rate")
     window.page.get_by_role("button", name="Revise", exact=True).click()
-    window.answer("Revise memo", "Books and food have a lower rate")
-    expect(window.row("Books and food")).to_be_visible()
+    revise(window, "Books have a lower rate", "\nSo does food")
+    expect(window.row("lower rate So does food")).to_be_visible()
     (memo,) = agent.call("system_recall", keywords="food")["memos"]
     assert (memo["symbol"], memo["category"]) == ("tax_rate", "pitfall")
+    assert memo["content"] == "Books have a lower rate\nSo does food"
+
+
+def revise(window: Window, present: str, more: str) -> None:
+    expect(window.page.locator(".tab.active")).to_contain_text("Memo")
+    text = window.page.locator(".editor-instance .view-lines").first
+    expect(text).to_contain_text(present)
+    text.click()
+    window.page.keyboard.press("Control+End")
+    window.page.keyboard.type(more)
+    window.screenshot("revise")
+    window.command("File: Save")
+    expect(window.page.locator(".statusbar")).to_contain_text("Memo revised")
+    window.command("View: Close Editor")
 
 
 def the_editors_own_agent_calls_a_tool(window: Window, home: Path) -> None:
@@ -190,10 +204,115 @@ def the_other_commands_work(agent, window: Window, home: Path) -> None:
     window.configure({"codecairn.codeLens": False})
     expect(window.lens("caller")).to_be_hidden()
 
+
+CART = (
+    """\
+class Cart:
+    @property
+    def total(self):
+        return self._total
+
+    @total.setter
+    def total(self, value):
+        self._total = value
+
+
+def rate():
+    return 1
+
+
+def price():
+    return rate()
+
+
+def bill():
+    return price()
+
+
+def everything():
+"""
+    + "".join(f"    step_{n}()\n" for n in range(60))
+    + "".join(f"def step_{n}(): ...\n" for n in range(60))
+)
+SHELL_MEMO = "Use $(check) here\n- never $(shell)"
+
+
+def test_the_views_do_what_they_show(home, installed):
+    root = make_repository(home / "till", {"cart.py": CART, "jobs.yaml": "run: cart.rate\n"})
+    with vscode(root) as window, mcp_client("--mcp", cwd=root) as agent:
+        expect(window.status).to_contain_text("codecairn: 1 file")
+        a_memo_lands_on_a_setter(agent, window)
+        a_memo_is_retracted_and_brought_back(agent, window)
+        the_timeline_is_part_of_the_editor(window, root)
+        the_impact_tree_follows_edits(window, root)
+
+
+def a_memo_lands_on_a_setter(agent, window: Window) -> None:
+    window.open("cart.py", 8, 9)
+    window.command("codecairn: Add Memo Here")
+    window.answer("Memo on Cart.total", "Only the till sets this")
+    window.pick("decision")
+    (memo,) = wait_for(lambda: agent.call("system_recall", keywords="till")["memos"])
+    assert memo["line"] == 7
+
+
+def a_memo_is_retracted_and_brought_back(agent, window: Window) -> None:
+    def found() -> list[str]:
+        return [m["content"] for m in agent.call("system_recall", keywords="never")["memos"]]
+
+    agent.call("memo", items=[{"entity": "rate", "content": SHELL_MEMO}])
+    window.command("codecairn: Search Memos and Knowledge")
+    window.answer("Keywords", "never")
+    window.pick("Use $(check) here - never $(shell)")
+    window.page.get_by_role("button", name="Retract", exact=True).click()
+    expect(window.notice("Retracted the memo")).to_contain_text("$(check)")
+    assert found() == []
+    window.screenshot("retracted")
+    window.notice("Retracted the memo").get_by_role("button", name="Undo").click()
+    assert wait_for(found) == [SHELL_MEMO]
+
+
+def the_timeline_is_part_of_the_editor(window: Window, root: Path) -> None:
     window.command("codecairn: Open Timeline")
     timeline = window.page.frame_locator("iframe.webview").frame_locator("#active-frame")
-    expect(timeline.get_by_text(ROUNDING)).to_be_visible()
+    timeline.locator("#search").fill("till")
+    expect(timeline.locator(".memo")).to_have_count(1)
     window.screenshot("timeline")
+    timeline.get_by_role("button", name="Open", exact=True).click()
+    expect(window.page.locator('[id="status.editor.selection"]')).to_contain_text("Ln 7, Col 1")
+
+    window.command("Preferences: Toggle between Light/Dark Themes")
+    window.page.locator(".tab", has_text="Timeline").click()
+    expect(timeline.locator("html")).to_have_attribute("data-theme", "light")
+    expect(timeline.locator("#search")).to_have_value("till")
+    window.screenshot("timeline-light")
+    assert sorted(path.name for path in root.iterdir()) == [".git", "cart.py", "jobs.yaml"]
+    window.page.locator(".tab", has_text="cart.py").click()
+
+
+def the_impact_tree_follows_edits(window: Window, root: Path) -> None:
+    window.open("cart.py", 11, 6)
+    window.command("codecairn: Show Impact")
+    expect(window.row("run: cart.rate")).to_contain_text("jobs.yaml:1")
+    expect(window.row("$(check)")).to_be_visible()
+    window.row("price").locator(".monaco-tl-twistie").click()
+    expect(window.row("bill")).to_contain_text("cart.py:20")
+    window.open("cart.py", 1, 1)
+    window.page.keyboard.type("def typed(): rate()\n")
+    expect(window.row("typed")).to_be_visible()
+    expect(window.row("bill")).to_contain_text("cart.py:21")
+    write_files(root, {"other.py": "from cart import rate\ndef written(): rate()\n"})
+    expect(window.row("written")).to_be_visible()
+    window.screenshot("impact")
+
+    window.open("cart.py", 24, 6)
+    window.command("codecairn: Trace Flow")
+    window.row("step_0").click()
+    window.page.keyboard.press("End")
+    window.row(re.compile(r"^\d+ more")).click()
+    window.page.keyboard.press("End")
+    window.screenshot("unfolded")
+    expect(window.row("step_59")).to_be_visible()
 
 
 def hover(window: Window):

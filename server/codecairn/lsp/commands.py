@@ -51,7 +51,9 @@ async def _change_memo(action: str, editor: Editor, argument: Any) -> Any:
     if action == "supersede":
         if not memo.content.strip():
             # LSP has no way to ask for text.
-            editor.tell(f"To revise it, run: codecairn memo revise {memo.id} supersede --content TEXT")
+            editor.tell(
+                f"To revise it, run: codecairn memo revise {memo.id} supersede --content TEXT"
+            )
             return None
         arguments["content"] = memo.content
     revised = await run_tool(project_at(editor, memo.root), "revise_memo", arguments)

@@ -8,11 +8,13 @@ import msgspec
 from lsprotocol import types
 from msgspec import Meta, Struct
 
-from codecairn.base.errors import InvalidArgument, NoProject
+from codecairn.base.errors import InvalidArgument, NoProject, read_by
 from codecairn.base.tasks import on_thread
 from codecairn.facts.symbols import Symbol
+from codecairn.files.text import well_formed
 from codecairn.lsp.editor import Editor, Question, real_file
 from codecairn.lsp.projects import Project
+from codecairn.memory.timeline import page_of
 from codecairn.tools.calling import call_tool
 from codecairn.workspace.editor.memos import memos_in
 
@@ -23,6 +25,15 @@ _Count = Annotated[int, Meta(ge=0, lt=2**31)]
 class _ToolCall(Struct):
     name: str
     arguments: dict[str, Any] | None = None
+    root: str | None = None
+
+
+class _Root(Struct):
+    root: str | None = None
+
+
+class _Memo(Struct):
+    id: str
     root: str | None = None
 
 
@@ -38,6 +49,7 @@ class _Position(Struct):
 class _Place(Struct, rename="camel"):
     text_document: _Document
     position: _Position = msgspec.field(default_factory=_Position)
+    key: str = ""
 
 
 def read_params(params: Any, shape: type[T]) -> T:
@@ -92,12 +104,35 @@ async def memos(editor: Editor, params: Any) -> dict[str, Any] | None:
     return await editor.ask(project, answer, path)
 
 
+async def memo(editor: Editor, params: Any) -> Any:
+    """One memo for editing. A tool's answer would not do, as it may shorten a long text."""
+    asked = read_params(params, _Memo)
+    session = project_at(editor, asked.root).session
+
+    def read() -> Any:
+        with read_by("editor"):
+            return session.workspace().memory.revise(asked.id, "history").memo
+
+    return msgspec.to_builtins(await on_thread(read))
+
+
+async def timeline(editor: Editor, params: Any) -> dict[str, str]:
+    """The page that `open_timeline` would write."""
+    workspace = project_at(editor, read_params(params, _Root).root).workspace
+    shown, _ = await on_thread(workspace.memory.timeline_memos)
+    return {"html": well_formed(await on_thread(page_of, workspace.root, shown))}
+
+
 async def symbol_at(editor: Editor, params: Any) -> dict[str, Any] | None:
     asked = read_params(params, _Place)
     position = types.Position(asked.position.line, asked.position.character)
 
     def answer(question: Question) -> dict[str, Any]:
-        around = question.view.graph.files[path].enclosing(position.line + 1)
+        file = question.view.graph.files[path]
+        if asked.key:
+            same = (_row(symbol) for symbol in file.symbols if str(symbol.key) == asked.key)
+            return {"symbol": next(same, None)}
+        around = file.enclosing(position.line + 1)
         target = question.target_at(position)
         return {"symbol": _row(target.symbols[0] if target else around), "enclosing": _row(around)}
 
@@ -116,8 +151,15 @@ def _row(symbol: Symbol) -> dict[str, Any] | None:
         "kind": symbol.kind,
         "file": symbol.file,
         "line": symbol.line,
+        "key": str(symbol.key),
         "symbolName": f"{symbol.file}:{symbol.line}",
     }
 
 
-REQUESTS = {"codecairn/tool": tool, "codecairn/memos": memos, "codecairn/symbolAt": symbol_at}
+REQUESTS = {
+    "codecairn/tool": tool,
+    "codecairn/memo": memo,
+    "codecairn/memos": memos,
+    "codecairn/symbolAt": symbol_at,
+    "codecairn/timeline": timeline,
+}

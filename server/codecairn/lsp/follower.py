@@ -17,6 +17,7 @@ from codecairn.lsp.projects import Project
 from codecairn.lsp.status import STATUS, Progress, status
 from codecairn.workspace.workspace import Event
 
+INDEX_CHANGED = "codecairn/indexChanged"
 MEMOS_CHANGED = "codecairn/memosChanged"
 
 _RECHECK_SECONDS = 3
@@ -38,7 +39,14 @@ class Follower:
         self._showing = _Chore(editor, self._progress.update, pause=0.1)
         self._checking = _Chore(editor, self._check, pause=0.1, delay=0.15)
         self._refreshing = _Chore(editor, self._refresh_lenses, pause=1)
-        self._chores = (self._reporting, self._showing, self._checking, self._refreshing)
+        self._announcing = _Chore(editor, self._announce_index, pause=1, delay=0.3)
+        self._chores = (
+            self._reporting,
+            self._showing,
+            self._checking,
+            self._refreshing,
+            self._announcing,
+        )
         self._unsubscribe = project.workspace.subscribe(self._heard)
         project.workspace.index.start()
         for chore in (self._reporting, self._showing, self._checking):
@@ -74,6 +82,8 @@ class Follower:
             self._editor.channel.notify(MEMOS_CHANGED, {"root": str(self._project.folder)})
         if self._project.workspace.index.state.state == "ready":
             self._checking.request()
+            if event == "index" and self._editor.options.status:
+                self._announcing.request()
             if "codeLens" in self._editor.options.on:
                 self._refreshing.request()
 
@@ -81,6 +91,9 @@ class Follower:
         if self._editor.options.status and (now := status(self._editor)) != self._status:
             self._status = now
             self._editor.channel.notify(STATUS, now)
+
+    async def _announce_index(self) -> None:
+        self._editor.channel.notify(INDEX_CHANGED, {"root": str(self._project.folder)})
 
     async def _check(self) -> None:
         await self._diagnostics.publish()

@@ -1,7 +1,6 @@
 """Learning the project from a client that starts its servers in the home folder."""
 
 from contextlib import suppress
-from functools import partial
 
 import anyio
 from mcp import MCPError, types
@@ -41,4 +40,5 @@ class Roots:
         with anyio.move_on_after(_PATIENCE_SECONDS):
             listed = await client.send_request(types.ListRootsRequest(), types.ListRootsResult)
             if len(listed.roots) == 1 and (folder := file_of(str(listed.roots[0].uri))):
-                await on_thread(partial(session.bind, str(folder)))
+                workspace = await on_thread(session.bind, str(folder))
+                session.on_settled(workspace.root)

@@ -57,7 +57,7 @@ def revise(
     if tracker:
         tracker.refresh(store.version(), tracker.complete)
     standing = standing_of(tracker, now)
-    doubtful = action == "correct" and standing.state == "changed"
+    doubtful = action in ("correct", "confirm") and standing.state == "changed"
     return Revised(
         memo=rows.memo_row(now, standing, location),
         replaces=old.id if now.id != old.id else "",
@@ -86,6 +86,9 @@ class _Revision:
             raise InvalidArgument(
                 f"{old.id} was superseded", f"Revise {old.superseded_by} instead."
             )
+        if action == "confirm" and old.status == "retracted" and not self._fields:
+            # This undoes the retraction, and says nothing about code that has changed meanwhile.
+            return [self._next(old, action, status="active")]
         if action == "confirm":
             anchors = self._present_anchors(old)
             if not anchors and standing_of(self._tracker, old).state == "gone":

@@ -34,7 +34,11 @@ def find_target(graph: Graph, root: Path, entity: str, path: str) -> Target:
         fitting = [s for s in fitting if s.start_line <= line <= s.end_line] or fitting
         if len(fitting) != 1:
             return Target(file.enclosing(line))
-    if len(fitting) == 1:
+    # Unless a line says which, a getter and its setter are one thing to whoever writes about them.
+    is_property = (
+        len({(s.file, s.qualified) for s in fitting}) == 1 and fitting[0].kind == "property"
+    )
+    if len(fitting) == 1 or is_property:
         return Target(fitting[0])
     return Target(file.symbols[0] if file else None, tuple(fitting))
 
@@ -71,7 +75,4 @@ def _definitions(graph: Graph, root: Path, name: str, scope: str) -> list[Symbol
         # An everyday word must not attach to a function's inner name, or to a module.
         found = [symbol for symbol in found if symbol.index and not symbol.flags & LOCAL]
     found = [symbol for symbol in found if not symbol.flags & DECLARATION] or found
-    # A getter and its setter are one thing to whoever writes about them.
-    if len({(s.file, s.qualified) for s in found}) == 1 and found[0].kind == "property":
-        return [min(found, key=lambda symbol: symbol.line)]
     return sorted(found, key=lambda symbol: (symbol.file, symbol.line))
