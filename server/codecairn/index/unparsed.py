@@ -6,7 +6,7 @@ from codecairn.files.paths import read_bytes, real_path
 from codecairn.files.secrets import without_secrets
 from codecairn.files.text import is_binary, source_text, unix_lines, well_formed
 from codecairn.files.tree import Tree
-from codecairn.index.overlays import Buffers
+from codecairn.index.buffers import Buffers
 from codecairn.index.texts import Text
 from codecairn.languages.registry import language_for
 
