@@ -20,7 +20,7 @@ from support.projects import write_files
 STEPS = 14
 WORD = re.compile(r"[A-Za-z_]\w+")
 CASES = [case for case in read_cases() if len(case.files) > 1]
-LANGUAGES = sorted(name for name, pack in packs().items() if pack.level == 1 or pack.rules.mixins)
+LANGUAGES = sorted(name for name, pack in packs().items() if pack.level <= 2)
 
 
 def cases_in(language):
