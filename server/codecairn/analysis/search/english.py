@@ -22,6 +22,7 @@ STOP_WORDS = frozenset(_STOP_WORDS.split())
 #: Words that say that code is wanted, and little of which. They count, but not for much.
 FILLERS = frozenset(_FILLERS.split())
 #: On each line, words that stand in for one another in code. A word may be on several lines.
+#: Only words that programmers use interchangeably in any project belong here.
 _ALIKE = """
 check validate verify ensure
 create make build generate construct new
@@ -31,7 +32,7 @@ find search look lookup locate resolve discover detect
 get fetch retrieve load read
 choose pick select determine decide
 save store write persist
-convert transform turn cast coerce
+convert transform cast coerce
 parse decode deserialize unmarshal
 serialize encode marshal dump
 send emit dispatch publish post
@@ -42,7 +43,6 @@ close shutdown teardown cleanup dispose release
 end finish complete done
 initialize setup
 update modify change edit
-change switch set
 show display print render list
 split tokenize chunk partition
 join merge combine concatenate
@@ -51,14 +51,9 @@ compare diff equal
 sort order
 compute calculate
 normalize clean canonical sanitize
-fill populate bind
 wait delay sleep
 allow permit
-disable off
-unused available free
 skip ignore omit exclude
-duplicate distinct unique dedupe
-match resolve
 retry repeat
 cache memoize
 limit throttle restrict
@@ -81,16 +76,11 @@ string text
 integer number
 attribute property
 length size
-image picture
 url uri
-many multiple several bulk batch mass
 prevent avoid block forbid deny reject
-hide mask redact obfuscate censor cleanse
+hide mask redact obfuscate
 strip trim remove
-shorten truncate ellipsis
-slow throttle delay
 evict expire purge prune
-stale expire outdated
 notify signal announce broadcast trigger fire
 subscribe listen register
 schedule queue enqueue defer
@@ -98,30 +88,22 @@ import load require
 export dump
 download fetch
 open connect
-accept receive
 extract parse
 fallback default
-negate invert complement
 combine compose chain
-group batch
 compress zip gzip deflate
 decompress unzip gunzip inflate
 encrypt cipher seal
 hash digest checksum
 lock mutex
 parallel concurrent thread
-report log warn
-count total
 ask prompt confirm
 undo revert rollback restore
 refresh reload
 move rename
 mark flag
-missing absent undefined
-child sub nested
 user account
 timeout deadline
-secret sensitive
 """
 #: On each line, a word and the ways that names shorten it.
 _SHORTENED = """
