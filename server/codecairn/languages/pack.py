@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.rules import Rules
 from codecairn.languages.syntax.shapes import Table, table
 from codecairn.languages.walk.walker import Walker
@@ -34,3 +35,5 @@ class Pack:
     recover: bool = True
     #: False if the walker only scans the text, and is to be given an empty tree.
     parsed: bool = True
+    #: What a formatter may change, which counts as no edit.
+    layout: Layout = field(default_factory=Layout)

@@ -9,7 +9,7 @@ from codecairn.analysis.diff.baseline import OldFiles
 from codecairn.facts.files import File
 from codecairn.facts.symbols import ASSIGNED, HIDDEN, LOCAL, VALUE_KINDS, Symbol
 from codecairn.index.graph import Graph
-from codecairn.languages.tokens import Token, fingerprint, passed_over, tokens
+from codecairn.languages.comparison.fingerprints import Code
 
 Kind = Literal["added", "removed", "renamed", "signature", "body"]
 
@@ -74,28 +74,14 @@ def _versions(file: File | None) -> list[_Version]:
     if file is None:
         return []
     apart = [s for s in file.symbols if not s.index or not s.flags & (HIDDEN | LOCAL | ASSIGNED)]
-    holder: dict[int, list[Symbol]] = {}
-    for symbol in sorted(apart[1:], key=lambda s: s.start_line - s.end_line):
-        for line in range(symbol.start_line, symbol.end_line + 1):
-            holder[line] = [*(s for s in holder.get(line, ()) if s.line == line), symbol]
-    own: dict[int, list[Token]] = defaultdict(list)
-    text = file.text
-    every = [*tokens(file.language, text), *passed_over(file.language, text)]
-    for token in sorted(every, key=lambda token: token.line):
-        # Definitions that open on one line share it.
-        for symbol in holder.get(token.line, apart[:1]):
-            own[symbol.index].append(token)
     members: dict[int, set[str]] = defaultdict(set)
     for symbol in apart:
         members[symbol.parent].add(symbol.name)
     return [
         _Version(
-            s,
-            file.symbols[s.parent] if s.parent > 0 else None,
-            fingerprint(own[s.index], s),
-            frozenset(members[s.index]),
+            s, file.symbols[s.parent] if s.parent > 0 else None, code, frozenset(members[s.index])
         )
-        for s in apart
+        for s, code in zip(apart, Code(file).own_fingerprints(apart), strict=True)
     ]
 
 

@@ -3,6 +3,7 @@
 import re
 
 from codecairn.facts.spaces import file_space
+from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
 from codecairn.languages.query.walker import QueryWalker
@@ -33,6 +34,7 @@ SYNTAX = table(variable_assignment=shapes.ASSIGNMENT, variable_name=shapes.NAME)
 PACKS = (
     Pack(
         name="bash",
+        layout=Layout(grouping=(), optional_semicolons=True),
         level=3,
         extensions=(".sh", ".bash"),
         walker=BashWalker,

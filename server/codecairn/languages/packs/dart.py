@@ -7,6 +7,7 @@ from tree_sitter import Node
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.spaces import file_space
 from codecairn.facts.syntax import Kind
+from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import relative_file
 from codecairn.languages.query.marks import Mark
@@ -83,6 +84,7 @@ SYNTAX = table(
 PACKS = (
     Pack(
         name="dart",
+        layout=Layout(same_quotes="always"),
         level=3,
         extensions=(".dart",),
         walker=DartWalker,

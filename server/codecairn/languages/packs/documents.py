@@ -13,6 +13,7 @@ from tree_sitter import Node
 
 from codecairn.facts.symbols import Detail, Facts, Symbol
 from codecairn.languages import prose
+from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.declarations import MOST_SYMBOLS, RULES
 from codecairn.languages.walk.walker import Walker
@@ -168,13 +169,37 @@ class SqlScanner(_Scanner):
             )
 
 
-def _pack(name: str, extensions: tuple[str, ...], walker: type[Walker]) -> Pack:
-    return Pack(name=name, level=4, extensions=extensions, walker=walker, rules=RULES, parsed=False)
+def _pack(name: str, extensions: tuple[str, ...], walker: type[Walker], layout: Layout) -> Pack:
+    return Pack(
+        layout=layout,
+        name=name,
+        level=4,
+        extensions=extensions,
+        walker=walker,
+        rules=RULES,
+        parsed=False,
+    )
 
+
+def _words(comment: bytes, word: bytes) -> re.Pattern[bytes]:
+    return re.compile(b"(?P<comment>%s)|%s" % (comment, word), re.DOTALL)
+
+
+_IN_QUOTES = rb""""[^"\n]*"|'[^'\n]*'"""
+_MARKDOWN_LAYOUT = Layout(words=_words(rb"<!--.*?(?:-->|\Z)", rb"\S+"))
+_HTML_LAYOUT = Layout(words=_words(rb"<!--.*?(?:-->|\Z)", rb"[\w\x80-\xff]+|\S"))
+# `a .b` is not `a.b`, and the last semicolon of a rule is optional.
+_CSS_LAYOUT = Layout(
+    words=_words(rb"/\*.*?(?:\*/|\Z)|;(?=\s*\})", _IN_QUOTES + rb"|[\w\x80-\xff.#%-]+|\S"),
+    same_quotes="always",
+)
+_SQL_LAYOUT = Layout(
+    words=_words(rb"--[^\n]*|/\*(?![!+]).*?(?:\*/|\Z)", rb""""[^"]*"|'[^']*'|[\w\x80-\xff]+|\S""")
+)
 
 PACKS = (
-    _pack("markdown", (".md", ".markdown", ".mdx"), MarkdownScanner),
-    _pack("html", (".html", ".htm"), HtmlScanner),
-    _pack("css", (".css",), CssScanner),
-    _pack("sql", (".sql",), SqlScanner),
+    _pack("markdown", (".md", ".markdown", ".mdx"), MarkdownScanner, _MARKDOWN_LAYOUT),
+    _pack("html", (".html", ".htm"), HtmlScanner, _HTML_LAYOUT),
+    _pack("css", (".css",), CssScanner, _CSS_LAYOUT),
+    _pack("sql", (".sql",), SqlScanner, _SQL_LAYOUT),
 )

@@ -9,6 +9,7 @@ from codecairn.facts.spaces import namespace
 from codecairn.facts.symbols import Symbol
 from codecairn.facts.syntax import Kind
 from codecairn.languages import prose
+from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
 from codecairn.languages.query.marks import Mark
 from codecairn.languages.query.walker import QueryWalker
@@ -105,6 +106,7 @@ SYNTAX = table(
 PACKS = (
     Pack(
         name="elixir",
+        layout=Layout(optional_semicolons=True),
         level=3,
         extensions=(".ex", ".exs"),
         walker=ElixirWalker,

@@ -5,6 +5,7 @@ import re
 from codecairn.facts import symbols as facts
 from codecairn.facts.spaces import namespace, private_space
 from codecairn.facts.syntax import Kind
+from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
 from codecairn.languages.query.marks import Mark
@@ -63,8 +64,17 @@ SYNTAX = table(
     repeat_statement=shapes.LOOP,
 )
 
+# Brackets around a call keep its first result only.
+_LAYOUT = Layout(grouping=(), optional_semicolons=True, same_quotes="always")
+
 PACKS = (
     Pack(
-        name="lua", level=3, extensions=(".lua",), walker=LuaWalker, syntax=SYNTAX, rules=LuaRules()
+        name="lua",
+        layout=_LAYOUT,
+        level=3,
+        extensions=(".lua",),
+        walker=LuaWalker,
+        syntax=SYNTAX,
+        rules=LuaRules(),
     ),
 )

@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from codecairn.facts.expressions import Expr
 from codecairn.facts.spaces import file_space
+from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.c.syntax_table import SYNTAX
 from codecairn.languages.paths import nearby_file
@@ -59,6 +60,7 @@ class ObjectiveCRules(NamespaceRules):
 PACKS = (
     Pack(
         name="objc",
+        layout=Layout(unsplit=("preproc_arg",)),
         level=3,
         extensions=(".m", ".mm"),
         walker=ObjectiveCWalker,

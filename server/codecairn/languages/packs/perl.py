@@ -8,6 +8,7 @@ from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.spaces import WILDCARD, file_space, namespace
 from codecairn.facts.symbols import Symbol
+from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
 from codecairn.languages.query.marks import Mark
@@ -116,6 +117,7 @@ def _end_last_line(source: bytes) -> bytes:
 PACKS = (
     Pack(
         name="perl",
+        layout=Layout(grouping=(), same_quotes="unless_special"),
         level=3,
         extensions=(".pl", ".pm"),
         walker=PerlWalker,

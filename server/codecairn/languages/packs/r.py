@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from codecairn.facts.expressions import Expr
 from codecairn.facts.spaces import file_space, folder_space
+from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
 from codecairn.languages.query.marks import Mark
@@ -59,6 +60,7 @@ class RRules(Rules):
 PACKS = (
     Pack(
         name="r",
+        layout=Layout(optional_semicolons=True, same_quotes="always"),
         level=3,
         extensions=(".r",),
         walker=RWalker,

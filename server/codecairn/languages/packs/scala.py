@@ -2,6 +2,7 @@
 
 from codecairn.facts.expressions import Expr
 from codecairn.facts.syntax import Kind
+from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
 from codecairn.languages.query.walker import QueryWalker
 from codecairn.languages.rules import NamespaceRules
@@ -47,6 +48,7 @@ SYNTAX = table(
 PACKS = (
     Pack(
         name="scala",
+        layout=Layout(optional_semicolons=True),
         level=3,
         extensions=(".scala", ".sc"),
         walker=ScalaWalker,

@@ -7,6 +7,7 @@ from tree_sitter import Node
 from codecairn.facts import expressions as op
 from codecairn.facts.expressions import Expr
 from codecairn.facts.syntax import Kind
+from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
 from codecairn.languages.query.marks import Mark
 from codecairn.languages.query.walker import QueryWalker
@@ -93,6 +94,7 @@ SYNTAX = table(
 PACKS = (
     Pack(
         name="swift",
+        layout=Layout(optional_semicolons=True),
         level=3,
         extensions=(".swift",),
         walker=SwiftWalker,

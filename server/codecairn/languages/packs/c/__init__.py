@@ -1,5 +1,6 @@
 """C and C++, which are one family: a header may serve both."""
 
+from codecairn.languages.comparison.layout import Layout, without_spaces
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.c.classes import CWalker
 from codecairn.languages.packs.c.linkage import CRules
@@ -8,9 +9,17 @@ from codecairn.languages.packs.c.syntax_table import SYNTAX
 
 _RULES = CRules()
 
+_LAYOUT = Layout(
+    concatenations=("concatenated_string", "preproc_arg"),
+    unsplit=("preproc_arg",),
+    spellings={"preproc_include": without_spaces},
+    unordered=("preproc_include",),
+)
+
 PACKS = (
     Pack(
         name="c",
+        layout=_LAYOUT,
         level=1,
         extensions=(".c", ".h"),
         walker=CWalker,
@@ -22,6 +31,7 @@ PACKS = (
     ),
     Pack(
         name="cpp",
+        layout=_LAYOUT,
         level=2,
         extensions=(
             *(".cpp", ".cc", ".cxx", ".c++", ".cppm", ".ixx", ".cu", ".ino"),

@@ -1,5 +1,6 @@
 """Java and Kotlin, which share packages and call each other."""
 
+from codecairn.languages.comparison.layout import Layout, without_spaces
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.jvm.java_definitions import JavaWalker
 from codecairn.languages.packs.jvm.kotlin_definitions import KotlinWalker
@@ -8,11 +9,25 @@ from codecairn.languages.packs.jvm.rules import JvmRules
 from codecairn.languages.packs.jvm.syntax_table import JAVA, KOTLIN
 
 _RULES = JvmRules()
+_JAVA_LAYOUT = Layout(
+    concatenations=("binary_expression",),
+    spellings={"import_declaration": without_spaces},
+    unordered=("import_declaration",),
+)
 
 PACKS = (
-    Pack(name="java", level=1, extensions=(".java",), walker=JavaWalker, syntax=JAVA, rules=_RULES),
+    Pack(
+        name="java",
+        layout=_JAVA_LAYOUT,
+        level=1,
+        extensions=(".java",),
+        walker=JavaWalker,
+        syntax=JAVA,
+        rules=_RULES,
+    ),
     Pack(
         name="kotlin",
+        layout=Layout(optional_semicolons=True),
         level=2,
         extensions=(".kt", ".kts"),
         walker=KotlinWalker,

@@ -1,13 +1,25 @@
 """Ruby."""
 
+import re
+
+from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.ruby.macros import RubyWalker
 from codecairn.languages.packs.ruby.rules import RubyRules
 from codecairn.languages.packs.ruby.syntax_table import SYNTAX
 
+_LAYOUT = Layout(
+    grouping=("parenthesized_statements",),
+    tuples=("block_parameters", "left_assignment_list"),
+    optional_semicolons=True,
+    same_quotes="unless_special",
+    directives=re.compile(rb"#\s*frozen_string_literal:"),
+)
+
 PACKS = (
     Pack(
         name="ruby",
+        layout=_LAYOUT,
         level=2,
         extensions=(".rb", ".rake", ".gemspec", ".ru", "Rakefile"),
         walker=RubyWalker,

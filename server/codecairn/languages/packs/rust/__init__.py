@@ -2,12 +2,14 @@
 
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.rust.items import RustWalker
+from codecairn.languages.packs.rust.layout import LAYOUT
 from codecairn.languages.packs.rust.modules import RustRules
 from codecairn.languages.packs.rust.syntax_table import SYNTAX
 
 PACKS = (
     Pack(
         name="rust",
+        layout=LAYOUT,
         level=1,
         extensions=(".rs",),
         walker=RustWalker,

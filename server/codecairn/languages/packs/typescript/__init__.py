@@ -4,6 +4,7 @@ from functools import partial
 
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.typescript import components
+from codecairn.languages.packs.typescript.layout import LAYOUT
 from codecairn.languages.packs.typescript.manifests import MANIFESTS
 from codecairn.languages.packs.typescript.modules import JAVASCRIPT, ScriptRules
 from codecairn.languages.packs.typescript.repairs import javascript_grammar, repaired
@@ -12,7 +13,13 @@ from codecairn.languages.packs.typescript.walker import ScriptWalker
 
 _RULES = ScriptRules()
 _script = partial(
-    Pack, level=1, walker=ScriptWalker, syntax=SYNTAX, rules=_RULES, manifests=MANIFESTS
+    Pack,
+    level=1,
+    walker=ScriptWalker,
+    syntax=SYNTAX,
+    rules=_RULES,
+    layout=LAYOUT,
+    manifests=MANIFESTS,
 )
 _component = partial(
     Pack,
@@ -20,6 +27,7 @@ _component = partial(
     walker=components.ComponentWalker,
     syntax=SYNTAX,
     rules=_RULES,
+    layout=LAYOUT,
     grammar="javascript",
     choose_grammar=components.grammar_of,
 )
