@@ -9,6 +9,7 @@ CHECKOUT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("CODECAIRN_BENCH_CACHE") or CHECKOUT / ".bench")
 CODECAIRN = [sys.executable, "-P", "-m", "codecairn"]
 KEYS = Path(__file__).with_name("accuracy") / "keys"
+MANIFEST = KEYS.with_name("corpora.json")
 
 
 def keyed_corpora() -> list[str]:
@@ -16,7 +17,7 @@ def keyed_corpora() -> list[str]:
     return sorted(path.name.partition(".")[0] for path in KEYS.iterdir())
 
 
-def corpus(name: str) -> Path:
+def corpus(name: str, manifest: Path = MANIFEST) -> Path:
     """A folder as it is, or a pinned corpus by its name, fetched on first use."""
     if os.sep in name:
         return Path(name).resolve()
@@ -25,5 +26,6 @@ def corpus(name: str) -> Path:
         # A uv environment has no pip, which fetching needs.
         python = getattr(sys, "_base_executable", sys.executable)
         script = Path(__file__).with_name("accuracy") / "corpus.py"
-        subprocess.run([python, script, name, folder], check=True, stdout=sys.stderr)
+        command = [python, script, name, folder, "--manifest", manifest]
+        subprocess.run(command, check=True, stdout=sys.stderr)
     return folder
