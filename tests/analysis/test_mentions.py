@@ -5,7 +5,7 @@ import os
 import pytest
 
 from codecairn.index import unparsed
-from support.platforms import needs_links
+from support.platforms import posix_only
 from support.questions import size
 
 STORY = "class Story:\n    def vote_total(self):\n        return 1\n"
@@ -39,7 +39,7 @@ def test_a_template_is_read_however_it_was_saved(project, encoding):
 
 
 def test_a_message_is_found_in_a_locale_file_of_a_large_project(project):
-    project.write({f"m{n}.py": "def registration_closed(): ..." for n in range(301)})
+    project.write({f"m{n}.py": "def f():\n    return closed, registration" for n in range(301)})
     project.write({"en.json": '{"error": "Closed for registration"}'})
     matches = project.call("code_search", query="Closed for registration")["matches"]
     assert places(matches)[0] == "en.json:1"
@@ -90,7 +90,7 @@ def test_what_was_not_searched_is_named(project, monkeypatch):
         assert any(note.startswith("Not searched: dump.csv") for note in answer["notes"])
 
 
-@needs_links
+@posix_only
 def test_a_link_is_named_only_if_it_may_hide_a_use(project, tmp_path_factory):
     project.write({"lib.py": LIB})
     os.symlink("lib.py", project.root / "twin.py")
@@ -239,7 +239,9 @@ def test_a_setter_has_the_uses_of_its_property(project):
         def grow(a: A):
             a.size = 2
         """
-    assert "grow" in [r["name"] for r in project.write({"a.py": source}).impact("a.py:5")["callers"]]
+    assert "grow" in [
+        r["name"] for r in project.write({"a.py": source}).impact("a.py:5")["callers"]
+    ]
 
 
 def test_a_handler_has_its_routes(project):

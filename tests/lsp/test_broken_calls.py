@@ -31,8 +31,10 @@ def after(root: Path) -> Iterator[After]:
             write_files(root / "app", files)
             problems.baseline.follow_head()
             with workspace.index.fresh(patience=None) as view:
-                found = problems.broken_calls(Lines(view.graph))
-            return [f"{call.span.path}:{call.span.line}" for call in found]
+                found = problems.find(Lines(view.graph))
+            return [
+                f"{call.span.path}:{call.span.line}" for call in found if call.code == "broken-call"
+            ]
 
         yield change
 

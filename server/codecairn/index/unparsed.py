@@ -1,5 +1,9 @@
 """Reads the text files that the graph does not hold: templates, configuration, skipped source."""
 
+import os
+from functools import lru_cache
+from pathlib import Path
+
 from codecairn.base.compression import compress
 from codecairn.base.errors import CodecairnError, NotFound
 from codecairn.files.paths import read_bytes, real_path
@@ -37,7 +41,9 @@ class UnparsedFiles:
         return Text(path, compress(shown.encode()), typed is not None, is_source)
 
     def unsearched(self) -> dict[str, str]:
-        return self._tree.skipped | self._problems
+        skipped = self._tree.skipped.items()
+        hiding = {path: why for path, why in skipped if _may_hide_text(self._tree.root, path, why)}
+        return hiding | self._problems
 
     def _on_disk(self, path: str) -> str | None:
         self._problems.pop(path, None)
@@ -77,3 +83,12 @@ class UnparsedFiles:
             saved.clear()
         saved.add(hash(disk))
         return next((text for text in held if hash(text) not in saved), None)
+
+
+@lru_cache(maxsize=4096)
+def _may_hide_text(root: Path, path: str, why_skipped: str) -> bool:
+    """Not so a pipe, a broken link, or a link to a file that is searched under its own name."""
+    real = Path(os.path.realpath(root / path))
+    if os.path.islink(root / path):
+        return os.path.isdir(real) or (os.path.isfile(real) and not real.is_relative_to(root))
+    return os.path.isdir(real) or os.path.isfile(real) or not os.path.lexists(real)

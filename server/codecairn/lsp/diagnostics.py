@@ -45,7 +45,7 @@ class Diagnostics:
         projects, positions = self._editor.projects, question.positions
         workspace = self._project.workspace
         found: dict[str, list[types.Diagnostic]] = {}
-        for call in self._problems.broken_calls(positions.lines)[:_MAX_BROKEN]:
+        for call in self._problems.find(positions.lines)[:_MAX_BROKEN]:
             place = projects.locate(workspace.root / call.span.path)
             # A folder inside this one reports its own files.
             if place is None or place[0] is not self._project:
@@ -57,7 +57,7 @@ class Diagnostics:
                     positions.range(call.span),
                     call.message,
                     types.DiagnosticSeverity.Warning,
-                    code="broken-call",
+                    code=call.code,
                     source=_SOURCE,
                     related_information=related,
                 )

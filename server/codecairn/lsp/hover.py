@@ -53,7 +53,8 @@ def _paragraphs(known: Insight, style: Plain) -> Iterator[str]:
     if rows:
         yield "\n".join(f"- {row}" for row in rows)
     if usage := known.usage:
-        counts = f"{counted(usage.callers, 'caller')} · {counted(usage.tests, 'test')}"
+        mentions = f" · {counted(usage.mentions, 'mention')}" * bool(usage.mentions)
+        counts = f"{counted(usage.callers, 'caller')}{mentions} · {counted(usage.tests, 'test')}"
         risk = style.strong(f"{usage.risk.level} risk")
         yield f"{counts} · {risk}: {style.text('; '.join(usage.risk.reasons))}"
     yield from (f"Note: {style.text(note)}" for note in known.notes)

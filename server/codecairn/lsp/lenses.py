@@ -5,8 +5,8 @@ from typing import Any, Literal
 from lsprotocol import types
 from msgspec import Struct, to_builtins
 
-from codecairn.analysis.impact.callers import callers_of
-from codecairn.analysis.navigation.spans import Span
+from codecairn.analysis.impact.callers import reach_of
+from codecairn.analysis.navigation.spans import Span, span_of
 from codecairn.analysis.navigation.usage import callers, is_called, tests_of
 from codecairn.base.wording import counted
 from codecairn.facts.symbols import LOCAL, Symbol
@@ -35,7 +35,8 @@ class Listed(Struct):
         graph, lines = question.view.graph, question.positions.lines
         if self.kind == "test":
             return [lines.name_of(test) for test in tests_of(graph, symbol)]
-        return sorted(map(lines.site_of, callers(graph, symbol)))
+        likely = (m for m in reach_of(graph, symbol).mentions.found if m.is_likely)
+        return [*sorted(map(lines.site_of, callers(graph, symbol))), *map(span_of, likely)]
 
 
 async def lenses(editor: Editor, params: types.CodeLensParams) -> list[types.CodeLens] | None:
@@ -92,10 +93,15 @@ def _command(editor: Editor, question: Question, listed: Listed, symbol: Symbol)
 def _title(question: Question, listed: Listed, symbol: Symbol) -> str:
     if listed.kind == "test":
         return counted(len(tests_of(question.view.graph, symbol)), "test")
-    found = callers_of(question.view.graph, symbol)
+    reach = reach_of(question.view.graph, symbol)
     # Otherwise "0 callers" would read as "safe to delete".
-    unresolved = f" ({found.total_unresolved:,} unresolved)" if found.unresolved else ""
-    return counted(found.total, "caller") + unresolved
+    others = (
+        (reach.callers.total_unresolved, "unresolved", "unresolved"),
+        (reach.mentions.likely, "mention", ""),
+        (len(reach.entries), "entry point", ""),
+    )
+    more = ", ".join(counted(*other) for other in others if other[0])
+    return counted(reach.callers.total, "caller") + (more and f" ({more})")
 
 
 def _memos(editor: Editor, question: Question, memos: list[PlacedMemo]) -> types.Command:

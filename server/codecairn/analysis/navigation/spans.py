@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from codecairn.analysis.mentions.finding import Mention
 from codecairn.facts.edges import Edge
 from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
@@ -21,6 +22,11 @@ class Span(NamedTuple):
         return line == self.line and self.start <= column <= self.end
 
 
+def span_of(mention: Mention) -> Span:
+    place = mention.place
+    return Span(mention.source.path, place.line, place.column, place.column + len(place.written))
+
+
 class Lines:
     """The indexed text of files, unpacked once each for one question."""
 
@@ -31,8 +37,8 @@ class Lines:
     def text(self, path: str, line: int) -> str:
         """Empty for a line or file that is not there."""
         if path not in self._files:
-            file = self.graph.files.get(path)
-            self._files[path] = file.text.split("\n") if file else []
+            source = self.graph.texts.get(path)
+            self._files[path] = source.text.split("\n") if source else []
         lines = self._files[path]
         return lines[line - 1] if 0 < line <= len(lines) else ""
 

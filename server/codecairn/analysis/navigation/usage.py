@@ -13,6 +13,8 @@ _CALLED_KINDS = CALLABLE_KINDS | {"class", "struct", "property"}
 
 class Usage(NamedTuple):
     callers: int
+    #: Those that are likely uses.
+    mentions: int
     tests: int
     risk: Risk
 
@@ -32,7 +34,7 @@ def tests_of(graph: Graph, symbol: Symbol) -> list[Symbol]:
 
 def usage_of(graph: Graph, symbol: Symbol) -> Usage:
     reach = reach_of(graph, symbol)
-    return Usage(reach.callers.total, len(_tests(graph, reach)), reach.risk)
+    return Usage(reach.callers.total, reach.mentions.likely, len(_tests(graph, reach)), reach.risk)
 
 
 def _tests(graph: Graph, reach: Reach) -> list[Symbol]:

@@ -1,9 +1,10 @@
-"""The broken calls that an editor marks. Only exact edges count."""
+"""What an editor marks: calls that are surely broken, and leftover uses of a name that is gone."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from codecairn.analysis.diff.broken import damage_since
-from codecairn.analysis.navigation.spans import Lines, Span
+from codecairn.analysis.diff.leftovers import leftovers_of
+from codecairn.analysis.navigation.spans import Lines, Span, span_of
 from codecairn.facts.edges import EXACT
 from codecairn.facts.symbols import CALLS
 from codecairn.workspace.editor.baseline import Baseline
@@ -14,6 +15,7 @@ class Problem(NamedTuple):
     span: Span
     message: str
     definition: Span | None
+    code: Literal["broken-call", "leftover"] = "broken-call"
 
 
 class Problems:
@@ -23,7 +25,7 @@ class Problems:
         self.baseline = Baseline(workspace)
         self._index = workspace.index
 
-    def broken_calls(self, lines: Lines) -> list[Problem]:
+    def find(self, lines: Lines) -> list[Problem]:
         graph = lines.graph
         # A file that is left out of the index has not been deleted.
         old = {
@@ -31,12 +33,18 @@ class Problems:
             for path, file in self.baseline.differing(graph).items()
             if path in graph.files or self._index.would_take(path)
         }
-        return [
+        damage = damage_since(self._index, graph, old)
+        calls = [c for c in damage.broken if c.confidence == EXACT and c.site.kind == CALLS]
+        problems = [
             Problem(
                 lines.span(call.owner.file, call.site.line, call.site.column, call.site.name),
                 call.problem,
                 lines.name_of(call.definition) if call.definition else None,
             )
-            for call in damage_since(self._index, graph, old).broken
-            if call.confidence == EXACT and call.site.kind == CALLS
+            for call in calls
         ]
+        for leftover in leftovers_of(graph, old, calls):
+            if leftover.breaks:
+                message = f"`{leftover.gone.qualified}` is gone, but its name is still used here"
+                problems.append(Problem(span_of(leftover.mention), message, None, "leftover"))
+        return problems
