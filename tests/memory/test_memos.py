@@ -29,9 +29,32 @@ def test_missing_fields_fall_back(project):
     project.call("memo", items=[{"content": "先迁移\n再发布"}, {"key": "port", "value": "8080"}])
     fields = ("category", "entity", "act", "path", "content", "state")
     assert [[memo[name] for name in fields] for memo in project.recall()] == [
-        ["开发", "port", "手动录入", "-", "8080", "unanchored"],
+        ["development", "port", "Note", "-", "8080", "unanchored"],
         ["开发", "先迁移", "手动录入", "-", "先迁移\n再发布", "unanchored"],
     ]
+
+
+@pytest.mark.parametrize(
+    ("content", "given", "labels"),
+    [
+        ("Lock rows in order", {}, ("development", "Note")),
+        ("The column 库存 counts reserved units too", {}, ("development", "Note")),
+        ("調整は行を順番にロックする", {}, ("development", "Note")),
+        ("reserve_stock 要先调用 lock_rows", {}, ("开发", "手动录入")),
+        ("Lock rows in order", {"lang": "zh"}, ("开发", "手动录入")),
+    ],
+)
+def test_stock_labels_follow_the_memos_language(project, content, given, labels):
+    project.call("memo", items=[{"content": content}], **given)
+    assert [(memo["category"], memo["act"]) for memo in project.recall()] == [labels]
+
+
+def test_recall_uses_every_keyword_and_reads_every_memo(project):
+    project.memo("An old deadlock")
+    project.call("memo", items=[{"content": f"filler {number}"} for number in range(2100)])
+    others = " ".join(f"w{number}x" for number in range(650))
+    for keywords in (f"{others} deadlock", "adloc", f"{others} adloc"):
+        assert project.contents(keywords) == ["An old deadlock"]
 
 
 def test_a_batch_is_stored_whole_or_not_at_all(project):

@@ -19,6 +19,7 @@ Migration: TypeAlias = str | Callable[[Connection], None]
 
 BUSY_SECONDS = 30.0
 
+_RETRY_SECONDS = 0.005
 _LOG_LIMIT_BYTES = 8 * 1024 * 1024
 _LEAST_FREE_BYTES = 64 * 1024
 _COMPANIONS = ("-wal", "-shm", "-journal")
@@ -61,11 +62,36 @@ class Database:
 
     def read(self) -> AbstractContextManager[Connection]:
         """One consistent view. Fetch rows inside it, and keep it short."""
-        return self._transaction("BEGIN")
+        return self._transaction(lambda connection: bool(connection.execute("BEGIN")))
 
-    def write(self) -> AbstractContextManager[Connection]:
-        """All of it is kept or, on any exception, none. `read` and `write` may nest inside it."""
-        return self._transaction("BEGIN IMMEDIATE")
+    def write(self, patience: float | None = None) -> AbstractContextManager[Connection]:
+        """All of it is kept or, on any exception, none. `read` and `write` may nest inside it.
+
+        It waits `patience` seconds for another process's write. Other threads can read meanwhile.
+        """
+        deadline = time.monotonic() + (BUSY_SECONDS if patience is None else patience)
+
+        def begin(connection: Connection) -> bool:
+            connection.execute("PRAGMA busy_timeout = 0")
+            try:
+                return bool(connection.execute("BEGIN IMMEDIATE"))
+            except sqlite3.OperationalError as error:
+                if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() >= deadline:
+                    raise
+                return False
+            finally:
+                connection.execute(f"PRAGMA busy_timeout = {int(BUSY_SECONDS * 1000)}")
+
+        return self._transaction(begin)
+
+    def purge(self) -> None:
+        """Rewrite the file and empty its log, so that nothing deleted is left in either."""
+        with self._lock, self._reporting():
+            connection = self._connected()
+            connection.execute("VACUUM")
+            if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                what = f"The log of {self.path} cannot be emptied while another program reads it"
+                raise StorageFailed(what, "Close that program, then try again.")
 
     def backup(self, target: Path) -> None:
         """Replace `target`, at once, by a consistent copy in a single file."""
@@ -93,17 +119,20 @@ class Database:
                 connection.close()
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Connection]:
-        with self._lock:
-            if self._connection is not None and self._connection.in_transaction:
-                yield self._connection
-                return
-            with self._reporting():
-                connection = self._connected()
-                connection.execute(begin)
-                with connection:
-                    self._check_version(connection)
-                    yield connection
+    def _transaction(self, begin: Callable[[Connection], bool]) -> Iterator[Connection]:
+        """`begin` is tried, with pauses in which the connection is free, until it returns True."""
+        while True:
+            with self._lock:
+                if self._connection is not None and self._connection.in_transaction:
+                    yield self._connection
+                    return
+                with self._reporting():
+                    if begin(connection := self._connected()):
+                        with connection:
+                            self._check_version(connection)
+                            yield connection
+                        return
+            time.sleep(_RETRY_SECONDS)
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:

@@ -9,9 +9,7 @@ from itertools import pairwise
 from codecairn.base.words import is_unspaced, runs, split_words
 
 TOKENIZER = "porter unicode61 remove_diacritics 2"
-MAX_TERMS = 64
 
-_MAX_QUERY_LENGTH = 4000
 _MIN_PREFIX = 4
 _FILLERS = frozenset(
     "a an and are as at be by can did do does for from how i in is it of on or our that the this "  # noqa: SIM905
@@ -58,7 +56,7 @@ def loose_terms(query: str) -> list[str]:
 
 
 def _meaningful(query: str) -> list[str]:
-    found = runs(query[:_MAX_QUERY_LENGTH])
+    found = runs(query)
     return [run for run in found if run.lower() not in _FILLERS] or found
 
 
@@ -78,4 +76,4 @@ def _pieces(run: str) -> list[str]:
 
 
 def _distinct(found: list[str]) -> list[str]:
-    return list(dict.fromkeys(found))[:MAX_TERMS]
+    return list(dict.fromkeys(found))

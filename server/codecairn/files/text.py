@@ -157,7 +157,11 @@ def read_regular(path: Path | str, limit: int) -> bytes:
 
 
 def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
-    """Readers see the old bytes or the new. A link stays a link, and a file keeps its mode."""
+    """Readers see the old bytes or the new. A link stays a link, and a file keeps its mode.
+
+    Replacing a file would part it from its hard links, or take it from its owner. Such a file is
+    overwritten in place instead, so a reader can catch it half written.
+    """
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
     try:
@@ -171,7 +175,13 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+            owner = os.fstat(file.fileno()).st_uid
+        if existing and (existing.st_nlink > 1 or existing.st_uid != owner):
+            # The draft has shown that there is room, and holds the text if this process dies.
+            _overwrite(target, data)
+            draft.unlink()
+        else:
+            draft.replace(target)
     except OSError as error:
         with suppress(OSError):
             draft.unlink()
@@ -179,6 +189,17 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
             f"{path} cannot be written: {error.strerror}",
             "Check its permissions and the free space on its disk; it was left as it was.",
         ) from error
+
+
+def _overwrite(path: Path, data: bytes) -> None:
+    with path.open("r+b") as file:
+        # It grows first, so that a full disk stops it before any old byte is touched.
+        size = file.seek(0, os.SEEK_END)
+        file.write(data[size:])
+        file.seek(0)
+        file.write(data[:size])
+        file.truncate(len(data))
+        os.fsync(file.fileno())
 
 
 def _lines(text: str) -> list[str]:

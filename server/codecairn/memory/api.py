@@ -73,7 +73,7 @@ class Memory:
     def add(
         self,
         items: Sequence[MemoItem],
-        language: Language = "en",
+        language: Language | None = None,
         observations: Sequence[str] = (),
         progress: Progress = no_progress,
     ) -> memos.Stored:
@@ -222,7 +222,7 @@ class Memory:
         self.stores.close()
 
     def _add(
-        self, items: Sequence[MemoItem], language: Language, progress: Progress
+        self, items: Sequence[MemoItem], language: Language | None, progress: Progress
     ) -> memos.Stored:
         store, location = self.stores.writable(), self.stores.location
         writer = Writer(location)
@@ -231,7 +231,9 @@ class Memory:
         with self._trackers.holding(store, progress, any(map(any, subjects))) as tracker:
             anchorings = anchor_all(tracker, location, subjects)
         records = [replace(d, anchors=a.anchors) for d, a in zip(drafts, anchorings, strict=True)]
-        kept = store.add_once(digest(location.prefix, language, encode(items).decode()), records)
+        kept = store.add_once(
+            digest(location.prefix, language or "", encode(items).decode()), records
+        )
         notes = [*self.stores.saved(store), *self.stores.notices()]
         if kept != records:
             notes.append("The same call was made within the last minute, so nothing was added.")

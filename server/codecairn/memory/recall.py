@@ -7,7 +7,6 @@ from codecairn.base.words import split_words
 from codecairn.memory.categories import urgency_of
 from codecairn.memory.values import KnownFact
 
-MOST_KEYWORDS = 64
 MOST_FACTS = 10
 
 _SHORTEST_PART = 3
@@ -16,7 +15,7 @@ _SHORTEST_PART = 3
 def keywords_of(text: str) -> list[str]:
     """Commas and semicolons separate keywords, unless there is nothing else to look for."""
     words = re.findall(r"[^\s,;，；、]+", text) or text.split()
-    return list(dict.fromkeys(words))[:MOST_KEYWORDS]
+    return list(dict.fromkeys(words))
 
 
 def facts_for(
@@ -29,7 +28,11 @@ def facts_for(
         key=lambda fact: (fact.status != "active", urgency_of(fact.type), -hits[fact]),
     )
     left = len(found) - MOST_FACTS
-    notes = [f"{left} more known facts match; see known-facts.md."] if left > 0 else []
+    notes = (
+        [f"{left} more known facts match; narrow the keywords, or see known-facts.md."]
+        if left > 0
+        else []
+    )
     return tuple(found[:MOST_FACTS]), notes
 
 

@@ -1,7 +1,8 @@
-"""Making records from what a caller gave, and rows from records."""
+"""Making records from what a caller gave."""
 
 import getpass
 import os
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
@@ -20,6 +21,8 @@ Prose = Annotated[str, Meta(max_length=100_000)]
 _DEFAULT_CATEGORY = {"zh": "开发", "en": "development"}
 STOCK_ACTS = {"zh": "手动录入", "en": "Note"}
 _LONGEST_DERIVED_ENTITY = 80
+_HAN = re.compile("[\u3400-\u9fff]")
+_KANA_OR_HANGUL = re.compile("[\u3040-\u30fa\uac00-\ud7af]")
 
 
 class MemoItem(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -58,20 +61,25 @@ class Writer:
     def record(self, kind: RecordKind, record_id: str, **fields: Any) -> Record:
         return Record(kind=kind, id=record_id, **self._shared, **fields)
 
-    def memo(self, item: MemoItem, language: Language) -> Record:
+    def memo(self, item: MemoItem, language: Language | None = None) -> Record:
         content = item.content if item.content.strip() else item.value
         if item.value.strip() and item.value != content:
             content += f"\n{item.key}: {item.value}" if item.key else f"\n{item.value}"
-        opening = content.strip().partition("\n")[0].strip()[:_LONGEST_DERIVED_ENTITY]
+        language = language or _language_of(f"{item.act} {content}".strip() or item.subject)
         return self.record(
             "memo",
             f"m{os.urandom(6).hex()}",
             category=item.category.strip() or _DEFAULT_CATEGORY[language],
-            entity=item.subject or opening,
+            entity=item.subject or opening_of(content),
             act=item.act.strip() or STOCK_ACTS[language],
             path=self._location.stored(item.path),
             content=content,
         )
+
+
+def opening_of(content: str) -> str:
+    """The entity of a memo that was given none."""
+    return content.strip().partition("\n")[0].strip()[:_LONGEST_DERIVED_ENTITY]
 
 
 def check_items(items: Sequence[MemoItem]) -> None:
@@ -84,8 +92,14 @@ def check_items(items: Sequence[MemoItem]) -> None:
 
 def revised(record: Record, action: str, **changes: Any) -> Record:
     """The next version of a record."""
-    changes = {"reason": "", "revised_by": "", **changes}
+    changes = {"format": RECORD_FORMAT, "reason": "", "revised_by": "", **changes}
     return replace(record, revision=record.revision + 1, revised=stamp(), action=action, **changes)
+
+
+def _language_of(text: str) -> Language:
+    """Chinese quotes many English names, so a Chinese character weighs as much as a word."""
+    characters, words = len(_HAN.findall(text)), len(re.findall(r"[A-Za-z][\w./-]*", text, re.A))
+    return "zh" if characters >= max(words, 1) and not _KANA_OR_HANGUL.search(text) else "en"
 
 
 def _login_name() -> str:

@@ -22,6 +22,8 @@ LIBRARY_FILE = "configs/persona_library.json"
 #: Asking for one of these switches the persona off, so no persona can be given such a name.
 OFF = ("", "none", "off")
 
+_MOST_NAMED = 20
+
 
 class Roster:
     """On equal names the project's file wins, then its library, imported ones and built-ins."""
@@ -55,14 +57,18 @@ class Roster:
             found = [p for p in found if p.source != "built-in"] or found
             if len(found) > 1:
                 names = ", ".join(persona.name for persona in found)
-                raise InvalidArgument(f"{asked!r} fits several personas", f"Pass one of: {names}.")
+                raise InvalidArgument(
+                    f"{asked!r} fits several personas", f"Choose one of: {names}."
+                )
             if found:
                 return found[0]
         if self.problems:
             raise self.problems[0]
         known = [persona.name for persona in personas]
-        near = ", ".join((get_close_matches(wanted, known) or known)[:20])
-        raise NotFound(f"There is no persona {asked[:60]!r}", f"Pass one of: {near}.")
+        near = get_close_matches(wanted, known) or known
+        more = f" and {len(near) - _MOST_NAMED} more" if len(near) > _MOST_NAMED else ""
+        step = f"Choose one of: {', '.join(near[:_MOST_NAMED])}{more}."
+        raise NotFound(f"There is no persona {asked[:60]!r}", step)
 
     def create(self, name: str, fields: Mapping[str, Any]) -> Persona:
         with self._changing() as file:
@@ -94,18 +100,18 @@ class Roster:
     def _free(self, name: str) -> str:
         name = one_line(name)
         if folded(name) in OFF:
-            raise InvalidArgument(f"A persona cannot be named {name!r}", "Pass another `name`.")
+            raise InvalidArgument(f"A persona cannot be named {name!r}", "Choose another name.")
         if self.named(name):
             raise InvalidArgument(
                 f"There is already a persona named {name!r}",
-                "Choose another name, or change that one with update_persona.",
+                "Choose another name, or update that one.",
             )
         return name
 
     @contextmanager
     def _changing(self) -> Iterator[PersonaFile]:
         assert self._root is not None
-        with editing(self._root / PROJECT_FILE):
+        with editing(real_path(self._root, PROJECT_FILE)):
             document = self._document(PROJECT_FILE)
             self._file = PersonaFile(document.text, PROJECT_FILE, "repository")
             before = self._file.text()

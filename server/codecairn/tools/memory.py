@@ -22,7 +22,7 @@ from codecairn.workspace.session import Session
 
 class MemoArguments(Arguments, frozen=True, kw_only=True):
     items: Annotated[list[MemoItem], Meta(max_length=10_000)]
-    lang: Language = "zh"
+    lang: Language | None = None
     fact_observations: Annotated[
         tuple[Label, ...], Meta(description="Candidates for known-facts.md", max_length=100)
     ] = ()

@@ -20,6 +20,8 @@ from codecairn.personas.roster import PROJECT_FILE, Roster
 from codecairn.tools.spec import Arguments, Prompt, Tool
 from codecairn.workspace.session import Session
 
+_LONGEST_QUOTED_NAME = 40
+
 Name = Annotated[str, Meta(max_length=100)]
 Directive = Annotated[str, Meta(max_length=4000, description="How to speak")]
 Lines = Annotated[list[Annotated[str, Meta(max_length=500)]], Meta(max_length=50)]
@@ -124,7 +126,9 @@ def prompts(session: Session) -> list[Prompt]:
 def instructions(session: Session) -> str:
     if (active := session.workspace().personas.active) is None:
         return ""
-    return f"The user chose a persona: call activate_persona({active.name[:40]!r}) for its tone."
+    if len(active.name) > _LONGEST_QUOTED_NAME:
+        return "The user chose a persona: activate the one that list_personas shows as active."
+    return f"The user chose a persona: call activate_persona({active.name!r}) for its tone."
 
 
 def _prompt(persona: Persona) -> Prompt:

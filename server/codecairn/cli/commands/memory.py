@@ -20,7 +20,9 @@ def add_commands(commands: Commands) -> None:
     parser = memo.add("add", "Record a memo", _add, question=True)
     parser.add_argument("text", nargs="*", help="what to remember, or - for standard input")
     _add_fields(parser)
-    parser.add_argument("--lang", choices=("zh", "en"), default="en", help="of the stock labels")
+    parser.add_argument(
+        "--lang", choices=("zh", "en"), help="of the stock labels (default: the memo's own)"
+    )
 
     parser = memo.add("revise", "Correct, confirm, supersede or retract", _revise, question=True)
     parser.add_argument("id")

@@ -6,11 +6,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from codecairn.base.errors import InvalidArgument
-from codecairn.base.wording import one_line
+from codecairn.base.wording import counted, one_line
 from codecairn.memory.anchors.tracking import Tracker
 from codecairn.memory.importers.mpm import as_known_fact
 from codecairn.memory.known_facts.scopes import FactScopes
 from codecairn.memory.known_facts.table import (
+    FILE_NAME,
     KnownFactsFile,
     checked_scope,
     key_of,
@@ -37,7 +38,12 @@ class KnownFacts:
         return written + without_repeats(imported, written) if imported else written
 
     def warnings(self) -> list[str]:
-        return self._file.read().warnings[:_MOST_WARNINGS]
+        found = self._file.read().warnings
+        left = len(found) - _MOST_WARNINGS
+        more = (
+            [f"{counted(left, 'more line')} of {FILE_NAME} had to be skipped."] if left > 0 else []
+        )
+        return found[:_MOST_WARNINGS] + more
 
     def scopes(self, store: MemoStore | None, tracker: Tracker | None) -> FactScopes:
         table = self._file.read()

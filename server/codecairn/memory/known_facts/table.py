@@ -72,7 +72,7 @@ class KnownFactsFile:
 
     def set(self, fact: KnownFact, given: Sequence[str]) -> tuple[KnownFact, Outcome, list[str]]:
         """Add a fact or, in the rows that have its text, change the `given` columns."""
-        with editing(self._root / FILE_NAME):
+        with editing(real_path(self._root, FILE_NAME)):
             document = self._document()
             table, lines = parse(document.text), document.text.split("\n")
             same = [at for at, row in table.facts.items() if key_of(row) == key_of(fact)]
@@ -90,7 +90,7 @@ class KnownFactsFile:
 
     def add(self, facts: Iterable[KnownFact]) -> tuple[list[KnownFact], list[str]]:
         """Add the facts whose text is in no row, of whatever status. Returns them, and notes."""
-        with editing(self._root / FILE_NAME):
+        with editing(real_path(self._root, FILE_NAME)):
             document = self._document()
             added = without_repeats(facts, parse(document.text).facts.values())
             return added, self._write(_with_rows(document.text, added), document) if added else []

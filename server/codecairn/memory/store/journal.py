@@ -1,15 +1,16 @@
 """The project's memory in SQLite: a journal of entries, and tables derived from it."""
 
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import msgspec
 from msgspec.json import Decoder, encode
 
-from codecairn.base.database import BUSY_SECONDS, Connection, Damaged, Database
+from codecairn.base.database import Connection, Damaged, Database
 from codecairn.memory.categories import topic_of, urgency_of
 from codecairn.memory.store import search as memo_search
 from codecairn.memory.store.records import (
@@ -30,8 +31,9 @@ REPEAT_SECONDS = 60
 _ENTRY: Decoder[Entry] = Decoder(Entry)
 _RECORD = Decoder(Record)
 _TRACK = Decoder(Track)
+_TEXT = Decoder(memo_search.Text)
 _CURRENT = "SELECT data FROM records JOIN entries ON seq = entry"
-_IMPATIENT_MILLISECONDS = 200
+_SHORT_WAIT_SECONDS = 0.2
 
 
 class Version(NamedTuple):
@@ -99,7 +101,7 @@ class MemoStore(Database):
     def search(self, query: memo_search.Query) -> tuple[list[Record], int]:
         """One page of active memos, best first, and how many match in all."""
         with self.read() as db:
-            found, total = memo_search.search(db, query)
+            found, total = memo_search.search(db, query, partial(self._decoded, _TEXT))
             entry = "SELECT data FROM entries WHERE seq = ?"
             return [self._select(_RECORD, entry, seq)[0] for seq in found], total
 
@@ -152,16 +154,9 @@ class MemoStore(Database):
         with self.write() as db:
             db.execute("REPLACE INTO settings VALUES (?, ?)", (name, value))
 
-    @contextmanager
-    def write_if_free(self) -> Iterator[None]:
-        """As `write`, but fails at once where that would wait for another process."""
-        with self._lock:
-            self._wait_at_most(_IMPATIENT_MILLISECONDS)
-            try:
-                with self.write():
-                    yield
-            finally:
-                self._wait_at_most(int(BUSY_SECONDS * 1000))
+    def write_if_free(self) -> AbstractContextManager[Connection]:
+        """As `write`, for a caller that holds the index and so must not wait long."""
+        return self.write(_SHORT_WAIT_SECONDS)
 
     def abandon(self) -> None:
         """Keep the file, which proved damaged, under another name, unless that has been done."""
@@ -169,10 +164,6 @@ class MemoStore(Database):
             self.close()
             if self.path.exists() and self.path.stat().st_ino == (self._inode or -1):
                 self._put_aside()
-
-    def _wait_at_most(self, milliseconds: int) -> None:
-        with self.read() as db:
-            db.execute(f"PRAGMA busy_timeout = {milliseconds}")
 
     def _add(self, db: Connection, entry: Entry) -> bool:
         added = db.execute(

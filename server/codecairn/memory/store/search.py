@@ -1,24 +1,21 @@
 """Finding memos by their words, ranked by relevance and recency."""
 
+import re
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from codecairn.base.database import Connection
 from codecairn.base.fulltext import loose_terms, searchable, terms
 from codecairn.base.words import is_unspaced, runs
 from codecairn.memory.store.records import Look, Record
 
-#: How many of the newest memos are read for what the word index cannot find.
-SCANNED = 2000
-
 # A memo of today scores half as much again as a very old one, and one of last month a quarter.
 _SCORE = """bm25(search, 3, 2, 1, 1)
     * (1 + 0.5 / (1 + max(:now - time, 0) / (30 * 86400.0)))"""
-_TEXT = " || ' ' || ".join(
-    f"ifnull(json_extract(CAST(data AS TEXT), '$.{name}'), '')"
-    for name in ("entity", "act", "path", "content")
-)
 _LONGEST_CHINESE_WORD = 3
 
 
@@ -28,6 +25,15 @@ class Query(NamedTuple):
     root: str = ""  # only memos on this folder of the repository, or on one around it
     limit: int = 20
     offset: int = 0
+
+
+class Text(Struct):
+    """The fields of a record that recall looks in."""
+
+    entity: str = ""
+    act: str = ""
+    path: str = ""
+    content: str = ""
 
 
 def add(db: Connection, number: int, record: Record, looks: Sequence[Look]) -> None:
@@ -40,7 +46,7 @@ def add(db: Connection, number: int, record: Record, looks: Sequence[Look]) -> N
     )
 
 
-def search(db: Connection, query: Query) -> tuple[list[int], int]:
+def search(db: Connection, query: Query, decoded: Callable[[bytes], Text]) -> tuple[list[int], int]:
     """The journal numbers of one page of memos, and how many match in all."""
     if not query.keywords:
         source = f"records WHERE kind = 'memo' AND active = 1 {_filters(query)}"
@@ -52,7 +58,7 @@ def search(db: Connection, query: Query) -> tuple[list[int], int]:
             found, total = _page(db, query, source, f"{_SCORE},", match=expression)
             if total:
                 return found, total
-    return _by_substring(db, query)
+    return _by_substring(db, query, decoded)
 
 
 def _whole_keywords(keywords: Sequence[str]) -> str:
@@ -69,14 +75,18 @@ def _words_of_sentences(keywords: Sequence[str]) -> str:
     return " OR ".join(loose_terms(" ".join(long)))
 
 
-def _by_substring(db: Connection, query: Query) -> tuple[list[int], int]:
+def _by_substring(
+    db: Connection, query: Query, decoded: Callable[[bytes], Text]
+) -> tuple[list[int], int]:
     """For punctuation alone, such as `?.`, and for the middle of a word."""
-    newest = f"""SELECT entry, {_TEXT} FROM records CROSS JOIN entries ON seq = entry
-        WHERE kind = 'memo' AND active = 1 {_filters(query)}
-        ORDER BY time DESC, number DESC LIMIT {SCANNED}"""
-    wanted = [keyword.casefold() for keyword in query.keywords]
-    texts = ((entry, text.casefold()) for entry, text in db.execute(newest, query._asdict()))
-    found = [entry for entry, text in texts if any(keyword in text for keyword in wanted)]
+    memos = f"""SELECT entry, data FROM records CROSS JOIN entries ON seq = entry
+        WHERE kind = 'memo' AND active = 1 {_filters(query)} ORDER BY time DESC, number DESC"""
+    wanted = re.compile("|".join(re.escape(keyword.casefold()) for keyword in query.keywords))
+    found = [
+        entry
+        for entry, data in db.execute(memos, query._asdict())
+        if wanted.search(" ".join(astuple(decoded(data))).casefold())
+    ]
     return found[query.offset : query.offset + query.limit], len(found)
 
 
