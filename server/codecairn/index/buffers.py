@@ -8,7 +8,6 @@ file, because an editor need not reload it.
 import threading
 from pathlib import Path
 
-from codecairn.facts.files import File
 from codecairn.files.text import (
     MAX_DOCUMENT_BYTES,
     read_regular,
@@ -46,11 +45,11 @@ class Buffers:
                 buffer.mark_saved()
                 self._changed.add(path)
 
-    def note_written(self, file: File) -> None:
+    def note_written(self, path: str, text: str) -> None:
         """The index has read this version from the disk. An editor may be about to reload it."""
         with self._lock:
-            for buffer in self._held.get(file.path, {}).values():
-                buffer.add_version({_fingerprint(file.text)})
+            for buffer in self._held.get(path, {}).values():
+                buffer.add_version({_fingerprint(text)})
 
     def paths(self, editor: str | None = None) -> list[str]:
         """Every open file, clean or not."""

@@ -73,8 +73,8 @@ class Contents:
         self.unwritten.add(path)
         self.table.put_manifest(path, entry.manifest if entry else None)
         if before is not self.disk_file(path):
-            if entry is not None and entry.file is not None:
-                self._buffers.note_written(entry.file)
+            if entry is not None and entry.file is not None and path in self._buffers.paths():
+                self._buffers.note_written(path, entry.file.text)
             self.show(path)
 
     def show(self, path: str) -> None:

@@ -26,8 +26,6 @@ class Text(Struct, eq=False, gc=False):
     packed: bytes
     #: The text is an editor's, and differs from the disk's.
     unsaved: bool = False
-    #: It is in a language that the index knows, but was too large or too dense to parse.
-    is_skipped_source: bool = False
 
     @property
     def data(self) -> bytes:

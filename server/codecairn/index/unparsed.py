@@ -8,7 +8,7 @@ from codecairn.base.compression import compress
 from codecairn.base.errors import CodecairnError, NotFound
 from codecairn.files.paths import read_bytes, real_path
 from codecairn.files.secrets import without_secrets
-from codecairn.files.text import is_binary, source_text, unix_lines, well_formed
+from codecairn.files.text import is_binary, source_text
 from codecairn.files.tree import Tree
 from codecairn.index.buffers import Buffers
 from codecairn.index.texts import Text
@@ -28,17 +28,18 @@ class UnparsedFiles:
         self._buffers = buffers
         self._problems: dict[str, str] = {}
         self._large: dict[str, int] = {}
-        #: For each open file, what the disk has held since its editors last agreed with it.
-        self._saved: dict[str, set[int]] = {}
 
     def read(self, path: str) -> Text | None:
         disk = self._on_disk(path)
-        typed = self._typed(path, disk) if self.shows_buffers else None
-        if (text := disk if typed is None else typed) is None:
+        if disk is not None:
+            self._buffers.note_written(path, disk)
+        typed = self._buffers.texts(path) if self.shows_buffers else []
+        is_unsaved = bool(typed) and (disk is not None or self._tree.is_vacant(path))
+        if (text := typed[0] if is_unsaved else disk) is None:
             return None
         is_source = language_for(path, self._tree.settings.extensions) is not None
         shown = text if is_source else without_secrets(path, text)
-        return Text(path, compress(shown.encode()), typed is not None, is_source)
+        return Text(path, compress(shown.encode()), is_unsaved)
 
     def unsearched(self) -> dict[str, str]:
         skipped = self._tree.skipped.items()
@@ -69,20 +70,6 @@ class UnparsedFiles:
             self._problems[path] = "it cannot be read"
             return None
         return None if is_binary(data) else source_text(data)
-
-    def _typed(self, path: str, disk: str | None) -> str | None:
-        """LSP has no dirty flag: a buffer is unsaved when the disk has not held its text."""
-        held = [
-            well_formed(unix_lines(t.removeprefix("\ufeff"))) for t in self._buffers.texts(path)
-        ]
-        if not held or (disk is None and not self._tree.is_vacant(path)):
-            self._saved.pop(path, None)
-            return None
-        saved = self._saved.setdefault(path, set())
-        if all(text == disk for text in held):
-            saved.clear()
-        saved.add(hash(disk))
-        return next((text for text in held if hash(text) not in saved), None)
 
 
 @lru_cache(maxsize=4096)
