@@ -144,7 +144,7 @@ def test_toml_in_any_layout(text, home):
     [
         ("zed", b'{\n"a": 1\n"b": 2}', "line 3"),
         ("zed", b"{} /* open", "line 1"),
-        ("zed", b"[]", "does not hold an object"),
+        ("zed", b"[]", "not a JSON object"),
         ("zed", b'{"context_servers": []}', "context_servers"),
         ("zed", b"\x00\x01\x02\xff\x00\x00\x00\x07\x00", "not a text file"),
         ("zed", b"[" * 100_000, "cannot be parsed"),

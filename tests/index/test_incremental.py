@@ -7,10 +7,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from codecairn.ecosystems.registry import is_indexed
 from codecairn.facts.edges import Resolution
 from codecairn.index.live import Index
 from codecairn.index.readers import Readers
-from codecairn.languages.registry import is_manifest, language_for, packs
+from codecairn.languages.registry import language_for, packs
 from codecairn.resolve.keys import pack_keys, unpack_keys
 from codecairn.resolve.linker import Batch
 from support.cases import read_cases
@@ -50,7 +51,7 @@ def mutate(rng, text, others):
 def change(rng, root, index, sources, present):
     """One random step. `present` holds what the disk has."""
     path = rng.choice(sorted(present) or sorted(sources))
-    manifests = [p for p in sources if is_manifest(p)]
+    manifests = [p for p in sources if is_indexed(p)]
     if manifests and rng.random() < 0.2:
         path = rng.choice(manifests)
     text = present.get(path, sources.get(path, ""))
@@ -91,7 +92,7 @@ def test_any_history_gives_the_graph_of_a_fresh_build(language, seed, root, tmp_
     rng = random.Random(f"{language} {seed}")
     cases = cases_in(language)
     assert cases, "the language needs cases with several files"
-    with_manifests = [case for case in cases if any(map(is_manifest, case.files))]
+    with_manifests = [case for case in cases if any(map(is_indexed, case.files))]
     chosen = [*rng.sample(cases, min(3, len(cases))), rng.choice(with_manifests or cases)]
     sources = {path: text for case in chosen for path, text in case.files.items()}
     present = dict(sources)

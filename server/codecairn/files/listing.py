@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from codecairn.base.paths import folder_of, folders_above
 from codecairn.files.ignore.filter import RULE_NAMES, Filter, Rules
 from codecairn.files.settings import SETTINGS_FILE
 from codecairn.files.text import well_formed
 from codecairn.files.watch.stamps import Stamp, stamp_of
-from codecairn.languages.rules import folder_of, folders_above
 
 _READABLE_BY_ALL = 0o444
 

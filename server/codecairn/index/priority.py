@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
+from codecairn.base.paths import folder_of
 from codecairn.files.paths import is_within
 from codecairn.files.watch.stamps import Stamp
-from codecairn.languages.rules import folder_of
 
 _RECENT_FILES = 20
 

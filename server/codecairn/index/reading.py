@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from codecairn.base.errors import CodecairnError
+from codecairn.ecosystems.registry import is_indexed, manifest_problem
 from codecairn.facts.files import File, Packed, text_digest
 from codecairn.files.paths import read_bytes
 from codecairn.files.settings import SETTINGS_FILE, Settings
@@ -16,7 +17,7 @@ from codecairn.files.watch.stamps import Stamp
 from codecairn.index.saved.store import IndexStore
 from codecairn.index.workers.pool import shared_pool
 from codecairn.index.workers.worker import Request
-from codecairn.languages.registry import is_manifest, language_for, manifest_problem
+from codecairn.languages.registry import language_for
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +48,7 @@ class Entry(Struct, gc=False):
 
 
 def is_wanted(path: str, settings: Settings) -> bool:
-    return language_for(path, settings.extensions) is not None or is_manifest(path)
+    return language_for(path, settings.extensions) is not None or is_indexed(path)
 
 
 def too_large(size: int, settings: Settings) -> str:
@@ -106,7 +107,7 @@ class Reader:
             entry.skipped = entry.skipped or "it is binary"
             return entry, None
         text = source_text(data)
-        if is_manifest(path):
+        if is_indexed(path):
             entry.manifest, entry.problem = text, manifest_problem(path, text)
         source = text.encode()
         entry.skipped = unfit(source) if language else ""

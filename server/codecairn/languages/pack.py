@@ -23,8 +23,6 @@ class Pack:
     syntax: Table = field(default_factory=table)
     #: The grammar's name in tree-sitter-language-pack, if it is not the pack's.
     grammar: str = ""
-    #: Patterns for the base names of the files that `Project.manifest` can read.
-    manifests: tuple[str, ...] = ()
     #: Rewrites the source before parsing, keeping every byte offset and line end: to blank out
     #: what upsets the grammar, or all but the scripts of a component file.
     prepare: Callable[[bytes], bytes] | None = None

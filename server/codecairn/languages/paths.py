@@ -2,7 +2,8 @@
 
 import posixpath
 
-from codecairn.languages.rules import Project, folder_of, folders_above, join, shared_depth
+from codecairn.base.paths import folder_of, folders_above, join, shared_depth
+from codecairn.languages.rules import Project
 
 
 def relative_file(project: Project, path: str, written: str) -> str | None:

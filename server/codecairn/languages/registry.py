@@ -1,9 +1,7 @@
 """Which languages there are, and which one a file is written in."""
 
-import fnmatch
 import importlib
 import pkgutil
-import re
 from collections.abc import Mapping
 from functools import cache
 from types import MappingProxyType
@@ -32,23 +30,6 @@ def language_for(path: str, extensions: Mapping[str, str] = MappingProxyType({})
     return _by_extension().get(name) or (_by_extension().get(suffix) if "." in name else None)
 
 
-def is_manifest(path: str) -> bool:
-    return _manifest_names().match(path.rpartition("/")[2]) is not None
-
-
-def manifest_problem(path: str, text: str) -> str:
-    """Why imports cannot be resolved through a manifest, or "" if they can."""
-    name = path.rpartition("/")[2]
-    for pack in packs().values():
-        if any(fnmatch.fnmatchcase(name, pattern) for pattern in pack.manifests):
-            try:
-                pack.rules.check_manifest(name, text)
-            except ValueError as error:
-                return f"syntax error, so imports are resolved without it: {error}"
-            break
-    return ""
-
-
 def grammar_problem(language: str) -> str:
     """Why a language's grammar does not load, or "" if it does."""
     pack = packs()[language]
@@ -62,9 +43,3 @@ def grammar_problem(language: str) -> str:
 @cache
 def _by_extension() -> dict[str, str]:
     return {extension: pack.name for pack in packs().values() for extension in pack.extensions}
-
-
-@cache
-def _manifest_names() -> re.Pattern[str]:
-    patterns = sorted({pattern for pack in packs().values() for pattern in pack.manifests})
-    return re.compile("|".join(map(fnmatch.translate, patterns)) or "(?!)")

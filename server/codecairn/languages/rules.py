@@ -1,45 +1,22 @@
 """What a pack tells the resolver: its language's traits, and how imports find files."""
 
-import posixpath
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
+from codecairn.ecosystems.ecosystem import Files
 from codecairn.facts.spaces import file_space, namespace
 from codecairn.facts.symbols import RECEIVER, Symbol
-from codecairn.languages.manifests import parse_json, parse_toml
-
-T = TypeVar("T")
 
 #: The flag of an extension that is for references to its type, as `impl Trait for &Type` is.
 FOR_REFERENCES = RECEIVER
 
 
-class Project(Protocol):
-    """The other files. Every question is recorded, so a different answer re-resolves the asker.
-
-    Paths are root-relative, and the root folder is "".
-    """
-
-    def exists(self, path: str) -> bool:
-        """Whether this is an indexed source file or a manifest."""
-
-    def has_folder(self, path: str) -> bool:
-        """Whether any such file lies at or below this folder."""
-
-    def files_named(self, name: str) -> Sequence[str]:
-        """The sorted paths of the source files and manifests with this base name."""
-
-    def folders_named(self, name: str) -> Sequence[str]: ...
-
-    def manifest(self, path: str) -> str | None:
-        """The text of a file that `Pack.manifests` matches."""
+class Project(Files, Protocol):
+    """The other files, with their symbols."""
 
     def members(self, space: str, name: str) -> Sequence[Symbol]:
         """The symbols of one name in a space, in the order of their paths."""
-
-    def remember(self, key: Hashable, compute: Callable[..., T], *arguments: object) -> T | None:
-        """`compute(*arguments)`, worked out once for a batch. None if it needs its own result."""
 
 
 class Located(NamedTuple):
@@ -157,13 +134,6 @@ class Rules:
         """Whether one library type is accepted for another of a different name. None: unknown."""
         return None
 
-    def check_manifest(self, name: str, text: str) -> None:
-        """Raise ValueError if a manifest of this base name cannot be read."""
-        if name.endswith(".json"):
-            parse_json(text)
-        elif name.endswith(".toml"):
-            parse_toml(text)
-
     def module_name(self, project: Project, path: str, package: str) -> str:
         """What comes before a symbol's qualified name in its full dotted path."""
         return package or path.rpartition(".")[0].replace("/", ".")
@@ -186,36 +156,3 @@ class NamespaceRules(Rules):
 
     def module_name(self, project: Project, path: str, package: str) -> str:
         return package
-
-
-def folder_of(path: str) -> str:
-    return path.rpartition("/")[0]
-
-
-def join(folder: str, name: str) -> str:
-    return f"{folder}/{name}" if folder else name
-
-
-def step(folder: str, relative: str) -> str:
-    """Where a relative path, written with either slash, leads from a folder."""
-    path = posixpath.normpath(join(folder, relative.replace("\\", "/") or "."))
-    return "" if path == "." else path
-
-
-def folders_above(path: str) -> list[str]:
-    """From the folder that holds `path` up to the root."""
-    folders = []
-    while path:
-        path = folder_of(path)
-        folders.append(path)
-    return folders
-
-
-def shared_depth(path: str, other: str) -> int:
-    """How many leading parts two paths have in common: the greater, the nearer they are."""
-    depth = 0
-    for mine, theirs in zip(path.split("/"), other.split("/"), strict=False):
-        if mine != theirs:
-            break
-        depth += 1
-    return depth

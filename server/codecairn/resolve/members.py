@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from codecairn.base.paths import shared_depth
 from codecairn.facts.spaces import ANY_TYPE
 from codecairn.facts.symbols import (
     ASSIGNED,
@@ -15,7 +16,6 @@ from codecairn.facts.symbols import (
     Symbol,
     is_type,
 )
-from codecairn.languages.rules import shared_depth
 from codecairn.resolve.names import prefer
 from codecairn.resolve.tables import (
     CONSTRUCTOR,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from codecairn.base.paths import shared_depth
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import INFERRED
 from codecairn.facts.files import File
@@ -17,7 +18,7 @@ from codecairn.facts.symbols import (
     is_type,
 )
 from codecairn.languages.platforms import is_flagged, usual_twins
-from codecairn.languages.rules import Located, shared_depth
+from codecairn.languages.rules import Located
 from codecairn.resolve.tables import inner_space
 from codecairn.resolve.values import (
     AS_CALLEE,

@@ -7,13 +7,14 @@ from functools import cache
 from itertools import islice
 from typing import Final
 
+from codecairn.base.paths import folders_above
 from codecairn.facts.files import File, pack
 from codecairn.facts.spaces import inside, namespace, prelude_space, private_space
 from codecairn.facts.symbols import ABSTRACT, GLOBAL, LOCAL, MIXIN, PRIVATE, Symbol, is_type
 from codecairn.languages.digests import inferred_digests
 from codecairn.languages.extract import extract
 from codecairn.languages.registry import packs
-from codecairn.languages.rules import Rules, folders_above
+from codecairn.languages.rules import Rules
 from codecairn.resolve import keys
 from codecairn.resolve.keys import key
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, get_args
 from msgspec import Meta
 from msgspec.structs import replace
 
-from codecairn.analysis.affected_tests.commands import Project, commands_for
+from codecairn.analysis.affected_tests.commands import commands_of
 from codecairn.analysis.affected_tests.reach import TestRow, spread, test_rows
 from codecairn.analysis.diff.baseline import base_commit, old_files
 from codecairn.analysis.diff.broken import damage_since
@@ -26,11 +26,9 @@ from codecairn.analysis.diff.unseen import unseen_notes, with_leftovers
 from codecairn.analysis.entrypoints import EntryRow, entry_rows, reaching
 from codecairn.analysis.impact.callers import Level
 from codecairn.analysis.rows import symbol_row, trimmed, trimmed_page
-from codecairn.base.errors import CodecairnError, GitFailed, IndexBuilding, NoProject
+from codecairn.base.errors import GitFailed, IndexBuilding, NoProject
 from codecairn.base.paging import Limit, Offset
 from codecairn.base.results import Result, SymbolRow
-from codecairn.files.paths import read_bytes
-from codecairn.files.text import source_text
 from codecairn.memory.values import KnownFact, MemoBrief
 from codecairn.tools.spec import Arguments, Tool
 from codecairn.workspace.questions import Question
@@ -39,8 +37,6 @@ from codecairn.workspace.session import Session
 Section = Literal["changed", "broken", "leftovers", "tests", "test_files", "untested", "routes"]
 
 _LIMIT = 10
-_FILES_IN_COMMANDS = 25
-_MANIFEST_BYTES = 1024 * 1024
 #: What gives way, in turn and how far, to keep an answer short.
 _FLOORS = (
     ("test_files", 0),
@@ -128,36 +124,21 @@ def _answer(asked: Question, commit: str, arguments: DiffArguments) -> Diff:
         shown = name == paged or not (arguments.section or arguments.offset)
         fields[name] = tuple(rows(graph, items[start : start + arguments.limit])) if shown else ()
         fields[f"total_{name}"] = len(items)
-    nearest = set(files[:_FILES_IN_COMMANDS])
-    project = Project(graph, index.listing(), lambda path: _text_of(asked, path))
+    commands = commands_of(graph, asked.root, index.listing(), effects.selection)
     result = Diff(
         base=commit[:12],
         risk=effects.risk,
         risk_reasons=effects.reasons,
-        test_commands=tuple(
-            commands_for(project, [t.symbol for t in tests if t.symbol.file in nearest])
-        ),
+        test_commands=commands.lines,
         breaking_leftovers=sum(leftover.breaks for leftover in leftovers),
         memos=(),
-        notes=(*_notes(effects, len(files)), *unseen_notes(graph, changes)),
+        notes=(*commands.notes, *_notes(effects), *unseen_notes(graph, changes)),
         **fields,
     )
     return asked.with_notes(asked.with_memos(result, [c.symbol for c in changes], list(old)), old)
 
 
-def _text_of(asked: Question, path: str) -> str:
-    try:
-        return source_text(read_bytes(asked.root, path, _MANIFEST_BYTES))
-    except CodecairnError:
-        return ""
-
-
-def _notes(effects: Effects, test_files: int) -> Iterator[str]:
-    if test_files > _FILES_IN_COMMANDS:
-        yield (
-            f"The commands run the nearest {_FILES_IN_COMMANDS} of {test_files:,} test files; "
-            "a change this wide deserves the whole suite."
-        )
+def _notes(effects: Effects) -> Iterator[str]:
     if not effects.selection.complete:
         yield f"The search for tests stopped after {MOST_VISITED:,} definitions."
 

@@ -18,12 +18,12 @@ from codecairn.base.errors import (
     OutsideProject,
     SymbolNotFound,
 )
+from codecairn.base.paths import folders_above
 from codecairn.base.results import Result
 from codecairn.facts.symbols import Symbol
 from codecairn.files.paths import is_within, relative_path
 from codecairn.index.live import PATIENCE_SECONDS
 from codecairn.index.view import View
-from codecairn.languages.rules import folders_above
 from codecairn.workspace.session import Session
 from codecairn.workspace.workspace import Workspace
 

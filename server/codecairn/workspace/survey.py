@@ -1,15 +1,14 @@
 """What a project is made of, from its file names and manifests alone."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from fnmatch import fnmatchcase, translate
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from codecairn.base.errors import CodecairnError
 from codecairn.base.results import Row
+from codecairn.ecosystems.registry import frameworks_in, is_manifest
 from codecairn.facts.roles import role_by_place
 from codecairn.files.paths import read_bytes
 from codecairn.files.text import source_text
@@ -23,44 +22,6 @@ _MAX_MANIFEST_BYTES = 1024 * 1024
 _SHOWN = 12
 #: The manifest of a fixture or an example says little about the project.
 _ASIDE = ("tests", "examples", "vendored")
-
-#: For each kind of manifest: its names, how it writes a dependency (`{}`), and those worth naming.
-_ECOSYSTEMS = (
-    (
-        "pyproject.toml requirements*.txt Pipfile setup.py setup.cfg",
-        r"""(?:^[ \t]*|(?<!name = )["']){}(?:\[[\w, -]*\])?[ \t]*(?:[=<>~!;"']|$)""",
-        "django flask fastapi starlette aiohttp tornado celery sqlalchemy pydantic click typer "
-        "numpy pandas torch tensorflow scikit-learn pytest",
-    ),
-    (
-        "package.json",
-        r'"@?{}(?:/core|/test|/kit)?"\s*:\s*"(?:[\^~<>=*\d]|latest|workspace:|catalog:|npm:)',
-        "react react-native next vue nuxt angular svelte astro express fastify koa nestjs "
-        "electron vite webpack tailwindcss prisma jest vitest mocha playwright",
-    ),
-    (
-        "go.mod",
-        r"[/.]{}(?:/v\d+)? v[\w.+-]+[ \t]*$",
-        "gin echo fiber chi grpc gorm cobra testify",
-    ),
-    (
-        "Cargo.toml",
-        r"^(?:\[[\w.-]*dependencies\.)?{}[ \t]*[=.\]]",
-        "tokio axum actix-web rocket serde diesel sqlx clap tauri bevy",
-    ),
-    (
-        "pom.xml build.gradle build.gradle.kts build.sbt",
-        r"""[>:."']{}[<:."'-]""",
-        "spring-boot quarkus micronaut hibernate ktor androidx akka junit",
-    ),
-    ("Gemfile", r"""^[ \t]*gem[ (]+["']{}["'-]""", "rails sinatra sidekiq rspec minitest"),
-    ("composer.json", r'"{}/[\w-]+"\s*:', "laravel symfony doctrine phpunit"),
-    ("*.csproj", r'Include="(?:Microsoft\.)?{}[."]', "aspnetcore entityframeworkcore xunit nunit"),
-    ("pubspec.yaml", r"^[ \t]+{}:", "flutter"),
-    ("mix.exs", r"\{:{},", "phoenix ecto"),
-    ("CMakeLists.txt", r"find_package\(\s*{}\d?\b", "qt boost gtest"),
-    ("Package.swift meson.build Makefile Dockerfile", "", ""),
-)
 
 
 class TechStack(Row, frozen=True, kw_only=True):
@@ -82,11 +43,10 @@ class LanguageRow(Row, frozen=True, kw_only=True):
 def tech_stack(root: Path, paths: Iterable[str], extensions: Mapping[str, str]) -> TechStack:
     languages: Counter[str] = Counter()
     manifests = []
-    is_manifest = re.compile("|".join(translate(n) for e in _ECOSYSTEMS for n in e[0].split()))
     for path in paths:
         if language := language_for(path, extensions):
             languages[language] += 1
-        if is_manifest.match(path.rpartition("/")[2]) and role_by_place(path) not in _ASIDE:
+        if is_manifest(path) and role_by_place(path) not in _ASIDE:
             manifests.append(path)
     manifests.sort(key=lambda path: (path.count("/"), path))
     found = (name for path in manifests[:_MAX_MANIFESTS] for name in _frameworks(root, path))
@@ -123,12 +83,8 @@ def _language_row(name: str, endings: Counter[str]) -> LanguageRow:
 
 
 def _frameworks(root: Path, path: str) -> list[str]:
-    for names, pattern, known in _ECOSYSTEMS:
-        if known and any(fnmatchcase(path.rpartition("/")[2], name) for name in names.split()):
-            with suppress(CodecairnError):
-                text = source_text(read_bytes(root, path, _MAX_MANIFEST_BYTES))
-                dependency = pattern.replace("{}", f"({known.replace(' ', '|')})")
-                return [name.lower() for name in re.findall(dependency, text, re.I | re.M)]
+    with suppress(CodecairnError):
+        return frameworks_in(path, source_text(read_bytes(root, path, _MAX_MANIFEST_BYTES)))
     return []
 
 

@@ -145,7 +145,8 @@ SCRIPT = {
             {
                 "shop/a.py": "def f(): return 1\n",
                 "manage.py": "import django\n",
-                "shop/tests.py": "from shop.a import f\nclass T:\n    def test_f(self): f()\n",
+                "shop/tests.py": "from shop.a import f\nfrom django import test\n"
+                "class T(test.TestCase):\n    def test_f(self): f()\n",
             },
             "python manage.py test shop.tests.T.test_f",
         ),

@@ -1,27 +1,20 @@
 """Walks backward from changed definitions, and chooses the tests that are likely to run them."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
 
-from codecairn.analysis.affected_tests.steps import Ways
+from codecairn.analysis.affected_tests.cases import is_case, is_test
+from codecairn.analysis.affected_tests.steps import Way, Ways
 from codecairn.analysis.roles import in_tests
 from codecairn.analysis.rows import located
 from codecairn.base.results import SymbolRow
-from codecairn.facts.symbols import CALLABLE_KINDS, LOCAL, Symbol, is_type
+from codecairn.facts.symbols import CALLABLE_KINDS, Symbol
 from codecairn.index.graph import Graph
-from codecairn.resolve.tables import rules_of
 
-_CASE_NAME = re.compile(r"test|Test|Fuzz|Example|Benchmark")
-_CASE_MARK = re.compile(r"(?:[Tt]est\w*|Fact|Theory|rstest|quickcheck)(?:\(\))?$")
-_RUNNABLE_FILE = re.compile(
-    r"(?:^|/)(?:test[^/]*|[^/]*[._-](?:test|spec(?!\.go))\.\w+|__tests__/.*)$"
-)
-_SUITES = ("describe", "it", "test", "suite")
 #: How many steps a quick search takes.
 NEAR = 3
 #: A test file is chosen if the doubt that it runs the change is at most `_LIKELY`. A short list is
@@ -78,13 +71,13 @@ def tests_for(
             queue.clear()
             break
         seen.add(symbol.id)
-        if _is_test(graph, symbol):
+        if is_test(graph, symbol):
             by_file.setdefault(symbol.file, []).append(step)
-            if symbol.kind in CALLABLE_KINDS:
-                continue
-        if near_only and step.depth >= NEAR:
-            continue
-        for way in ways.to(symbol):
+        if symbol.kind in CALLABLE_KINDS and is_case(graph, symbol):
+            onward: Iterable[Way] = ways.to_heirs(symbol)
+        else:
+            onward = () if near_only and step.depth >= NEAR else ways.to(symbol)
+        for way in onward:
             is_called = way.is_call and step.is_called
             # Importing a file runs what its top level calls, but not what it only registers.
             is_idle = not (way.user.index or is_called or in_tests(graph, way.user))
@@ -133,24 +126,3 @@ def _reason(test: Test) -> str:
     if test.by_name:
         return f"{way} (by name alone)"
     return f"{way} (by a rare path)" if test.doubt > _PLAUSIBLE else way
-
-
-def _is_test(graph: Graph, symbol: Symbol) -> bool:
-    file = graph.files[symbol.file]
-    # A script's tests are calls, and its functions are only their helpers.
-    is_script = rules_of(file).family == "typescript"
-    if not symbol.index:
-        if _RUNNABLE_FILE.search(symbol.file):
-            return True
-        return is_script and file.is_test and any(s.name in _SUITES for s in file.body.sites)
-    if symbol.flags & LOCAL or is_script:
-        return False
-    if is_type(symbol):
-        members = graph.children(symbol) if in_tests(graph, symbol) else ()
-        return any(s.kind in CALLABLE_KINDS and _is_test(graph, s) for s in members)
-    if symbol.kind not in CALLABLE_KINDS or not in_tests(graph, symbol):
-        return False
-    if _CASE_NAME.match(symbol.name):
-        return True
-    marks = file.body.details[symbol.index].decorators
-    return any(_CASE_MARK.search(graph.inspect(symbol.file).spelling(mark)) for mark in marks)

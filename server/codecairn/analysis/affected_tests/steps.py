@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from codecairn.analysis.affected_tests.cases import style_for
 from codecairn.analysis.affected_tests.guards import Guards
 from codecairn.analysis.affected_tests.requests import Requests
 from codecairn.analysis.impact.dispatch import ancestors, descendants
@@ -84,15 +85,21 @@ class Ways:
         if self._requests:
             yield from (Way(test, doubt) for test, doubt in self._requests.to(symbol))
 
+    def to_heirs(self, case: Symbol) -> Iterator[Way]:
+        """The classes that inherit a test method, and so run it too."""
+        owner = self._graph.parent(case)
+        if owner and is_type(owner):
+            yield from (Way(heir, 0) for heir in descendants(self._graph, owner))
+
     def _loaders(self, top: Symbol) -> Iterator[Symbol]:
-        """What imports a file; and the tests beside a `conftest.py`, for which pytest does."""
+        """What imports a file; and the tests for which their runner loads it."""
         graph = self._graph
         for symbol in graph.files[top.file].symbols:
             yield from (graph.symbol(e.source) for e in graph.incoming(symbol) if e.kind == IMPORTS)
-        if top.name == "conftest.py":
-            folder = top.file.removesuffix(top.name)
+        if top.name == style_for(graph, top).preloaded:
+            folder, language = top.file.removesuffix(top.name), graph.files[top.file].language
             below = (f for f in graph.files.values() if f.is_test and f.path.startswith(folder))
-            yield from (file.symbols[0] for file in below if file.language == "python")
+            yield from (file.symbols[0] for file in below if file.language == language)
 
     def _uses(self, symbol: Symbol) -> Iterator[tuple[Edge, float]]:
         """Each with the doubt that it means this symbol, and not another override."""
@@ -222,7 +229,7 @@ def _runs_on_import(graph: Graph, user: Symbol, edge: Edge) -> bool:
         return True
     # Elsewhere a field's initialiser runs for each instance, and an annotation runs nothing.
     in_class = user.kind == "field" or is_type(user)
-    return graph.files[user.file].language == "python" and (in_class or edge.line < user.line)
+    return style_for(graph, user).runs_definitions and (in_class or edge.line < user.line)
 
 
 def _is_read(graph: Graph, member: Symbol) -> bool:

@@ -30,8 +30,6 @@ class Configuration:
             self._values = self._syntax.load(self._text)
         except (ValueError, RecursionError) as error:
             raise self._invalid(f"cannot be parsed: {error}") from error
-        if not isinstance(self._values, dict):
-            raise self._invalid("does not hold an object")
         servers = self._values.get(table)
         if servers is not None and not isinstance(servers, dict):
             raise self._invalid(f'has a "{table}" that is not a table of servers by name')

@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from codecairn.ecosystems.formats import parse_json
+
 _STRING = r'("(?:[^"\\\n]|\\.)*+")'
 _COMMENTS = re.compile(rf"{_STRING}|//[^\n]*|/\*(?s:.*?)\*/")
 _TRAILING_COMMAS = re.compile(rf"{_STRING}|,(?=\s*+[}}\]])")
@@ -21,9 +23,8 @@ class _Member(NamedTuple):
 
 
 def load(text: str) -> Any:
-    """Raises ValueError, with the line and column. Nothing but comments is an empty object."""
-    plain = _plain(text)
-    return json.loads(plain) if plain.strip() else {}
+    """Raises ValueError, naming the line."""
+    return parse_json(text)
 
 
 def put(text: str, keys: Sequence[str], value: Any) -> str:

@@ -13,6 +13,8 @@ from msgspec.structs import replace
 from codecairn.analysis.entrypoints import EntryPoint, entry_points
 from codecairn.base.errors import CodecairnError
 from codecairn.base.status import Progress
+from codecairn.ecosystems.ecosystem import Manifest
+from codecairn.ecosystems.registry import is_manifest, published_names, read_manifest
 from codecairn.facts.roles import role_by_place
 from codecairn.files.paths import read_bytes
 from codecairn.files.text import source_text
@@ -20,7 +22,6 @@ from codecairn.files.watch.stamps import Stamp
 from codecairn.index.graph import Graph
 from codecairn.index.live import Index
 from codecairn.index.view import View
-from codecairn.knowledge.manifests import Manifest, is_manifest, published_names, read_manifest
 from codecairn.knowledge.redaction import redact
 from codecairn.knowledge.scan.code import listed, shorten
 from codecairn.knowledge.scan.documents import (
@@ -199,7 +200,7 @@ class ProjectScan:
         roots = {
             posixpath.dirname(p)
             for p, m in manifests.items()
-            if m.ecosystem == "pypi" and m.published
+            if m.registry == "pypi" and m.published
         }
         roots |= {posixpath.join(root, "src") for root in roots}
         for path, (found, _) in self._files.items():
@@ -217,7 +218,7 @@ class ProjectScan:
 
     def _required(self, manifests: Mapping[str, Manifest]) -> Iterator[tuple[str, str, str]]:
         for found in manifests.values():
-            yield from ((found.ecosystem, name, found.kind) for name in found.required)
+            yield from ((found.registry, n, found.kind) for n in found.required if found.registry)
         for path, names in foreign_imports(self._files).items():
             ecosystem = ecosystem_of(self._files[path].outline.file)
             yield from ((ecosystem, name, "source") for name in names)

@@ -1,9 +1,9 @@
 """Dart."""
 
-import re
-
 from tree_sitter import Node
 
+from codecairn.base.paths import join
+from codecairn.ecosystems.systems.pub import package_folder
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.spaces import file_space
 from codecairn.facts.syntax import Kind
@@ -12,11 +12,9 @@ from codecairn.languages.pack import Pack
 from codecairn.languages.paths import relative_file
 from codecairn.languages.query.marks import Mark
 from codecairn.languages.query.walker import QueryWalker
-from codecairn.languages.rules import Located, Project, Rules, folder_of, join
+from codecairn.languages.rules import Located, Project, Rules
 from codecairn.languages.syntax import shapes
 from codecairn.languages.syntax.shapes import Shape, each, table
-
-_PACKAGE_NAME = re.compile(r"""^name:\s*["']?(\w+)""", re.MULTILINE)
 
 
 class DartWalker(QueryWalker):
@@ -55,19 +53,11 @@ class DartRules(Rules):
         found = None
         if specifier.startswith("package:"):
             package, _, rest = specifier.removeprefix("package:").partition("/")
-            root = project.remember(("dart", package), _package_folder, project, package)
+            root = project.remember(("dart", package), package_folder, project, package)
             found = None if root is None else relative_file(project, "", join(root, "lib/" + rest))
         elif ":" not in specifier:
             found = relative_file(project, path, specifier)
         return Located(file_space(found)) if found else None
-
-
-def _package_folder(project: Project, package: str) -> str | None:
-    for path in project.files_named("pubspec.yaml"):
-        named = _PACKAGE_NAME.search(project.manifest(path) or "")
-        if named and named[1] == package:
-            return folder_of(path)
-    return None
 
 
 SYNTAX = table(
@@ -90,7 +80,6 @@ PACKS = (
         walker=DartWalker,
         syntax=SYNTAX,
         rules=DartRules(),
-        manifests=("pubspec.yaml",),
         recover=False,
     ),
 )

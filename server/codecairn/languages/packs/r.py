@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
+from codecairn.base.paths import folder_of, folders_above, join
+from codecairn.ecosystems.systems.cran import package_folder
 from codecairn.facts.expressions import Expr
 from codecairn.facts.spaces import file_space, folder_space
 from codecairn.languages.comparison.layout import Layout
@@ -12,9 +14,7 @@ from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
 from codecairn.languages.query.marks import Mark
 from codecairn.languages.query.walker import QueryWalker
-from codecairn.languages.rules import Located, Project, Rules, folder_of, folders_above, join
-
-_PACKAGE_NAME = re.compile(r"^Package:\s*(\S+)", re.MULTILINE)
+from codecairn.languages.rules import Located, Project, Rules
 
 
 class RWalker(QueryWalker):
@@ -50,11 +50,8 @@ class RRules(Rules):
         if specifier.lower().endswith(".r"):
             found = nearby_file(project, path, specifier)
             return Located(self.space(found, "")) if found else None
-        for manifest in project.files_named("DESCRIPTION"):
-            named = _PACKAGE_NAME.search(project.manifest(manifest) or "")
-            if named and named[1] == specifier:
-                return Located(folder_space(join(folder_of(manifest), "R")))
-        return None
+        root = package_folder(project, specifier)
+        return None if root is None else Located(folder_space(join(root, "R")))
 
 
 PACKS = (
@@ -65,6 +62,5 @@ PACKS = (
         extensions=(".r",),
         walker=RWalker,
         rules=RRules(),
-        manifests=("DESCRIPTION",),
     ),
 )

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from posixpath import splitext
 
+from codecairn.base.paths import folders_above
 from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
-from codecairn.languages.rules import folders_above
 from codecairn.memory.anchors.targets import dotted, is_named
 from codecairn.memory.anchors.tracking import Tracker
 from codecairn.memory.categories import urgency_of

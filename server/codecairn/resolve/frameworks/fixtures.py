@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from codecairn.base.paths import folders_above, join
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import FRAMEWORK
 from codecairn.facts.spaces import file_space
 from codecairn.facts.symbols import Symbol
-from codecairn.languages.rules import folders_above, join
 from codecairn.resolve.frameworks.base import Framework
 from codecairn.resolve.values import (
     AS_CALLEE,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from codecairn.base.paths import shared_depth
 from codecairn.facts.roles import is_test_path
 from codecairn.facts.spaces import file_space, namespace, private_space
 from codecairn.facts.symbols import DECLARATION, PRIVATE, UNEXPORTED, Symbol, is_type
@@ -13,7 +14,7 @@ from codecairn.languages.packs.c.includes import (
     reached_from,
 )
 from codecairn.languages.platforms import is_flagged, usual_twins
-from codecairn.languages.rules import Located, NamespaceRules, Project, shared_depth
+from codecairn.languages.rules import Located, NamespaceRules, Project
 from codecairn.languages.vocabulary import word_set
 
 #: Starts the specifier for the private definitions of an included source file.

@@ -24,6 +24,5 @@ PACKS = (
         walker=GoWalker,
         syntax=SYNTAX,
         rules=GoRules(),
-        manifests=("go.mod", "go.work"),
     ),
 )

@@ -15,6 +15,5 @@ PACKS = (
         walker=PythonWalker,
         syntax=SYNTAX,
         rules=PythonRules(),
-        manifests=("pyproject.toml", "setup.cfg"),
     ),
 )

@@ -4,16 +4,9 @@ import builtins
 import sys
 from pathlib import Path
 
+from codecairn.base.paths import folder_of, folders_above, join, shared_depth
 from codecairn.facts.spaces import file_space, folder_space, path_of
-from codecairn.languages.rules import (
-    Located,
-    Project,
-    Rules,
-    folder_of,
-    folders_above,
-    join,
-    shared_depth,
-)
+from codecairn.languages.rules import Located, Project, Rules
 
 _SOURCE_FOLDERS = ("src", "lib")
 _IN_PRELUDE = frozenset(

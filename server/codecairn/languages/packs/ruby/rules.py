@@ -2,8 +2,9 @@
 
 import posixpath
 
+from codecairn.base.paths import folder_of, shared_depth, step
 from codecairn.facts.spaces import file_space, namespace
-from codecairn.languages.rules import Located, Project, Rules, folder_of, shared_depth, step
+from codecairn.languages.rules import Located, Project, Rules
 
 #: What every object can do, unless the project says otherwise.
 _KERNEL = frozenset(

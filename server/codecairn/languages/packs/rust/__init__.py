@@ -15,6 +15,5 @@ PACKS = (
         walker=RustWalker,
         syntax=SYNTAX,
         rules=RustRules(),
-        manifests=("Cargo.toml",),
     ),
 )

@@ -5,7 +5,6 @@ from functools import partial
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.typescript import components
 from codecairn.languages.packs.typescript.layout import LAYOUT
-from codecairn.languages.packs.typescript.manifests import MANIFESTS
 from codecairn.languages.packs.typescript.modules import JAVASCRIPT, ScriptRules
 from codecairn.languages.packs.typescript.repairs import javascript_grammar, repaired
 from codecairn.languages.packs.typescript.syntax_table import SYNTAX
@@ -19,7 +18,6 @@ _script = partial(
     syntax=SYNTAX,
     rules=_RULES,
     layout=LAYOUT,
-    manifests=MANIFESTS,
 )
 _component = partial(
     Pack,

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from codecairn.base.paths import folder_of, join, shared_depth, step
+from codecairn.ecosystems.systems.npm import imports as npm
 from codecairn.facts.roles import is_test_path
 from codecairn.facts.spaces import file_space, namespace, prelude_space
-from codecairn.languages.packs.typescript import manifests
 from codecairn.languages.packs.typescript.syntax import (
     CALLED,
     GLOBALS,
@@ -14,7 +15,7 @@ from codecairn.languages.packs.typescript.syntax import (
     OWN_EXPORTS,
     SCRIPT,
 )
-from codecairn.languages.rules import Located, Project, Rules, folder_of, join, shared_depth, step
+from codecairn.languages.rules import Located, Project, Rules
 
 TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
 JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs")
@@ -121,9 +122,9 @@ class _Finder:
         return self._file(join(folder, "index"))
 
     def _aliased(self, specifier: str) -> Located | None:
-        for base, paths, folder in manifests.aliases_for(self._project, self._path):
+        for base, paths, folder in npm.aliases_for(self._project, self._path):
             start = folder if base is None else base
-            options = [step(start, target) for target in manifests.matches(paths, specifier)]
+            options = [step(start, target) for target in npm.matches(paths, specifier)]
             if base is not None:
                 options.append(step(base, specifier))
             if found := _first(map(self._module, options)):
@@ -132,30 +133,30 @@ class _Finder:
 
     def _in_package(self, specifier: str) -> Located | None:
         project = self._project
-        own = manifests.package_around(project, self._path)
-        manifest = {} if own is None else manifests.read(project, join(own, "package.json"))
+        own = npm.package_around(project, self._path)
+        manifest = {} if own is None else npm.read(project, join(own, "package.json"))
         if specifier.startswith("#"):
-            return self._built(own or "", manifests.matches(manifest.get("imports"), specifier))
-        name, inner = manifests.split_package(specifier)
-        folders = manifests.packages_named(project, name)
+            return self._built(own or "", npm.matches(manifest.get("imports"), specifier))
+        name, inner = npm.split_package(specifier)
+        folders = npm.packages_named(project, name)
         for folder in sorted(folders, key=lambda f: -shared_depth(f, self._path)):
             wanted = [manifest.get(group) for group in ("dependencies", "devDependencies")]
             versions = [str(group.get(name)) for group in wanted if isinstance(group, dict)]
             linked = any(v.startswith(("workspace:", "file:", "link:")) for v in versions)
-            sure = linked or folder == own or manifests.is_workspace(project, folder)
+            sure = linked or folder == own or npm.is_workspace(project, folder)
             if (sure or not is_test_path(folder + "/")) and (found := self._entry(folder, inner)):
                 return found._replace(sure=sure and found.sure)
         return None
 
     def _entry(self, folder: str, inner: str) -> Located | None:
         """What a package offers at a path within it."""
-        manifest = manifests.read(self._project, join(folder, "package.json"))
+        manifest = npm.read(self._project, join(folder, "package.json"))
         exported = manifest.get("exports")
         if not (isinstance(exported, dict) and any(key.startswith(".") for key in exported)):
             exported = {".": exported}
-        options = manifests.matches(exported, f"./{inner}" if inner else ".")
+        options = npm.matches(exported, f"./{inner}" if inner else ".")
         if not inner:
-            options += manifests.targets([manifest.get(field) for field in _ENTRIES])
+            options += npm.targets([manifest.get(field) for field in _ENTRIES])
         return self._built(folder, options) or self._built(folder, [inner or "index"])
 
     def _built(self, folder: str, targets: list[str]) -> Located | None:
@@ -170,7 +171,7 @@ class _Finder:
 
     def _usual(self, specifier: str) -> Located | None:
         prefix, _, rest = specifier.partition("/")
-        package = manifests.package_around(self._project, self._path) or ""
+        package = npm.package_around(self._project, self._path) or ""
         roots = (step(package, root) for root in _CONVENTIONS.get(prefix, ()))
         found = _first(self._module(step(root, rest)) for root in roots)
         return found and found._replace(sure=prefix == "$lib")

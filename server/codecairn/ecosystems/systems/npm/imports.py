@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from codecairn.languages.manifests import parse_json
-from codecairn.languages.rules import Project, folder_of, folders_above, join, step
-
-MANIFESTS = ("tsconfig*.json", "jsconfig*.json", "package.json", "pnpm-workspace.yaml")
+from codecairn.base.paths import folder_of, folders_above, join, step
+from codecairn.ecosystems.ecosystem import Files
+from codecairn.ecosystems.formats import list_at, parse_json, table_at
 
 _LISTED = re.compile(r"^\s*-\s*['\"]?([^'\"#\s]+)", re.M)
 
@@ -21,21 +20,21 @@ class Aliases(NamedTuple):
     folder: str = ""
 
 
-def read(project: Project, path: str) -> dict[str, Any]:
+def read(files: Files, path: str) -> dict[str, Any]:
     """A JSON object, which may have comments and trailing commas. Empty if it does not parse."""
-    return project.remember(("json", path), _parse, project, path) or {}
+    return files.remember(("json", path), _parse, files, path) or {}
 
 
-def aliases_for(project: Project, path: str) -> Iterator[Aliases]:
+def aliases_for(files: Files, path: str) -> Iterator[Aliases]:
     """Those of the nearest configuration, then of the projects that it refers to."""
     for folder in folders_above(path):
         for name in ("tsconfig.json", "jsconfig.json", "tsconfig.base.json"):
-            if project.exists(config := join(folder, name)):
-                yield _aliases(project, config)
-                for reference in _list(read(project, config).get("references")):
+            if files.exists(config := join(folder, name)):
+                yield _aliases(files, config)
+                for reference in list_at(read(files, config), "references"):
                     target = reference.get("path") if isinstance(reference, dict) else None
                     if isinstance(target, str) and folder_of(step(folder, target)) == folder:
-                        yield _aliases(project, step(folder, target))
+                        yield _aliases(files, step(folder, target))
                 return
 
 
@@ -57,17 +56,19 @@ def targets(entry: Any) -> list[str]:
     """The paths in an entry, under whichever conditions."""
     if isinstance(entry, str):
         return [entry]
-    options = entry.values() if isinstance(entry, dict) else _list(entry)
+    options = (
+        entry.values() if isinstance(entry, dict) else entry if isinstance(entry, list) else ()
+    )
     return [target for option in options for target in targets(option)]
 
 
-def package_around(project: Project, path: str) -> str | None:
-    return next((f for f in folders_above(path) if project.exists(join(f, "package.json"))), None)
+def package_around(files: Files, path: str) -> str | None:
+    return next((f for f in folders_above(path) if files.exists(join(f, "package.json"))), None)
 
 
-def packages_named(project: Project, name: str) -> list[str]:
+def packages_named(files: Files, name: str) -> list[str]:
     """The folders of the project's own packages of this name."""
-    return (project.remember("packages", _packages, project) or {}).get(name, [])
+    return (files.remember("packages", _packages, files) or {}).get(name, [])
 
 
 def split_package(specifier: str) -> tuple[str, str]:
@@ -77,11 +78,11 @@ def split_package(specifier: str) -> tuple[str, str]:
     return "/".join(pieces[:length]), "/".join(pieces[length:])
 
 
-def is_workspace(project: Project, package: str) -> bool:
+def is_workspace(files: Files, package: str) -> bool:
     """Whether a folder above lists the package among its workspaces."""
     for folder in folders_above(package):
-        listed = targets(read(project, join(folder, "package.json")).get("workspaces"))
-        listed += _LISTED.findall(project.manifest(join(folder, "pnpm-workspace.yaml")) or "")
+        listed = targets(read(files, join(folder, "package.json")).get("workspaces"))
+        listed += _LISTED.findall(files.manifest(join(folder, "pnpm-workspace.yaml")) or "")
         patterns = (step(folder, pattern) for pattern in listed)
         depth = package.count("/")
         if any(
@@ -91,14 +92,13 @@ def is_workspace(project: Project, package: str) -> bool:
     return False
 
 
-def _aliases(project: Project, config: str) -> Aliases:
-    return project.remember(("aliases", config), _inherited, project, config) or Aliases()
+def _aliases(files: Files, config: str) -> Aliases:
+    return files.remember(("aliases", config), _inherited, files, config) or Aliases()
 
 
-def _inherited(project: Project, config: str) -> Aliases:
-    data, folder = read(project, config), folder_of(config)
-    options = data.get("compilerOptions")
-    options = options if isinstance(options, dict) else {}
+def _inherited(files: Files, config: str) -> Aliases:
+    data, folder = read(files, config), folder_of(config)
+    options = table_at(data, "compilerOptions")
     base, paths = options.get("baseUrl"), options.get("paths")
     found = Aliases(
         step(folder, base) if isinstance(base, str) else None,
@@ -106,7 +106,7 @@ def _inherited(project: Project, config: str) -> Aliases:
         folder,
     )
     for extended in reversed(targets(data.get("extends"))):
-        above = _aliases(project, _extended(project, folder, extended))
+        above = _aliases(files, _extended(files, folder, extended))
         if found.base is None:
             found = found._replace(base=above.base)
         if found.paths is None:
@@ -114,29 +114,25 @@ def _inherited(project: Project, config: str) -> Aliases:
     return found
 
 
-def _extended(project: Project, folder: str, specifier: str) -> str:
+def _extended(files: Files, folder: str, specifier: str) -> str:
     if not specifier.startswith("."):
         name, specifier = split_package(specifier)
-        folder = next(iter(packages_named(project, name)), "node_modules")
+        folder = next(iter(packages_named(files, name)), "node_modules")
     path = step(folder, specifier)
     options = (path, path + ".json", join(path, "tsconfig.json"))
-    return next((option for option in options if project.exists(option)), path)
+    return next((option for option in options if files.exists(option)), path)
 
 
-def _packages(project: Project) -> dict[str, list[str]]:
+def _packages(files: Files) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
-    for path in project.files_named("package.json"):
-        if isinstance(name := read(project, path).get("name"), str):
+    for path in files.files_named("package.json"):
+        if isinstance(name := read(files, path).get("name"), str):
             found.setdefault(name, []).append(folder_of(path))
     return found
 
 
-def _parse(project: Project, path: str) -> dict[str, Any]:
+def _parse(files: Files, path: str) -> dict[str, Any]:
     try:
-        return parse_json(project.manifest(path) or "")
+        return parse_json(files.manifest(path) or "")
     except ValueError:
         return {}
-
-
-def _list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []

@@ -1,6 +1,6 @@
 import pytest
 
-from codecairn.languages.registry import manifest_problem
+from codecairn.ecosystems.registry import manifest_problem
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from codecairn.base.errors import InvalidFile
-from codecairn.knowledge.manifests import published_names, read_manifest
+from codecairn.ecosystems.registry import published_names, read_manifest
 
 POM = """<?xml version="1.0" encoding="UTF-16"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0">
@@ -55,7 +55,7 @@ CASES = {
         "a b",
     ),
     "Pipfile": ('[packages]\na = "*"\n[dev-packages]\nb = "*"\n', "", "a b"),
-    "setup.py": ('setup(\n    name="me",\n)', "me", ""),
+    "setup.py": ('setup(\n    name="me", install_requires=["a[x]>1", "b"]\n)', "me", "a b"),
     "go.mod": (GO_MOD, "x.invalid/me", "x.invalid/a x.invalid/b x.invalid/c"),
     "Cargo.toml": (CARGO, "me", "a b"),
     "pom.xml": (POM, "com.shop:me", "com.shop:a com.shop:parent"),
@@ -65,6 +65,9 @@ CASES = {
         "Me",
         "A",
     ),
+    "me.gemspec": ('s.name = "me"\n  s.add_dependency "a", "~> 1"\n', "me", "a"),
+    "Gemfile": ("gem 'a'\n# gem 'c'\ngroup :test do\n  gem('b')\nend\n", "", "a b"),
+    "setup.cfg": ("[metadata]\nname = me\n[options]\ninstall_requires =\n  a>=1\n", "me", "a"),
     "packages.config": ('<packages><package id="A" version="1"/></packages>', "", "A"),
     "Directory.Packages.props": ('<Project><PackageVersion Include="A"/></Project>', "", "A"),
 }
@@ -75,7 +78,7 @@ def test_what_is_published_and_required(path):
     text, published, required = CASES[path]
     manifest = read_manifest(path, text)
     assert [name for _, name in published_names({path: manifest}, "repo")] == published.split()
-    assert manifest.required == required.split()
+    assert sorted(manifest.required) == required.split()
 
 
 @pytest.mark.parametrize("path", CASES)

@@ -1,0 +1,1 @@
+"""One module for each build system. Each has an `ECOSYSTEMS` tuple."""
