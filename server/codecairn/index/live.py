@@ -31,7 +31,7 @@ from codecairn.index.view import Report, View
 from codecairn.index.workers.pool import shared_pool
 from codecairn.index.workers.worker import Request
 from codecairn.languages.registry import language_for
-from codecairn.languages.walk.walker import RECURSION_LIMIT
+from codecairn.resolve.lookup import RECURSION_LIMIT
 
 log = logging.getLogger(__name__)
 

@@ -16,7 +16,7 @@ def extract(language: str, source: bytes) -> Facts:
     errors = errors_in(tree)
     if errors and pack.recover:
         source, tree = recover(grammar, source, tree)
-    facts = pack.walker(grammar, source, pack.rules).walk(tree.root_node)
+    facts = pack.walker(grammar, source, pack.rules, tree.root_node)
     if errors:
         facts.head.errors = len(errors)
         cause = "syntax error" if pack.recover else "syntax error, or syntax the grammar lacks,"

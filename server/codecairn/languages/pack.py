@@ -4,10 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from tree_sitter import Node
+
+from codecairn.facts.symbols import Facts
 from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.rules import Rules
 from codecairn.languages.syntax.shapes import Table, table
-from codecairn.languages.walk.walker import Walker
+
+WalkTree = Callable[[str, bytes, Rules, Node], Facts]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -17,7 +21,8 @@ class Pack:
     level: Literal[1, 2, 3, 4]
     #: Lower-case extensions with their dot, or whole file names.
     extensions: tuple[str, ...]
-    walker: type[Walker]
+    #: Reads a tree, given its grammar's name and its source: the `walk` of a table or description.
+    walker: WalkTree
     rules: Rules
     #: How its literals, calls and branches are read. The default knows the usual types of node.
     syntax: Table = field(default_factory=table)

@@ -13,6 +13,9 @@ from codecairn.resolve.tables import Tables, slot_name
 
 T = TypeVar("T")
 
+#: Enough for the deepest question. Python 3.11 and later keep these frames off the C stack.
+RECURSION_LIMIT = 20_000
+
 _MAX_DEPTH = 60
 _KEPT_BODIES = 1500
 _KEPT_ANSWERS = 400_000

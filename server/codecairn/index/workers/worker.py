@@ -20,8 +20,8 @@ from codecairn.index.saved.packing import pack_resolution
 from codecairn.languages.extract import extract
 from codecairn.languages.mending import mend
 from codecairn.languages.registry import grammar_problem
-from codecairn.languages.walk.walker import RECURSION_LIMIT
 from codecairn.resolve.linker import Batch
+from codecairn.resolve.lookup import RECURSION_LIMIT
 from codecairn.resolve.tables import Tables
 
 if sys.platform == "win32":

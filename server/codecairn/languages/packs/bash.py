@@ -6,7 +6,8 @@ from codecairn.facts.spaces import file_space
 from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
-from codecairn.languages.query.walker import QueryWalker
+from codecairn.languages.query.context import QueryWalker
+from codecairn.languages.query.description import Description
 from codecairn.languages.rules import Located, Project, Rules
 from codecairn.languages.syntax import shapes
 from codecairn.languages.syntax.shapes import table
@@ -15,9 +16,7 @@ from codecairn.languages.syntax.shapes import table
 _COMPUTED_START = re.compile(r"""^.*(?:[)}`]|\$\w+)["']*/""")
 
 
-class BashWalker(QueryWalker):
-    line_comment = b"#"
-    block_comment = None
+_BASH = Description(context=QueryWalker, line_comment=b"#", block_comment=None)
 
 
 class BashRules(Rules):
@@ -37,7 +36,7 @@ PACKS = (
         layout=Layout(grouping=(), optional_semicolons=True),
         level=3,
         extensions=(".sh", ".bash"),
-        walker=BashWalker,
+        walker=_BASH.walk,
         syntax=SYNTAX,
         rules=BashRules(),
         recover=False,

@@ -10,38 +10,49 @@ from codecairn.facts.syntax import Kind
 from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import relative_file
+from codecairn.languages.query.context import QueryWalker, Setup
+from codecairn.languages.query.description import Description
 from codecairn.languages.query.marks import Mark
-from codecairn.languages.query.walker import QueryWalker
+from codecairn.languages.query.references import target_of
+from codecairn.languages.query.spelling import value_at
 from codecairn.languages.rules import Located, Project, Rules
 from codecairn.languages.syntax import shapes
 from codecairn.languages.syntax.shapes import Shape, each, table
 
 
 class DartWalker(QueryWalker):
-    suffixes = ("selector", "unconditional_assignable_selector", "cascade_section")
-    self_words = ("this",)
-    super_words = ("super",)
-
-    def __init__(self, grammar: str, source: bytes, rules: Rules) -> None:
-        super().__init__(grammar, source, rules)
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
         #: By its first byte, the object that every call of a cascade is made on.
-        self._cascaded: dict[int, Expr] = {}
+        self.cascaded: dict[int, Expr] = {}
 
-    def target(self, mark: Mark, name: Node) -> Expr:
-        if mark.node.type != "cascade_section":
-            return super().target(mark, name)
-        first = self.source.find(b"..", mark.start, name.start_byte)
-        owner = self.value_at(mark.start, first) if first > mark.start else UNKNOWN
-        self._cascaded[mark.start] = owner = self._cascaded.get(mark.start, owner)
-        return owner and self.attr(owner, self.text(name))
 
-    def held(self, mark: Mark) -> Expr:
-        """The steps of an initialiser stand beside each other, from the first to the end."""
-        value = mark.part("value")
-        written = self.type_of(mark.part("type"))
-        if written or value is None:
-            return written
-        return self._cascaded.get(value.start_byte) or self.value_at(value.start_byte, mark.end)
+def _target_of(w: DartWalker, mark: Mark, name: Node) -> Expr:
+    if mark.node.type != "cascade_section":
+        return target_of(w, mark, name)
+    first = w.source.find(b"..", mark.start, name.start_byte)
+    owner = value_at(w, mark.start, first) if first > mark.start else UNKNOWN
+    w.cascaded[mark.start] = owner = w.cascaded.get(mark.start, owner)
+    return owner and w.make.attr(owner, w.text(name))
+
+
+def _held_by(w: DartWalker, mark: Mark) -> Expr:
+    """The steps of an initialiser stand beside each other, from the first to the end."""
+    value = mark.part("value")
+    written = w.language.type_of(w, mark.part("type"))
+    if written or value is None:
+        return written
+    return w.cascaded.get(value.start_byte) or value_at(w, value.start_byte, mark.end)
+
+
+_DART = Description(
+    context=DartWalker,
+    suffixes=("selector", "unconditional_assignable_selector", "cascade_section"),
+    self_words=("this",),
+    super_words=("super",),
+    target_of=_target_of,
+    held_by=_held_by,
+)
 
 
 class DartRules(Rules):
@@ -77,7 +88,7 @@ PACKS = (
         layout=Layout(same_quotes="always"),
         level=3,
         extensions=(".dart",),
-        walker=DartWalker,
+        walker=_DART.walk,
         syntax=SYNTAX,
         rules=DartRules(),
         recover=False,

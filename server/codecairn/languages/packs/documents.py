@@ -5,7 +5,8 @@ cost many times as much, and those of HTML, CSS and SQL stumble over templates a
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 from zlib import crc32
 
@@ -16,7 +17,8 @@ from codecairn.languages import prose
 from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.declarations import MOST_SYMBOLS, RULES
-from codecairn.languages.walk.walker import Walker
+from codecairn.languages.rules import Rules
+from codecairn.languages.walk.builder import Builder
 
 _TEXT_BYTES = 600
 _CONTENT_BYTES = 20_000
@@ -63,79 +65,76 @@ class _Found(NamedTuple):
     doc: str = ""
 
 
-class _Scanner(Walker):
-    def scan(self) -> Iterator[_Found]:
-        raise NotImplementedError
-
-    def walk(self, root: Node) -> Facts:
-        source, line, counted = self.source, 1, 0
-        for kind, name, at, start, end, signature, doc in self.scan():
-            if len(self.symbols) > MOST_SYMBOLS:
-                self.problem = f"only the first {MOST_SYMBOLS} definitions are listed"
-                break
-            line, counted = line + source.count(b"\n", counted, at), at
-            column = at - source.rfind(b"\n", 0, at) - 1
-            first, last = (
-                line - source.count(b"\n", start, at),
-                line + source[at:end].rstrip().count(b"\n"),
-            )
-            symbol = Symbol(name[:200], kind, name[:200], line, column, first, last, 0)
-            symbol.signature, symbol.doc = prose.signature(signature), doc
-            symbol.content = crc32(source[at : min(end, at + _CONTENT_BYTES)])
-            self.symbols.append(symbol)
-            self.details.append(Detail())
-        return self.finish()
-
-    def opening(self, start: int, end: int) -> str:
-        return self.source[start : min(end, start + _TEXT_BYTES)].decode(errors="ignore")
+_Scan = Callable[[bytes], Iterator[_Found]]
 
 
-class MarkdownScanner(_Scanner):
-    def scan(self) -> Iterator[_Found]:
-        """A heading spans its section, and its doc is the section's first paragraph."""
-        headings = [m for m in _MARKDOWN.finditer(self.source) if m["name"] or m["title"]]
-        levels = [len(m["level"]) if m["name"] else 1 + (m["rule"][:1] == b"-") for m in headings]
-        for number, found in enumerate(headings):
-            later = (n for n in range(number + 1, len(headings)) if levels[n] <= levels[number])
-            end = next((headings[n].start() for n in later), len(self.source))
-            part = "name" if found["name"] else "title"
-            written = self.opening(*found.span(part)).strip()
-            name = _DECORATION.sub("", _LINK.sub(r"\1", written)).strip()
-            text = self.opening(found.end(), end).strip().partition("\n\n")[0]
-            doc = "" if text.startswith(("#", "```", "<", "|")) else prose.doc(text)
-            if name:
-                signature = f"{'#' * levels[number]} {name}"
-                yield _Found("heading", name, found.start(part), found.start(), end, signature, doc)
+def _list_found(scan: _Scan, grammar: str, source: bytes, rules: Rules, root: Node) -> Facts:
+    builder, line, counted = Builder(source, rules), 1, 0
+    for kind, name, at, start, end, signature, doc in scan(source):
+        if len(builder.symbols) > MOST_SYMBOLS:
+            builder.problem = f"only the first {MOST_SYMBOLS} definitions are listed"
+            break
+        line, counted = line + source.count(b"\n", counted, at), at
+        column = at - source.rfind(b"\n", 0, at) - 1
+        first, last = (
+            line - source.count(b"\n", start, at),
+            line + source[at:end].rstrip().count(b"\n"),
+        )
+        symbol = Symbol(name[:200], kind, name[:200], line, column, first, last, 0)
+        symbol.signature, symbol.doc = prose.signature(signature), doc
+        symbol.content = crc32(source[at : min(end, at + _CONTENT_BYTES)])
+        builder.symbols.append(symbol)
+        builder.details.append(Detail())
+    return builder.finish()
 
 
-class HtmlScanner(_Scanner):
-    def scan(self) -> Iterator[_Found]:
-        for found in _HTML.finditer(self.source):
-            if found[1]:
-                tag = self.opening(*found.span())
-                yield _Found("element", found[1].decode(), found.start(1), *found.span(), tag)
+def _opening(source: bytes, start: int, end: int) -> str:
+    return source[start : min(end, start + _TEXT_BYTES)].decode(errors="ignore")
 
 
-class CssScanner(_Scanner):
-    def scan(self) -> Iterator[_Found]:
-        """A name is defined where it first appears. A selector spans its rule."""
-        code = _CSS_TEXT.sub(lambda text: b" " * len(text[0]), self.source)
-        found: dict[tuple[str, bytes], _Found] = {}
-        open_rules: list[list[tuple[str, bytes]]] = []
-        for piece in _CSS_PIECE.finditer(code):
-            start, end = piece.span(1)
-            added = []
-            for kind, name in _css_names(code, piece):
-                if (key := (kind, name[1])) not in found:
-                    word, header = name[1].decode(errors="ignore"), self.opening(start, end)
-                    found[key] = _Found(kind, word, name.start(1), start, end, header)
-                    added.append(key)
-            if piece[2] == b"{":
-                open_rules.append(added)
-            elif piece[2] == b"}" and open_rules:
-                for key in open_rules.pop():
-                    found[key] = found[key]._replace(end=piece.end())
-        return iter(found.values())
+def _scan_markdown(source: bytes) -> Iterator[_Found]:
+    """A heading spans its section, and its doc is the section's first paragraph."""
+    headings = [m for m in _MARKDOWN.finditer(source) if m["name"] or m["title"]]
+    levels = [len(m["level"]) if m["name"] else 1 + (m["rule"][:1] == b"-") for m in headings]
+    for number, found in enumerate(headings):
+        later = (n for n in range(number + 1, len(headings)) if levels[n] <= levels[number])
+        end = next((headings[n].start() for n in later), len(source))
+        part = "name" if found["name"] else "title"
+        written = _opening(source, *found.span(part)).strip()
+        name = _DECORATION.sub("", _LINK.sub(r"\1", written)).strip()
+        text = _opening(source, found.end(), end).strip().partition("\n\n")[0]
+        doc = "" if text.startswith(("#", "```", "<", "|")) else prose.doc(text)
+        if name:
+            signature = f"{'#' * levels[number]} {name}"
+            yield _Found("heading", name, found.start(part), found.start(), end, signature, doc)
+
+
+def _scan_html(source: bytes) -> Iterator[_Found]:
+    for found in _HTML.finditer(source):
+        if found[1]:
+            tag = _opening(source, *found.span())
+            yield _Found("element", found[1].decode(), found.start(1), *found.span(), tag)
+
+
+def _scan_css(source: bytes) -> Iterator[_Found]:
+    """A name is defined where it first appears. A selector spans its rule."""
+    code = _CSS_TEXT.sub(lambda text: b" " * len(text[0]), source)
+    found: dict[tuple[str, bytes], _Found] = {}
+    open_rules: list[list[tuple[str, bytes]]] = []
+    for piece in _CSS_PIECE.finditer(code):
+        start, end = piece.span(1)
+        added = []
+        for kind, name in _css_names(code, piece):
+            if (key := (kind, name[1])) not in found:
+                word, header = name[1].decode(errors="ignore"), _opening(source, start, end)
+                found[key] = _Found(kind, word, name.start(1), start, end, header)
+                added.append(key)
+        if piece[2] == b"{":
+            open_rules.append(added)
+        elif piece[2] == b"}" and open_rules:
+            for key in open_rules.pop():
+                found[key] = found[key]._replace(end=piece.end())
+    return iter(found.values())
 
 
 def _css_names(code: bytes, piece: re.Match[bytes]) -> Iterator[tuple[str, re.Match[bytes]]]:
@@ -149,33 +148,31 @@ def _css_names(code: bytes, piece: re.Match[bytes]) -> Iterator[tuple[str, re.Ma
         yield from (("selector", name) for name in names if name[1])
 
 
-class SqlScanner(_Scanner):
-    def scan(self) -> Iterator[_Found]:
-        source = self.source
-        statements = [found for found in _SQL.finditer(source) if found[1]]
-        for found, after in zip(statements, [*statements[1:], None], strict=False):
-            kind, start = found[1].decode().lower(), found.start()
-            limit = after.start() if after else len(source)
-            # A routine's body has semicolons of its own.
-            end = (source.rfind if kind in _SQL_BLOCKS else source.find)(
-                b";", start, limit
-            ) + 1 or limit
-            above = _SQL_COMMENTS.search(source, max(0, start - _TEXT_BYTES), start)
-            doc = prose.comment_text(above[0].decode(errors="ignore")) if above else ""
-            text = self.opening(start, end)
-            signature = text if kind == "table" else text.partition("\n")[0]
-            yield _Found(
-                kind, found[2].decode(errors="ignore"), found.start(2), start, end, signature, doc
-            )
+def _scan_sql(source: bytes) -> Iterator[_Found]:
+    statements = [found for found in _SQL.finditer(source) if found[1]]
+    for found, after in zip(statements, [*statements[1:], None], strict=False):
+        kind, start = found[1].decode().lower(), found.start()
+        limit = after.start() if after else len(source)
+        # A routine's body has semicolons of its own.
+        end = (source.rfind if kind in _SQL_BLOCKS else source.find)(
+            b";", start, limit
+        ) + 1 or limit
+        above = _SQL_COMMENTS.search(source, max(0, start - _TEXT_BYTES), start)
+        doc = prose.comment_text(above[0].decode(errors="ignore")) if above else ""
+        text = _opening(source, start, end)
+        signature = text if kind == "table" else text.partition("\n")[0]
+        yield _Found(
+            kind, found[2].decode(errors="ignore"), found.start(2), start, end, signature, doc
+        )
 
 
-def _pack(name: str, extensions: tuple[str, ...], walker: type[Walker], layout: Layout) -> Pack:
+def _pack(name: str, extensions: tuple[str, ...], scan: _Scan, layout: Layout) -> Pack:
     return Pack(
         layout=layout,
         name=name,
         level=4,
         extensions=extensions,
-        walker=walker,
+        walker=partial(_list_found, scan),
         rules=RULES,
         parsed=False,
     )
@@ -198,8 +195,8 @@ _SQL_LAYOUT = Layout(
 )
 
 PACKS = (
-    _pack("markdown", (".md", ".markdown", ".mdx"), MarkdownScanner, _MARKDOWN_LAYOUT),
-    _pack("html", (".html", ".htm"), HtmlScanner, _HTML_LAYOUT),
-    _pack("css", (".css",), CssScanner, _CSS_LAYOUT),
-    _pack("sql", (".sql",), SqlScanner, _SQL_LAYOUT),
+    _pack("markdown", (".md", ".markdown", ".mdx"), _scan_markdown, _MARKDOWN_LAYOUT),
+    _pack("html", (".html", ".htm"), _scan_html, _HTML_LAYOUT),
+    _pack("css", (".css",), _scan_css, _CSS_LAYOUT),
+    _pack("sql", (".sql",), _scan_sql, _SQL_LAYOUT),
 )

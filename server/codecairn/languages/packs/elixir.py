@@ -11,8 +11,12 @@ from codecairn.facts.syntax import Kind
 from codecairn.languages import prose
 from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
+from codecairn.languages.query.context import QueryWalker, Reading, Setup
+from codecairn.languages.query.definitions import name_of
+from codecairn.languages.query.description import Description
 from codecairn.languages.query.marks import Mark
-from codecairn.languages.query.walker import QueryWalker
+from codecairn.languages.query.references import read_import
+from codecairn.languages.query.spelling import doc_for
 from codecairn.languages.rules import Located, Project, Rules
 from codecairn.languages.syntax import shapes
 from codecairn.languages.syntax.shapes import Shape, each, table
@@ -24,58 +28,74 @@ _DOC_BYTES = 8000
 
 
 class ElixirWalker(QueryWalker):
-    """A module is one symbol under its whole dotted name: nesting does not make a scope."""
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.short_names: dict[str, str] = {}
 
-    counts_arguments = True
-    merges_clauses = True
-    modules_are_types = True
-    self_words = ("__MODULE__",)
-    line_comment = b"#"
-    block_comment = None
 
-    def __init__(self, grammar: str, source: bytes, rules: Rules) -> None:
-        super().__init__(grammar, source, rules)
-        self._short_names: dict[str, str] = {}
+def _dotted(w: ElixirWalker, text: str) -> Expr:
+    is_module = text[:1].isupper() or text.startswith("__MODULE__")
+    return w.language.imported_by(w, text) if is_module else UNKNOWN
 
-    def dotted(self, text: str) -> Expr:
-        is_module = text[:1].isupper() or text.startswith("__MODULE__")
-        return self.imported(text) if is_module else UNKNOWN
 
-    def imported(self, specifier: str) -> Expr:
-        return self.module(self._in_full(specifier))
+def _imported_by(w: ElixirWalker, specifier: str) -> Expr:
+    return w.make.module(_in_full(w, specifier))
 
-    def _in_full(self, written: str) -> str:
-        first, dot, rest = written.strip().partition(".")
-        own = self.type.name if self.type else first
-        return (own if first == "__MODULE__" else self._short_names.get(first, first)) + dot + rest
 
-    def read_import(self, mark: Mark) -> None:
-        module, member, short = mark.part("module"), mark.part("member"), mark.part("short")
-        if mark.kind != "alias" or module is None:
-            return super().read_import(mark)
-        full = self._in_full(self.text(module)) + ("." + self.text(member) if member else "")
-        self._short_names[self.text(short) if short else full.rpartition(".")[2]] = full
-        self.imports(self.module(full), member or module)
-        return None
+def _in_full(w: ElixirWalker, written: str) -> str:
+    first, dot, rest = written.strip().partition(".")
+    own = w.type.name if w.type else first
+    return (own if first == "__MODULE__" else w.short_names.get(first, first)) + dot + rest
 
-    def name_of(self, mark: Mark) -> str:
-        name = super().name_of(mark)
-        if mark.kind != "module" or self.type is None:
-            return name
-        first = name.partition(".")[0]
-        self._short_names[first] = f"{self.type.name}.{first}"
-        return f"{self.type.name}.{name}"
 
-    def parent_of(self, mark: Mark) -> Symbol | None:
-        return self.symbols[0] if mark.kind == "module" else None
+def _read_import(w: ElixirWalker, mark: Mark) -> Reading:
+    module, member, short = mark.part("module"), mark.part("member"), mark.part("short")
+    if mark.kind != "alias" or module is None:
+        yield from read_import(w, mark)
+        return
+    full = _in_full(w, w.text(module)) + ("." + w.text(member) if member else "")
+    w.short_names[w.text(short) if short else full.rpartition(".")[2]] = full
+    w.imports(w.make.module(full), member or module)
 
-    def doc_for(self, node: Node) -> str:
-        start = node.start_byte
-        found = _MODULE_DOC.match(self.between(start, start + _DOC_BYTES))
-        above = node.prev_named_sibling
-        while not found and above is not None and above.type == "unary_operator":
-            found, above = _FUNCTION_DOC.match(self.text(above)), above.prev_named_sibling
-        return prose.doc(found[1] or found[2] or "") if found else super().doc_for(node)
+
+def _name_of(w: ElixirWalker, mark: Mark) -> str:
+    name = name_of(w, mark)
+    if mark.kind != "module" or w.type is None:
+        return name
+    first = name.partition(".")[0]
+    w.short_names[first] = f"{w.type.name}.{first}"
+    return f"{w.type.name}.{name}"
+
+
+def _parent_of(w: ElixirWalker, mark: Mark) -> Symbol | None:
+    return w.symbols[0] if mark.kind == "module" else None
+
+
+def _doc_for(w: ElixirWalker, node: Node) -> str:
+    start = node.start_byte
+    found = _MODULE_DOC.match(w.between(start, start + _DOC_BYTES))
+    above = node.prev_named_sibling
+    while not found and above is not None and above.type == "unary_operator":
+        found, above = _FUNCTION_DOC.match(w.text(above)), above.prev_named_sibling
+    return prose.doc(found[1] or found[2] or "") if found else doc_for(w, node)
+
+
+#: A module is one symbol under its whole dotted name: nesting does not make a scope.
+_ELIXIR = Description(
+    context=ElixirWalker,
+    counts_arguments=True,
+    merges_clauses=True,
+    modules_are_types=True,
+    self_words=("__MODULE__",),
+    line_comment=b"#",
+    block_comment=None,
+    dotted=_dotted,
+    imported_by=_imported_by,
+    read_import=_read_import,
+    name_of=_name_of,
+    parent_of=_parent_of,
+    doc_for=_doc_for,
+)
 
 
 class ElixirRules(Rules):
@@ -109,7 +129,7 @@ PACKS = (
         layout=Layout(optional_semicolons=True),
         level=3,
         extensions=(".ex", ".exs"),
-        walker=ElixirWalker,
+        walker=_ELIXIR.walk,
         syntax=SYNTAX,
         rules=ElixirRules(),
     ),

@@ -8,8 +8,11 @@ from codecairn.facts.syntax import Kind
 from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
+from codecairn.languages.query.context import QueryWalker, Reading
+from codecairn.languages.query.description import Description
 from codecairn.languages.query.marks import Mark
-from codecairn.languages.query.walker import QueryWalker
+from codecairn.languages.query.references import read_reference
+from codecairn.languages.query.spelling import value_of
 from codecairn.languages.rules import Located, Project, Rules
 from codecairn.languages.syntax import shapes
 from codecairn.languages.syntax.shapes import Shape, each, table
@@ -18,16 +21,20 @@ from codecairn.languages.syntax.shapes import Shape, each, table
 _RETURNED = "<returned>"
 
 
-class LuaWalker(QueryWalker):
-    separator = re.compile(r"\s*[.:]\s*")
-    self_words = ("self",)
-    line_comment = b"--"
-    block_comment = None
+def _read_reference(w: QueryWalker, mark: Mark) -> Reading:
+    if mark.kind == "returned":
+        w.alias(_RETURNED, value_of(w, mark.node), mark.node, flags=facts.PRIVATE)
+    yield from read_reference(w, mark)
 
-    def read_reference(self, mark: Mark) -> None:
-        if mark.kind == "returned":
-            self.alias(_RETURNED, self.value(mark.node), mark.node, flags=facts.PRIVATE)
-        super().read_reference(mark)
+
+_LUA = Description(
+    context=QueryWalker,
+    separator=re.compile(r"\s*[.:]\s*"),
+    self_words=("self",),
+    line_comment=b"--",
+    block_comment=None,
+    read_reference=_read_reference,
+)
 
 
 class LuaRules(Rules):
@@ -73,7 +80,7 @@ PACKS = (
         layout=_LAYOUT,
         level=3,
         extensions=(".lua",),
-        walker=LuaWalker,
+        walker=_LUA.walk,
         syntax=SYNTAX,
         rules=LuaRules(),
     ),

@@ -1,41 +1,52 @@
 """OCaml. Each file is the module of its name."""
 
-from tree_sitter import Node
-
 from codecairn.facts import expressions as op
 from codecairn.facts.expressions import Expr
 from codecairn.facts.spaces import file_space
-from codecairn.facts.symbols import Facts
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
+from codecairn.languages.query.context import QueryWalker, Reading, Setup
+from codecairn.languages.query.definitions import read_definition
+from codecairn.languages.query.description import Description
 from codecairn.languages.query.marks import Mark
-from codecairn.languages.query.walker import QueryWalker
 from codecairn.languages.rules import Located, Project, Rules
+from codecairn.languages.walk.scopes import Scope
 
 
 class OCamlWalker(QueryWalker):
-    hoists = True
-    line_comment = b""
-    block_comment = (b"(*", b"*)")
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        # The top level has a scope too, as a later definition hides an earlier one.
+        self.scopes.current = Scope(None, is_function=False, is_local=False)
 
-    def walk(self, root: Node) -> Facts:
-        with self.block(is_local=False):
-            return super().walk(root)
 
-    def read_definition(self, mark: Mark) -> None:
-        """A name may be defined again, and means the definition that came last before it."""
-        count = len(self.symbols)
-        super().read_definition(mark)
-        if mark.kind == "function" and len(self.symbols) > count:
-            self.bind(self.symbols[count].name, self.term(op.Symbol(count)))
+def _read_definition(w: QueryWalker, mark: Mark) -> Reading:
+    """A name may be defined again, and means the definition that came last before it."""
+    count = len(w.symbols)
+    yield from read_definition(w, mark)
+    if mark.kind == "function" and len(w.symbols) > count:
+        w.scopes.bind(w.symbols[count].name, w.make.term(op.Symbol(count)))
 
-    def head(self, name: str) -> Expr:
-        """A capitalised name is a module's, which may be that of any file."""
-        found = self.lookup(name)
-        return self.term(op.Qualifier(found)) if name[:1].isupper() else found
 
-    def imported(self, specifier: str) -> Expr:
-        return self.dotted(specifier)
+def _first_name(w: QueryWalker, name: str) -> Expr:
+    """A capitalised name is a module's, which may be that of any file."""
+    found = w.scopes.lookup(name)
+    return w.make.term(op.Qualifier(found)) if name[:1].isupper() else found
+
+
+def _imported_by(w: QueryWalker, specifier: str) -> Expr:
+    return w.language.dotted(w, specifier)
+
+
+_OCAML = Description(
+    context=OCamlWalker,
+    hoists=True,
+    line_comment=b"",
+    block_comment=(b"(*", b"*)"),
+    read_definition=_read_definition,
+    first_name=_first_name,
+    imported_by=_imported_by,
+)
 
 
 class OCamlRules(Rules):
@@ -57,7 +68,7 @@ PACKS = (
         name="ocaml",
         level=3,
         extensions=(".ml",),
-        walker=OCamlWalker,
+        walker=_OCAML.walk,
         rules=OCamlRules(),
         recover=False,
     ),

@@ -11,8 +11,11 @@ from codecairn.facts.symbols import Symbol
 from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
+from codecairn.languages.query.context import QueryWalker, Reading, Result
+from codecairn.languages.query.description import Description
 from codecairn.languages.query.marks import Mark
-from codecairn.languages.query.walker import QueryWalker
+from codecairn.languages.query.references import bring_in, read_import, read_reference
+from codecairn.languages.query.spelling import value_of
 from codecairn.languages.rules import Located, Project, Rules
 
 #: The member of a package that holds its `@EXPORT`. No source can spell it.
@@ -20,72 +23,85 @@ _EXPORTED = "<exported>"
 _WORD = re.compile(r"[A-Za-z_][\w:]*")
 
 
-class PerlWalker(QueryWalker):
-    modules_are_types = True
-    line_comment = b"#"
-    block_comment = None
+def _dotted(w: QueryWalker, text: str) -> Expr:
+    if text in ("$self", "__PACKAGE__"):
+        return w.this()
+    if text in ("$class", "$this", "$_[0]", "shift"):
+        return w.make.guess(w.this())
+    return (
+        w.make.module(text)
+        if _WORD.fullmatch(text)
+        else w.scopes.lookup(text)
+        if w.scopes.holder(text)
+        else UNKNOWN
+    )
 
-    def dotted(self, text: str) -> Expr:
-        if text in ("$self", "__PACKAGE__"):
-            return self.this()
-        if text in ("$class", "$this", "$_[0]", "shift"):
-            return self.guess(self.this())
-        return (
-            self.module(text)
-            if _WORD.fullmatch(text)
-            else self.lookup(text)
-            if self.holder(text)
-            else UNKNOWN
-        )
 
-    def target(self, mark: Mark, name: Node) -> Expr:
-        package, _, word = self.text(name).lstrip("&").rpartition("::")
-        receiver = mark.part("receiver")
-        if package:
-            owner = self.super() if package == "SUPER" else self.module(package)
-        elif receiver is None:
-            return self.lookup(word)
-        else:
-            owner = self.value(receiver)
-        return owner and self.attr(owner, word)
+def _target_of(w: QueryWalker, mark: Mark, name: Node) -> Expr:
+    package, _, word = w.text(name).lstrip("&").rpartition("::")
+    receiver = mark.part("receiver")
+    if package:
+        owner = w.super() if package == "SUPER" else w.make.module(package)
+    elif receiver is None:
+        return w.scopes.lookup(word)
+    else:
+        owner = value_of(w, receiver)
+    return owner and w.make.attr(owner, word)
 
-    def read_reference(self, mark: Mark) -> None:
-        receiver, name = mark.part("receiver"), mark.part("name")
-        made = self.value(receiver) if name and self.text(name) == "new" else UNKNOWN
-        super().read_reference(mark)
-        if made:
-            # `new` is only a convention.
-            self.results[mark.start] = (mark.end, self.guess(self.typed(made)))
 
-    def read_import(self, mark: Mark) -> None:
-        listed, module = mark.part("list"), mark.part("module")
-        if mark.kind == "default" and module is not None:
-            package = self.imports(self.module(self.text(module)), module)
-            return self.bring(WILDCARD, self.attr(package, _EXPORTED), module, facts.PRIVATE)
-        if listed is None:
-            return super().read_import(mark)
-        if mark.kind == "exports":
-            return self._export(listed)
-        for word in _WORD.findall(self.text(listed)):
-            if module is not None:
-                value = self.imports(self.attr(self.module(self.text(module)), word), listed)
-                self.bring(word, value, mark.node, facts.PRIVATE)
-            elif self.type is not None:
-                base = self.typed(self.module(word))
-                self.detail(self.type).bases += (base,)
-                with self.owning(self.type):
-                    self.site(facts.INHERITS, base, listed, word)
-        return None
+def _read_reference(w: QueryWalker, mark: Mark) -> Reading:
+    receiver, name = mark.part("receiver"), mark.part("name")
+    made = value_of(w, receiver) if name and w.text(name) == "new" else UNKNOWN
+    yield from read_reference(w, mark)
+    if made:
+        # `new` is only a convention.
+        w.results[mark.start] = Result(mark.end, w.make.guess(w.make.typed(made)))
 
-    def _export(self, listed: Node) -> None:
-        package = self.this()
-        holder = self.define("object", listed, listed, name=_EXPORTED, flags=facts.HIDDEN)
-        with self.inside(holder):
-            for word in _WORD.findall(self.text(listed)):
-                self.alias(word, self.attr(package, word), listed)
 
-    def parent_of(self, mark: Mark) -> Symbol | None:
-        return self.symbols[0] if mark.kind == "module" else None
+def _read_import(w: QueryWalker, mark: Mark) -> Reading:
+    listed, module = mark.part("list"), mark.part("module")
+    if mark.kind == "default" and module is not None:
+        package = w.imports(w.make.module(w.text(module)), module)
+        return bring_in(w, WILDCARD, w.make.attr(package, _EXPORTED), module, facts.PRIVATE)
+    if listed is None:
+        yield from read_import(w, mark)
+        return
+    if mark.kind == "exports":
+        return _export(w, listed)
+    for word in _WORD.findall(w.text(listed)):
+        if module is not None:
+            value = w.imports(w.make.attr(w.make.module(w.text(module)), word), listed)
+            bring_in(w, word, value, mark.node, facts.PRIVATE)
+        elif w.type is not None:
+            base = w.make.typed(w.make.module(word))
+            w.detail(w.type).bases += (base,)
+            with w.owning(w.type):
+                w.site(facts.INHERITS, base, listed, word)
+
+
+def _export(w: QueryWalker, listed: Node) -> None:
+    package = w.this()
+    holder = w.define("object", listed, listed, name=_EXPORTED, flags=facts.HIDDEN)
+    with w.inside(holder):
+        for word in _WORD.findall(w.text(listed)):
+            w.alias(word, w.make.attr(package, word), listed)
+
+
+def _parent_of(w: QueryWalker, mark: Mark) -> Symbol | None:
+    return w.symbols[0] if mark.kind == "module" else None
+
+
+_PERL = Description(
+    context=QueryWalker,
+    modules_are_types=True,
+    line_comment=b"#",
+    block_comment=None,
+    dotted=_dotted,
+    target_of=_target_of,
+    read_reference=_read_reference,
+    read_import=_read_import,
+    parent_of=_parent_of,
+)
 
 
 class PerlRules(Rules):
@@ -120,7 +136,7 @@ PACKS = (
         layout=Layout(grouping=(), same_quotes="unless_special"),
         level=3,
         extensions=(".pl", ".pm"),
-        walker=PerlWalker,
+        walker=_PERL.walk,
         rules=PerlRules(),
         prepare=_end_last_line,
         recover=False,

@@ -12,25 +12,33 @@ from codecairn.facts.spaces import file_space, folder_space
 from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
+from codecairn.languages.query.context import QueryWalker, Reading
+from codecairn.languages.query.description import Description
 from codecairn.languages.query.marks import Mark
-from codecairn.languages.query.walker import QueryWalker
+from codecairn.languages.query.references import target_of
 from codecairn.languages.rules import Located, Project, Rules
 
 
-class RWalker(QueryWalker):
-    late_binding = True
-    separator = re.compile(r"\s*[$@]\s*")
-    line_comment = b"#"
-    block_comment = None
+def _target_of(w: QueryWalker, mark: Mark, name: Node) -> Expr:
+    if (package := mark.part("receiver")) is None:
+        return target_of(w, mark, name)
+    return w.make.attr(w.make.module(w.text(package)), w.text(name))
 
-    def target(self, mark: Mark, name: Node) -> Expr:
-        if (package := mark.part("receiver")) is None:
-            return super().target(mark, name)
-        return self.attr(self.module(self.text(package)), self.text(name))
 
-    def read_scope(self, mark: Mark) -> None:
-        with self.block(is_function=True):
-            self.read(mark.children)
+def _read_scope(w: QueryWalker, mark: Mark) -> Reading:
+    with w.scopes.block(is_function=True):
+        yield from mark.children
+
+
+_R = Description(
+    context=QueryWalker,
+    late_binding=True,
+    separator=re.compile(r"\s*[$@]\s*"),
+    line_comment=b"#",
+    block_comment=None,
+    target_of=_target_of,
+    read_scope=_read_scope,
+)
 
 
 class RRules(Rules):
@@ -60,7 +68,7 @@ PACKS = (
         layout=Layout(optional_semicolons=True, same_quotes="always"),
         level=3,
         extensions=(".r",),
-        walker=RWalker,
+        walker=_R.walk,
         rules=RRules(),
     ),
 )

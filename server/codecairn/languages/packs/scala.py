@@ -4,22 +4,27 @@ from codecairn.facts.expressions import Expr
 from codecairn.facts.syntax import Kind
 from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
-from codecairn.languages.query.walker import QueryWalker
+from codecairn.languages.query.context import QueryWalker
+from codecairn.languages.query.description import Description
 from codecairn.languages.rules import NamespaceRules
 from codecairn.languages.syntax import shapes
 from codecairn.languages.syntax.shapes import Shape, each, table
 
 
-class ScalaWalker(QueryWalker):
-    hoists = True
-    counts_arguments = True
-    self_words = ("this",)
-    super_words = ("super",)
+def _imported_by(w: QueryWalker, specifier: str) -> Expr:
+    """A path may start at the root, or at anything that is in scope."""
+    absolute = w.make.module(specifier.removeprefix("_root_."))
+    return w.language.dotted(w, specifier) if specifier[:1].isupper() else absolute
 
-    def imported(self, specifier: str) -> Expr:
-        """A path may start at the root, or at anything that is in scope."""
-        absolute = self.module(specifier.removeprefix("_root_."))
-        return self.dotted(specifier) if specifier[:1].isupper() else absolute
+
+_SCALA = Description(
+    context=QueryWalker,
+    hoists=True,
+    counts_arguments=True,
+    self_words=("this",),
+    super_words=("super",),
+    imported_by=_imported_by,
+)
 
 
 class ScalaRules(NamespaceRules):
@@ -51,7 +56,7 @@ PACKS = (
         layout=Layout(optional_semicolons=True),
         level=3,
         extensions=(".scala", ".sc"),
-        walker=ScalaWalker,
+        walker=_SCALA.walk,
         syntax=SYNTAX,
         rules=ScalaRules(),
         recover=False,

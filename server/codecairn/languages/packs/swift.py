@@ -9,8 +9,11 @@ from codecairn.facts.expressions import Expr
 from codecairn.facts.syntax import Kind
 from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
+from codecairn.languages.query.context import QueryWalker
+from codecairn.languages.query.definitions import name_of
+from codecairn.languages.query.description import Description
 from codecairn.languages.query.marks import Mark
-from codecairn.languages.query.walker import QueryWalker
+from codecairn.languages.query.references import target_of
 from codecairn.languages.rules import NamespaceRules
 from codecairn.languages.syntax import shapes
 from codecairn.languages.syntax.shapes import Shape, each, table
@@ -21,23 +24,29 @@ _NEWER_WORDS = re.compile(
 )
 
 
-class SwiftWalker(QueryWalker):
-    hoists = True
-    counts_arguments = True
-    self_words = ("self", "Self")
-    super_words = ("super",)
+def _target_of(w: QueryWalker, mark: Mark, name: Node) -> Expr:
+    named = target_of(w, mark, name)
+    term = w.terms[named]
+    if type(term) is not op.Attr or term.name != "init":
+        return named
+    owner = term.owner
+    return w.make.class_of(owner) if owner == w.this() else owner
 
-    def target(self, mark: Mark, name: Node) -> Expr:
-        named = super().target(mark, name)
-        term = self.terms[named]
-        if type(term) is not op.Attr or term.name != "init":
-            return named
-        owner = term.owner
-        return self.class_of(owner) if owner == self.this() else owner
 
-    def name_of(self, mark: Mark) -> str:
-        name = super().name_of(mark)
-        return name.partition("<")[0].rpartition(".")[2] if mark.kind == "extension" else name
+def _name_of(w: QueryWalker, mark: Mark) -> str:
+    name = name_of(w, mark)
+    return name.partition("<")[0].rpartition(".")[2] if mark.kind == "extension" else name
+
+
+_SWIFT = Description(
+    context=QueryWalker,
+    hoists=True,
+    counts_arguments=True,
+    self_words=("self", "Self"),
+    super_words=("super",),
+    target_of=_target_of,
+    name_of=_name_of,
+)
 
 
 class SwiftRules(NamespaceRules):
@@ -97,7 +106,7 @@ PACKS = (
         layout=Layout(optional_semicolons=True),
         level=3,
         extensions=(".swift",),
-        walker=SwiftWalker,
+        walker=_SWIFT.walk,
         syntax=SYNTAX,
         rules=SwiftRules(),
         prepare=_ease,

@@ -7,24 +7,32 @@ from codecairn.facts.expressions import Expr
 from codecairn.facts.spaces import file_space
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import relative_file
-from codecairn.languages.query.walker import QueryWalker
+from codecairn.languages.query.context import QueryWalker
+from codecairn.languages.query.description import Description
+from codecairn.languages.query.spelling import dotted, type_of
 from codecairn.languages.rules import Located, Project, Rules
 
 
-class ZigWalker(QueryWalker):
-    suffixes = ("FieldOrFnCall", "FnCallArguments", "SuffixOp")
-    block_comment = None
+def _dotted(w: QueryWalker, text: str) -> Expr:
+    if text == "@This()":
+        return w.this() or w.make.module("")
+    return dotted(w, text.replace(".?", ""))
 
-    def dotted(self, text: str) -> Expr:
-        if text == "@This()":
-            return self.this() or self.module("")
-        return super().dotted(text.replace(".?", ""))
 
-    def type_of(self, node: Node | None) -> Expr:
-        """A file is a struct too, so a module may stand where a type does."""
-        written = super().type_of(node)
-        term = self.terms[written]
-        return self.first(written, term.type) if type(term) is op.Typed else written
+def _type_of(w: QueryWalker, node: Node | None) -> Expr:
+    """A file is a struct too, so a module may stand where a type does."""
+    written = type_of(w, node)
+    term = w.terms[written]
+    return w.make.first(written, term.type) if type(term) is op.Typed else written
+
+
+_ZIG = Description(
+    context=QueryWalker,
+    suffixes=("FieldOrFnCall", "FnCallArguments", "SuffixOp"),
+    block_comment=None,
+    dotted=_dotted,
+    type_of=_type_of,
+)
 
 
 class ZigRules(Rules):
@@ -42,6 +50,6 @@ class ZigRules(Rules):
 
 PACKS = (
     Pack(
-        name="zig", level=3, extensions=(".zig",), walker=ZigWalker, rules=ZigRules(), recover=False
+        name="zig", level=3, extensions=(".zig",), walker=_ZIG.walk, rules=ZigRules(), recover=False
     ),
 )

@@ -29,7 +29,7 @@ ROLES = (
 _RANKS = {role: rank for rank, role in enumerate(ROLES)}
 _LONGEST_CHAIN = 60
 #: The query engine slows down without bound on syntax that is nested deeper.
-_DEEPEST_SYNTAX = 2000
+DEEPEST_SYNTAX = 2000
 
 
 @dataclass(slots=True, eq=False)
@@ -61,7 +61,7 @@ class Mark:
 
 
 def find_marks(grammar: str, query: Path, root: Node, suffixes: tuple[str, ...]) -> list[Mark]:
-    """The outermost marks, in source order. `suffixes` is as on a `QueryWalker`."""
+    """The outermost marks, in source order. `suffixes` is as in a `Description`."""
     marks = _collect(grammar, query, root)
     for mark in marks:
         _widen(mark, suffixes)
@@ -79,9 +79,21 @@ def find_marks(grammar: str, query: Path, root: Node, suffixes: tuple[str, ...])
     return top
 
 
+def is_too_deep(root: Node) -> bool:
+    """Whether the query left out some syntax for being nested too deeply."""
+    level = [root]
+    for depth in range(DEEPEST_SYNTAX + 1):
+        # Only a node with enough descendants can reach the limit.
+        room = DEEPEST_SYNTAX - depth
+        level = [c for node in level for c in node.children if c.descendant_count > room]
+        if not level:
+            return False
+    return True
+
+
 def _collect(grammar: str, query: Path, root: Node) -> list[Mark]:
     cursor = QueryCursor(_compiled(grammar, query))
-    cursor.set_max_start_depth(_DEEPEST_SYNTAX)
+    cursor.set_max_start_depth(DEEPEST_SYNTAX)
     marks: dict[tuple[int, str, int], Mark] = {}
     for number, (_, captures) in enumerate(sorted(cursor.matches(root), key=lambda m: m[0])):
         main = next((name for name in captures if name.partition(".")[0] in _RANKS), "")

@@ -29,6 +29,7 @@ from codecairn.languages import prose
 from codecairn.languages.digests import seal
 from codecairn.languages.rules import Rules
 from codecairn.languages.walk.scopes import Scope, Scopes
+from codecairn.languages.walk.terms import Terms
 
 _WHITE_SPACE = b" \t\n\f"
 _CONTENT_BYTES = 20_000
@@ -36,9 +37,14 @@ _LONGEST_NAME = 200
 _NAMING = frozenset([op.Name, op.Attr, op.Symbol, op.Same, op.Module])
 
 
-class Builder(Scopes):
-    def __init__(self, source: bytes, rules: Rules) -> None:
-        super().__init__()
+class Builder:
+    def __init__(
+        self, source: bytes, rules: Rules, hoists: bool = False, late_binding: bool = False
+    ) -> None:
+        #: Makes expressions, whose terms can be read in `terms`.
+        self.make = Terms()
+        self.terms = self.make.terms
+        self.scopes = Scopes(self.make, hoists, late_binding)
         self.source = source
         self.rules = rules
         self.package = ""
@@ -57,10 +63,22 @@ class Builder(Scopes):
     @property
     def is_local(self) -> bool:
         """Whether a name bound here is a local variable rather than a symbol."""
-        return self.scope is not None and self.scope.is_local
+        scope = self.scopes.current
+        return scope is not None and scope.is_local
 
     def text(self, node: Node) -> str:
         return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+
+    def is_library(self, expr: Expr, name: str) -> bool:
+        term = self.terms[expr]
+        return type(term) is op.Library and term.name == name
+
+    def is_string(self, expr: Expr) -> bool:
+        return type(self.terms[expr]) is op.String
+
+    def lambda_result(self, function: Expr) -> Expr:
+        term = self.terms[function]
+        return term.result if type(term) is op.Function else UNKNOWN
 
     def detail(self, symbol: Symbol) -> Detail:
         return self.details[symbol.index]
@@ -112,22 +130,25 @@ class Builder(Scopes):
         symbol.index = len(self.symbols)
         self.symbols.append(symbol)
         self.details.append(Detail())
-        if local and self.scope is not None and kind != "extension":
-            self.scope.hoisted[name] = self.term(op.Symbol(symbol.index))
-            self.bind(name, self.scope.hoisted[name])
+        if local and self.scopes.current is not None and kind != "extension":
+            self.scopes.current.hoisted[name] = self.make.term(op.Symbol(symbol.index))
+            self.scopes.bind(name, self.scopes.current.hoisted[name])
         return symbol
 
     def alias(self, name: str, value: Expr, node: Node, *, flags: int = 0) -> None:
         """An import or a re-export: `name`, which may be WILDCARD, stands for `value`."""
-        if self.is_local and self.scope is not None and name != "*":
-            self.scope.hoisted[name] = value
-            self.bind(name, value)
+        if self.is_local and self.scopes.current is not None and name != "*":
+            self.scopes.current.hoisted[name] = value
+            self.scopes.bind(name, value)
             return
-        around = self.symbols[self.context] if self.is_local else self.parent
+        around = self.symbols[self.scopes.context] if self.is_local else self.parent
         self._note("import", name, value, around, node, flags)
 
     def mix_in(self, host: Symbol, name: str, mixin: Expr, node: Node, *, flags: int = 0) -> None:
-        """Let a mixin, given as an instance, reach a type's members; with STATIC, its class's."""
+        """Note that a type uses a mixin, so that the mixin's methods can call the type's.
+
+        `mixin` is an instance. With STATIC, its methods call those of the class itself.
+        """
         self._note("mixing", name, mixin, host, node, flags)
 
     def _note(
@@ -139,49 +160,47 @@ class Builder(Scopes):
         self.symbols.append(symbol)
         self.details.append(Detail(type=value))
 
-    def module(self, specifier: str) -> Expr:
-        """What an import names. The pack's `Rules.locate` is given the specifier."""
-        return self.term(op.Module(specifier))
-
     def this(self) -> Expr:
-        return self.term(op.Self(self.type.index)) if self.type else UNKNOWN
+        return self.make.term(op.Self(self.type.index)) if self.type else UNKNOWN
 
     def super(self) -> Expr:
-        return self.term(op.Super(self.type.index)) if self.type else UNKNOWN
+        return self.make.term(op.Super(self.type.index)) if self.type else UNKNOWN
 
     def generic(self, name: str, bound: Expr = UNKNOWN) -> Expr:
         """Bind a type parameter in the innermost scope."""
-        variable = self.term(op.TypeVariable(name, bound))
-        self.bind(name, variable)
+        variable = self.make.term(op.TypeVariable(name, bound))
+        self.scopes.bind(name, variable)
         return variable
 
     @contextmanager
     def inside(self, symbol: Symbol) -> Iterator[None]:
         """Walk the inside of a function, type, extension or namespace."""
-        saved = self.owner, self.parent, self.type, self.context, self.returns
+        saved = self.owner, self.parent, self.type, self.scopes.context, self.returns
         is_function = symbol.kind in CALLABLE_KINDS or symbol.kind == "property"
         self.parent = symbol
         if not symbol.flags & HIDDEN:
             self.owner = symbol
         if is_function:
             self.returns = []
-            while not self.rules.implicit_members and _has_members(self.symbols[self.context]):
-                self.context = self.symbols[self.context].parent
-                while self.symbols[self.context].kind in CALLABLE_KINDS:
-                    self.context = self.symbols[self.context].parent
+            while not self.rules.implicit_members and _has_members(
+                self.symbols[self.scopes.context]
+            ):
+                self.scopes.context = self.symbols[self.scopes.context].parent
+                while self.symbols[self.scopes.context].kind in CALLABLE_KINDS:
+                    self.scopes.context = self.symbols[self.scopes.context].parent
         else:
-            self.context = symbol.index
+            self.scopes.context = symbol.index
             self.type = symbol if _has_members(symbol) else None
-        scope = self.scope = Scope(self.scope, is_function, is_function)
+        scope = self.scopes.current = Scope(self.scopes.current, is_function, is_function)
         yield
-        self.close(scope)
-        self.owner, self.parent, self.type, self.context, self.returns = saved
+        self.scopes.close(scope)
+        self.owner, self.parent, self.type, self.scopes.context, self.returns = saved
 
     @contextmanager
     def anonymous(self) -> Iterator[list[Expr]]:
         """Walk the inside of a lambda. Yields the list that collects what it returns."""
         saved, self.returns = self.returns, []
-        with self.block(is_function=True):
+        with self.scopes.block(is_function=True):
             yield self.returns
         self.returns = saved
 
@@ -198,7 +217,7 @@ class Builder(Scopes):
     def variable(self, node: Node) -> Expr:
         """A bare name, read as a value."""
         name = self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
-        expr = self.lookup(name)
+        expr = self.scopes.lookup(name)
         kind = type(self.terms[expr])
         if kind in _NAMING and (kind is not op.Attr or self._is_imported(expr)):
             row, column = node.start_point
@@ -206,12 +225,12 @@ class Builder(Scopes):
         return expr
 
     def plain_path(self, names: Sequence[str], line: int, column: int) -> tuple[Expr, int]:
-        """`a.b.c`, in ASCII and without spaces: its expression, and the column of the last name.
+        """Read an `a.b.c` that is ASCII and has no spaces. Gives its value and `c`'s column.
 
-        As `variable` and `member` give it, far more quickly, but with no site for the last name.
+        It does what `variable` and `member` do, far more quickly, but leaves no site for `c`.
         """
         name = names[0]
-        expr = self.lookup(name)
+        expr = self.scopes.lookup(name)
         if len(names) == 1:
             return expr, column
         kind = type(self.terms[expr])
@@ -221,13 +240,13 @@ class Builder(Scopes):
                 self.sites.append(Site(REFERS, expr, name, line, column, self.owner.index))
             has_site = expr != UNKNOWN
             column += len(name) + 1
-            expr, name = self.term(op.Attr(expr, following)), following
+            expr, name = self.make.term(op.Attr(expr, following)), following
         return expr, column
 
     def member(self, owner: Expr, name_node: Node) -> Expr:
         """`owner.name`, read as a value."""
         name = self.text(name_node)
-        expr = self.term(op.Attr(owner, name))
+        expr = self.make.term(op.Attr(owner, name))
         return self.site(REFERS, expr, name_node, name) if owner else expr
 
     def call(
@@ -244,7 +263,7 @@ class Builder(Scopes):
         Make `callee` with `lookup` and `attr`, which leave no site of their own.
         """
         keywords = tuple(keywords) if any(keywords) else ()
-        expr = self.term((op.New if new else op.Call)(callee, tuple(arguments), keywords))
+        expr = self.make.term((op.New if new else op.Call)(callee, tuple(arguments), keywords))
         return expr if name_node is None else self.site(CALLS, expr, name_node)
 
     def imports(self, value: Expr, name_node: Node) -> Expr:
@@ -262,7 +281,7 @@ class Builder(Scopes):
     def finish(self) -> Facts:
         seal(self.symbols, self.details, self.terms)
         for symbol in self.symbols:
-            symbol.index = 0  # a default takes no room when packed
+            symbol.index = 0  # a field at its default takes no room when packed
         head = Head(self.symbols, self.package, problem=self.problem)
         return Facts(head, Body(self.terms, self.details, self.sites))
 
@@ -273,7 +292,7 @@ class Builder(Scopes):
 
 
 class _Owning:
-    """A class, as a generator takes several times as long to enter and leave."""
+    """This is a class because a `contextmanager` takes several times as long to enter."""
 
     __slots__ = ("_builder", "_symbol")
 

@@ -5,7 +5,6 @@ Names at the top level and in classes are symbols, which the resolver finds; the
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import ClassVar
 
 from codecairn.facts import expressions as op
 from codecairn.facts.expressions import Expr
@@ -22,46 +21,50 @@ class Scope:
         #: False in a class or namespace, where only type parameters are bound.
         self.is_local = is_local
         self.is_function = is_function
+        #: What each variable holds now.
         self.names: dict[str, Expr] = {}
+        #: The declared types, which outlast assignments.
         self.declared: dict[str, Expr] = {}
+        #: The definitions, which in some languages can be used above where they are written.
         self.hoisted: dict[str, Expr] = {}
-        #: Uses that a later binding may yet capture, by name, whether from a closure, and context.
+        #: Placeholders for names that this scope may still bind. The key is the name, whether a
+        #: closure uses it, and the context of the use.
         self.pending: dict[tuple[str, bool, int], Expr] = {}
 
 
-class Scopes(Terms):
-    #: A nested definition can be used above the place where it is written.
-    hoists: ClassVar[bool] = False
-    #: A closure sees variables that its enclosing function binds later.
-    late_binding: ClassVar[bool] = False
+class Scopes:
+    """The open scopes. `walker.HandlerTable` explains `hoists` and `late_binding`."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.scope: Scope | None = None
+    def __init__(self, make: Terms, hoists: bool, late_binding: bool) -> None:
+        self.make = make
+        self.hoists = hoists
+        self.late_binding = late_binding
+        self.current: Scope | None = None
         #: The symbol from which the resolver starts to look for a name that is not local.
         self.context = 0
+        #: Each binding so far, with the value that it replaced, so that a branch can be undone.
         self.journal: list[tuple[Scope, str, Expr | None]] = []
 
     @contextmanager
     def block(self, *, is_function: bool = False, is_local: bool = True) -> Iterator[None]:
         """A scope for local names. A lambda's is a function's."""
-        scope = self.scope = Scope(self.scope, is_function, is_local)
+        scope = self.current = Scope(self.current, is_function, is_local)
         yield
         self.close(scope)
 
     def close(self, scope: Scope) -> None:
         """Leave the innermost scope, settling the uses that waited for its bindings."""
-        self.scope = scope.parent
-        for (name, in_closure, context), cell in scope.pending.items():
+        self.current = scope.parent
+        for (name, in_closure, context), waiting in scope.pending.items():
             late = in_closure and self.late_binding
             value = (scope.names if late else scope.hoisted).get(name)
             if value is None:
                 value = self._free(name, in_closure or scope.is_function, context)
-            self.terms[cell] = op.Same(value)
+            self.make.settle(waiting, value)
 
     def bind(self, name: str, value: Expr) -> None:
         """Make or replace a variable of the innermost scope."""
-        if (scope := self.scope) is not None:
+        if (scope := self.current) is not None:
             self.journal.append((scope, name, scope.names.get(name)))
             scope.names[name] = value
 
@@ -74,14 +77,14 @@ class Scopes(Terms):
         return True
 
     def holder(self, name: str) -> Scope | None:
-        scope = self.scope
+        scope = self.current
         while scope is not None and name not in scope.names:
             scope = scope.parent
         return scope
 
     def lookup(self, name: str) -> Expr:
         """What a name means here. It leaves no site."""
-        scope = self.scope
+        scope = self.current
         while scope is not None:
             value = scope.names.get(name)
             if value is not None:
@@ -93,19 +96,18 @@ class Scopes(Terms):
         return Fork(self)
 
     def _free(self, name: str, in_closure: bool, context: int) -> Expr:
-        scope = self.scope
+        scope = self.current
         while scope is not None:
             if scope.is_local and (self.hoists or (in_closure and self.late_binding)):
                 break
             in_closure = in_closure or scope.is_function
             scope = scope.parent
         if scope is None:
-            return self.term(op.Name(name, context))
-        cell = scope.pending.get((name, in_closure, context))
-        if cell is None:
-            cell = scope.pending[name, in_closure, context] = len(self.terms)
-            self.terms.append(op.Same(0))
-        return cell
+            return self.make.term(op.Name(name, context))
+        waiting = scope.pending.get((name, in_closure, context))
+        if waiting is None:
+            waiting = scope.pending[name, in_closure, context] = self.make.placeholder()
+        return waiting
 
 
 class Fork:
@@ -145,4 +147,4 @@ class Fork:
             if len(values) > 1:
                 values = [before if (name, v) in self._narrowed else v for v in values]
             self._scopes.journal.append((scope, name, before))
-            scope.names[name] = self._scopes.union(v for v in values if v is not None)
+            scope.names[name] = self._scopes.make.union(v for v in values if v is not None)

@@ -1,15 +1,18 @@
-"""Builds a file's table of expressions. `facts.expressions` says what each operator means."""
+"""Builds a file's table of expressions. `facts.expressions` says what each term means."""
 
 from collections.abc import Iterable, Sequence
 
 from codecairn.facts import expressions as op
 from codecairn.facts.expressions import UNKNOWN, Expr, Term
+from codecairn.facts.symbols import Symbol
 
 _LONGEST_STRING = 120
 _WIDEST_UNION = 8
 
 
 class Terms:
+    """Each method gives the number of a term. Most give UNKNOWN if their operand is UNKNOWN."""
+
     def __init__(self) -> None:
         self.terms: list[Term] = [op.Nothing()]
         self._numbers: dict[Term, Expr] = {self.terms[0]: UNKNOWN}
@@ -22,16 +25,27 @@ class Terms:
             self.terms.append(term)
         return expr
 
-    def is_library(self, expr: Expr, name: str) -> bool:
-        term = self.terms[expr]
-        return type(term) is op.Library and term.name == name
+    def placeholder(self) -> Expr:
+        """Stands for a value that `settle` gives later."""
+        self.terms.append(op.Same(UNKNOWN))
+        return len(self.terms) - 1
 
-    def is_string(self, expr: Expr) -> bool:
-        return type(self.terms[expr]) is op.String
+    def settle(self, placeholder: Expr, value: Expr) -> None:
+        self.terms[placeholder] = op.Same(value)
 
-    def lambda_result(self, function: Expr) -> Expr:
-        term = self.terms[function]
-        return term.result if type(term) is op.Function else UNKNOWN
+    def symbol(self, symbol: Symbol) -> Expr:
+        return self.term(op.Symbol(symbol.index))
+
+    def module(self, specifier: str) -> Expr:
+        """What an import names. The pack's `Rules.locate` is given the specifier."""
+        return self.term(op.Module(specifier))
+
+    def expected(
+        self, callee: Expr, arguments: Sequence[Expr], keywords: Sequence[str], position: int
+    ) -> Expr:
+        """The type that a callee wants of the argument at `position`."""
+        named = tuple(keywords) if any(keywords) else ()
+        return self.term(op.Expected(callee, tuple(arguments), named, position))
 
     def attr(self, owner: Expr, name: str) -> Expr:
         return self.term(op.Attr(owner, name))
@@ -61,7 +75,7 @@ class Terms:
         return self.term(op.String(text[:_LONGEST_STRING]))
 
     def library(self, name: str, *arguments: Expr) -> Expr:
-        """An instance of a type that the language supplies. "tuple" has one argument a part."""
+        """An instance of a type that the language supplies. A "tuple" lists its parts."""
         return self.term(op.Library(name, arguments))
 
     def typed(self, type_name: Expr, arguments: Sequence[Expr] = ()) -> Expr:

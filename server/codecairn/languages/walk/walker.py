@@ -1,10 +1,12 @@
-"""Walks a syntax tree, handing each node to the pack's method for its type."""
+"""Walks a syntax tree, handing each node to the function that a pack's table names for its type."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import filterfalse
 from operator import attrgetter
-from typing import Any, ClassVar
+from typing import Any, Final, Generic, NamedTuple, TypeVar
 
 from tree_sitter import Node
 
@@ -15,71 +17,112 @@ from codecairn.languages.parsing import load_grammar
 from codecairn.languages.rules import Rules
 from codecairn.languages.walk.builder import Builder
 
-#: Syntax nested deeper than this is left out, so that no file can exhaust the stack.
-MAX_DEPTH = 400
-#: Enough for MAX_DEPTH. Python 3.11 and later keep these frames off the C stack.
-RECURSION_LIMIT = 20_000
+#: Brackets and blocks nested deeper than this are left out. Chains and ladders do not count.
+MAX_DEPTH: Final = 400
+#: The most steps of one chain or ladder that are read. Some handlers take quadratic time.
+MAX_STEPS: Final = 5000
 
-_IS_EXTRA = attrgetter("is_extra")
-_ERROR_KIND = 0xFFFF
-_Handler = Callable[[Any, Node], Expr]
+#: Down to this depth a chain is read by plain calls, which is quicker than by a loop.
+_SHALLOW: Final = 50
+_IS_EXTRA: Final = attrgetter("is_extra")
+_ERROR_KIND: Final = 0xFFFF
+
+W = TypeVar("W", bound="Walker")
+#: Gives the node's value. A statement has none.
+Handler = Callable[[W, Node], Expr | None]
+#: Yields each node that is to be visited, is sent that node's value, and returns its own.
+Steps = Generator[Node | None, Expr, Expr]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class HandlerTable(Generic[W]):
+    """How to read a language. A node of a type that is not listed has its children visited.
+
+    A key of `handlers`, `ladders` or `leaves` is one or more node types, separated by spaces.
+    """
+
+    #: `Walker`, or a subclass that adds the state which the pack's functions share.
+    context: type[W]
+    handlers: Mapping[str, Handler[W]]
+    #: Handlers for node types that nest to the right, as `else if` does. A loop runs them.
+    ladders: Mapping[str, Callable[[W, Node], Steps]]
+    #: Node types that nest to the left, as `a + b + c` and `a.b().c()` do. A loop reads a long
+    #: chain, and starts a handler twice: it must change nothing until it has visited the left side.
+    chains: frozenset[str]
+    #: Node types with nothing to find inside. For a literal, the value is its library type.
+    leaves: Mapping[str, str]
+    #: Handlers for words that the grammar leaves as unnamed nodes.
+    keywords: Mapping[str, Handler[W]] = field(default_factory=dict)
+    #: Node types, such as lambdas, that take their type from where they stand.
+    contextual: frozenset[str] = frozenset()
+    #: A nested definition can be used above the place where it is written.
+    hoists: bool = False
+    #: A closure sees variables that its enclosing function binds later.
+    late_binding: bool = False
+
+    def walk(self, grammar: str, source: bytes, rules: Rules, root: Node) -> Facts:
+        walker = self.context(Setup(self, grammar, source, rules))
+        walker.visit(root)
+        return walker.finish()
+
+
+class Setup(NamedTuple):
+    table: HandlerTable[Any]
+    grammar: str
+    source: bytes
+    rules: Rules
 
 
 class Walker(Builder):
-    """A pack subclasses this, with a method `on_TYPE(node) -> Expr` for each node type it knows.
+    """The context that every handler is given, by convention as `w`."""
 
-    Other nodes have their children visited and are UNKNOWN.
-    """
-
-    #: Node types with nothing to find inside, and the library type of those that are literals.
-    leaves: ClassVar[dict[str, str]] = {}
-    #: Node types, such as lambdas, that take their type from where they stand.
-    contextual: ClassVar[frozenset[str]] = frozenset()
-
-    def __init__(self, grammar: str, source: bytes, rules: Rules) -> None:
-        super().__init__(source, rules)
-        self.grammar = grammar
-        self._handlers = _handlers(type(self), grammar)  # type: ignore[arg-type]
+    def __init__(self, setup: Setup) -> None:
+        table = setup.table
+        super().__init__(setup.source, setup.rules, table.hoists, table.late_binding)
+        self.grammar = setup.grammar
+        self.contextual = table.contextual
+        #: The type that the innermost function or lambda is declared to return.
+        self.wanted = UNKNOWN
+        self._handlers, self._ladders = _by_kind(table, setup.grammar)
+        self._chains = table.chains
         self._depth = 0
         self._expected: dict[int, Expr] = {}
-
-    def walk(self, root: Node) -> Facts:
-        self.visit(root)
-        return self.finish()
+        #: The first byte of the chain that the loop is reading, and the left sides read so far.
+        self._chain_start = -1
+        self._left_sides: dict[int, Expr] = {}
 
     def visit(self, node: Node | None) -> Expr:
         if node is None:
             return UNKNOWN
         depth = self._depth
-        if depth > MAX_DEPTH:
-            self.problem = f"nested more than {MAX_DEPTH} deep near line {node.start_point[0] + 1}"
-            return UNKNOWN
+        if depth > _SHALLOW:
+            return self._visit_deep(node)
         self._depth = depth + 1
         expr = self._handlers[node.kind_id](self, node)
         self._depth = depth
-        return expr
+        return expr or UNKNOWN
+
+    def each(self, nodes: Sequence[Node]) -> list[Expr]:
+        """Visit several nodes. Most nodes are reached this way, so it saves a call for each."""
+        depth = self._depth
+        if depth > _SHALLOW:
+            return [self._visit_deep(node) for node in nodes]
+        self._depth = depth + 1
+        handlers, values = self._handlers, []
+        for node in nodes:
+            values.append(handlers[node.kind_id](self, node) or UNKNOWN)
+        self._depth = depth
+        return values
 
     def children(self, node: Node) -> Expr:
         self.each(node.named_children)
         return UNKNOWN
 
-    def each(self, nodes: Sequence[Node]) -> list[Expr]:
-        """As `visit` for each named node, without its cost: most nodes are reached this way."""
-        depth = self._depth
-        if depth > MAX_DEPTH:
-            return [self.visit(node) for node in nodes]
-        self._depth = depth + 1
-        handlers, values = self._handlers, []
-        for node in nodes:
-            values.append(handlers[node.kind_id](self, node))
-        self._depth = depth
-        return values
-
     def field(self, node: Node, name: str) -> Expr:
         return self.visit(node.child_by_field_name(name))
 
     def last(self, node: Node) -> Expr:
-        """Visit the children and be the last of them, as brackets are."""
+        """Visit the children and give the value of the last, as brackets do."""
         expr = UNKNOWN
         for child in node.named_children:
             if not child.is_extra:
@@ -88,12 +131,16 @@ class Walker(Builder):
 
     def visit_as(self, node: Node | None, expected: Expr) -> Expr:
         """Visit a node that stands where a value of the `expected` type is wanted."""
+        return self.visit(self.expect(node, expected) if expected else node)
+
+    def expect(self, node: Node | None, expected: Expr) -> Node | None:
+        """Note the type that is wanted of a node which is about to be visited."""
         if node is not None and expected:
             self._expected[node.id] = expected
-        return self.visit(node)
+        return node
 
     def expected(self, node: Node) -> Expr:
-        """The type wanted where this node stands, if `visit_as` gave one."""
+        """The type wanted where this node stands, if one was noted."""
         return self._expected.get(node.id, UNKNOWN)
 
     def arguments(
@@ -103,17 +150,90 @@ class Walker(Builder):
         values = [UNKNOWN] * len(nodes)
         for position, node in enumerate(nodes):
             if callee and node.type in self.contextual:
-                named = tuple(keywords) if any(keywords) else ()
-                wanted = self.term(op.Expected(callee, tuple(values), named, position))
-                values[position] = self.visit_as(node, wanted)
-            else:
-                values[position] = self.visit(node)
+                self.expect(node, self.make.expected(callee, values, keywords, position))
+            values[position] = self.visit(node)
         return values
+
+    @contextmanager
+    def returning(self, wanted: Expr) -> Iterator[None]:
+        """Walk the body of a function that is declared to return this type."""
+        saved, self.wanted = self.wanted, wanted
+        yield
+        self.wanted = saved
+
+    def give(self, node: Node | None) -> None:
+        """Return a node's value from the innermost function or lambda."""
+        if node is not None:
+            self.returns.append(self.visit_as(node, self.wanted))
+
+    def climb(self, node: Node) -> Expr:
+        """Read a ladder. The handlers of its outer steps wait in a list, not on the stack."""
+        ladders = self._ladders
+        waiting = [ladders[node.kind_id](self, node)]
+        value: Any = None  # a generator is started by sending it None
+        while waiting:
+            try:
+                inner = waiting[-1].send(value)
+            except StopIteration as finished:
+                waiting.pop()
+                value = finished.value
+                continue
+            if inner is None or inner.kind_id not in ladders:
+                value = self.visit(inner)
+            elif len(waiting) > 2 * MAX_STEPS:  # in some grammars `else` is a node of its own
+                value = self._leave_out(inner, f"more than {MAX_STEPS} branches")
+            else:
+                waiting.append(ladders[inner.kind_id](self, inner))
+                value = None
+        return int(value)
+
+    def _visit_deep(self, node: Node) -> Expr:
+        """As `visit`, but a chain is read from its left end, so that it takes no further stack.
+
+        A handler that asks for its left side is stopped. The left side is read first, and then
+        the handler is started again and finds the value ready.
+        """
+        if node.id in self._left_sides:
+            return self._left_sides.pop(node.id)
+        is_chain = node.type in self._chains
+        if is_chain and node.start_byte == self._chain_start:
+            raise _LeftSideFirst(node)
+        depth, outer_start = self._depth, self._chain_start
+        if depth > MAX_DEPTH:
+            return self._leave_out(node, f"nested more than {MAX_DEPTH} deep")
+        self._depth, self._chain_start = depth + 1, node.start_byte if is_chain else -1
+        waiting, site_count = [node], len(self.sites)
+        while waiting:
+            try:
+                value = self._handlers[waiting[-1].kind_id](self, waiting[-1])
+            except _LeftSideFirst as stopped:
+                del self.sites[site_count:]
+                waiting.append(stopped.node)
+                if len(waiting) <= MAX_STEPS:
+                    continue
+                value = self._leave_out(node, f"a chain of more than {MAX_STEPS} steps")
+            self._left_sides[waiting.pop().id] = value or UNKNOWN
+            site_count = len(self.sites)
+        self._depth, self._chain_start = depth, outer_start
+        return self._left_sides.pop(node.id)
+
+    def _leave_out(self, node: Node, reason: str) -> Expr:
+        self.problem = f"{reason} near line {node.start_point[0] + 1}"
+        return UNKNOWN
 
 
 def parts(node: Node | None) -> list[Node]:
     """A node's named children, without comments."""
     return [] if node is None else list(filterfalse(_IS_EXTRA, node.named_children))
+
+
+def first_part(node: Node | None) -> Node | None:
+    return next(iter(parts(node)), None)
+
+
+def operator_of(node: Node) -> str:
+    sign = node.child_by_field_name("operator")
+    return sign.type if sign else ""
 
 
 def child_of_type(node: Node | None, *types: str) -> Node | None:
@@ -123,23 +243,36 @@ def child_of_type(node: Node | None, *types: str) -> Node | None:
     return None
 
 
+class _LeftSideFirst(Exception):
+    def __init__(self, node: Node) -> None:
+        self.node = node
+
+
+class _ByKind(NamedTuple):
+    """A table's functions by the numbers that one grammar gives to its node types."""
+
+    handlers: dict[int, Handler[Any]]
+    ladders: dict[int, Callable[[Any, Node], Steps]]
+
+
 @cache
-def _handlers(walker: type[Walker], grammar: str) -> dict[int, _Handler]:
+def _by_kind(table: HandlerTable[Any], grammar: str) -> _ByKind:
     language = load_grammar(grammar)
-    kinds = [*range(language.node_kind_count), _ERROR_KIND]
-    handlers: dict[int, _Handler] = dict.fromkeys(kinds, Walker.children)
-    for kind_id in range(language.node_kind_count):
-        kind = language.node_kind_for_id(kind_id) or ""
-        if not language.node_kind_is_named(kind_id):
-            continue
-        if hasattr(walker, "on_" + kind):
-            handlers[kind_id] = getattr(walker, "on_" + kind)
-        elif kind in walker.leaves:
-            handlers[kind_id] = _literal(walker.leaves[kind])
-    return handlers
+    ladders = {kind: steps for key, steps in table.ladders.items() for kind in key.split()}
+    named = {kind: _literal(name) for key, name in table.leaves.items() for kind in key.split()}
+    named |= {kind: handler for key, handler in table.handlers.items() for kind in key.split()}
+    found = _ByKind({_ERROR_KIND: Walker.children}, {})
+    for number in range(language.node_kind_count):
+        kind = language.node_kind_for_id(number) or ""
+        if not language.node_kind_is_named(number):
+            found.handlers[number] = table.keywords.get(kind, Walker.children)
+        elif kind in ladders:
+            found.handlers[number], found.ladders[number] = Walker.climb, ladders[kind]
+        else:
+            found.handlers[number] = named.get(kind, Walker.children)
+    return found
 
 
-def _literal(type_name: str) -> _Handler:
-    if not type_name:
-        return lambda walker, node: UNKNOWN
-    return lambda walker, node: walker.term(op.Library(type_name, ()))
+def _literal(type_name: str) -> Handler[Walker]:
+    term = op.Library(type_name, ())
+    return (lambda w, node: w.make.term(term)) if type_name else (lambda w, node: None)

@@ -2,7 +2,7 @@
 
 from codecairn.languages.comparison.layout import Layout, without_spaces
 from codecairn.languages.pack import Pack
-from codecairn.languages.packs.c.classes import CWalker
+from codecairn.languages.packs.c.handlers import C_HANDLERS
 from codecairn.languages.packs.c.linkage import CRules
 from codecairn.languages.packs.c.preprocessor import grammar_for, prepare
 from codecairn.languages.packs.c.syntax_table import SYNTAX
@@ -22,7 +22,7 @@ PACKS = (
         layout=_LAYOUT,
         level=1,
         extensions=(".c", ".h"),
-        walker=CWalker,
+        walker=C_HANDLERS.walk,
         syntax=SYNTAX,
         rules=_RULES,
         prepare=prepare,
@@ -37,7 +37,7 @@ PACKS = (
             *(".cpp", ".cc", ".cxx", ".c++", ".cppm", ".ixx", ".cu", ".ino"),
             *(".hpp", ".hh", ".hxx", ".h++", ".ipp", ".inl", ".tpp", ".tcc", ".cuh"),
         ),
-        walker=CWalker,
+        walker=C_HANDLERS.walk,
         syntax=SYNTAX,
         rules=_RULES,
         prepare=prepare,

@@ -8,14 +8,15 @@ from codecairn.facts import expressions as op
 from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.symbols import Parameter
+from codecairn.languages.packs.c.context import CWalker
 from codecairn.languages.packs.c.linkage import GLOBAL
-from codecairn.languages.walk.walker import Walker, child_of_type, parts
+from codecairn.languages.walk.records import Reference
+from codecairn.languages.walk.walker import child_of_type, parts
 
 #: Starts the scope's key for a variable, which never hides a type.
 VARIABLE = "$"
 #: Starts the key that says whether a variable is a plain pointer.
 POINTER = "*"
-
 _TEMPLATES = ("template_type", "template_function", "template_method")
 _AROUND_NAMES = frozenset(
     [
@@ -39,120 +40,128 @@ class Declarator(NamedTuple):
     is_function: bool
 
 
-class Types(Walker):
-    def on_primitive_type(self, node: Node) -> Expr:
-        return self.library(_SCALARS.get(self.text(node), "int"))
+def on_primitive_type(w: CWalker, node: Node) -> Expr:
+    return w.make.library(_SCALARS.get(w.text(node), "int"))
 
-    def on_sized_type_specifier(self, node: Node) -> Expr:
-        return self.library("int")
 
-    def on_type_identifier(self, node: Node) -> Expr:
-        name = self.text(node)
-        found = self.lookup(name)
-        if isinstance(self.terms[found], (op.Name, op.Symbol)):
-            return self.typed(self.site(facts.REFERS, found, node, name))
-        return found
+def on_type_identifier(w: CWalker, node: Node) -> Expr:
+    name = w.text(node)
+    found = w.scopes.lookup(name)
+    if isinstance(w.terms[found], (op.Name, op.Symbol)):
+        return w.make.typed(w.site(facts.REFERS, found, node, name))
+    return found
 
-    def on_template_type(self, node: Node) -> Expr:
-        found, name = self.named(node)
-        term = self.terms[found]
-        plain, arguments = (term.value, term.arguments) if type(term) is op.Applied else (found, ())
-        if self.text(name) == "function" and arguments:
-            return int(arguments[0])
-        return self.typed(self.site(facts.REFERS, plain, name), arguments)
 
-    def on_type_descriptor(self, node: Node) -> Expr:
-        held = self.type_of(node)
-        inner = node.child_by_field_name("declarator")
-        if inner is not None and inner.type == "abstract_function_declarator":
-            return self.function_type(inner, held)
-        return held
+def on_template_type(w: CWalker, node: Node) -> Expr:
+    found, name = read_name(w, node)
+    term = w.terms[found]
+    plain, arguments = (term.value, term.arguments) if type(term) is op.Applied else (found, ())
+    if w.text(name) == "function" and arguments:
+        return int(arguments[0])
+    return w.make.typed(w.site(facts.REFERS, plain, name), arguments)
 
-    def on_decltype(self, node: Node) -> Expr:
-        return self.last(node)
 
-    def on_dependent_type(self, node: Node) -> Expr:
-        return self.written(node.children[-1])
+def on_type_descriptor(w: CWalker, node: Node) -> Expr:
+    held = declared_type(w, node)
+    inner = node.child_by_field_name("declarator")
+    if inner is not None and inner.type == "abstract_function_declarator":
+        return function_type(w, inner, held)
+    return held
 
-    def type_of(self, declaration: Node) -> Expr:
-        return self.written(declaration.child_by_field_name("type"))
 
-    def written(self, node: Node | None) -> Expr:
-        """A value of the type that a node names."""
-        if node is not None and node.type == "qualified_identifier":
-            return self.on_template_type(node)
-        return self.visit(node)
+def on_dependent_type(w: CWalker, node: Node) -> Expr:
+    return read_type(w, node.children[-1])
 
-    def named(self, node: Node) -> tuple[Expr, Node]:
-        """What a name such as `a::b<T>::c` means, and its last part."""
-        found = UNKNOWN
-        *qualifiers, last = segments(node)
-        for at, segment in enumerate((*qualifiers, last)):
-            if segment.type == "::":
-                found = self.module(GLOBAL)
-                continue
-            name = plain_name(segment)
-            word = self.word(name)
-            found = self.scoped(found, word) if at else self.lookup(word)
-            if isinstance(self.terms[found], (op.TypeVariable, op.Typed, op.Library)):
-                found = self.class_of(found)
-            if segment is not last and word[:1].isupper():
-                self.site(facts.REFERS, found, name, word)
-            if segment.type in _TEMPLATES:
-                listed = parts(segment.child_by_field_name("arguments"))
-                found = self.applied(found, [self.visit(item) for item in listed])
-        return found, plain_name(last)
 
-    def word(self, name: Node) -> str:
-        """A name as it is looked up: `operator ()` has no space."""
-        text = self.text(name)
-        if name.type == "operator_cast":
-            return " ".join(text.partition("(")[0].split())
-        return "".join(text.split()) if name.child_count else text
+def declared_type(w: CWalker, declaration: Node) -> Expr:
+    return read_type(w, declaration.child_by_field_name("type"))
 
-    def function_type(self, declarator: Node, result: Expr) -> Expr:
-        with self.block():
-            return self.function([p.type for p in self.parameters(declarator) or ()], result)
 
-    def held_by(self, declarator: Declarator, base: Expr) -> Expr:
-        return self.function_type(declarator.function, base) if declarator.function else base
+def read_type(w: CWalker, node: Node | None) -> Expr:
+    """A value of the type that a node names."""
+    if node is not None and node.type == "qualified_identifier":
+        return on_template_type(w, node)
+    return w.visit(node)
 
-    def parameters(self, declarator: Node, wanted: Expr = UNKNOWN) -> tuple[Parameter, ...] | None:
-        """Binds them in the innermost scope. None for C's `f()`, which accepts anything."""
-        listed = declarator.child_by_field_name("parameters")
-        found: list[Parameter] = []
-        for item in listed.children if listed else ():
-            kind = item.type
-            if kind in ("...", "variadic_parameter"):
-                found.append(Parameter("...", UNKNOWN, facts.REST))
-            elif kind == "identifier":
-                self.bind(VARIABLE + self.text(item), UNKNOWN)
-                found.append(Parameter(self.text(item)))
-            elif kind.endswith("parameter_declaration"):
-                inner = item.child_by_field_name("declarator")
-                if inner is None and self.text(item) == "void":
-                    return ()
-                declared = read_declarator(inner)
-                held = self.held_by(declared, self.type_of(item))
-                name = self.text(declared.name) if declared.name else ""
-                self.bind(VARIABLE + name, held or self.parameter_of(wanted, len(found)))
-                self.note_pointer(name, inner)
-                flags = facts.REST if kind.startswith("variadic") else 0
-                if kind.startswith("optional"):
-                    self.field(item, "default_value")
-                    flags = facts.OPTIONAL
-                found.append(Parameter(name or "_", held, flags))
-        return tuple(found) if found or self.grammar == "cpp" else None
 
-    def note_pointer(self, name: str, declarator: Node | None) -> None:
-        """Brackets after a plain pointer or an array do not call its type's `operator[]`."""
-        if self.grammar == "cpp" and declarator is not None:
-            inner = declarator.children[0] if declarator.type == "init_declarator" else declarator
-            self.bind(POINTER + name, int(inner.type in ("pointer_declarator", "array_declarator")))
+def read_name(w: CWalker, node: Node) -> Reference:
+    """What a name such as `a::b<T>::c` means, and its last part."""
+    found = UNKNOWN
+    *qualifiers, last = segments(node)
+    for at, segment in enumerate((*qualifiers, last)):
+        if segment.type == "::":
+            found = w.make.module(GLOBAL)
+            continue
+        name = plain_name(segment)
+        word = lookup_word(w, name)
+        found = w.make.scoped(found, word) if at else w.scopes.lookup(word)
+        if isinstance(w.terms[found], (op.TypeVariable, op.Typed, op.Library)):
+            found = w.make.class_of(found)
+        if segment is not last and word[:1].isupper():
+            w.site(facts.REFERS, found, name, word)
+        if segment.type in _TEMPLATES:
+            listed = parts(segment.child_by_field_name("arguments"))
+            found = w.make.applied(found, w.each(listed))
+    return Reference(found, plain_name(last))
 
-    def result_of(self, declarator: Node, base: Expr) -> Expr:
-        trailing = child_of_type(declarator, "trailing_return_type") if not base else None
-        return self.last(trailing) if trailing else base
+
+def lookup_word(w: CWalker, name: Node) -> str:
+    """A name as it is looked up: `operator ()` has no space."""
+    text = w.text(name)
+    if name.type == "operator_cast":
+        return " ".join(text.partition("(")[0].split())
+    return "".join(text.split()) if name.child_count else text
+
+
+def function_type(w: CWalker, declarator: Node, result: Expr) -> Expr:
+    with w.scopes.block():
+        return w.make.function([p.type for p in read_parameters(w, declarator) or ()], result)
+
+
+def held_by(w: CWalker, declarator: Declarator, base: Expr) -> Expr:
+    return function_type(w, declarator.function, base) if declarator.function else base
+
+
+def read_parameters(
+    w: CWalker, declarator: Node, wanted: Expr = UNKNOWN
+) -> tuple[Parameter, ...] | None:
+    """Binds them in the innermost scope. None for C's `f()`, which accepts anything."""
+    listed = declarator.child_by_field_name("parameters")
+    found: list[Parameter] = []
+    for item in listed.children if listed else ():
+        kind = item.type
+        if kind in ("...", "variadic_parameter"):
+            found.append(Parameter("...", UNKNOWN, facts.REST))
+        elif kind == "identifier":
+            w.scopes.bind(VARIABLE + w.text(item), UNKNOWN)
+            found.append(Parameter(w.text(item)))
+        elif kind.endswith("parameter_declaration"):
+            inner = item.child_by_field_name("declarator")
+            if inner is None and w.text(item) == "void":
+                return ()
+            declared = read_declarator(inner)
+            held = held_by(w, declared, declared_type(w, item))
+            name = w.text(declared.name) if declared.name else ""
+            w.scopes.bind(VARIABLE + name, held or w.make.parameter_of(wanted, len(found)))
+            note_pointer(w, name, inner)
+            flags = facts.REST if kind.startswith("variadic") else 0
+            if kind.startswith("optional"):
+                w.field(item, "default_value")
+                flags = facts.OPTIONAL
+            found.append(Parameter(name or "_", held, flags))
+    return tuple(found) if found or w.grammar == "cpp" else None
+
+
+def note_pointer(w: CWalker, name: str, declarator: Node | None) -> None:
+    """Brackets after a plain pointer or an array do not call its type's `operator[]`."""
+    if w.grammar == "cpp" and declarator is not None:
+        inner = declarator.children[0] if declarator.type == "init_declarator" else declarator
+        w.scopes.bind(POINTER + name, int(inner.type in ("pointer_declarator", "array_declarator")))
+
+
+def result_of(w: CWalker, declarator: Node, base: Expr) -> Expr:
+    trailing = child_of_type(declarator, "trailing_return_type") if not base else None
+    return w.last(trailing) if trailing else base
 
 
 def read_declarator(node: Node | None) -> Declarator:

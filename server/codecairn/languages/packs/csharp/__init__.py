@@ -4,7 +4,8 @@ from pathlib import Path
 
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.c.preprocessor import without_directives
-from codecairn.languages.packs.csharp.definitions import INDEXER, CSharpWalker
+from codecairn.languages.packs.csharp.definitions import INDEXER
+from codecairn.languages.packs.csharp.handlers import CSHARP_HANDLERS
 from codecairn.languages.packs.csharp.syntax_table import SYNTAX
 from codecairn.languages.rules import NamespaceRules
 
@@ -44,7 +45,7 @@ PACKS = (
         name="csharp",
         level=2,
         extensions=(".cs", ".csx"),
-        walker=CSharpWalker,
+        walker=CSHARP_HANDLERS.walk,
         syntax=SYNTAX,
         rules=CSharpRules(),
         prepare=without_directives,

@@ -4,7 +4,7 @@ import re
 
 from codecairn.languages.comparison.layout import Layout, number, without_spaces
 from codecairn.languages.pack import Pack
-from codecairn.languages.packs.go.definitions import GoWalker
+from codecairn.languages.packs.go.handlers import GO_HANDLERS
 from codecairn.languages.packs.go.modules import GoRules
 from codecairn.languages.packs.go.syntax_table import SYNTAX
 
@@ -21,7 +21,7 @@ PACKS = (
         layout=_LAYOUT,
         level=1,
         extensions=(".go",),
-        walker=GoWalker,
+        walker=GO_HANDLERS.walk,
         syntax=SYNTAX,
         rules=GoRules(),
     ),

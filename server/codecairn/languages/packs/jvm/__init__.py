@@ -2,9 +2,9 @@
 
 from codecairn.languages.comparison.layout import Layout, without_spaces
 from codecairn.languages.pack import Pack
-from codecairn.languages.packs.jvm.java_definitions import JavaWalker
-from codecairn.languages.packs.jvm.kotlin_definitions import KotlinWalker
-from codecairn.languages.packs.jvm.kotlin_source import ease
+from codecairn.languages.packs.jvm.java.handlers import JAVA_HANDLERS
+from codecairn.languages.packs.jvm.kotlin.handlers import KOTLIN_HANDLERS
+from codecairn.languages.packs.jvm.kotlin.source import ease
 from codecairn.languages.packs.jvm.rules import JvmRules
 from codecairn.languages.packs.jvm.syntax_table import JAVA, KOTLIN
 
@@ -21,7 +21,7 @@ PACKS = (
         layout=_JAVA_LAYOUT,
         level=1,
         extensions=(".java",),
-        walker=JavaWalker,
+        walker=JAVA_HANDLERS.walk,
         syntax=JAVA,
         rules=_RULES,
     ),
@@ -30,7 +30,7 @@ PACKS = (
         layout=Layout(optional_semicolons=True),
         level=2,
         extensions=(".kt", ".kts"),
-        walker=KotlinWalker,
+        walker=KOTLIN_HANDLERS.walk,
         syntax=KOTLIN,
         rules=_RULES,
         prepare=ease,

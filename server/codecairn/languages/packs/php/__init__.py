@@ -2,7 +2,7 @@
 
 from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
-from codecairn.languages.packs.php.definitions import PhpWalker
+from codecairn.languages.packs.php.handlers import PHP_HANDLERS
 from codecairn.languages.packs.php.rules import PhpRules
 from codecairn.languages.packs.php.syntax_table import SYNTAX
 
@@ -12,7 +12,7 @@ PACKS = (
         layout=Layout(same_quotes="unless_special"),
         level=2,
         extensions=(".php", ".phtml"),
-        walker=PhpWalker,
+        walker=PHP_HANDLERS.walk,
         syntax=SYNTAX,
         rules=PhpRules(),
     ),

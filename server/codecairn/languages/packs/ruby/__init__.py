@@ -4,7 +4,7 @@ import re
 
 from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
-from codecairn.languages.packs.ruby.macros import RubyWalker
+from codecairn.languages.packs.ruby.handlers import RUBY_HANDLERS
 from codecairn.languages.packs.ruby.rules import RubyRules
 from codecairn.languages.packs.ruby.syntax_table import SYNTAX
 
@@ -22,7 +22,7 @@ PACKS = (
         layout=_LAYOUT,
         level=2,
         extensions=(".rb", ".rake", ".gemspec", ".ru", "Rakefile"),
-        walker=RubyWalker,
+        walker=RUBY_HANDLERS.walk,
         syntax=SYNTAX,
         rules=RubyRules(),
     ),

@@ -1,6 +1,7 @@
 """Calls that declare something: those of Ruby itself, of Rails and of RSpec."""
 
 import re
+from functools import partial
 
 from tree_sitter import Node
 
@@ -8,7 +9,17 @@ from codecairn.facts import expressions as op
 from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.symbols import Parameter
-from codecairn.languages.packs.ruby.definitions import Definitions
+from codecairn.languages.packs.ruby.calls import run_block, send
+from codecairn.languages.packs.ruby.context import RubyWalker
+from codecairn.languages.packs.ruby.definitions import (
+    acting_as,
+    alias_method,
+    define_method,
+    instance_named,
+    member_method,
+    receiver_on,
+)
+from codecairn.languages.walk.walker import parts
 
 _ACCESSOR = re.compile(r"[cm]?attr_(reader|writer|accessor)")
 _CALLBACK = re.compile(r"(?:before|after|around)_\w+|validate|helper_method")
@@ -16,109 +27,132 @@ _ASSOCIATIONS = ("belongs_to", "has_one", "has_many", "has_and_belongs_to_many")
 _PLURAL = re.compile(r"ies$|(?<=ss|ch|sh)es$|(?<=x)es$|s$")
 
 
-class RubyWalker(Definitions):
-    def macro(
-        self, call: Node, receiver: Node | None, method: Node, nodes: list[Node], block: Node | None
-    ) -> Expr | None:
-        word = self.text(method)
-        if word in ("describe", "context") and block is not None and nodes:
-            return self._example_group(receiver, method, nodes, block)
-        if receiver is not None:
-            return None
-        if word in ("require", "require_relative") and nodes and nodes[0].type == "string":
-            return self.imports(self.module(f"{word} {self._name(nodes[0])}"), nodes[0])
-        if word in ("let", "let!", "subject") and block is not None and self.is_local:
-            value = self.guess(self.run_block(block, UNKNOWN))
-            for name in [*map(self._name, nodes), *([word] if word == "subject" else [])]:
-                self.bind(name, value)
-            return UNKNOWN
-        if self.type is None or self.owner.kind == "method":
-            return None
-        if word in ("include", "prepend", "extend"):
-            return self._include(self.type, nodes, facts.STATIC if word == "extend" else self.side)
-        if word == "class_methods" and block is not None:
-            with self.acting_as(self.itself, facts.STATIC):
-                return self.field(block, "body")
-        names = [node for node in nodes if node.type in ("simple_symbol", "string")]
-        if word == "define_method" and names and "#" not in self.text(names[0]):
-            self.method(self._name(names[0]), names[0], call, block, self.side)
-        elif word == "scope" and len(nodes) == 2 and nodes[1].type == "lambda":
-            self.method(self._name(nodes[0]), nodes[0], call, nodes[1], facts.STATIC)
-        elif word == "alias_method" and len(names) == 2:
-            self.rename(*names)
-        else:
-            self._declare(call, word, names)
-            return None
-        return UNKNOWN
-
-    def _name(self, node: Node) -> str:
-        return self.text(node).strip(":'\"")
-
-    def _example_group(
-        self, receiver: Node | None, method: Node, nodes: list[Node], block: Node
-    ) -> Expr:
-        value = self.send(receiver, method, nodes, None)
-        with self.block():
-            is_constant = nodes[0].type in ("constant", "scope_resolution")
-            if is_constant and (described := self.instance_named(self.text(nodes[0]))):
-                self.bind("described_class", self.class_of(described))
-                self.bind("subject", self.guess(described))
-            self.run_block(block, UNKNOWN)
+def on_call(w: RubyWalker, node: Node) -> Expr:
+    receiver, method = node.child_by_field_name("receiver"), node.child_by_field_name("method")
+    nodes, block = (parts(node.child_by_field_name("arguments")), node.child_by_field_name("block"))
+    if nodes and nodes[-1].type == "block_argument":
+        block = nodes.pop()
+    if method is None:
+        return w.children(node)
+    if (value := read_macro(w, node, receiver, method, nodes, block)) is not None:
         return value
+    return send(w, receiver, method, nodes, block)
 
-    def _include(self, symbol: facts.Symbol, nodes: list[Node], side: int) -> Expr:
-        """The module included last is searched first."""
-        for node in reversed(nodes):
-            if node.type != "self":
-                mixin, name = self.typed(self.visit(node)), node.child_by_field_name("name") or node
-                self.inherit(symbol, mixin, name)
-                self.mix_in(symbol, self.text(name), mixin, name, flags=side)
-                detail = self.detail(symbol)
-                detail.bases = (detail.bases[-1], *detail.bases[:-1])
+
+def read_macro(
+    w: RubyWalker,
+    call: Node,
+    receiver: Node | None,
+    method: Node,
+    nodes: list[Node],
+    block: Node | None,
+) -> Expr | None:
+    word = w.text(method)
+    if word in ("describe", "context") and block is not None and nodes:
+        return _example_group(w, receiver, method, nodes, block)
+    if receiver is not None:
+        return None
+    if word in ("require", "require_relative") and nodes and nodes[0].type == "string":
+        return w.imports(w.make.module(f"{word} {_literal_name(w, nodes[0])}"), nodes[0])
+    if word in ("let", "let!", "subject") and block is not None and w.is_local:
+        value = w.make.guess(run_block(w, block, UNKNOWN))
+        for name in [
+            *map(partial(_literal_name, w), nodes),
+            *([word] if word == "subject" else []),
+        ]:
+            w.scopes.bind(name, value)
         return UNKNOWN
+    if w.type is None or w.owner.kind == "method":
+        return None
+    if word in ("include", "prepend", "extend"):
+        return _include(w, w.type, nodes, facts.STATIC if word == "extend" else w.side)
+    if word == "class_methods" and block is not None:
+        with acting_as(w, w.itself, facts.STATIC):
+            return w.field(block, "body")
+    names = [node for node in nodes if node.type in ("simple_symbol", "string")]
+    if word == "define_method" and names and "#" not in w.text(names[0]):
+        define_method(w, _literal_name(w, names[0]), names[0], call, block, w.side)
+    elif word == "scope" and len(nodes) == 2 and nodes[1].type == "lambda":
+        define_method(w, _literal_name(w, nodes[0]), nodes[0], call, nodes[1], facts.STATIC)
+    elif word == "alias_method" and len(names) == 2:
+        alias_method(w, *names)
+    else:
+        _declare(w, call, word, names)
+        return None
+    return UNKNOWN
 
-    def _declare(self, call: Node, word: str, names: list[Node]) -> None:
-        accessor = _ACCESSOR.fullmatch(word)
-        for node in names:
-            name = self._name(node)
-            if accessor:
-                side = self.side if word[0] == "a" else facts.STATIC
-                if accessor[1] != "writer":
-                    self._getter(call, node, side, self.attr(self.receiver_on(side), "@" + name))
-                if accessor[1] != "reader":
-                    setter = self.member_method(name + "=", node, call, side)
-                    self.detail(setter).parameters = (Parameter("value"),)
-            elif word in _ASSOCIATIONS:
-                self._getter(call, node, 0, self._associated(call, word, name))
-            elif word == "delegate" and "prefix" not in self.text(call):
-                self._delegate(call, node)
-            elif _CALLBACK.fullmatch(word):
-                self.site(facts.REFERS, self.attr(self.this(), name), node, name)
 
-    def _getter(self, call: Node, name: Node, side: int, value: Expr) -> None:
-        detail = self.detail(self.member_method(self._name(name), name, call, side))
-        detail.parameters, detail.value = (), value
+def _literal_name(w: RubyWalker, node: Node) -> str:
+    return w.text(node).strip(":'\"")
 
-    def _associated(self, call: Node, word: str, name: str) -> Expr:
-        is_many = word.endswith("many")
-        if is_many:
-            name = _PLURAL.sub(lambda ending: "y" if ending[0] == "ies" else "", name)
-        given = self._option(call, "class_name") or name.title().replace("_", "")
-        value = self.instance_named(given)
-        return self.library("Array", value) if is_many else value
 
-    def _delegate(self, call: Node, node: Node) -> None:
-        name, holder = self._name(node), self._option(call, "to")
-        target = (
-            self.invoke(self.this(), holder)
-            if holder[:1] != "@"
-            else self.attr(self.this(), holder)
-        )
-        symbol = self.member_method(name, node, call, self.side)
-        with self.owning(symbol):
-            forwarded = self.term(op.Call(self.attr(target, name), (UNKNOWN,), ("*",)))
-            self.detail(symbol).value = self.site(facts.CALLS, forwarded, node, name)
+def _example_group(
+    w: RubyWalker, receiver: Node | None, method: Node, nodes: list[Node], block: Node
+) -> Expr:
+    value = send(w, receiver, method, nodes, None)
+    with w.scopes.block():
+        is_constant = nodes[0].type in ("constant", "scope_resolution")
+        if is_constant and (described := instance_named(w, w.text(nodes[0]))):
+            w.scopes.bind("described_class", w.make.class_of(described))
+            w.scopes.bind("subject", w.make.guess(described))
+        run_block(w, block, UNKNOWN)
+    return value
 
-    def _option(self, call: Node, key: str) -> str:
-        found = re.search(rf"\b{key}(?::| *=>) *(?:['\"]|:)(@?[\w:]+)", self.text(call))
-        return found[1] if found else ""
+
+def _include(w: RubyWalker, symbol: facts.Symbol, nodes: list[Node], side: int) -> Expr:
+    """The module included last is searched first."""
+    for node in reversed(nodes):
+        if node.type != "self":
+            mixin, name = w.make.typed(w.visit(node)), node.child_by_field_name("name") or node
+            w.inherit(symbol, mixin, name)
+            w.mix_in(symbol, w.text(name), mixin, name, flags=side)
+            detail = w.detail(symbol)
+            detail.bases = (detail.bases[-1], *detail.bases[:-1])
+    return UNKNOWN
+
+
+def _declare(w: RubyWalker, call: Node, word: str, names: list[Node]) -> None:
+    accessor = _ACCESSOR.fullmatch(word)
+    for node in names:
+        name = _literal_name(w, node)
+        if accessor:
+            side = w.side if word[0] == "a" else facts.STATIC
+            if accessor[1] != "writer":
+                _define_getter(w, call, node, side, w.make.attr(receiver_on(w, side), "@" + name))
+            if accessor[1] != "reader":
+                setter = member_method(w, name + "=", node, call, side)
+                w.detail(setter).parameters = (Parameter("value"),)
+        elif word in _ASSOCIATIONS:
+            _define_getter(w, call, node, 0, _associated(w, call, word, name))
+        elif word == "delegate" and "prefix" not in w.text(call):
+            _delegate(w, call, node)
+        elif _CALLBACK.fullmatch(word):
+            w.site(facts.REFERS, w.make.attr(w.this(), name), node, name)
+
+
+def _define_getter(w: RubyWalker, call: Node, name: Node, side: int, value: Expr) -> None:
+    detail = w.detail(member_method(w, _literal_name(w, name), name, call, side))
+    detail.parameters, detail.value = (), value
+
+
+def _associated(w: RubyWalker, call: Node, word: str, name: str) -> Expr:
+    is_many = word.endswith("many")
+    if is_many:
+        name = _PLURAL.sub(lambda ending: "y" if ending[0] == "ies" else "", name)
+    given = _option_of(w, call, "class_name") or name.title().replace("_", "")
+    value = instance_named(w, given)
+    return w.make.library("Array", value) if is_many else value
+
+
+def _delegate(w: RubyWalker, call: Node, node: Node) -> None:
+    name, holder = _literal_name(w, node), _option_of(w, call, "to")
+    target = w.make.invoke(w.this(), holder) if holder[:1] != "@" else w.make.attr(w.this(), holder)
+    symbol = member_method(w, name, node, call, w.side)
+    with w.owning(symbol):
+        forwarded = w.make.term(op.Call(w.make.attr(target, name), (UNKNOWN,), ("*",)))
+        w.detail(symbol).value = w.site(facts.CALLS, forwarded, node, name)
+
+
+def _option_of(w: RubyWalker, call: Node, key: str) -> str:
+    found = re.search(rf"\b{key}(?::| *=>) *(?:['\"]|:)(@?[\w:]+)", w.text(call))
+    return found[1] if found else ""

@@ -1,7 +1,7 @@
 """Rust."""
 
 from codecairn.languages.pack import Pack
-from codecairn.languages.packs.rust.items import RustWalker
+from codecairn.languages.packs.rust.handlers import RUST_HANDLERS
 from codecairn.languages.packs.rust.layout import LAYOUT
 from codecairn.languages.packs.rust.modules import RustRules
 from codecairn.languages.packs.rust.syntax_table import SYNTAX
@@ -12,7 +12,7 @@ PACKS = (
         layout=LAYOUT,
         level=1,
         extensions=(".rs",),
-        walker=RustWalker,
+        walker=RUST_HANDLERS.walk,
         syntax=SYNTAX,
         rules=RustRules(),
     ),

@@ -9,7 +9,9 @@ from codecairn.facts import expressions as op
 from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.languages.packs.rust.attributes import is_usual
-from codecairn.languages.packs.rust.expressions import Expressions
+from codecairn.languages.packs.rust.context import RustWalker
+from codecairn.languages.packs.rust.paths import name_of
+from codecairn.languages.packs.rust.patterns import field_of
 from codecairn.languages.parsing import load_grammar
 from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk.walker import child_of_type, parts
@@ -33,126 +35,131 @@ _WRAPPING = re.compile(r"=>\s*\{\s*\$\(((?:\s++|//.*+|#\[[^\]]*+\])++)\$\w+\s*\)
 _DEEPEST = 12
 
 
-class Macros(Expressions):
-    #: Inside a macro's own rules, where items are patterns for definitions and not definitions.
-    in_template = False
-    _macro_depth = 0
-    _patched: bytearray | None = None
-
-    def on_macro_invocation(self, node: Node) -> Expr:
-        path, tokens = node.children[0], child_of_type(node, "token_tree")
-        name_node = path.child_by_field_name("name") or path
-        name = self.name(name_node)
-        self.site(facts.REFERS, self._macro(name), name_node)
-        if tokens is None or name in _QUOTING or self._macro_depth > _DEEPEST:
-            return UNKNOWN
-        self._macro_depth += 1
-        value = self._arguments(name, tokens)
-        self._macro_depth -= 1
-        if name == "vec":
-            return self.library("Vec", self._first_of(value))
-        if name in ("dbg", "pin"):
-            return value
-        if re.fullmatch(_UNWRAPPING, name):
-            unwrapped = self.invoke(value, "unwrap")
-            return unwrapped if name == "try" else self.guess(unwrapped)
-        if name == "ready":
-            return self.field_of(value, "Ready.0")
-        return self.library("String") if name == "format" else UNKNOWN
-
-    def on_macro_definition(self, node: Node) -> Expr:
-        name = node.child_by_field_name("name")
-        if name is None or self.in_template:
-            return UNKNOWN
-        holder = self.define("extension", name, node, name=_ALL_MACROS, parent=self.symbols[0])
-        self.detail(holder).type = self.library(_ALL_MACROS)
-        holder.qualified = self.parent.qualified
-        signature, doc = f"macro_rules! {self.text(name)}", self.comment_above(node)
-        macro = self.define("macro", name, node, signature=signature, doc=doc, parent=holder)
-        wrapping = _WRAPPING.search(self.text(node))
-        if wrapping and not all(map(is_usual, re.findall(r"#\[([^\]]*)", wrapping[1]))):
-            macro.flags |= facts.UNUSUAL
-        self.macros[macro.name] = self.term(op.Symbol(macro.index))
-        self.in_template = True
-        with self.owning(macro), self.block():
-            for rule in parts(node):
-                if (body := rule.child_by_field_name("right")) is not None:
-                    self.children(self._parse(body, inside=True))
-        self.in_template = False
+def on_macro_invocation(w: RustWalker, node: Node) -> Expr:
+    path, tokens = node.children[0], child_of_type(node, "token_tree")
+    name_node = path.child_by_field_name("name") or path
+    name = name_of(w, name_node)
+    w.site(facts.REFERS, _lookup_macro(w, name), name_node)
+    if tokens is None or name in _QUOTING or w.macro_depth > _DEEPEST:
         return UNKNOWN
-
-    def _macro(self, name: str) -> Expr:
-        return self.macros.get(name) or self.guess(self.attr(self.library(_ALL_MACROS), name))
-
-    def _arguments(self, name: str, tokens: Node) -> Expr:
-        start, end = tokens.start_byte, tokens.end_byte
-        if end - start < 2 or _ONLY_LITERAL.fullmatch(self.source, start, end):
-            return UNKNOWN
-        holds_items = _ITEM.search(self.source[start + 1 : end]) is not None
-        if holds_items and (self.source[start] == ord("{") or not self.is_local):
-            first = len(self.symbols)
-            self._items(tokens)
-            self._wrap(first, name)
-            return UNKNOWN
-        root = self._parse(tokens)
-        # What parsed of something that is not Rust may hold calls, but defines nothing.
-        outer, self.in_template = self.in_template, self.in_template or root.has_error
-        with self.block():
-            statement = root.children[0] if root.child_count == 1 else root
-            is_sound = statement.type == "expression_statement"
-            value = self.visit(statement.children[0]) if is_sound else self.children(root)
-        self.in_template = outer
+    w.macro_depth += 1
+    value = _read_arguments(w, name, tokens)
+    w.macro_depth -= 1
+    if name == "vec":
+        return w.make.library("Vec", _first_of(w, value))
+    if name in ("dbg", "pin"):
         return value
+    if re.fullmatch(_UNWRAPPING, name):
+        unwrapped = w.make.invoke(value, "unwrap")
+        return unwrapped if name == "try" else w.make.guess(unwrapped)
+    if name == "ready":
+        return field_of(w, value, "Ready.0")
+    return w.make.library("String") if name == "format" else UNKNOWN
 
-    def _wrap(self, first: int, macro: str) -> None:
-        """Note what a macro does to the items that were defined inside it."""
-        for symbol, detail in zip(self.symbols[first:], self.details[first:], strict=True):
-            detail.decorators += (self._macro(macro),)
-            if macro.endswith("thread_local") and symbol.kind == "constant":
-                detail.type = self.library("LocalKey", detail.type)
 
-    def _items(self, tokens: Node) -> Expr:
-        """As in `cfg_if! { if #[cfg(unix)] { ITEMS } else { ITEMS } }`, or `wrap! { ITEMS }`."""
-        root = self._parse(tokens, inside=True)
-        if not root.has_error:
-            return self.children(root)
-        groups = [c for c in tokens.named_children if self.source[c.start_byte] == ord("{")]
-        if self.source[tokens.start_byte + 1 : tokens.end_byte].lstrip().startswith(b"if #"):
-            return self.branches([(group, self._parse(group, inside=True)) for group in groups])
-        for keyword, name in pairwise(tokens.children):
-            # `bitflags!` and its like take a type's head, and a body of their own design.
-            if (
-                keyword.type in ("struct", "enum")
-                and name.type == "identifier"
-                and not self.in_template
-            ):
-                self.define(keyword.type, name, name, signature=f"{keyword.type} {self.text(name)}")
-        outer, self.in_template = self.in_template, True
-        with self.block():
-            self.children(root)
-        self.in_template = outer
+def on_macro_definition(w: RustWalker, node: Node) -> None:
+    name = node.child_by_field_name("name")
+    if name is None or w.in_template:
+        return
+    holder = w.define("extension", name, node, name=_ALL_MACROS, parent=w.symbols[0])
+    w.detail(holder).type = w.make.library(_ALL_MACROS)
+    holder.qualified = w.parent.qualified
+    signature, doc = f"macro_rules! {w.text(name)}", w.comment_above(node)
+    macro = w.define("macro", name, node, signature=signature, doc=doc, parent=holder)
+    wrapping = _WRAPPING.search(w.text(node))
+    if wrapping and not all(map(is_usual, re.findall(r"#\[([^\]]*)", wrapping[1]))):
+        macro.flags |= facts.UNUSUAL
+    w.macros[macro.name] = w.make.symbol(macro)
+    w.in_template = True
+    with w.owning(macro), w.scopes.block():
+        for rule in parts(node):
+            if (body := rule.child_by_field_name("right")) is not None:
+                w.children(_parse(w, body, inside=True))
+    w.in_template = False
+
+
+def _lookup_macro(w: RustWalker, name: str) -> Expr:
+    return w.macros.get(name) or w.make.guess(w.make.attr(w.make.library(_ALL_MACROS), name))
+
+
+def _read_arguments(w: RustWalker, name: str, tokens: Node) -> Expr:
+    start, end = tokens.start_byte, tokens.end_byte
+    if end - start < 2 or _ONLY_LITERAL.fullmatch(w.source, start, end):
         return UNKNOWN
+    holds_items = _ITEM.search(w.source[start + 1 : end]) is not None
+    if holds_items and (w.source[start] == ord("{") or not w.is_local):
+        first = len(w.symbols)
+        _read_items(w, tokens)
+        _wrap(w, first, name)
+        return UNKNOWN
+    root = _parse(w, tokens)
+    # What parsed of something that is not Rust may hold calls, but defines nothing.
+    outer, w.in_template = w.in_template, w.in_template or root.has_error
+    with w.scopes.block():
+        statement = root.children[0] if root.child_count == 1 else root
+        is_sound = statement.type == "expression_statement"
+        value = w.visit(statement.children[0]) if is_sound else w.children(root)
+    w.in_template = outer
+    return value
 
-    def branches(self, groups: list[tuple[Node, Node]]) -> Expr:
-        raise NotImplementedError
 
-    def _parse(self, tokens: Node, *, inside: bool = False) -> Node:
-        """Parse a bracketed group where it stands: as an expression, or its inside as items."""
-        if self._patched is None:
-            self._patched = bytearray(self.source.replace(b"static ref ", b"static     ") + b"\n")
-        text, start, end = self._patched, tokens.start_byte, tokens.end_byte
-        (row, column), (end_row, end_column) = tokens.start_point, tokens.end_point
-        if inside and end - start > 1:
-            start, column, end, end_column = start + 1, column + 1, end - 1, max(0, end_column - 1)
-        # A semicolon after it makes a statement of an expression.
-        kept, text[end] = text[end], ord(";")
-        part = Range((row, column), (end_row, end_column + 1), start, end + 1)
-        root = Parser(load_grammar(self.grammar), included_ranges=[part]).parse(text).root_node
-        text[end] = kept
-        return root
+def _wrap(w: RustWalker, first: int, macro: str) -> None:
+    """Note what a macro does to the items that were defined inside it."""
+    for symbol, detail in zip(w.symbols[first:], w.details[first:], strict=True):
+        detail.decorators += (_lookup_macro(w, macro),)
+        if macro.endswith("thread_local") and symbol.kind == "constant":
+            detail.type = w.make.library("LocalKey", detail.type)
 
-    def _first_of(self, listed: Expr) -> Expr:
-        term = self.terms[listed]
-        if type(term) is op.Library and term.name in ("slice", "tuple") and term.arguments:
-            return term.arguments[0]
-        return listed
+
+def _read_items(w: RustWalker, tokens: Node) -> Expr:
+    """As in `cfg_if! { if #[cfg(unix)] { ITEMS } else { ITEMS } }`, or `wrap! { ITEMS }`."""
+    root = _parse(w, tokens, inside=True)
+    if not root.has_error:
+        return w.children(root)
+    groups = [c for c in tokens.named_children if w.source[c.start_byte] == ord("{")]
+    if w.source[tokens.start_byte + 1 : tokens.end_byte].lstrip().startswith(b"if #"):
+        return _cfg_branches(w, [(group, _parse(w, group, inside=True)) for group in groups])
+    for keyword, name in pairwise(tokens.children):
+        # `bitflags!` and its like take a type's head, and a body of their own design.
+        if keyword.type in ("struct", "enum") and name.type == "identifier" and not w.in_template:
+            w.define(keyword.type, name, name, signature=f"{keyword.type} {w.text(name)}")
+    outer, w.in_template = w.in_template, True
+    with w.scopes.block():
+        w.children(root)
+    w.in_template = outer
+    return UNKNOWN
+
+
+def _parse(w: RustWalker, tokens: Node, *, inside: bool = False) -> Node:
+    """Parse a bracketed group where it stands: as an expression, or its inside as items."""
+    if w.patched is None:
+        w.patched = bytearray(w.source.replace(b"static ref ", b"static     ") + b"\n")
+    text, start, end = w.patched, tokens.start_byte, tokens.end_byte
+    (row, column), (end_row, end_column) = tokens.start_point, tokens.end_point
+    if inside and end - start > 1:
+        start, column, end, end_column = start + 1, column + 1, end - 1, max(0, end_column - 1)
+    # A semicolon after it makes a statement of an expression.
+    kept, text[end] = text[end], ord(";")
+    part = Range((row, column), (end_row, end_column + 1), start, end + 1)
+    root = Parser(load_grammar(w.grammar), included_ranges=[part]).parse(text).root_node
+    text[end] = kept
+    return root
+
+
+def _first_of(w: RustWalker, listed: Expr) -> Expr:
+    term = w.terms[listed]
+    if type(term) is op.Library and term.name in ("slice", "tuple") and term.arguments:
+        return term.arguments[0]
+    return listed
+
+
+def _cfg_branches(w: RustWalker, groups: list[tuple[Node, Node]]) -> Expr:
+    outer, taken = w.flags, False
+    for group, items in groups:
+        condition = group.prev_sibling
+        holds = condition is None or is_usual(w.text(condition).strip("[]"))
+        w.flags = outer | (facts.UNUSUAL if taken or not holds else 0)
+        taken = taken or holds
+        w.children(items)
+    w.flags = outer
+    return UNKNOWN

@@ -5,78 +5,80 @@ from tree_sitter import Node
 from codecairn.facts import expressions as op
 from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import Expr
-from codecairn.languages.packs.rust.types import Types
+from codecairn.languages.packs.rust.context import RustWalker
+from codecairn.languages.packs.rust.paths import name_of, read_path
 from codecairn.languages.walk.walker import parts
 
 #: Starts the scope's key for a variable, which never hides a type or a module.
 VARIABLE = "$"
-
 _STANDARD_VARIANTS = ("Some", "Ok", "Err")
 _WRAPPERS = frozenset(
     ["ref_pattern", "mut_pattern", "reference_pattern", "or_pattern", "captured_pattern"]
 )
 
 
-class Patterns(Types):
-    def match(self, pattern: Node | None, value: Expr) -> None:
-        pending = [] if pattern is None else [(pattern, value)]
-        while pending:
-            pattern, value = pending.pop()
-            kind = pattern.type
-            if kind == "identifier" and not self.text(pattern)[:1].isupper():
-                self.bind(VARIABLE + self.name(pattern), value)
-            elif kind == "self":
-                self.bind(VARIABLE + "self", value)
-            elif kind in _WRAPPERS:
-                pending += [(inner, value) for inner in parts(pattern)]
-            elif kind == "tuple_pattern":
-                pending += [(item, self.field_of(value, at)) for at, item in _positions(pattern)]
-            elif kind == "slice_pattern":
-                for item in parts(pattern):
-                    is_rest = self.text(item).endswith("..")
-                    pending.append((item, value if is_rest else self.item_of(value)))
-            elif kind in ("tuple_struct_pattern", "struct_pattern"):
-                pending += self._fields(pattern, value)
-            else:
-                self.visit(pattern)
-
-    def item_of(self, items: Expr) -> Expr:
-        """What a `for` loop over a value yields."""
-        iterator = self.first(self.invoke(items, "into_iter"), items)
-        return self.field_of(self.invoke(iterator, "next"), "Some.0")
-
-    def field_of(self, owner: Expr, name: str) -> Expr:
-        return owner and self.term(op.Implicit(owner, name))
-
-    def _fields(self, pattern: Node, value: Expr) -> list[tuple[Node, Expr]]:
-        path, name = self.named(pattern.children[0])
-        if name is None:
-            return []
-        variant = self.renamed.get(self.name(name), self.name(name))
-        if variant in _STANDARD_VARIANTS and pattern.children[0] == name:
-            owners = [value]
+def bind_pattern(w: RustWalker, pattern: Node | None, value: Expr) -> None:
+    pending = [] if pattern is None else [(pattern, value)]
+    while pending:
+        pattern, value = pending.pop()
+        kind = pattern.type
+        if kind == "identifier" and not w.text(pattern)[:1].isupper():
+            w.scopes.bind(VARIABLE + name_of(w, pattern), value)
+        elif kind == "self":
+            w.scopes.bind(VARIABLE + "self", value)
+        elif kind in _WRAPPERS:
+            pending += [(inner, value) for inner in parts(pattern)]
+        elif kind == "tuple_pattern":
+            pending += [(item, field_of(w, value, at)) for at, item in _positions(pattern)]
+        elif kind == "slice_pattern":
+            for item in parts(pattern):
+                is_rest = w.text(item).endswith("..")
+                pending.append((item, value if is_rest else item_of(w, value)))
+        elif kind in ("tuple_struct_pattern", "struct_pattern"):
+            pending += _pattern_fields(w, pattern, value)
         else:
-            self.site(facts.REFERS, path, name)
-            # The value knows its type arguments. The path helps when the value is not known.
-            owners = [value, self.call(path, None), path]
+            w.visit(pattern)
 
-        def held(field: str) -> Expr:
-            options = [self.field_of(owner, f"{variant}.{field}") for owner in owners]
-            if len(owners) > 1:
-                options += [self.field_of(owner, field) for owner in (value, self.typed(path))]
-            return self.first(*options)
 
-        if pattern.type == "tuple_struct_pattern":
-            return [(item, held(at)) for at, item in _positions(pattern)]
-        found = []
-        for item in parts(pattern):
-            if item.type == "field_pattern" and (field := item.child_by_field_name("name")):
-                self.member(self.typed(path), field)
-                if (inner := item.child_by_field_name("pattern")) is not None:
-                    found.append((inner, held(self.name(field))))
-                else:
-                    self.bind(VARIABLE + self.name(field), held(self.name(field)))
-        return found
+def item_of(w: RustWalker, items: Expr) -> Expr:
+    """What a `for` loop over a value yields."""
+    iterator = w.make.first(w.make.invoke(items, "into_iter"), items)
+    return field_of(w, w.make.invoke(iterator, "next"), "Some.0")
+
+
+def field_of(w: RustWalker, owner: Expr, name: str) -> Expr:
+    return owner and w.make.term(op.Implicit(owner, name))
+
+
+def _pattern_fields(w: RustWalker, pattern: Node, value: Expr) -> list[tuple[Node, Expr]]:
+    path, name = read_path(w, pattern.children[0])
+    if name is None:
+        return []
+    variant = w.renamed.get(name_of(w, name), name_of(w, name))
+    if variant in _STANDARD_VARIANTS and pattern.children[0] == name:
+        owners = [value]
+    else:
+        w.site(facts.REFERS, path, name)
+        # The value knows its type arguments. The path helps when the value is not known.
+        owners = [value, w.call(path, None), path]
+
+    def held(field: str) -> Expr:
+        options = [field_of(w, owner, f"{variant}.{field}") for owner in owners]
+        if len(owners) > 1:
+            options += [field_of(w, owner, field) for owner in (value, w.make.typed(path))]
+        return w.make.first(*options)
+
+    if pattern.type == "tuple_struct_pattern":
+        return [(item, held(at)) for at, item in _positions(pattern)]
+    found = []
+    for item in parts(pattern):
+        if item.type == "field_pattern" and (field := item.child_by_field_name("name")):
+            w.member(w.make.typed(path), field)
+            if (inner := item.child_by_field_name("pattern")) is not None:
+                found.append((inner, held(name_of(w, field))))
+            else:
+                w.scopes.bind(VARIABLE + name_of(w, field), held(name_of(w, field)))
+    return found
 
 
 def _positions(pattern: Node) -> list[tuple[str, Node]]:

@@ -8,7 +8,8 @@ from tree_sitter import Node
 from codecairn.facts import expressions as op
 from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN, Expr
-from codecairn.languages.packs.rust.paths import Paths
+from codecairn.languages.packs.rust.context import RustWalker
+from codecairn.languages.packs.rust.paths import name_of, read_path, type_arguments
 from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk.walker import child_of_type, parts
 
@@ -17,125 +18,124 @@ _MARKERS = word_set("Send Sync Sized Unpin Copy Clone Debug Display Eq PartialEq
 _NOT_TRAITS = ("lifetime", "removed_trait_bound", "use_bounds")
 
 
-class Types(Paths):
-    #: What `_` stands for in the type being read.
-    _hole = UNKNOWN
+def on_type_identifier(w: RustWalker, node: Node) -> Expr:
+    name = name_of(w, node)
+    if name == "_":
+        return w.hole
+    if name in w.types:
+        return w.types[name]
+    return w.make.typed(w.site(facts.REFERS, w.scopes.lookup(name), node, name))
 
-    on_reference_type = on_pointer_type = on_bracketed_type = Paths.last
-    on_dynamic_type = on_abstract_type = on_higher_ranked_trait_bound = Paths.last
 
-    def on_type_identifier(self, node: Node) -> Expr:
-        name = self.name(node)
-        if name == "_":
-            return self._hole
-        if name in self.types:
-            return self.types[name]
-        return self.typed(self.site(facts.REFERS, self.lookup(name), node, name))
+def on_primitive_type(w: RustWalker, node: Node) -> Expr:
+    return w.make.library(w.text(node))
 
-    def on_primitive_type(self, node: Node) -> Expr:
-        return self.library(self.text(node))
 
-    def on_scoped_type_identifier(self, node: Node) -> Expr:
-        found, name = self.named(node)
-        if type(term := self.terms[found]) is op.ClassOf:
-            return term.value
-        return self.typed(self.site(facts.REFERS, found, name) if name and found else found)
+def on_scoped_type_identifier(w: RustWalker, node: Node) -> Expr:
+    found, name = read_path(w, node)
+    if type(term := w.terms[found]) is op.ClassOf:
+        return term.value
+    return w.make.typed(w.site(facts.REFERS, found, name) if name and found else found)
 
-    def on_generic_type(self, node: Node) -> Expr:
-        plain = self.terms[self.visit(node.children[0])]
-        arguments = self.type_arguments(node)
-        return self.typed(plain.type, arguments) if type(plain) is op.Typed else UNKNOWN
 
-    on_generic_type_with_turbofish = on_generic_type
+def on_generic_type(w: RustWalker, node: Node) -> Expr:
+    plain = w.terms[w.visit(node.children[0])]
+    arguments = type_arguments(w, node)
+    return w.make.typed(plain.type, arguments) if type(plain) is op.Typed else UNKNOWN
 
-    def on_type_binding(self, node: Node) -> Expr:
-        return self.field(node, "type")
 
-    def on_qualified_type(self, node: Node) -> Expr:
-        return self.first(self.field(node, "type"), self.field(node, "alias"))
+def on_type_binding(w: RustWalker, node: Node) -> Expr:
+    return w.field(node, "type")
 
-    def on_array_type(self, node: Node) -> Expr:
-        self.field(node, "length")
-        return self.library("slice", self.field(node, "element"))
 
-    def on_tuple_type(self, node: Node) -> Expr:
-        return self.library("tuple", *[self.visit(item) for item in parts(node)])
+def on_qualified_type(w: RustWalker, node: Node) -> Expr:
+    return w.make.first(w.field(node, "type"), w.field(node, "alias"))
 
-    def on_function_type(self, node: Node) -> Expr:
-        taken = [self.visit(item) for item in parts(node.child_by_field_name("parameters"))]
-        return self.function(taken, self.field(node, "return_type"))
 
-    def on_parameter(self, node: Node) -> Expr:
-        return self.field(node, "type")
+def on_array_type(w: RustWalker, node: Node) -> Expr:
+    w.field(node, "length")
+    return w.make.library("slice", w.field(node, "element"))
 
-    def on_bounded_type(self, node: Node) -> Expr:
-        bounds = self.bounds([node])
-        # A type variable has the members of each of its bounds, where a union has one's.
-        return self.term(op.TypeVariable("", bounds)) if self._is_union(bounds) else bounds
 
-    def bounds(self, lists: list[Node]) -> Expr:
-        found: list[Expr] = []
-        pending = [item for listed in reversed(lists) for item in reversed(parts(listed))]
-        while pending:
-            item = pending.pop()
-            if item.type == "bounded_type":
-                pending += reversed(parts(item))
-            elif item.type not in _NOT_TRAITS:
-                bound = self.visit(item)
-                if self.text(item).rpartition(":")[2] not in _MARKERS:
-                    found.append(bound)
-        return self.union(filter(None, found))
+def on_function_type(w: RustWalker, node: Node) -> Expr:
+    taken = w.each(parts(node.child_by_field_name("parameters")))
+    return w.make.function(taken, w.field(node, "return_type"))
 
-    @contextmanager
-    def generics(self, item: Node) -> Iterator[tuple[str, ...]]:
-        """Bind an item's type parameters, with the bounds beside them and in its `where`."""
-        outer = self.types
-        self.types = dict(outer)
-        written: dict[str, list[Node]] = {}
-        defaults: dict[str, Node | None] = {}
-        for parameter in parts(item.child_by_field_name("type_parameters")):
-            name = parameter.child_by_field_name("name")
-            if name is not None and name.type != "lifetime":
-                written[self.text(name)] = parameter.children_by_field_name("bounds")
-                if item.type != "trait_item":
-                    defaults[self.text(name)] = parameter.child_by_field_name("default_type")
-                self.types[self.text(name)] = self.term(op.TypeVariable(self.text(name), UNKNOWN))
-        names = tuple(written)
-        for predicate in parts(child_of_type(item, "where_clause")):
-            subject = self.text(predicate.child_by_field_name("left") or predicate)
-            written.setdefault(subject, []).extend(predicate.children_by_field_name("bounds"))
-        # Twice, as a bound may name another parameter, whose own bounds then matter.
-        first_site = len(self.sites)
-        for _ in range(1 + (len(written) > 1)):
-            del self.sites[first_site:]
-            for subject, lists in written.items():
-                bounds = self.bounds(lists)
-                self._bound(
-                    subject,
-                    # A variable that is given no argument stands for its bound.
-                    self.visit(defaults.get(subject)) or bounds,
-                    UNKNOWN if subject in names else outer.get(subject, UNKNOWN),
-                )
-        yield names
-        self.types = outer
 
-    def _bound(self, subject: str, bound: Expr, earlier: Expr) -> None:
-        term = self.terms[earlier]
-        if earlier and type(term) is not op.TypeVariable:
-            return
-        inherited = term.bound if type(term) is op.TypeVariable else UNKNOWN
-        both = self.union(filter(None, (inherited, bound)))
-        self.types[subject] = self.term(op.TypeVariable(subject, both))
+def on_parameter(w: RustWalker, node: Node) -> Expr:
+    return w.field(node, "type")
 
-    def filled(self, written: Node | None, hole: Expr) -> Expr:
-        """A type in which `_` stands for `hole`."""
-        outer, self._hole = self._hole, hole
-        found = self.visit(written)
-        self._hole = outer
-        return found
 
-    def _is_union(self, expr: Expr) -> bool:
-        return bool(type(self.terms[expr]) is op.Union)
+def on_bounded_type(w: RustWalker, node: Node) -> Expr:
+    bounds = read_bounds(w, [node])
+    # A type variable has the members of each of its bounds, where a union has one's.
+    return w.make.term(op.TypeVariable("", bounds)) if type(w.terms[bounds]) is op.Union else bounds
+
+
+def read_bounds(w: RustWalker, lists: list[Node]) -> Expr:
+    found: list[Expr] = []
+    pending = [item for listed in reversed(lists) for item in reversed(parts(listed))]
+    while pending:
+        item = pending.pop()
+        if item.type == "bounded_type":
+            pending += reversed(parts(item))
+        elif item.type not in _NOT_TRAITS:
+            bound = w.visit(item)
+            if w.text(item).rpartition(":")[2] not in _MARKERS:
+                found.append(bound)
+    return w.make.union(filter(None, found))
+
+
+@contextmanager
+def binding_generics(w: RustWalker, item: Node) -> Iterator[tuple[str, ...]]:
+    """Bind an item's type parameters, with the bounds beside them and in its `where`."""
+    outer = w.types
+    w.types = dict(outer)
+    written: dict[str, list[Node]] = {}
+    defaults: dict[str, Node | None] = {}
+    for parameter in parts(item.child_by_field_name("type_parameters")):
+        name = parameter.child_by_field_name("name")
+        if name is not None and name.type != "lifetime":
+            written[w.text(name)] = parameter.children_by_field_name("bounds")
+            if item.type != "trait_item":
+                defaults[w.text(name)] = parameter.child_by_field_name("default_type")
+            w.types[w.text(name)] = w.make.term(op.TypeVariable(w.text(name), UNKNOWN))
+    names = tuple(written)
+    for predicate in parts(child_of_type(item, "where_clause")):
+        subject = w.text(predicate.child_by_field_name("left") or predicate)
+        written.setdefault(subject, []).extend(predicate.children_by_field_name("bounds"))
+    # Twice, as a bound may name another parameter, whose own bounds then matter.
+    first_site = len(w.sites)
+    for _ in range(1 + (len(written) > 1)):
+        del w.sites[first_site:]
+        for subject, lists in written.items():
+            bounds = read_bounds(w, lists)
+            _add_bound(
+                w,
+                subject,
+                # A variable that is given no argument stands for its bound.
+                w.visit(defaults.get(subject)) or bounds,
+                UNKNOWN if subject in names else outer.get(subject, UNKNOWN),
+            )
+    yield names
+    w.types = outer
+
+
+def _add_bound(w: RustWalker, subject: str, bound: Expr, earlier: Expr) -> None:
+    term = w.terms[earlier]
+    if earlier and type(term) is not op.TypeVariable:
+        return
+    inherited = term.bound if type(term) is op.TypeVariable else UNKNOWN
+    both = w.make.union(filter(None, (inherited, bound)))
+    w.types[subject] = w.make.term(op.TypeVariable(subject, both))
+
+
+def fill_holes(w: RustWalker, written: Node | None, hole: Expr) -> Expr:
+    """A type in which `_` stands for `hole`."""
+    outer, w.hole = w.hole, hole
+    found = w.visit(written)
+    w.hole = outer
+    return found
 
 
 def type_name(node: Node) -> Node:

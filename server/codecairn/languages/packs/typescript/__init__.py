@@ -4,17 +4,17 @@ from functools import partial
 
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.typescript import components
+from codecairn.languages.packs.typescript.handlers import TYPESCRIPT_HANDLERS
 from codecairn.languages.packs.typescript.layout import LAYOUT
 from codecairn.languages.packs.typescript.modules import JAVASCRIPT, ScriptRules
 from codecairn.languages.packs.typescript.repairs import javascript_grammar, repaired
 from codecairn.languages.packs.typescript.syntax_table import SYNTAX
-from codecairn.languages.packs.typescript.walker import ScriptWalker
 
 _RULES = ScriptRules()
 _script = partial(
     Pack,
     level=1,
-    walker=ScriptWalker,
+    walker=TYPESCRIPT_HANDLERS.walk,
     syntax=SYNTAX,
     rules=_RULES,
     layout=LAYOUT,
@@ -22,7 +22,7 @@ _script = partial(
 _component = partial(
     Pack,
     level=2,
-    walker=components.ComponentWalker,
+    walker=components.COMPONENT_HANDLERS.walk,
     syntax=SYNTAX,
     rules=_RULES,
     layout=LAYOUT,

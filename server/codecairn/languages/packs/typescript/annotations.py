@@ -8,13 +8,13 @@ from codecairn.facts import expressions as op
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.symbols import ABSTRACT
 from codecairn.languages.packs.typescript import jsdoc
+from codecairn.languages.packs.typescript.context import ScriptWalker
 from codecairn.languages.packs.typescript.syntax import CALLED, bound_names, first_argument
 from codecairn.languages.parsing import parse
-from codecairn.languages.walk.walker import Walker, parts
+from codecairn.languages.walk.walker import first_part, parts
 
 #: Where a function type keeps the type of its `this`, past the parameters that callbacks have.
 THIS_POSITION = 9
-
 _DEEPEST = 60
 _WRAPPERS = frozenset(
     [
@@ -35,203 +35,223 @@ _WRAPPERS = frozenset(
 _ALIAS = b"type T="
 
 
-class Annotations(Walker):
-    @property
-    def is_typed(self) -> bool:
-        return self.grammar != "javascript"
-
-    def annotation(self, node: Node | None, depth: int = 0) -> Expr:
-        if node is None or depth > _DEEPEST:
-            return UNKNOWN
-        kind = node.type
-        depth += 1
-        if kind in _WRAPPERS:
-            inner = parts(node)
-            return self.annotation(inner[-1], depth) if inner else UNKNOWN
-        if kind in ("type_identifier", "nested_type_identifier", "member_expression"):
-            return self.typed(self._type_name(node))
-        if kind == "predefined_type":
-            word = self.text(node)
-            if word in ("any", "unknown", "object"):
-                return UNKNOWN
-            return self.null() if word in ("void", "never") else self.library(word)
-        if kind in ("union_type", "intersection_type"):
-            items = [self.annotation(item, depth) for item in operands(node)]
-            return self.union(items) if kind == "union_type" else self.merged(items)
-        if (read := getattr(self, "_read_" + kind, None)) is not None:
-            return int(read(node, depth))
-        for child in node.named_children:
-            self.annotation(child, depth)
+def read_type(w: ScriptWalker, node: Node | None, depth: int = 0) -> Expr:
+    if node is None or depth > _DEEPEST:
         return UNKNOWN
-
-    def type_arguments(self, node: Node, depth: int = 0) -> list[Expr]:
-        return [
-            self.annotation(a, depth) for a in parts(node.child_by_field_name("type_arguments"))
-        ]
-
-    def type_parameters(self, node: Node, tags: list[jsdoc.Tag] | None = None) -> tuple[str, ...]:
-        """Bind a definition's type parameters in the innermost scope."""
-        listed = parts(node.child_by_field_name("type_parameters"))
-        names = [self.text(item.child_by_field_name("name") or item) for item in listed]
-        for name in names:
-            self.generic(name)
-        for name, item in zip(names, listed, strict=True):
-            constraint = self.annotation(item.child_by_field_name("constraint"))
-            default = self.annotation(item.child_by_field_name("value"))
-            self.generic(name, constraint or default)
-        for tag in tags or ():
-            if tag.tag == "template":
-                names.append(tag.name)
-                self.generic(tag.name, self.written(tag.type))
-        return tuple(names)
-
-    def written(self, text: str) -> Expr:
-        """A type from a comment. It leaves no sites."""
-        if not text:
+    kind = node.type
+    depth += 1
+    if kind in _WRAPPERS:
+        inner = parts(node)
+        return read_type(w, inner[-1], depth) if inner else UNKNOWN
+    if kind in ("type_identifier", "nested_type_identifier", "member_expression"):
+        return w.make.typed(read_type_name(w, node))
+    if kind == "predefined_type":
+        word = w.text(node)
+        if word in ("any", "unknown", "object"):
             return UNKNOWN
-        source, node = _parse_type(text)
-        outer, count = self.source, len(self.sites)
-        self.source = source
-        value = self.annotation(node)
-        self.source = outer
-        del self.sites[count:]
-        return value
+        return w.make.null() if word in ("void", "never") else w.make.library(word)
+    if kind in ("union_type", "intersection_type"):
+        items = [read_type(w, item, depth) for item in operands(node)]
+        return w.make.union(items) if kind == "union_type" else w.make.merged(items)
+    if (read := _READERS.get(kind)) is not None:
+        return read(w, node, depth)
+    for child in node.named_children:
+        read_type(w, child, depth)
+    return UNKNOWN
 
-    def listed_method(self, item: Node, name: Node) -> Expr:
-        """Define a method that a type literal lists."""
-        raise NotImplementedError
 
-    def key_of(self, node: Node) -> str:
-        """A property's name, or a string's text."""
-        text = self.text(node)
-        return text[1:-1] if node.type == "string" else text
+def type_arguments(w: ScriptWalker, node: Node, depth: int = 0) -> list[Expr]:
+    return [read_type(w, a, depth) for a in parts(node.child_by_field_name("type_arguments"))]
 
-    def _type_name(self, node: Node | None) -> Expr:
-        names: list[Node] = []
-        while node is not None and len(inner := parts(node)) == 2:
-            if node.type == "call_expression":
-                break
-            node = inner[0]
-            names.append(inner[1])
-        if node is None:
-            return UNKNOWN
+
+def bind_generics(
+    w: ScriptWalker, node: Node, tags: list[jsdoc.Tag] | None = None
+) -> tuple[str, ...]:
+    """Bind a definition's type parameters in the innermost scope."""
+    listed = parts(node.child_by_field_name("type_parameters"))
+    names = [w.text(item.child_by_field_name("name") or item) for item in listed]
+    for name in names:
+        w.generic(name)
+    for name, item in zip(names, listed, strict=True):
+        constraint = read_type(w, item.child_by_field_name("constraint"))
+        default = read_type(w, item.child_by_field_name("value"))
+        w.generic(name, constraint or default)
+    for tag in tags or ():
+        if tag.tag == "template":
+            names.append(tag.name)
+            w.generic(tag.name, documented_type(w, tag.type))
+    return tuple(names)
+
+
+def documented_type(w: ScriptWalker, text: str) -> Expr:
+    """A type from a comment. It leaves no sites."""
+    if not text:
+        return UNKNOWN
+    source, node = _parse_type(text)
+    outer, count = w.source, len(w.sites)
+    w.source = source
+    value = read_type(w, node)
+    w.source = outer
+    del w.sites[count:]
+    return value
+
+
+def key_of(w: ScriptWalker, node: Node) -> str:
+    """A property's name, or a string's text."""
+    text = w.text(node)
+    return text[1:-1] if node.type == "string" else text
+
+
+def read_type_name(w: ScriptWalker, node: Node | None) -> Expr:
+    names: list[Node] = []
+    while node is not None and len(inner := parts(node)) == 2:
         if node.type == "call_expression":
-            given = first_argument(node)
-            value = self.module(self.key_of(given)) if given else UNKNOWN
-        else:
-            value = self.variable(node)
-        for name in reversed(names):
-            value = self.member(value, name)
-        return value
-
-    def _read_generic_type(self, node: Node, depth: int) -> Expr:
-        name = node.child_by_field_name("name")
-        named, arguments = self._type_name(name), self.type_arguments(node, depth)
-        word = self.text(name) if name and arguments else ""
-        if word == "ReturnType":
-            return self.call(arguments[0], None)
-        if word == "InstanceType":
-            return self.typed(arguments[0])
-        if word == "Awaited":
-            return self.awaited(arguments[0])
-        return self.typed(named, arguments)
-
-    def awaited(self, value: Expr) -> Expr:
-        return self.unwrap(value, "PromiseLike", "Promise")
-
-    def _read_this_type(self, node: Node, depth: int) -> Expr:
-        return self.this()
-
-    def _read_type_query(self, node: Node, depth: int) -> Expr:
-        return self._type_name(next(iter(parts(node)), None))
-
-    def _read_call_expression(self, node: Node, depth: int) -> Expr:
-        return self._type_name(node)
-
-    def _read_array_type(self, node: Node, depth: int) -> Expr:
-        return self.library("Array", self.annotation(node.named_child(0), depth))
-
-    def _read_tuple_type(self, node: Node, depth: int) -> Expr:
-        items = [item.child_by_field_name("type") or item for item in parts(node)]
-        return self.library("tuple", *[self.annotation(item, depth) for item in items])
-
-    def _read_literal_type(self, node: Node, depth: int) -> Expr:
-        kind = node.children[0].type if node.child_count else ""
-        if kind in ("null", "undefined", "false"):
-            return self.null()
-        return self.library(kind if kind in ("string", "number") else "boolean")
-
-    def _read_template_literal_type(self, node: Node, depth: int) -> Expr:
-        return self.library("string")
-
-    def _read_lookup_type(self, node: Node, depth: int) -> Expr:
-        if len(inner := parts(node)) != 2:
-            return UNKNOWN
-        owner, key = self.annotation(inner[0], depth), self.text(inner[1])
-        self.annotation(inner[1], depth)
-        if key[:1] in ("'", '"'):
-            return self.attr(owner, key[1:-1])
-        return self.part(owner, int(key)) if key.isdecimal() and len(key) < 3 else self.index(owner)
-
-    def _read_conditional_type(self, node: Node, depth: int) -> Expr:
-        with self.block(is_local=self.is_local):
-            read = [self.annotation(child, depth) for child in parts(node)]
-        return self.guess(self.union(read[2:]))
-
-    def _read_infer_type(self, node: Node, depth: int) -> Expr:
-        if inner := parts(node):
-            self.bind(self.text(inner[0]), UNKNOWN)
+            break
+        node = inner[0]
+        names.append(inner[1])
+    if node is None:
         return UNKNOWN
+    if node.type == "call_expression":
+        given = first_argument(node)
+        value = w.make.module(key_of(w, given)) if given else UNKNOWN
+    else:
+        value = w.variable(node)
+    for name in reversed(names):
+        value = w.member(value, name)
+    return value
 
-    def _read_type_predicate(self, node: Node, depth: int) -> Expr:
-        """`x is T` is kept as a function of T, where `Statements.narrow` finds it."""
-        return self.function([self.annotation(node.child_by_field_name("type"), depth)], UNKNOWN)
 
-    def _read_function_type(self, node: Node, depth: int) -> Expr:
-        with self.block(is_local=self.is_local):
-            self.type_parameters(node)
-            taken: list[Expr] = []
-            this = UNKNOWN
-            for item in parts(node.child_by_field_name("parameters")):
-                pattern = item.child_by_field_name("pattern")
-                value = self.annotation(item.child_by_field_name("type"), depth)
-                for name in bound_names(pattern):
-                    self.bind(self.text(name), value)
-                if pattern is not None and pattern.type == "rest_pattern":
-                    taken += [self.part(value, position) for position in range(3)]
-                elif pattern is not None and pattern.type == "this":
-                    this = value
-                else:
-                    taken.append(value)
-            if this:
-                taken = [*(taken + [UNKNOWN] * THIS_POSITION)[:THIS_POSITION], this]
-            result = node.child_by_field_name("return_type") or node.child_by_field_name("type")
-            return self.function(taken, self.annotation(result, depth))
+def _read_generic_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+    name = node.child_by_field_name("name")
+    named, arguments = read_type_name(w, name), type_arguments(w, node, depth)
+    word = w.text(name) if name and arguments else ""
+    if word == "ReturnType":
+        return w.call(arguments[0], None)
+    if word == "InstanceType":
+        return w.make.typed(arguments[0])
+    if word == "Awaited":
+        return awaited(w, arguments[0])
+    return w.make.typed(named, arguments)
 
-    def _read_constructor_type(self, node: Node, depth: int) -> Expr:
-        return self.class_of(self.lambda_result(self._read_function_type(node, depth)))
 
-    def _read_object_type(self, node: Node, depth: int) -> Expr:
-        members: dict[str, Expr] = {}
-        indexed = None
-        for item in parts(node):
-            kind, name = item.type, item.child_by_field_name("name")
-            if kind == "index_signature":
-                indexed = self.annotation(item.child_by_field_name("type"), depth)
-            elif kind == "construct_signature":
-                return self._read_constructor_type(item, depth)
-            elif kind == "property_signature" and name is not None:
-                value = self.annotation(item.child_by_field_name("type"), depth)
-                members[self.key_of(name)] = value
-            elif name is not None and self.is_typed and not self.owner.flags & ABSTRACT:
-                members[self.key_of(name)] = self.listed_method(item, name)
+def awaited(w: ScriptWalker, value: Expr) -> Expr:
+    return w.make.unwrap(value, "PromiseLike", "Promise")
+
+
+def _read_this_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+    return w.this()
+
+
+def _read_type_query(w: ScriptWalker, node: Node, depth: int) -> Expr:
+    return read_type_name(w, first_part(node))
+
+
+def _read_call_expression(w: ScriptWalker, node: Node, depth: int) -> Expr:
+    return read_type_name(w, node)
+
+
+def _read_array_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+    return w.make.library("Array", read_type(w, node.named_child(0), depth))
+
+
+def _read_tuple_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+    items = [item.child_by_field_name("type") or item for item in parts(node)]
+    return w.make.library("tuple", *[read_type(w, item, depth) for item in items])
+
+
+def _read_literal_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+    kind = node.children[0].type if node.child_count else ""
+    if kind in ("null", "undefined", "false"):
+        return w.make.null()
+    return w.make.library(kind if kind in ("string", "number") else "boolean")
+
+
+def _read_template_literal_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+    return w.make.library("string")
+
+
+def _read_lookup_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+    if len(inner := parts(node)) != 2:
+        return UNKNOWN
+    owner, key = read_type(w, inner[0], depth), w.text(inner[1])
+    read_type(w, inner[1], depth)
+    if key[:1] in ("'", '"'):
+        return w.make.attr(owner, key[1:-1])
+    return w.make.part(owner, int(key)) if key.isdecimal() and len(key) < 3 else w.make.index(owner)
+
+
+def _read_conditional_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+    with w.scopes.block(is_local=w.is_local):
+        read = [read_type(w, child, depth) for child in parts(node)]
+    return w.make.guess(w.make.union(read[2:]))
+
+
+def _read_infer_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+    if inner := parts(node):
+        w.scopes.bind(w.text(inner[0]), UNKNOWN)
+    return UNKNOWN
+
+
+def _read_type_predicate(w: ScriptWalker, node: Node, depth: int) -> Expr:
+    """`x is T` is kept as a function of T, where `narrowing.narrow` finds it."""
+    return w.make.function([read_type(w, node.child_by_field_name("type"), depth)], UNKNOWN)
+
+
+def _read_function_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+    with w.scopes.block(is_local=w.is_local):
+        bind_generics(w, node)
+        taken: list[Expr] = []
+        this = UNKNOWN
+        for item in parts(node.child_by_field_name("parameters")):
+            pattern = item.child_by_field_name("pattern")
+            value = read_type(w, item.child_by_field_name("type"), depth)
+            for name in bound_names(pattern):
+                w.scopes.bind(w.text(name), value)
+            if pattern is not None and pattern.type == "rest_pattern":
+                taken += [w.make.part(value, position) for position in range(3)]
+            elif pattern is not None and pattern.type == "this":
+                this = value
             else:
-                members[self.key_of(name) if name else CALLED] = self._read_function_type(
-                    item, depth
-                )
-        if indexed is not None and not members:
-            return self.term(op.Library("Record", (UNKNOWN, indexed)))
-        return self.record(members)
+                taken.append(value)
+        if this:
+            taken = [*(taken + [UNKNOWN] * THIS_POSITION)[:THIS_POSITION], this]
+        result = node.child_by_field_name("return_type") or node.child_by_field_name("type")
+        return w.make.function(taken, read_type(w, result, depth))
+
+
+def read_constructor_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+    return w.make.class_of(w.lambda_result(_read_function_type(w, node, depth)))
+
+
+def _read_object_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+    members: dict[str, Expr] = {}
+    indexed = None
+    for item in parts(node):
+        kind, name = item.type, item.child_by_field_name("name")
+        if kind == "index_signature":
+            indexed = read_type(w, item.child_by_field_name("type"), depth)
+        elif kind == "construct_signature":
+            return read_constructor_type(w, item, depth)
+        elif kind == "property_signature" and name is not None:
+            value = read_type(w, item.child_by_field_name("type"), depth)
+            members[key_of(w, name)] = value
+        elif name is not None and w.is_typed and not w.owner.flags & ABSTRACT:
+            members[key_of(w, name)] = w.visit(item)
+        else:
+            members[key_of(w, name) if name else CALLED] = _read_function_type(w, item, depth)
+    if indexed is not None and not members:
+        return w.make.term(op.Library("Record", (UNKNOWN, indexed)))
+    return w.make.record(members)
+
+
+def tags_above(w: ScriptWalker, node: Node) -> list[jsdoc.Tag]:
+    return jsdoc.tags_before(w.source, node.start_byte) if w.has_jsdoc else []
+
+
+def declared_type(w: ScriptWalker, statement: Node, written: Node | None) -> Expr:
+    return read_type(w, written) or documented_type(
+        w, jsdoc.type_of(tags_above(w, statement), "type")
+    )
 
 
 def operands(node: Node) -> list[Node]:
@@ -250,3 +270,22 @@ def _parse_type(text: str) -> tuple[bytes, Node | None]:
     root = parse("typescript", source).root_node
     alias = None if root.has_error else root.named_child(0)
     return source, alias and alias.child_by_field_name("value")
+
+
+_READERS = {
+    "generic_type": _read_generic_type,
+    "this_type": _read_this_type,
+    "type_query": _read_type_query,
+    "call_expression": _read_call_expression,
+    "array_type": _read_array_type,
+    "tuple_type": _read_tuple_type,
+    "literal_type": _read_literal_type,
+    "template_literal_type": _read_template_literal_type,
+    "lookup_type": _read_lookup_type,
+    "conditional_type": _read_conditional_type,
+    "infer_type": _read_infer_type,
+    "type_predicate": _read_type_predicate,
+    "function_type": _read_function_type,
+    "constructor_type": read_constructor_type,
+    "object_type": _read_object_type,
+}

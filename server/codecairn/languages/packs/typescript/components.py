@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tree_sitter import Node
 
 from codecairn.facts import expressions as op
-from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.languages.packs.typescript.context import ScriptWalker
+from codecairn.languages.packs.typescript.declarations import read_program
+from codecairn.languages.packs.typescript.handlers import TYPESCRIPT_HANDLERS
 from codecairn.languages.packs.typescript.repairs import repaired
 from codecairn.languages.packs.typescript.syntax import GLOBALS
-from codecairn.languages.packs.typescript.walker import ScriptWalker
 from codecairn.languages.parsing import parse
 from codecairn.languages.texts import spaces
 
@@ -29,38 +31,31 @@ _SVELTE_BINDING = re.compile(rb"\s(?:as|then)\s[^\0]*")
 _BRACE = re.compile(rb"[{}]")
 
 
-class ComponentWalker(ScriptWalker):
-    def is_script(self, root: Node) -> bool:
-        return False
+def _on_program(w: ScriptWalker, node: Node) -> None:
+    read_program(w, node)
+    _reach_options(w)
+    if not any(s.name == "default" and s.parent == 0 for s in w.symbols):
+        component = w.define("class", node, node, name="default", signature="component")
+        component.line = component.start_line = component.end_line = 1
+        component.column = 0
 
-    def is_minified(self) -> bool:
-        return False
 
-    def on_program(self, node: Node) -> Expr:
-        super().on_program(node)
-        self._reach_options()
-        if not any(s.name == "default" and s.parent == 0 for s in self.symbols):
-            component = self.define("class", node, node, name="default", signature="component")
-            component.line = component.start_line = component.end_line = 1
-            component.column = 0
-        return UNKNOWN
+def _reach_options(w: ScriptWalker) -> None:
+    """In the markup, a name can mean one of the `methods` of Vue's options object."""
+    offered = {s.name: s for s in w.symbols if s.qualified == f"default.methods.{s.name}"}
+    for site in w.sites if offered else ():
+        term = w.terms[site.expr]
+        named = w.terms[term.callee] if type(term) is op.Call else term
+        is_global = type(named) is op.Attr and named.owner == w.make.module(GLOBALS)
+        if (is_global or type(named) is op.Name) and not site.owner and site.name in offered:
+            site.expr = w.make.symbol(offered[site.name])
+            if type(term) is op.Call:
+                site.expr = w.call(site.expr, None, term.arguments, term.keywords)
 
-    def _reach_options(self) -> None:
-        """In the markup, a name can mean one of the `methods` of Vue's options object."""
-        offered = {s.name: s for s in self.symbols if s.qualified == f"default.methods.{s.name}"}
-        for site in self.sites if offered else ():
-            term = self.terms[site.expr]
-            named = self.terms[term.callee] if type(term) is op.Call else term
-            is_bare = type(named) is op.Name or (
-                type(named) is op.Attr and named.owner == self.module(GLOBALS)
-            )
-            if is_bare and not site.owner and site.name in offered:
-                method = self.term(op.Symbol(offered[site.name].index))
-                site.expr = (
-                    self.call(method, None, term.arguments, term.keywords)
-                    if type(term) is op.Call
-                    else method
-                )
+
+COMPONENT_HANDLERS = replace(
+    TYPESCRIPT_HANDLERS, handlers={**TYPESCRIPT_HANDLERS.handlers, "program": _on_program}
+)
 
 
 def grammar_of(source: bytes) -> str:

@@ -1,18 +1,18 @@
 """Blocks, control flow and destructuring."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from functools import partial
+from typing import NamedTuple
 
 from tree_sitter import Node
 
-from codecairn.facts import expressions as op
 from codecairn.facts.expressions import UNKNOWN, Expr
-from codecairn.languages.packs.typescript.expressions import Expressions, operator_of
+from codecairn.languages.packs.typescript.context import ScriptWalker
+from codecairn.languages.packs.typescript.narrowing import narrow
 from codecairn.languages.packs.typescript.syntax import bound_names, leaves_block
-from codecairn.languages.walk.walker import child_of_type, parts
+from codecairn.languages.walk.walker import Steps, child_of_type, first_part, operator_of, parts
 
 Store = Callable[[Node, Expr], None]
-
 _NAMED_DECLARATIONS = frozenset(
     [
         "function_declaration",
@@ -24,130 +24,124 @@ _NAMED_DECLARATIONS = frozenset(
 )
 
 
-class Statements(Expressions):
-    #: The type that the innermost function is to return.
-    wanted_result = UNKNOWN
+class _Target(NamedTuple):
+    """A part of a pattern, and the value that it is given."""
 
-    def on_statement_block(self, node: Node) -> Expr:
-        with self.block():
-            self.statements(node.named_children)
-        return UNKNOWN
+    pattern: Node | None
+    value: Expr
 
-    def statements(self, nodes: Sequence[Node]) -> None:
-        """Walk a block. A name used above its declaration means what it holds at the end."""
-        if (scope := self.scope) is None:
-            return
-        cells = {}
-        for declared in _declared_in(nodes):
-            if (name := self.text(declared)) not in scope.names:
-                scope.names[name] = cells[name] = self.cell()
-        for node in nodes:
-            self.visit(node)
-        for name, cell in cells.items():
-            if (value := scope.names.get(name, cell)) != cell:
-                self.terms[cell] = op.Same(value)
 
-    def cell(self) -> Expr:
-        """A stand-in for a value that is not known yet."""
-        self.terms.append(op.Same(UNKNOWN))
-        return len(self.terms) - 1
+def on_statement_block(w: ScriptWalker, node: Node) -> None:
+    with w.scopes.block():
+        read_statements(w, node.named_children)
 
-    @contextmanager
-    def returning(self, wanted: Expr) -> Iterator[None]:
-        outer, self.wanted_result = self.wanted_result, wanted
-        yield
-        self.wanted_result = outer
 
-    def on_return_statement(self, node: Node) -> Expr:
-        for child in parts(node):
-            self.returns.append(self.visit_as(child, self.wanted_result))
-        return UNKNOWN
+def read_statements(w: ScriptWalker, nodes: Sequence[Node]) -> None:
+    """Walk a block. A name used above its declaration means what it holds at the end."""
+    if (scope := w.scopes.current) is None:
+        return
+    placeholders = {}
+    for declared in _declared_in(nodes):
+        if (name := w.text(declared)) not in scope.names:
+            scope.names[name] = placeholders[name] = w.make.placeholder()
+    w.each(nodes)
+    for name, placeholder in placeholders.items():
+        if (value := scope.names.get(name, placeholder)) != placeholder:
+            w.make.settle(placeholder, value)
 
-    def on_yield_expression(self, node: Node) -> Expr:
-        value = self.last(node)
-        each = self.element(value) if child_of_type(node, "*") else value
-        self.returns.append(self.library("Generator", each))
-        return UNKNOWN
 
-    def on_if_statement(self, node: Node) -> Expr:
-        test = node.child_by_field_name("condition")
-        self.visit(test)
-        fork = self.fork()
-        otherwise = next(iter(parts(node.child_by_field_name("alternative"))), None)
-        for holds, branch in ((True, node.child_by_field_name("consequence")), (False, otherwise)):
-            self.narrow(test, fork, holds=holds)
-            self.visit(branch)
-            fork.end(falls_through=not leaves_block(branch))
-        fork.join(exhaustive=True)
-        return UNKNOWN
+def on_return_statement(w: ScriptWalker, node: Node) -> None:
+    for child in parts(node):
+        w.give(child)
 
-    def on_switch_body(self, node: Node) -> Expr:
-        with self.block():
-            fork = self.fork()
-            for case in parts(node):
-                self.children(case)
-                fork.end()
-            fork.join()
-        return UNKNOWN
 
-    def on_for_statement(self, node: Node) -> Expr:
-        with self.block():
-            return self.children(node)
+def on_yield_expression(w: ScriptWalker, node: Node) -> None:
+    value = w.last(node)
+    each = w.make.element(value) if child_of_type(node, "*") else value
+    w.returns.append(w.make.library("Generator", each))
 
-    def on_for_in_statement(self, node: Node) -> Expr:
-        items = self.field(node, "right")
-        each = self.element(items) if operator_of(node) == "of" else self.library("string")
-        with self.block():
-            self.unpack(node.child_by_field_name("left"), each, self.bind_node)
-            return self.field(node, "body")
 
-    def on_catch_clause(self, node: Node) -> Expr:
-        with self.block():
-            self.unpack(node.child_by_field_name("parameter"), UNKNOWN, self.bind_node)
-            return self.field(node, "body")
+def on_if_statement(w: ScriptWalker, node: Node) -> Steps:
+    test = node.child_by_field_name("condition")
+    w.visit(test)
+    fork = w.scopes.fork()
+    otherwise = first_part(node.child_by_field_name("alternative"))
+    for holds, branch in ((True, node.child_by_field_name("consequence")), (False, otherwise)):
+        narrow(w, test, fork, holds=holds)
+        yield branch
+        fork.end(falls_through=not leaves_block(branch))
+    fork.join(exhaustive=True)
+    return UNKNOWN
 
-    def bind_node(self, name: Node, value: Expr) -> None:
-        self.bind(self.text(name), value)
 
-    def unpack(self, pattern: Node | None, value: Expr, store: Store) -> None:
-        """Hand each target in a pattern its part of a value."""
-        stack = [(pattern, value)]
-        while stack:
-            node, value = stack.pop()
-            if node is None:
-                continue
-            kind = node.type
-            if kind == "object_pattern":
-                stack.extend(self._property(item, value) for item in reversed(parts(node)))
-            elif kind == "array_pattern":
-                position = 0
-                for item in node.children:
-                    position += item.type == ","
-                    if item.type == "rest_pattern":
-                        stack.append((item, self.library("Array", self.element(value))))
-                    elif item.is_named and not item.is_extra:
-                        stack.append((item, self.part(value, position)))
-            elif kind in ("assignment_pattern", "object_assignment_pattern"):
-                default = self.visit_as(node.child_by_field_name("right"), value)
-                stack.append((node.child_by_field_name("left"), self.or_default(value, default)))
-            elif kind == "rest_pattern":
-                stack.append((node.named_child(0), value))
-            else:
-                store(node, value)
+def on_switch_body(w: ScriptWalker, node: Node) -> None:
+    with w.scopes.block():
+        fork = w.scopes.fork()
+        for case in parts(node):
+            w.children(case)
+            fork.end()
+        fork.join()
 
-    def or_default(self, value: Expr, default: Expr) -> Expr:
-        """Without a declared type, a default is only one of the things that a name may hold."""
-        return self.first(value, self.guess(default))
 
-    def _property(self, item: Node, owner: Expr) -> tuple[Node | None, Expr]:
-        if item.type == "rest_pattern":
-            return item, owner
-        key = item.child_by_field_name("key") or item.child_by_field_name("left") or item
-        target = item.child_by_field_name("value") or item
-        if key.type == "computed_property_name":
-            self.visit(key)
-            return target, self.index(owner)
-        return target, self.member(owner, key) if owner else UNKNOWN
+def on_for_in_statement(w: ScriptWalker, node: Node) -> Expr:
+    items = w.field(node, "right")
+    each = w.make.element(items) if operator_of(node) == "of" else w.make.library("string")
+    with w.scopes.block():
+        unpack(w, node.child_by_field_name("left"), each, partial(bind_node, w))
+        return w.field(node, "body")
+
+
+def on_catch_clause(w: ScriptWalker, node: Node) -> Expr:
+    with w.scopes.block():
+        unpack(w, node.child_by_field_name("parameter"), UNKNOWN, partial(bind_node, w))
+        return w.field(node, "body")
+
+
+def bind_node(w: ScriptWalker, name: Node, value: Expr) -> None:
+    w.scopes.bind(w.text(name), value)
+
+
+def unpack(w: ScriptWalker, pattern: Node | None, value: Expr, store: Store) -> None:
+    """Hand each target in a pattern its part of a value."""
+    stack = [(pattern, value)]
+    while stack:
+        node, value = stack.pop()
+        if node is None:
+            continue
+        kind = node.type
+        if kind == "object_pattern":
+            stack.extend(_pattern_property(w, item, value) for item in reversed(parts(node)))
+        elif kind == "array_pattern":
+            position = 0
+            for item in node.children:
+                position += item.type == ","
+                if item.type == "rest_pattern":
+                    stack.append((item, w.make.library("Array", w.make.element(value))))
+                elif item.is_named and not item.is_extra:
+                    stack.append((item, w.make.part(value, position)))
+        elif kind in ("assignment_pattern", "object_assignment_pattern"):
+            default = w.visit_as(node.child_by_field_name("right"), value)
+            stack.append((node.child_by_field_name("left"), or_default(w, value, default)))
+        elif kind == "rest_pattern":
+            stack.append((node.named_child(0), value))
+        else:
+            store(node, value)
+
+
+def or_default(w: ScriptWalker, value: Expr, default: Expr) -> Expr:
+    """Without a declared type, a default is only one of the things that a name may hold."""
+    return w.make.first(value, w.make.guess(default))
+
+
+def _pattern_property(w: ScriptWalker, item: Node, owner: Expr) -> _Target:
+    if item.type == "rest_pattern":
+        return _Target(item, owner)
+    key = item.child_by_field_name("key") or item.child_by_field_name("left") or item
+    target = item.child_by_field_name("value") or item
+    if key.type == "computed_property_name":
+        w.visit(key)
+        return _Target(target, w.make.index(owner))
+    return _Target(target, w.member(owner, key) if owner else UNKNOWN)
 
 
 def _declared_in(statements: Sequence[Node]) -> Iterator[Node]:

@@ -1,0 +1,135 @@
+"""Python's calls and attributes."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from operator import attrgetter
+
+from tree_sitter import Node
+
+from codecairn.facts import expressions as op
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.symbols import CALLS, REFERS, Site
+from codecairn.languages.packs.python.annotations import read_annotation
+from codecairn.languages.packs.python.context import PythonWalker
+from codecairn.languages.walk.records import Arguments, Callee
+from codecairn.languages.walk.walker import parts
+
+_FORMS = frozenset(["super", "cast", "TypeVar", "type"])
+_SPREADS = {"list_splat": "*", "dictionary_splat": "**"}
+_UNUSUAL_ARGUMENTS = frozenset([*_SPREADS, "keyword_argument", "comment", "line_continuation"])
+_TYPE = attrgetter("type")
+LONGEST_PLAIN = 100
+_PLAIN = re.compile(rb"[A-Za-z_]\w*(?:\.\w+)*")
+_LITERALS = ("None", "True", "False")
+
+
+def on_attribute(w: PythonWalker, node: Node) -> Expr:
+    if names := _plain_path_names(w, node):
+        row, column = node.start_point
+        expr, column = w.plain_path(names, row + 1, column)
+        if type(term := w.terms[expr]) is op.Attr and term.owner:
+            w.sites.append(Site(REFERS, expr, names[-1], row + 1, column, w.owner.index))
+        return expr
+    children = node.children
+    owner = w.visit(children[0])
+    expr = w.member(owner, children[-1])
+    return w.make.class_of(owner) if w.text(children[-1]) == "__class__" else expr
+
+
+def _plain_path_names(w: PythonWalker, node: Node) -> Sequence[str]:
+    """The names in a plain `a.b.c`, as most callees and attributes are. Else none."""
+    start, end = node.start_byte, node.end_byte
+    return _plain_names(w.source[start:end]) if end - start < LONGEST_PLAIN else ()
+
+
+def on_call(w: PythonWalker, node: Node) -> Expr:
+    children = node.children
+    function, written = children[0], children[-1]
+    names = _plain_path_names(w, function)
+    nodes, keywords = _read_arguments(w, written)
+    if not names or (w.has_lambdas and "lambda" in map(_TYPE, nodes)):
+        return _any_call(w, function, nodes, keywords)
+    row, column = function.start_point
+    callee, column = w.plain_path(names, row + 1, column)
+    expr = w.make.term(op.Call(callee, tuple(w.each(nodes)), tuple(keywords)))
+    w.sites.append(Site(CALLS, expr, names[-1], row + 1, column, w.owner.index))
+    return expr
+
+
+def _read_arguments(w: PythonWalker, written: Node) -> Arguments:
+    """A call's arguments, and their keywords if any has one."""
+    if written.type != "argument_list":
+        return Arguments([written], ())
+    nodes = written.named_children
+    if _UNUSUAL_ARGUMENTS.isdisjoint(map(_TYPE, nodes)):
+        return Arguments(nodes, ())
+    values, keywords = [], []
+    for child in nodes:
+        kind = child.type
+        if kind == "keyword_argument":
+            children = child.children
+            keywords.append(w.text(children[0]))
+            values.append(children[-1])
+        elif kind != "comment" and kind != "line_continuation":
+            keywords.append(_SPREADS.get(kind, ""))
+            values.append(child)
+    return Arguments(values, tuple(keywords) if any(keywords) else ())
+
+
+def _any_call(w: PythonWalker, function: Node, nodes: list[Node], keywords: Sequence[str]) -> Expr:
+    callee, name = read_callee(w, function)
+    term = w.terms[callee]
+    word = term.name if type(term) is op.Name else term.name if type(term) is op.Attr else ""
+    if type(term) is op.Same and name is not None:
+        word = w.text(name)
+    special = _special_form(w, word, callee, name, nodes, keywords) if word in _FORMS else 0
+    return special or w.call(callee, name, w.arguments(callee, nodes, keywords), keywords)
+
+
+def _special_form(
+    w: PythonWalker,
+    word: str,
+    callee: Expr,
+    name: Node | None,
+    nodes: list[Node],
+    keywords: Sequence[str],
+) -> Expr:
+    """A call that means a type rather than a result. UNKNOWN if this one does not."""
+    if word == "super" and w.type is not None:
+        return w.super()
+    if word == "cast" and len(nodes) == 2 and not any(keywords):
+        declared = read_annotation(w, nodes[0])
+        called = w.call(callee, name, [UNKNOWN, w.visit(nodes[1])])
+        return declared or called
+    if word == "TypeVar" and nodes and nodes[0].type == "string":
+        bound = read_annotation(w, nodes[keywords.index("bound")]) if "bound" in keywords else 0
+        return w.make.term(op.TypeVariable(w.text(nodes[0]).strip("\"'"), bound))
+    if word == "type" and len(nodes) == 1 and type(w.terms[callee]) is not op.Attr:
+        return w.make.term(op.ClassOf(w.visit(nodes[0])))
+    return UNKNOWN
+
+
+def read_callee(w: PythonWalker, node: Node) -> Callee:
+    kind = node.type
+    if kind == "attribute":
+        children = node.children
+        owner, name = w.visit(children[0]), w.text(children[-1])
+        if name == "__class__":
+            return Callee(
+                w.make.guess(w.make.class_of(owner)), children[-1]
+            )  # it may be a subclass
+        return Callee(w.make.attr(owner, name), children[-1])
+    if kind == "identifier":
+        return Callee(w.scopes.lookup(w.text(node)), node)
+    if kind == "list_splat" and (inner := parts(node)):
+        # The grammar reads `*f(x)` inside brackets as a call of `*f`.
+        return read_callee(w, inner[0])
+    return Callee(w.visit(node), None)
+
+
+@lru_cache(maxsize=4096)
+def _plain_names(written: bytes) -> Sequence[str]:
+    names = written.decode().split(".") if _PLAIN.fullmatch(written) else ()
+    special = names and (names[0] in _LITERALS or names[-1] in _FORMS or "__class__" in names)
+    return () if special else names

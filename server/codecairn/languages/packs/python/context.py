@@ -1,0 +1,12 @@
+"""The state that the handlers for Python share while they read one file."""
+
+from codecairn.facts.symbols import Symbol
+from codecairn.languages.walk.walker import Setup, Walker
+
+
+class PythonWalker(Walker):
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.has_lambdas = b"lambda" in self.source
+        self.variables: dict[tuple[int, str], Symbol] = {}
+        self.outer_names: set[tuple[int, str]] = set()

@@ -1,0 +1,75 @@
+"""Object literals."""
+
+from dataclasses import replace
+
+from tree_sitter import Node
+
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.languages.packs.typescript.annotations import key_of
+from codecairn.languages.packs.typescript.context import ScriptWalker
+from codecairn.languages.packs.typescript.functions import named_function
+from codecairn.languages.packs.typescript.places import unscoped_place
+from codecairn.languages.packs.typescript.syntax import bare, keywords_before
+from codecairn.languages.packs.typescript.values import function_in, store_function
+from codecairn.languages.walk.walker import parts
+
+_WIDEST_RECORD = 400
+
+
+def on_object(w: ScriptWalker, node: Node) -> Expr:
+    wanted, path = w.expected(node), w.paths.get(node.id, "")
+    members: dict[str, Expr] = {}
+    spread: list[Expr] = []
+    this = UNKNOWN
+    if w.source.find(b"this", node.start_byte, node.end_byte) >= 0:
+        this = w.make.placeholder()
+    for item in parts(node):
+        kind = item.type
+        if kind == "shorthand_property_identifier":
+            members[w.text(item)] = w.variable(item)
+        elif kind == "spread_element":
+            spread.append(w.last(item))
+        elif (key := item.child_by_field_name("key" if kind == "pair" else "name")) is None:
+            w.visit(item)
+        else:
+            if key.type == "computed_property_name":
+                w.visit(key)
+            name = key_of(w, key)
+            members[name] = _read_entry(w, item, key, name, wanted, this, path)
+    record = w.make.record(dict(list(members.items())[:_WIDEST_RECORD]))
+    if spread:
+        record = w.make.merged([record, *reversed(spread)])
+    if this:
+        w.make.settle(this, _object_this(w, record, members))
+    return record
+
+
+def _object_this(w: ScriptWalker, record: Expr, members: dict[str, Expr]) -> Expr:
+    """`this` in an object's methods. Vue and Pinia add the groups of methods to it."""
+    groups = [members[key] for key in ("methods", "actions") if key in members]
+    return w.make.merged([record, *groups]) if groups else record
+
+
+def _read_entry(
+    w: ScriptWalker, item: Node, key: Node, name: str, wanted: Expr, this: Expr, path: str
+) -> Expr:
+    value = item.child_by_field_name("value") if item.type == "pair" else item
+    if value is None:
+        return UNKNOWN
+    function = item if value is item else function_in(w, value, "")
+    if function is None and value.type not in w.contextual:
+        return w.visit(value)
+    wanted = wanted and w.make.attr(wanted, name)
+    if function is None:
+        w.paths[bare(value).id] = f"{path}{name}."
+        return w.visit_as(value, wanted)
+    place = replace(unscoped_place(w, name, key, item), wanted=wanted, this=this, path=path)
+    place.is_member = True
+    if value is item:
+        is_accessor = keywords_before(item, key) & {"get", "set"}
+        symbol = named_function(w, item, place, "property" if is_accessor else "")
+    else:
+        symbol = store_function(w, value, function, place)
+    if wanted and symbol.kind == "method":
+        w.detail(symbol).bases = (wanted,)
+    return w.make.symbol(symbol)
