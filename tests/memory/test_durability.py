@@ -6,14 +6,17 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from codecairn.base.errors import InvalidFile, StorageFailed
-from codecairn.memory.store.backups import Backup
+from codecairn.memory.store.backups import backup_of
 from support.clients import run_cli
 from support.memories import Project
 from support.platforms import posix_only
@@ -48,7 +51,7 @@ def test_four_writers_killed_again_and_again(project):
     assert len(acknowledged) == 4 * EACH
     stores = project.memory.stores
     assert {record.id for record in stores.writable().active("memo")} >= acknowledged
-    assert {entry.id for entry in Backup(stores.location).read()} >= acknowledged
+    assert {entry.id for entry in backup_of(stores.location).read()} >= acknowledged
 
 
 @pytest.mark.parametrize("running", [True, False])
@@ -95,7 +98,7 @@ def test_a_new_clone_is_offered_the_backup(project, tmp_path):
         assert [memo["state"] for memo in result["memos"]] == ["unanchored", "current"]
         assert "notes" not in result
         assert new.memory.transfer.restore().memos == 0
-        assert len(Backup(new.memory.stores.location).path.read_text().splitlines()) == 2
+        assert len(backup_of(new.memory.stores.location).path.read_text().splitlines()) == 2
     with Project(make_repository(tmp_path.resolve() / "other", CODE, "git@localhost:x/y")) as other:
         assert "notes" not in other.call("system_recall", keywords="")
 
@@ -183,3 +186,104 @@ def test_a_failed_backup_is_a_note(project, home):
     (home / ".codecairn" / "backups").write_text("")
     assert "backup" in project.call("memo", items=[{"content": "kept"}])["notes"][0]
     assert project.contents() == ["kept"]
+
+
+def backed_up(project):
+    return {entry.content for entry in backup_of(project.memory.stores.location).read()}
+
+
+@pytest.mark.parametrize("asked_between", [True, False])
+def test_the_backup_follows_a_change_of_address(project, tmp_path, asked_between):
+    make_repository(project.root, CODE, "git@localhost:old/shop")
+    project.memo("kept")
+    git(project.root, "remote", "set-url", "origin", "git@localhost:new/store")
+    if asked_between:
+        project.recall()
+        assert backed_up(project) == {"kept"}
+    git(tmp_path, "clone", "-q", str(project.root), "clone")
+    git(tmp_path / "clone", "remote", "set-url", "origin", "git@localhost:newer/store")
+    with Project(tmp_path.resolve() / "clone") as clone:
+        assert clone.memory.transfer.restore().memos == 1
+    database = project.memory.stores.location.database
+    project.stop()
+    database.write_bytes(b"x" * 5000)
+    assert project.contents() == ["kept"]
+
+
+@pytest.mark.parametrize("put_back", ["store", "backup"])
+def test_the_backup_misses_nothing_after_a_return_to_a_snapshot(project, put_back):
+    project.memo("one")
+    location = project.memory.stores.location
+    path = location.database if put_back == "store" else backup_of(location).path
+    project.stop()
+    snapshot = path.read_bytes()
+    project.memo("two")
+    project.stop()
+    path.write_bytes(snapshot)
+    project.memo("three")
+    project.memo("four")
+    assert backed_up(project) == {"one", "two", "three", "four"}
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("setting", "folder_mode", "file_mode"),
+    [
+        (None, 0o700, 0o600),
+        ("umask", 0o700, 0o600),
+        ("1", 0o2770, 0o660),
+        ("group", 0o2770, 0o660),
+        ("all", 0o2775, 0o664),
+        ("0640", 0o2750, 0o640),
+    ],
+)
+def test_the_memory_is_private_unless_git_shares_the_repository(
+    project, setting, folder_mode, file_mode
+):
+    def modes():
+        return folder.stat().st_mode & 0o7777, {p.stat().st_mode & 0o777 for p in folder.iterdir()}
+
+    folder = make_repository(project.root, CODE) / ".git" / "codecairn"
+    if setting:
+        git(project.root, "config", "core.sharedRepository", setting)
+    project.memo()
+    assert (folder / "memory.db-wal").exists()
+    assert modes() == (folder_mode, {file_mode})
+    # The first release left everything to the umask.
+    project.stop()
+    (folder / "history.db").touch()
+    for path in (folder, *folder.iterdir()):
+        path.chmod(0o755 if path == folder else 0o644)
+    project.recall()
+    assert modes() == (folder_mode, {file_mode})
+
+
+@posix_only
+def test_recorded_changes_are_private_without_a_memo(root):
+    make_repository(root, CODE)
+    (root / "tax.py").write_text("def rate(net):\n    return net\n")
+    assert run_cli("kb", "record-change", "PR-1", "--base", "HEAD", cwd=root).returncode == 0
+    assert (root / ".git/codecairn/history.db").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("tool", ["memo", "revise_memo"])
+def test_a_write_that_waits_for_another_process_holds_up_no_question(project, monkeypatch, tool):
+    project.write(CODE)
+    memo = project.memo("one", entity="rate")
+    arguments = {"items": [{"entity": "rate", "content": "two"}]}
+    if tool == "revise_memo":
+        arguments = {"memo_id": memo, "action": "correct", "content": "two"}
+    waiting = threading.Event()
+    pause = SimpleNamespace(
+        monotonic=time.monotonic, sleep=lambda s: waiting.set() or time.sleep(s)
+    )
+    monkeypatch.setattr("codecairn.base.database.time", pause)
+    path = project.memory.stores.location.database
+    with ThreadPoolExecutor(1) as pool, closing(sqlite3.connect(path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        write = pool.submit(project.call, tool, **arguments)
+        assert waiting.wait(60)
+        assert project.call("read_symbol", symbol_name="rate")["memos"][0]["content"] == "one"
+        assert not write.done()
+    write.result()
+    assert "two" in project.contents()

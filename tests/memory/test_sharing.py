@@ -86,7 +86,7 @@ def test_an_export_reads_as_windows_saves_it(project, mate, file, encoding):
 def test_bad_lines_are_named_and_a_newer_format_is_refused(project, mate, file):
     project.memo("good")
     line = project.memory.transfer.exported()
-    file.write_text(line + line.replace('"format":1', '"format":2'))
+    file.write_text(line + line.replace('"format":2', '"format":99'))
     with pytest.raises(InvalidFile, match=r"Line 2 .* newer"):
         mate.memory.transfer.import_from([file])
     assert mate.recall() == []

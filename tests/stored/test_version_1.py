@@ -130,3 +130,13 @@ def test_a_knowledge_file(root, tmp_path):
         for module, summary in written:
             found = other.call("get_module_facts", module_id=module, repo_name="shop", limit=100)
             assert summary in [fact["summary"] for fact in found["facts"]]
+
+
+def test_erasing_reaches_what_the_release_wrote(stored, home):
+    shutil.copytree(V1 / "backups", home / ".codecairn" / "backups")
+    shutil.copyfile(V1 / "export.jsonl", stored.root / "memos.jsonl")
+    (memo,) = (row["memo"] for row in MEMOS if "madeupword" in row["memo"]["content"])
+    stored.call("revise_memo", memo_id=memo["id"], action="erase")
+    files = [path for top in (stored.root, home) for path in top.rglob("*") if path.is_file()]
+    assert [path for path in files if b"adeupword" in path.read_bytes()] == []
+    assert len(stored.recall()) == len(MEMOS) - 2

@@ -1,7 +1,6 @@
-"""What people and agents wrote about the code, kept attached to it.
+"""What people and agents wrote about the code, kept attached to it. `api.Memory` is the way in.
 
-Nothing written is ever deleted: a revision adds a version. A memo's state is worked out for the
+A revision adds a version, and only erasing deletes any. A memo's state is worked out for the
 present checkout and never stored. An anchor that cannot be followed with confidence is reported
-as gone, not attached to a guess. This package reads a graph that it is given, and never waits
-for the index.
+as gone, not attached to a guess. The memory works without the index, and then says so.
 """

@@ -113,19 +113,12 @@ class Memory:
         change: revising.Change = revising.NO_CHANGE,
         progress: Progress = no_progress,
     ) -> memos.Revised:
-        def work() -> memos.Revised:
-            store = self.stores.readable()
-            revising.find(store, memo_id)
-            assert store is not None
-            if action != "history":
-                store = self.stores.writable()
-            with self._trackers.holding(store, progress) as tracker:
-                result = revising.revise(
-                    store, tracker, self.stores.location, memo_id, action, change
-                )
-            return replace(result, notes=(*result.notes, *self._written(store)))
-
-        return self._safely(work)
+        result = self._safely(
+            lambda: revising.revise(self.stores, self._trackers, memo_id, action, change, progress)
+        )
+        if action != "history":
+            self._on_change()
+        return result
 
     def set_known_fact(
         self,
@@ -152,6 +145,7 @@ class Memory:
 
         shown, notes = self.timeline_memos(progress)
         path = timeline.write(self._root, shown)
+        self.stores.note_copy(path)
         return memos.TimelineWritten(
             file=str(path),
             total_memos=len(shown),
@@ -184,9 +178,10 @@ class Memory:
                     knowledge_entries.record_of(f, writer, tracker, self.stores.location)
                     for f in new
                 ]
-            knowledge_entries.put(store, records)
-            self._written(store)
-            return [record.id for record in records]
+            ids = knowledge_entries.put(store, records)
+            self.stores.saved(store)
+            self._on_change()
+            return ids
 
         return self._safely(work)
 
@@ -209,14 +204,8 @@ class Memory:
         return self._stored(states, {})
 
     def withdrawn_ids(self) -> set[str]:
-        """Of the memos and facts that were retracted or superseded."""
+        """Of the memos and facts that were retracted, superseded or erased."""
         return self._stored(MemoStore.withdrawn, set())
-
-    def _written(self, store: MemoStore) -> list[str]:
-        """Back up and announce a write. Returns notes."""
-        notes = self.stores.saved(store)
-        self._on_change()
-        return notes
 
     def close(self) -> None:
         self.stores.close()

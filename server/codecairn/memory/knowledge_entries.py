@@ -1,4 +1,4 @@
-"""Recorded facts: statements for the knowledge base, kept and anchored as memos are."""
+"""Knowledge entries that an agent recorded, kept and anchored as memos are."""
 
 from collections.abc import Sequence
 
@@ -46,16 +46,22 @@ def anchors_of(
     return tuple(dict.fromkeys(found))
 
 
-def put(store: MemoStore, records: Sequence[Record]) -> None:
-    """Add each record, as a new version where its id is taken and it says something new."""
+def put(store: MemoStore, records: Sequence[Record]) -> list[str]:
+    """Add each record, as a new version if its id is taken and it differs. Returns their ids."""
+    ids = []
     with store.write():
         for record in records:
-            if (old := store.record(record.id)) is None:
+            # An erased id is never used again.
+            while (old := store.record(record.id)) and old.status == "erased":
+                record = replace(record, id=f"f{digest(record.id)[:12]}")
+            ids.append(record.id)
+            if old is None:
                 store.add([record])
             elif _substance(old) != _substance(record):
                 revision = old.revision + 1
                 signed = {"revised": record.time, "revised_by": record.author}
                 store.add([replace(record, revision=revision, action="correct", **signed)])
+    return ids
 
 
 def _substance(record: Record) -> object:

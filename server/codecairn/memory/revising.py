@@ -1,20 +1,24 @@
-"""Correcting, confirming, superseding and retracting. Each adds a version; none deletes one."""
+"""Revising a memo. Each action adds a version, and only erasing deletes the earlier ones."""
 
+from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from codecairn.base.errors import IndexBuilding, InvalidArgument, NotFound
+from codecairn.base.errors import IndexBuilding, InvalidArgument, NotFound, for_reader
+from codecairn.base.status import Progress
 from codecairn.memory import knowledge_entries, rows
 from codecairn.memory.anchors.attaching import anchor_at, anchor_to
+from codecairn.memory.anchors.trackers import Trackers
 from codecairn.memory.anchors.tracking import Tracker, standing_of
-from codecairn.memory.store.journal import MemoStore
+from codecairn.memory.store.journal import TO_PURGE, MemoStore
 from codecairn.memory.store.location import Location
-from codecairn.memory.store.records import Anchor, Record
+from codecairn.memory.store.provider import StoreProvider
+from codecairn.memory.store.records import RECORD_FORMAT, Anchor, Record
 from codecairn.memory.values import Revised
-from codecairn.memory.writing import MemoItem, Writer, revised
+from codecairn.memory.writing import MemoItem, Writer, opening_of, revised
 
-Action = Literal["correct", "confirm", "supersede", "retract", "history"]
+Action = Literal["correct", "confirm", "supersede", "retract", "erase", "history"]
 
 
 class Change(NamedTuple):
@@ -31,39 +35,69 @@ class Change(NamedTuple):
 NO_CHANGE = Change()
 
 
-def find(store: MemoStore | None, memo_id: str) -> Record:
-    record = store.record(memo_id.strip()) if store else None
-    if record is None or record.kind == "known_fact":
-        raise NotFound(f"There is no memo {memo_id[:40]!r}", "Take its id from system_recall.")
-    return record
-
-
 def revise(
-    store: MemoStore,
-    tracker: Tracker | None,
-    location: Location,
+    stores: StoreProvider,
+    trackers: Trackers,
     memo_id: str,
     action: Action,
-    change: Change = NO_CHANGE,
+    change: Change,
+    progress: Progress,
 ) -> Revised:
-    old = now = find(store, memo_id)
+    store, location, notes = stores.readable(), stores.location, []
+    old = now = _find(store, memo_id)
+    assert store is not None
     if action != "history":
-        revision = _Revision(tracker, location, change)
-        with store.write():
-            old = find(store, memo_id)
-            versions = revision.versions(old, action)
-            store.add(versions)
+        store = stores.writable()
+        while True:
+            # The index is let go before the write, which may have to wait for another process.
+            with trackers.holding(store, progress, action not in ("retract", "erase")) as tracker:
+                versions = _Revision(tracker, location, change).versions(old, action)
+            with store.write():
+                if (present := _find(store, memo_id)) == old:
+                    store.add(versions)
+                    if action == "erase":
+                        store.remember(TO_PURGE, old.id)
+                    break
+            old = present
         now = versions[-1] if versions else old
-    if tracker:
-        tracker.refresh(store.version(), tracker.complete)
-    standing = standing_of(tracker, now)
-    doubtful = action in ("correct", "confirm") and standing.state == "changed"
+        notes += stores.saved(store)
+    with trackers.holding(store, progress, bool(now.anchors)) as tracker:
+        standing = standing_of(tracker, now)
+    if action == "erase":
+        notes += _other_copies(store, old)
+    elif action in ("correct", "confirm") and standing.state == "changed":
+        notes.append("Its code has changed; confirm it if it is now true.")
     return Revised(
         memo=rows.memo_row(now, standing, location),
         replaces=old.id if now.id != old.id else "",
         history=tuple(rows.revisions(store.history(old.id))),
-        notes=("Its code has changed; confirm it if it is now true.",) if doubtful else (),
+        notes=tuple(notes),
     )
+
+
+def _find(store: MemoStore | None, memo_id: str) -> Record:
+    record = store.record(memo_id.strip()) if store else None
+    if record is None or record.kind == "known_fact":
+        step = for_reader(
+            "Take its id from system_recall.",
+            shell="Take its id from `codecairn recall`.",
+            editor="It may belong to another project.",
+        )
+        raise NotFound(f"There is no memo {memo_id[:40]!r}", step)
+    return record
+
+
+def _other_copies(store: MemoStore, erased: Record) -> Iterator[str]:
+    """Notes on where an erasure cannot reach."""
+    yield (
+        "Commits, other people's clones and built knowledge files that hold the text keep it: "
+        "share a new export, and build again. If it was a secret, change it."
+    )
+    if erased.origin:
+        yield "MPM-Coding's own files, from which it was imported, are unchanged."
+    successor = store.record(erased.superseded_by)
+    if successor and successor.entity == opening_of(erased.content):
+        yield f"{successor.id} superseded it, and has its first line as its entity."
 
 
 class _Revision:
@@ -72,6 +106,7 @@ class _Revision:
         self._location = location
         self._reason = change.reason.strip()
         self._writer = Writer(location)
+        self._title: dict[str, Any] = {}
         given = change._asdict()
         del given["reason"]
         self._fields: dict[str, Any] = {name: text for name, text in given.items() if text.strip()}
@@ -79,6 +114,17 @@ class _Revision:
             self._fields["path"] = location.stored(given["path"])
 
     def versions(self, old: Record, action: Action) -> list[Record]:
+        if action == "erase":
+            return [] if old.status == "erased" else [self._erasure(old)]
+        if old.status == "erased":
+            raise InvalidArgument(f"{old.id} was erased", "Write a new memo instead.")
+        if (
+            "content" in self._fields
+            and old.kind == "memo"
+            and old.entity == opening_of(old.content)
+        ):
+            # It was given no entity, and the old text must not live on as one.
+            self._title = {"entity": opening_of(self._fields["content"])}
         if action == "retract":
             done = old.status == "retracted"
             return [] if done else [self._next(old, action, status="retracted")]
@@ -94,32 +140,53 @@ class _Revision:
             if not anchors and standing_of(self._tracker, old).state == "gone":
                 raise InvalidArgument(
                     f"The code of {old.id} is gone",
-                    "Pass `entity` and `path` to attach it to other code, or retract it.",
+                    "Give it the entity and path of other code, or retract it.",
                 )
-            fields = {**self._fields, "anchors": anchors or old.anchors, "status": "active"}
+            fields = {
+                **self._title,
+                **self._fields,
+                "anchors": anchors or old.anchors,
+                "status": "active",
+            }
             return [self._next(old, action, **fields)]
         if old.status == "retracted":
             raise InvalidArgument(f"{old.id} was retracted", "Confirm it to bring it back.")
         return self._corrected(old) if action == "correct" else self._superseded(old)
 
+    def _erasure(self, old: Record) -> Record:
+        blank = Record(
+            format=RECORD_FORMAT,
+            id=old.id,
+            kind=old.kind,
+            time=old.time,
+            category="",
+            content="",
+            revision=old.revision,
+        )
+        # The reason is not kept either: it may well quote the text.
+        return revised(blank, "erase", status="erased", revised_by=self._writer.author)
+
     def _corrected(self, old: Record) -> list[Record]:
         if not self._fields:
             raise InvalidArgument(
-                "There is nothing to correct", "Pass content, category, act, entity or path."
+                "There is nothing to correct",
+                "Give new content, or a category, act, entity or path.",
             )
         anchors = self._present_anchors(old) if self._points_elsewhere(old) else old.anchors
         if replace(old, anchors=anchors, **self._fields) == old:
             return []
-        return [self._next(old, "correct", anchors=anchors, **self._fields)]
+        return [self._next(old, "correct", anchors=anchors, **self._title | self._fields)]
 
     def _superseded(self, old: Record) -> list[Record]:
         if old.kind != "memo":
-            raise InvalidArgument(f"{old.id} is a fact", "Retract it, and call record_facts.")
+            raise InvalidArgument(f"{old.id} is a fact", "Retract it, and record a new one.")
         if "content" not in self._fields:
-            raise InvalidArgument("The argument `content` is missing", "Pass the new memo's text.")
+            raise InvalidArgument("The new `content` is missing", "Give the new memo's text.")
         kept = {name: getattr(old, name) for name in ("category", "entity", "act", "path")}
-        new = self._writer.memo(MemoItem(content=self._fields["content"]), "en")
-        new = replace(new, anchors=self._present_anchors(old), **(kept | self._fields))
+        new = self._writer.memo(MemoItem(content=self._fields["content"]))
+        new = replace(
+            new, anchors=self._present_anchors(old), **(kept | self._title | self._fields)
+        )
         return [self._next(old, "supersede", status="superseded", superseded_by=new.id), new]
 
     def _present_anchors(self, old: Record) -> tuple[Anchor, ...]:

@@ -23,11 +23,13 @@ class Transfer:
         self._on_change = on_change
 
     def exported(self) -> str:
-        return exchange.as_text(self._lines().items())
+        return exchange.as_text(self._lines())
 
     def export_to(self, path: Path) -> int:
         """Merge the memory into a file. Returns how many lines were added."""
-        return exchange.merge_into(path, self._lines())
+        added = exchange.merge_into(path, self._lines())
+        self._stores.note_copy(path.resolve())
+        return added
 
     def import_from(
         self, paths: Sequence[Path], piped: str = "", progress: Progress = no_progress

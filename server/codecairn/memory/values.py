@@ -41,7 +41,7 @@ class MemoRow(Row, frozen=True, kw_only=True):
     author: str = ""
     branch: str = ""
     commit: str = ""
-    status: Literal["active", "superseded", "retracted"] = "active"
+    status: Literal["active", "superseded", "retracted", "erased"] = "active"
     superseded_by: str = ""
 
 

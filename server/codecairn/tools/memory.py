@@ -1,6 +1,6 @@
 """The memory tools."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from msgspec import Meta
 
@@ -14,7 +14,7 @@ from codecairn.base.errors import (
 )
 from codecairn.base.paging import Offset
 from codecairn.memory import values as memos
-from codecairn.memory.revising import Change
+from codecairn.memory.revising import Action, Change
 from codecairn.memory.writing import Label, Language, MemoItem, Prose
 from codecairn.tools.spec import ZERO_IS_DEFAULT, Arguments, Tool
 from codecairn.workspace.session import Session
@@ -37,7 +37,7 @@ class RecallArguments(Arguments, frozen=True, kw_only=True):
 
 class ReviseArguments(Arguments, frozen=True, kw_only=True):
     memo_id: Label
-    action: Literal["correct", "confirm", "supersede", "retract", "history"]
+    action: Action
     content: Prose = ""
     category: Label = ""
     entity: Label = ""
@@ -121,13 +121,15 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         name="revise_memo",
         toolset="memory",
         description="When a memo is wrong or its code changed: correct its fields, confirm it as "
-        "still true, supersede it with new content, or retract it. Writes a new version.",
+        "still true, supersede it with new content, or retract it. Writes a new version. "
+        "erase deletes all versions for good.",
         arguments=ReviseArguments,
         result=memos.Revised,
         run=_revise,
         errors=(*_ERRORS, NotFound, IndexBuilding),
         sections=("history",),
         read_only=False,
+        destructive=True,
         idempotent=False,
     ),
     Tool(

@@ -24,9 +24,12 @@ def add_commands(commands: Commands) -> None:
         "--lang", choices=("zh", "en"), help="of the stock labels (default: the memo's own)"
     )
 
-    parser = memo.add("revise", "Correct, confirm, supersede or retract", _revise, question=True)
+    summary = "Correct, confirm, supersede, retract or erase"
+    parser = memo.add("revise", summary, _revise, question=True)
     parser.add_argument("id")
-    parser.add_argument("action", choices=("correct", "confirm", "supersede", "retract", "history"))
+    parser.add_argument(
+        "action", choices=("correct", "confirm", "supersede", "retract", "erase", "history")
+    )
     _add_fields(parser)
     parser.add_argument("--reason", help="kept in the history")
 
@@ -137,6 +140,9 @@ def _show_stored(result: Answer) -> None:
 
 
 def _show_revised(result: Answer) -> None:
+    if result["memo"].get("status") == "erased":
+        say(f"{result['memo']['id']} is erased.")
+        return
     _show_memo(result["memo"])
     for row in result.get("history", ()):
         parts = (_local(row["timestamp"]), row["action"], row.get("author"), row.get("reason"))

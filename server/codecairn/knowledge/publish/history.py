@@ -11,6 +11,8 @@ from codecairn.files.root import find_checkout
 from codecairn.knowledge.publish.layering import Update, update_file
 from codecairn.knowledge.store.reading import read_contents
 from codecairn.knowledge.values import Contents, Part
+from codecairn.memory.store.location import locate
+from codecairn.memory.store.permissions import protect
 
 # The file is ours, and the repo's name may change, so it holds neither a limit nor the name.
 _ANY_SIZE = 1 << 40
@@ -40,9 +42,11 @@ def add_to_history(root: Path, part: Part) -> None:
     if path is None:
         raise GitFailed(f"{root} is not in a git repository", "Run this in a clone.")
     try:
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(0o700, exist_ok=True)
+        protect(locate(root))
         with FileLock(f"{path}.lock", timeout=60):
             update_file(path, Update(Contents(parts=[replace(part, repo=_THIS_REPO)])), _ANY_SIZE)
+            protect(locate(root))
     except OSError as error:
         raise StorageFailed(
             f"{path} could not be written ({error.strerror or 'it is locked'})",

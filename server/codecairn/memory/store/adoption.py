@@ -10,22 +10,20 @@ from codecairn.base.errors import CodecairnError
 from codecairn.files.root import prefix_of
 from codecairn.memory.store.journal import MemoStore
 from codecairn.memory.store.location import DATABASE_NAME, FOLDER_WITHOUT_GIT, Location
+from codecairn.memory.store.permissions import set_access
 from codecairn.memory.store.records import Anchor, Entry, Look, Move, Track
 from codecairn.personas.api import ACTIVE_PERSONA, IMPORTED_PERSONAS
 
 _ROOT_SETTINGS = (ACTIVE_PERSONA, IMPORTED_PERSONAS, "mpm:")
 
 
-def has_older_store(location: Location) -> bool:
-    return bool(_older_stores(location))
-
-
 def adopt_older_stores(store: MemoStore, location: Location) -> list[str]:
     """Copy in what is new in them, and return notices. They stay where they are."""
     notices = []
-    for folder, path in _older_stores(location):
+    for folder, path in older_stores(location):
+        set_access(path.parent, 0)
         try:
-            with closing(MemoStore(Path(path))) as older:
+            with closing(MemoStore(path)) as older:
                 _adopt(store, older, prefix_of(folder, location.top))
                 if older.set_aside:
                     notices.append(f"{path} was damaged. It is kept as {older.set_aside}.")
@@ -34,10 +32,11 @@ def adopt_older_stores(store: MemoStore, location: Location) -> list[str]:
     return notices
 
 
-def _older_stores(location: Location) -> list[tuple[Path, str]]:
+def older_stores(location: Location) -> list[tuple[Path, Path]]:
+    """Each with the folder that it was made for."""
     folders = dict.fromkeys((location.root, location.top)) if location.in_git else ()
     paths = ((folder, f"{folder}/{FOLDER_WITHOUT_GIT}/{DATABASE_NAME}") for folder in folders)
-    return [(folder, path) for folder, path in paths if os.path.exists(path)]
+    return [(folder, Path(path)) for folder, path in paths if os.path.exists(path)]
 
 
 def _adopt(store: MemoStore, older: MemoStore, prefix: str) -> None:

@@ -2,60 +2,86 @@
 
 import os
 import re
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
 
 from codecairn.base.home import user_folder
-from codecairn.files.git import repository
+from codecairn.files.git import git_line, repository
 from codecairn.files.text import write_atomically
 from codecairn.memory.store import exchange
 from codecairn.memory.store.journal import MemoStore
 from codecairn.memory.store.location import Location
-from codecairn.memory.store.records import Entry, digest
+from codecairn.memory.store.records import Entry, Record, digest, erasures_among
 
 _LOCK_SECONDS = 10
 _ADDRESS = re.compile(r"(?:\w[\w+.-]*://)?(?:[^/@]*@)?([^/:]{2,})(?::\d+(?=/))?[:/]+(.*)")
 
 
 class Backup:
-    """An export that grows by a line with each change, so that it is never behind."""
+    """An export that grows by a line with each change, so that it is never behind.
 
-    def __init__(self, location: Location) -> None:
-        origin = _origin(location)
-        name = re.sub(r"[^\w.-]", "_", origin.rpartition("/")[2], flags=re.ASCII)[:40]
-        self.path = user_folder() / "backups" / f"{name}-{digest(origin)}" / "memos.jsonl"
+    Beside it, a mark for each store says how much of that store it has.
+    """
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.path = user_folder() / "backups" / name / "memos.jsonl"
 
     def exists(self) -> bool:
-        return self.path.is_file()
+        return os.path.isfile(self.path)
 
     def update(self, store: MemoStore) -> None:
-        """Append what it lacks of this store. Raises OSError."""
+        """Add what it lacks of this store. Raises OSError."""
         version = store.version()
         if not version.entries:
             return
         mark = self.path.with_name(f"{digest(version.identity, str(store.path))}.mark")
         with self._alone():
-            if not self.exists():
-                for stale in self.path.parent.glob("*.mark"):
-                    stale.unlink()
-            saved = _number_in(mark)
-            lines = store.lines(after=saved if saved <= store.version().entries else 0)
-            if lines:
+            if (lines := self._lines_after(mark, store)) is None:
+                present = self._parsed()
+                # Another clone may have erased something.
+                if erasures := [r for r in erasures_among(present.entries) if store.record(r.id)]:
+                    store.add(erasures)
+                lines = store.lines()
+                self._rewrite(present, {key: data.decode() for _, key, data in lines})
+            elif lines:
                 self._append(b"".join(data + b"\n" for _, _, data in lines))
-                mark.write_text(str(lines[-1][0]))
+            if lines:
+                number, key, _ = lines[-1]
+                mark.write_text(f"{number} {self.path.stat().st_size} {digest(key)}")
 
     def read(self) -> list[Entry]:
         with self._alone():
-            return self._parsed().entries if self.exists() else []
+            return self._parsed().entries
 
-    def compact(self) -> None:
-        """Drop the repeats that come of several clones having the same entries."""
+    def merge(self, entries: Iterable[Entry] = ()) -> None:
+        """Write it again with these entries, and without repeats or the text of what is erased."""
         with self._alone():
-            text = exchange.as_text(self._parsed().lines.items())
-            write_atomically(self.path, text.encode())
+            self._rewrite(self._parsed(), exchange.lines_of(entries))
+
+    def _lines_after(self, mark: Path, store: MemoStore) -> list[tuple[int, str, bytes]] | None:
+        """None if the mark cannot be trusted, as when either side was put back from a snapshot."""
+        try:
+            number, size, key = mark.read_text().split()
+            last, *lines = store.lines(after=int(number) - 1)
+            return (
+                lines if digest(last[1]) == key and self.path.stat().st_size >= int(size) else None
+            )
+        except (FileNotFoundError, ValueError):
+            return None
+
+    def _rewrite(self, present: exchange.Parsed, lines: dict[str, str]) -> None:
+        both = exchange.merged(present, lines)
+        # Without its mark a store compares everything, and so learns of an erasure or a loss.
+        if not present.lines or present.lines.keys() - both.keys():
+            for mark in self.path.parent.glob("*.mark"):
+                mark.unlink()
+        write_atomically(self.path, exchange.as_text(both).encode(), 0o600)
 
     def _parsed(self) -> exchange.Parsed:
-        return exchange.parse(self.path.read_bytes().decode(errors="replace"), self.path)
+        data = self.path.read_bytes() if self.exists() else b""
+        return exchange.parse(data.decode(errors="replace"), self.path)
 
     def _append(self, data: bytes) -> None:
         with self.path.open("a+b") as file:
@@ -68,8 +94,30 @@ class Backup:
     def _alone(self) -> AbstractContextManager[object]:
         from filelock import FileLock
 
-        user_folder("backups", self.path.parent.name)
+        user_folder("backups", self.name)
         return FileLock(self.path.with_name("lock"), timeout=_LOCK_SECONDS)
+
+
+def backup_of(location: Location) -> Backup:
+    origin = _origin(location)
+    name = re.sub(r"[^\w.-]", "_", origin.rpartition("/")[2], flags=re.ASCII)[:40]
+    return Backup(f"{name}-{digest(origin)}")
+
+
+def all_backups() -> list[Backup]:
+    return [
+        Backup(path.parent.name) for path in sorted(user_folder().glob("backups/*/memos.jsonl"))
+    ]
+
+
+def backups_by_history(location: Location) -> list[Backup]:
+    """Those with a memo written at a commit of this repository, whatever its address was then."""
+    commits = set(git_line(location.root, "rev-list", "--all").split() if location.in_git else ())
+    return [
+        backup
+        for backup in (all_backups() if commits else ())
+        if any(isinstance(entry, Record) and entry.commit in commits for entry in backup.read())
+    ]
 
 
 def _origin(location: Location) -> str:
@@ -83,10 +131,3 @@ def _origin(location: Location) -> str:
     else:
         text = (found.top / origin if origin else found.common_dir).resolve().as_posix()
     return text.rstrip("/").removesuffix(".git").rstrip("/")
-
-
-def _number_in(path: Path) -> int:
-    try:
-        return int(path.read_text())
-    except (FileNotFoundError, ValueError):
-        return 0

@@ -5,17 +5,24 @@ by putting their lines together in any order.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-from msgspec.json import Decoder
+from msgspec.json import Decoder, encode
 
 from codecairn.base.errors import InvalidFile
 from codecairn.files.text import read_document, write_document
-from codecairn.memory.store.records import RECORD_FORMAT, Entry, Record, entry_key, seconds_of
+from codecairn.memory.store.records import (
+    RECORD_FORMAT,
+    Entry,
+    Record,
+    entry_key,
+    seconds_of,
+    without_erased,
+)
 
 MAX_FILE_BYTES = 1024**3
 
@@ -61,13 +68,24 @@ def parse(text: str, name: object) -> Parsed:
     return parsed
 
 
-def as_text(lines: Iterable[tuple[str, str]]) -> str:
+def as_text(lines: Mapping[str, str]) -> str:
     """Sorted by key. Ids are random, so two people's new lines seldom meet in a merge."""
-    return "".join(f"{line}\n" for _, line in sorted(lines))
+    return "".join(f"{line}\n" for _, line in sorted(lines.items()))
+
+
+def lines_of(entries: Iterable[Entry]) -> dict[str, str]:
+    return {entry_key(entry): encode(entry).decode() for entry in entries}
+
+
+def merged(present: Parsed, lines: Mapping[str, str]) -> dict[str, str]:
+    """The lines of both, less the text of what either has erased."""
+    both = {**lines, **present.lines}
+    kept = without_erased([_ENTRY.decode(line) for line in both.values()])
+    return {key: both[key] for key in map(entry_key, kept)}
 
 
 def merge_into(path: Path, lines: dict[str, str]) -> int:
-    """Add lines, by key, to an export, keeping all that it has. Returns how many were new."""
+    """Add lines, by key, to an export, keeping all that is not erased. Returns how many are new."""
     document = read_document(path, MAX_FILE_BYTES)
     present = parse(document.text if document else "", path)
     if present.unreadable:
@@ -75,11 +93,11 @@ def merge_into(path: Path, lines: dict[str, str]) -> int:
             f"Line {present.unreadable[0]} of {path} is not part of a memo export",
             "Mend that line or export to another file. Nothing was changed.",
         )
-    merged = lines | present.lines
-    text = as_text(merged.items())
+    both = merged(present, lines)
+    text = as_text(both)
     if document is None or text != document.text:
         write_document(path, text, document)
-    return len(merged) - len(present.lines)
+    return len(both.keys() - present.lines.keys())
 
 
 def skipped_note(name: object, numbers: list[int]) -> str:

@@ -14,19 +14,25 @@ from codecairn.base.database import Connection, Damaged, Database
 from codecairn.memory.categories import topic_of, urgency_of
 from codecairn.memory.store import search as memo_search
 from codecairn.memory.store.records import (
+    Anchor,
     Entry,
+    Look,
     Move,
     Record,
     RecordKind,
     Track,
     entry_key,
     seconds_of,
+    typed_anchors,
+    without_erased,
 )
 from codecairn.memory.store.schema import MIGRATIONS
 
 T = TypeVar("T")
 
 REPEAT_SECONDS = 60
+#: The setting that lists the erased records whose text may still be in free pages and copies.
+TO_PURGE = "to_purge"
 
 _ENTRY: Decoder[Entry] = Decoder(Entry)
 _RECORD = Decoder(Record)
@@ -62,8 +68,10 @@ class MemoStore(Database):
         return Version(*row)
 
     def add(self, entries: Iterable[Entry]) -> list[Entry]:
-        """Keep the entries that are not here yet, and return those."""
+        """Keep the entries that are not here yet, and return those. What was erased stays out."""
         with self.write() as db:
+            query = "SELECT id FROM records WHERE kind IN ('memo', 'fact') AND active = -1"
+            entries = without_erased(list(entries), [row[0] for row in db.execute(query)])
             return [entry for entry in entries if self._add(db, entry)]
 
     def add_once(self, call: str, records: Sequence[Record]) -> list[Record]:
@@ -96,7 +104,7 @@ class MemoStore(Database):
 
     def withdrawn(self) -> set[str]:
         with self.read() as db:
-            return {row[0] for row in db.execute("SELECT id FROM records WHERE active = 0")}
+            return {row[0] for row in db.execute("SELECT id FROM records WHERE active < 1")}
 
     def search(self, query: memo_search.Query) -> tuple[list[Record], int]:
         """One page of active memos, best first, and how many match in all."""
@@ -124,7 +132,9 @@ class MemoStore(Database):
     def lines(self, after: int = 0) -> list[tuple[int, str, bytes]]:
         """The journal as it is stored: each entry's number, key and JSON."""
         with self.read() as db:
-            return db.execute("SELECT * FROM entries WHERE seq > ?", (after,)).fetchall()
+            return db.execute(
+                "SELECT * FROM entries WHERE seq > ? ORDER BY seq", (after,)
+            ).fetchall()
 
     def tracks(self, changed_after: int = 0) -> dict[str, Track]:
         with self.read() as db:
@@ -134,7 +144,7 @@ class MemoStore(Database):
     def put_tracks(self, tracks: Mapping[str, Track]) -> None:
         with self.write() as db:
             for key, track in tracks.items():
-                _put_track(db, "REPLACE", key, track)
+                _put_track(db, key, track)
 
     def census(self, after: int = 0) -> bytes:
         with self.read() as db:
@@ -153,6 +163,25 @@ class MemoStore(Database):
     def set_setting(self, name: str, value: str) -> None:
         with self.write() as db:
             db.execute("REPLACE INTO settings VALUES (?, ?)", (name, value))
+
+    def remembered(self, name: str) -> list[str]:
+        """A setting that is a list."""
+        return list(filter(None, (self.setting(name) or "").split("\n")))
+
+    def remember(self, name: str, *values: str) -> None:
+        """Add to a setting that is a list."""
+        with self.write():
+            self.set_setting(name, "\n".join(dict.fromkeys([*self.remembered(name), *values])))
+
+    def forget(self, name: str, *values: str) -> None:
+        with self.write():
+            self.set_setting(name, "\n".join(v for v in self.remembered(name) if v not in values))
+
+    def purge(self) -> None:
+        # The word index keeps deleted words until it is made again.
+        with self.write() as db:
+            db.execute("INSERT INTO search (search) VALUES ('rebuild')")
+        super().purge()
 
     def write_if_free(self) -> AbstractContextManager[Connection]:
         """As `write`, for a caller that holds the index and so must not wait long."""
@@ -174,9 +203,26 @@ class MemoStore(Database):
             return False
         if isinstance(entry, Move):
             self._apply_move(db, entry)
+        elif entry.status == "erased":
+            self._delete_text(db, entry)
+            self._apply_record(db, entry, added.lastrowid or 0)
         elif (old := self.record(entry.id)) is None or old.precedence < entry.precedence:
             self._apply_record(db, entry, added.lastrowid or 0)
         return True
+
+    def _delete_text(self, db: Connection, erasure: Record) -> None:
+        versions = [record for record in self.history(erasure.id) if record.status != "erased"]
+        db.executemany("DELETE FROM entries WHERE key = ?", [(entry_key(v),) for v in versions])
+        db.execute("DELETE FROM calls WHERE instr(ids, ?)", (erasure.id,))
+        others = (
+            "SELECT 1 FROM anchored JOIN records ON number = record WHERE anchor = ? AND id != ?"
+        )
+        for key in typed_anchors(versions):
+            if not db.execute(others, (key, erasure.id)).fetchone():
+                db.execute("DELETE FROM entries WHERE key > ? AND key < ?", (f"{key} ", f"{key}!"))
+                # Blanked and not deleted, so that other processes hear of it.
+                _put_track(db, key, Track(anchor=Anchor(look=Look(path=""))))
+        self.remember(TO_PURGE, erasure.id)
 
     def _apply_record(self, db: Connection, record: Record, seq: int) -> None:
         row = db.execute("SELECT number FROM records WHERE id = ?", (record.id,)).fetchone()
@@ -184,7 +230,12 @@ class MemoStore(Database):
             db.execute("DELETE FROM anchored WHERE record = ?", row)
             db.execute("DELETE FROM search WHERE rowid = ?", row)
         active, moment = record.status == "active", seconds_of(record.time)
-        facets = (record.kind, active, topic_of(record.category), moment)
+        facets = (
+            record.kind,
+            -1 if record.status == "erased" else active,
+            topic_of(record.category),
+            moment,
+        )
         number = db.execute(
             "REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (row and row[0], record.id, seq, *facets, record.path or record.root),
@@ -192,7 +243,8 @@ class MemoStore(Database):
         if not active:
             return
         for anchor in record.anchors:
-            _put_track(db, "INSERT OR IGNORE", anchor.key, Track(anchor=anchor))
+            if (track := self._track(anchor.key)) is None or track.anchor.key != anchor.key:
+                _put_track(db, anchor.key, Track(anchor=anchor))
             db.execute(
                 "INSERT OR IGNORE INTO anchored VALUES (?, ?, ?, ?, ?)",
                 (anchor.key, record.kind, urgency_of(record.category), moment, number),
@@ -203,7 +255,7 @@ class MemoStore(Database):
         key = move.anchor.key
         track = self._track(key) or Track(anchor=move.anchor)
         if not track.knows(move.to):
-            _put_track(db, "REPLACE", key, track.seen(move.to))
+            _put_track(db, key, track.seen(move.to))
         query = """SELECT number, data FROM anchored
             JOIN records ON number = record JOIN entries ON seq = entry WHERE anchor = ?"""
         for number, data in db.execute(query, (key,)).fetchall():
@@ -232,8 +284,8 @@ class MemoStore(Database):
             ) from error
 
 
-def _put_track(db: Connection, verb: str, key: str, track: Track) -> None:
+def _put_track(db: Connection, key: str, track: Track) -> None:
     db.execute(
-        f"{verb} INTO tracks VALUES (?, ?, ifnull((SELECT max(changed) FROM tracks), 0) + 1)",
+        "REPLACE INTO tracks VALUES (?, ?, ifnull((SELECT max(changed) FROM tracks), 0) + 1)",
         (key, encode(track)),
     )

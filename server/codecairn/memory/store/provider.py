@@ -10,12 +10,15 @@ from typing import TypeVar
 
 from codecairn.base.database import Damaged
 from codecairn.base.errors import CodecairnError, InvalidFile, NotFound, StorageFailed
+from codecairn.files.text import well_formed
 from codecairn.files.watch.stamps import stamp_at
 from codecairn.memory.importers import mpm
-from codecairn.memory.store.adoption import adopt_older_stores, has_older_store
-from codecairn.memory.store.backups import Backup
+from codecairn.memory.store.adoption import adopt_older_stores, older_stores
+from codecairn.memory.store.backups import Backup, all_backups, backup_of, backups_by_history
+from codecairn.memory.store.erasing import COPIES, purge_erased
 from codecairn.memory.store.journal import MemoStore
 from codecairn.memory.store.location import Location, locate
+from codecairn.memory.store.permissions import protect
 from codecairn.memory.store.records import Entry, Record
 from codecairn.memory.store.temporary import TemporaryStore
 from codecairn.personas.api import ACTIVE_PERSONA
@@ -25,6 +28,8 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 _NOTICES = "notices"
+#: A file beside the store that names its backup. It outlives damage and a change of origin.
+_BACKUP_NAME = "backup-name"
 _OFFER = (
     "There is a backup of this project's memos from another clone. "
     "Run `codecairn memo restore` to bring them in."
@@ -41,7 +46,8 @@ class StoreProvider:
         self._git_signs: object = None
         self._location = locate(root)
         self._store: MemoStore | None = None
-        self._prepared = ""
+        self._prepared: object = None
+        self._protected: object = None
         self._backed_up: object = None
         self._legacy_paths = [str(root / n) for n in (*mpm.DATABASES, mpm.ARCHIVE, mpm.LOG)]
         self._legacy: tuple[object, mpm.Legacy] | None = None
@@ -73,10 +79,12 @@ class StoreProvider:
             store = self._store
             if not store.path.exists():
                 self._make_folder(location)
-            identity = store.version().identity
-            if identity != self._prepared or store.set_aside:
+            # Git's configuration decides where the backup is, and who may read the store.
+            state = store.version().identity, self._configuration()
+            if state != self._prepared or store.set_aside:
+                protect(location)
                 self._prepare(store, location)
-                self._prepared = identity
+                self._prepared = state
             self._copy.drop()
             return store
 
@@ -110,6 +118,12 @@ class StoreProvider:
         key = name + self.location.prefix
         self.surviving_damage(lambda: self.writable().set_setting(key, value))
 
+    def note_copy(self, path: Path) -> None:
+        """Remember an export or a timeline, so that erasing a memo reaches it."""
+        with suppress(StorageFailed):
+            if (store := self._existing()) and str(path) not in store.remembered(COPIES):
+                store.remember(COPIES, well_formed(str(path)))
+
     def surviving_damage(self, work: Callable[[], T]) -> T:
         """Do the work, again on a restored store if this one proves to be damaged."""
         try:
@@ -123,38 +137,37 @@ class StoreProvider:
             return work()
 
     def saved(self, store: MemoStore) -> list[str]:
-        """Back up after a write. Returns a note if that failed."""
-        try:
-            if store is self._store and (version := store.version()[:2]) != self._backed_up:
-                self._find_backup().update(store)
-                self._backed_up = version
-        except (OSError, CodecairnError) as error:
-            return [f"This is saved, but the backup in the per-user folder failed: {error}"]
-        return []
+        """After a write: back it up, and finish any erasure. Returns notes."""
+        if store is not self._store:
+            return []
+        return [*self._back_up(store), *purge_erased(store, self.location)]
 
     def restore(self) -> list[Entry]:
-        """Take in the backup of this project's origin. Returns what was new."""
-        backup = self._find_backup()
-        if not backup.exists():
-            raise NotFound(
-                f"There is no backup of this project at {backup.path}",
-                "Check `git remote -v`, or import a file with `codecairn memo import FILE`.",
-            )
-        return self._restore(self.writable(), backup)
+        """Take in this project's backup. Returns what was new."""
+        try:
+            found = self._own_backups() or backups_by_history(self.location)
+            if found:
+                return self._restore(self.writable(), found)
+        except OSError as error:
+            what = f"The backup cannot be read: {error}"
+            raise InvalidFile(what, "Check its permissions, then try again.") from error
+        raise NotFound(
+            f"There is no backup of this project at {self._find_backup().path}",
+            "Check `git remote -v`, or import a file with `codecairn memo import FILE`.",
+        )
 
     def notices(self) -> list[str]:
         """What the user has not been told yet: an import, damage, a backup to restore."""
         store = self._existing()
         notices: list[str] = []
-        if store is not None and store.setting(_NOTICES):
+        if store is not None and (notices := store.remembered(_NOTICES)):
             try:
-                with store.write():
-                    notices += filter(None, (store.setting(_NOTICES) or "").split("\n"))
-                    store.set_setting(_NOTICES, "")
+                with store.write_if_free():
+                    store.forget(_NOTICES, *notices)
             except StorageFailed as error:
                 log.warning("notices could not be cleared: %s", error)
         # An empty memory makes the offer every time.
-        if not (store and store.version().entries) and self._has_backup():
+        if not (store and store.version().entries) and self._find_backup().exists():
             notices.append(_OFFER)
         return list(dict.fromkeys(notices))
 
@@ -164,14 +177,18 @@ class StoreProvider:
                 self._store.close()
             self._preview.drop()
             self._copy.drop()
-            self._store, self._prepared, self._backed_up = None, "", None
+            self._store, self._prepared, self._backed_up = None, None, None
 
     def _existing(self) -> MemoStore | None:
         with self._lock:
             location = self.location
-            exists = os.path.exists(self._store.path if self._store else location.database)
+            exists = _exists(self._store.path if self._store else location.database)
+            # The folder may hold recorded changes and no store.
+            if not exists and self._protected != location and os.path.isdir(location.folder):
+                protect(location)
+                self._protected = location
             try:
-                return self.writable() if exists or has_older_store(location) else None
+                return self.writable() if exists or older_stores(location) else None
             except StorageFailed as error:
                 # SQLite cannot even read without writing beside the file.
                 if exists and not isinstance(error, Damaged):
@@ -183,7 +200,7 @@ class StoreProvider:
         try:
             if not self._root.is_dir():
                 raise FileNotFoundError(0, "the project has been moved or deleted")
-            location.folder.mkdir(exist_ok=True)
+            location.folder.mkdir(0o700, exist_ok=True)
             if not location.in_git:
                 (location.folder / ".gitignore").write_text("*\n")
         except OSError as error:
@@ -198,9 +215,8 @@ class StoreProvider:
             self._recover(store, aside)
         elif store.setting(_NOTICES) is None:
             # The store is new, so a backup that exists already is another clone's.
-            offered = self._has_backup() and not has_older_store(location)
+            offered = self._find_backup().exists() and not older_stores(location)
             store.set_setting(_NOTICES, _OFFER if offered else "")
-        before = store.version().entries
         _tell(store, adopt_older_stores(store, location))
         marker = f"mpm:{location.prefix}"
         if store.setting(marker) is None and (legacy := self._legacy_data()):
@@ -210,42 +226,58 @@ class StoreProvider:
                     added = take_in(store, legacy, location)
                     _tell(store, [*_import_notice(added), *legacy.notes])
         self._preview.drop()
-        if store.version().entries != before:
-            self.saved(store)
+        self._back_up(store)
+        _tell(store, purge_erased(store, location))
 
     def _recover(self, store: MemoStore, aside: Path) -> None:
         _tell(store, [f"The memory file was damaged. It is kept, unchanged, as {aside}."])
         try:
-            count = memo_count(self._restore(store, self._find_backup()))
+            count = memo_count(self._restore(store, self._own_backups()))
             _tell(store, [f"{count} restored from the backup."])
         except (OSError, CodecairnError) as error:
             _tell(store, [f"The backup could not be restored: {error}"])
 
-    def _restore(self, store: MemoStore, backup: Backup) -> list[Entry]:
-        try:
-            added = store.add(backup.read())
-            store.set_setting(_NOTICES, (store.setting(_NOTICES) or "").replace(_OFFER, ""))
-            if added and not self.saved(store):
-                backup.compact()
-        except OSError as error:
-            what = f"The backup {backup.path} cannot be read: {error}"
-            raise InvalidFile(what, "Check its permissions, then try again.") from error
+    def _restore(self, store: MemoStore, backups: list[Backup]) -> list[Entry]:
+        added = store.add(entry for backup in backups for entry in backup.read())
+        store.forget(_NOTICES, _OFFER)
+        _tell(store, self.saved(store))
+        if added and self._find_backup().exists():
+            self._find_backup().merge()
         return added
 
-    def _has_backup(self) -> bool:
+    def _back_up(self, store: MemoStore) -> list[str]:
         try:
-            return self._find_backup().exists()
-        except OSError:
-            return False
+            backup = self._find_backup()
+            if (state := (backup, store.version()[:2])) != self._backed_up:
+                backup.update(store)
+                if backup.exists() and backup.name != self._last_backup_name():
+                    store.path.with_name(_BACKUP_NAME).write_text(backup.name)
+                    protect(self.location)
+                self._backed_up = state
+        except (OSError, CodecairnError) as error:
+            return [f"This is saved, but the backup in the per-user folder failed: {error}"]
+        return []
+
+    def _own_backups(self) -> list[Backup]:
+        """The backup of the present origin, and the one that this clone last wrote to."""
+        names = {self._find_backup().name, self._last_backup_name()}
+        return [backup for backup in all_backups() if backup.name in names]
+
+    def _last_backup_name(self) -> str:
+        with suppress(OSError, ValueError):
+            return (self.location.folder / _BACKUP_NAME).read_text()
+        return ""
 
     def _find_backup(self) -> Backup:
         with self._lock:
-            location = self.location
-            # The origin is in git's configuration, and asking git takes milliseconds.
-            key = location, stamp_at(location.folder.parent / "config")
+            # Asking git for the origin takes milliseconds.
+            key = self.location, self._configuration()
             if self._backup is None or self._backup[0] != key:
-                self._backup = key, Backup(location)
+                self._backup = key, backup_of(self.location)
             return self._backup[1]
+
+    def _configuration(self) -> object:
+        return stamp_at(self._location.folder.parent / "config")
 
     def _legacy_data(self) -> mpm.Legacy:
         stamps = [stamp_at(path) for path in self._legacy_paths]
@@ -289,5 +321,18 @@ def _import_notice(added: list[Entry]) -> list[str]:
 def _tell(store: MemoStore, notices: list[str]) -> None:
     """Kept until an answer that has notes shows them, whichever process gives it."""
     if notices:
-        with store.write():
-            store.set_setting(_NOTICES, "\n".join([store.setting(_NOTICES) or "", *notices]))
+        store.remember(_NOTICES, *notices)
+
+
+def _exists(database: Path) -> bool:
+    """Another user's memory must not pass for an empty one."""
+    try:
+        return bool(database.stat())
+    except PermissionError as error:
+        raise StorageFailed(
+            f"The memory in {database.parent} is private to another user",
+            "To share it, run `git config core.sharedRepository group`, then let that user run "
+            "`codecairn recall`.",
+        ) from error
+    except OSError:
+        return False

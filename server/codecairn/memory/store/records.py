@@ -4,16 +4,17 @@ Fields may be added, with a default. Renaming one, or changing what it means, ne
 `RECORD_FORMAT`. Paths are relative to git's top level, and times are UTC in ISO 8601.
 """
 
+from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
 from hashlib import blake2b
 from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
 
-RECORD_FORMAT: Final = 1
+RECORD_FORMAT: Final = 2
 
 RecordKind = Literal["memo", "fact", "known_fact"]
-RecordStatus = Literal["active", "superseded", "retracted"]
+RecordStatus = Literal["active", "superseded", "retracted", "erased"]
 
 
 class Look(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -56,7 +57,10 @@ class Anchor(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="record"):
-    """One version of a memo or fact. A version never changes: revising makes another."""
+    """One version of a memo or fact. A version never changes: revising makes another.
+
+    An erasure is a version with no text, which takes the place of all the others for good.
+    """
 
     format: int
     id: str
@@ -131,7 +135,36 @@ def entry_key(entry: Entry) -> str:
     """Equal for two copies of one entry. A record's versions sort together, oldest first."""
     if isinstance(entry, Move):
         return f"{entry.anchor.key} {digest(entry.to.path, entry.to.name)}"
+    if entry.status == "erased":
+        return f"{entry.id} erased"
     return f"{entry.id} {entry.revision:06} {entry.revised}"
+
+
+def erasures_among(entries: Iterable[Entry]) -> list[Record]:
+    return [entry for entry in entries if isinstance(entry, Record) and entry.status == "erased"]
+
+
+def without_erased(entries: list[Entry], erased: Collection[str] = ()) -> list[Entry]:
+    """Drop the text of the records with these ids, and of those erased among the entries."""
+    if not (erased := {*erased, *(record.id for record in erasures_among(entries))}):
+        return entries
+    records = [entry for entry in entries if isinstance(entry, Record)]
+    dropped = typed_anchors(r for r in records if r.id in erased)
+    dropped -= typed_anchors(r for r in records if r.id not in erased)
+    return [
+        entry
+        for entry in entries
+        if (
+            entry.anchor.key not in dropped
+            if isinstance(entry, Move)
+            else entry.id not in erased or entry.status == "erased"
+        )
+    ]
+
+
+def typed_anchors(records: Iterable[Record]) -> set[str]:
+    """The keys of the anchors that hold what their writer typed, having been made without code."""
+    return {anchor.key for record in records for anchor in record.anchors if not anchor.look.kind}
 
 
 def digest(*parts: str) -> str:

@@ -45,4 +45,7 @@ MIGRATIONS = (
     CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
     INSERT INTO settings VALUES ('identity', lower(hex(randomblob(8))));
     """,
+    # The tables stay, but a reader of version 1 would misread what they now hold: fingerprints of
+    # syntax trees, and erasures, which delete a record's other entries and set `active` to -1.
+    "",
 )
