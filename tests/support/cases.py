@@ -38,9 +38,9 @@ class Case(NamedTuple):
     files: dict[str, str]
 
 
-def read_cases(pattern: str = "*.md") -> list[Case]:
+def read_cases(pattern: str = "*.md", folder: Path = CASES) -> list[Case]:
     cases: list[Case] = []
-    for page in sorted(CASES.glob(pattern)):
+    for page in sorted(folder.glob(pattern)):
         for _, path, text, heading in _FENCE.findall(page.read_text(encoding="utf-8")):
             if heading:
                 cases.append(Case(f"{page.name}: {heading}", {}))

@@ -10,8 +10,10 @@ FRAMEWORK_PATTERN = r"(?:.*?[:.])??{}(?:[:.-].*)?"
 
 
 def _is_case(method: Definition) -> bool:
-    """Only JUnit 3, whose classes extend a library's, goes by names."""
-    return is_marked(method) or (method.name.startswith("test") and bool(method.library_bases))
+    """Only JUnit 3, whose classes extend a `TestCase`, goes by names."""
+    if is_marked(method):
+        return True
+    return method.name.startswith("test") and any("Test" in b for b in method.library_bases)
 
 
 STYLE = TestStyle(files=r"(?:Tests?|IT|Spec)\.\w+$", is_case=_is_case)

@@ -42,13 +42,11 @@ def _is_test_file(graph: Graph, top: Symbol) -> bool:
     file, style = graph.files[top.file], style_for(graph, top)
     if re.search(style.files, file.path):
         # A file may be named like a test and hold only a base for others.
-        extended = [s for s in file.symbols if is_type(s) and _has_cases(graph, s)]
-        return not extended or any(is_test(graph, s) for s in file.symbols[1:])
-    if not file.is_test:
-        return False
-    if style.blocks:
-        return any(site.name in style.blocks for site in file.body.sites)
-    return False
+        types = (s for s in file.symbols if is_type(s) and _Definition(graph, s).is_extended)
+        is_base = any(_has_cases(graph, s) for s in types)
+        return not is_base or any(is_test(graph, s) for s in file.symbols[1:])
+    may_have_blocks = file.is_test and bool(style.blocks)
+    return may_have_blocks and any(site.name in style.blocks for site in file.body.sites)
 
 
 def _has_cases(graph: Graph, suite: Symbol) -> bool:

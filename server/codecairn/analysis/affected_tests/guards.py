@@ -1,53 +1,75 @@
-"""How far a call is from always running, judged by the blocks that it is indented under."""
+"""How far a call is from always running, judged by the branches around it."""
 
 import re
+from bisect import bisect_left
 
+from codecairn.analysis.derived import Derived, derived
 from codecairn.facts.symbols import Symbol
+from codecairn.facts.syntax import Kind, Node, Syntax
 from codecairn.index.graph import Graph
+from codecairn.index.syntax import syntax_of
 
-#: Blocks by their opening line, with the doubt that each is entered. The first that fits counts.
-_BLOCKS = (
-    (re.compile(r"(?:\}\s*)?(?:except|catch|rescue)\b|if err != nil"), 3.0),
-    (re.compile(r"(?:\}\s*)?(?:else if|elif|elsif|case|when)\b"), 1.5),
-    (re.compile(r"(?:\}\s*)?else\b"), 1.0),
-    # What is absent is usually made here, and an option is usually absent.
-    (re.compile(r"if .*(?: is None:|== (?:null|nil|undefined)\b)"), 0.5),
-    (re.compile(r"(?:if|unless)\b"), 1.25),
-    (re.compile(r"(?:for|foreach|while)\b"), 0.25),
-)
-_DEFERS = re.compile(r"\blambda\b|=>")
-_FAILS = re.compile(r"(?:raise|throw)\b")
-_RETURNS = re.compile(r"(?:return|continue)\b")
-_DEFERRED, _FAILING, _AFTER_RETURN = 1.0, 2.0, 0.35
+#: The doubt that a construct's body is entered.
+_ENTERED = {Kind.CATCH: 3.0, Kind.CASE: 1.5, Kind.FUNCTION: 1.0, Kind.LOOP: 0.25}
+_IF, _ELSE_IF, _ELSE = 1.25, 1.5, 1.0
+#: A block given to a call is most often a loop's body.
+_BLOCK = 0.25
+_RAISED, _AFTER_RETURN = 2.0, 0.35
+_ON_ERROR = re.compile(r"err != nil$")
+#: What is absent is usually made on the spot, and an option is usually absent.
+_ON_ABSENCE = re.compile(r" is None$|== (?:null|nil|undefined)\b")
+_ABSENT = 0.5
 
 
 class Guards:
-    """Reads each file's text once."""
+    """Make one for each walk. It reads a file's tree only for a place not asked about before."""
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._lines: dict[str, list[str]] = {}
+        self._known = derived(graph, _Known).by_file
+        self._trees: dict[str, tuple[Syntax, list[int]]] = {}
 
-    def lines(self, path: str) -> list[str]:
-        if path not in self._lines:
-            self._lines[path] = self._graph.files[path].text.split("\n")
-        return self._lines[path]
+    def doubt(self, function: Symbol, line: int, column: int) -> float:
+        """0 for a place that runs whenever its function does; each 1 halves the chance."""
+        if line <= function.line:
+            return 0
+        known = self._known.setdefault(function.file, {})
+        if (line, column) not in known:
+            syntax, exits = self._tree(function.file)
+            node, start = syntax.at(line, column), syntax.offset(function.line, function.column)
+            doubt = sum(_doubt(*guard) for guard in node.guards() if guard[0].start > start)
+            doubt += _RAISED * any(outer.kind == Kind.RAISE for outer in node.ancestors())
+            earlier_exits = bisect_left(exits, node.start) - bisect_left(exits, start)
+            known[line, column] = doubt + _AFTER_RETURN * earlier_exits
+        return known[line, column]
 
-    def doubt(self, function: Symbol, line: int) -> float:
-        """0 for a line that runs whenever its function does; each 1 halves the chance."""
-        doubt, inner = 0.0, None
-        for text in reversed(self.lines(function.file)[function.line : line]):
-            code = text.lstrip()
-            indent = len(text) - len(code)
-            if not code or (inner is not None and code[0] in ")]"):
-                continue
-            if inner is not None and indent >= inner:
-                doubt += _AFTER_RETURN * bool(_RETURNS.match(code))
-                continue
-            doubt += _DEFERRED * bool(_DEFERS.search(code))
-            if _FAILS.match(code):
-                doubt += _FAILING
-            elif inner is not None:
-                doubt += next((cost for opening, cost in _BLOCKS if opening.match(code)), 0)
-            inner = indent
-        return doubt
+    def _tree(self, path: str) -> tuple[Syntax, list[int]]:
+        """With the offsets at which its returns and jumps end."""
+        if path not in self._trees:
+            syntax = syntax_of(self._graph.files[path])
+            exits = sorted(node.end for node in syntax.of_kind(Kind.RETURN, Kind.JUMP))
+            self._trees[path] = syntax, exits
+        return self._trees[path]
+
+
+class _Known(Derived):
+    def __init__(self, graph: Graph) -> None:
+        self.by_file: dict[str, dict[tuple[int, int], float]] = {}
+
+    def update(self, graph: Graph, paths: set[str]) -> bool:
+        for path in paths:
+            self.by_file.pop(path, None)
+        return True
+
+
+def _doubt(guard: Node, branch: Node) -> float:
+    if guard.kind != Kind.IF:
+        return _BLOCK if guard.role == "block" else _ENTERED.get(guard.kind, 0)
+    if branch.role == "otherwise":
+        return 0 if branch.kind == Kind.IF else _ELSE
+    test = guard.child("test") or guard
+    if _ON_ERROR.search(test.written):
+        return _ENTERED[Kind.CATCH]
+    if guard.role == "otherwise":
+        return _ELSE_IF
+    return _ABSENT if _ON_ABSENCE.search(test.written) else _IF

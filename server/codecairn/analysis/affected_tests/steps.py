@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from codecairn.analysis.affected_tests.cases import style_for
+from codecairn.analysis.affected_tests.cases import is_test, style_for
 from codecairn.analysis.affected_tests.guards import Guards
 from codecairn.analysis.affected_tests.requests import Requests
 from codecairn.analysis.impact.dispatch import ancestors, descendants
@@ -70,6 +70,7 @@ class Ways:
         self._graph = graph
         self._guards = Guards(graph)
         self._weighed = weighed
+        self._lines: dict[str, list[str]] = {}
         self._prefixes: dict[Symbol, list[tuple[str, int]]] = {}
         self._requests = Requests(graph) if weighed else None
 
@@ -88,8 +89,11 @@ class Ways:
     def to_heirs(self, case: Symbol) -> Iterator[Way]:
         """The classes that inherit a test method, and so run it too."""
         owner = self._graph.parent(case)
-        if owner and is_type(owner):
-            yield from (Way(heir, 0) for heir in descendants(self._graph, owner))
+        heirs = descendants(self._graph, owner) if owner and is_type(owner) else []
+        yield from (Way(heir, 0) for heir in heirs)
+        if not heirs and not is_test(self._graph, case):
+            # The runner may be set up to collect it, so its file is run whole.
+            yield Way(self._graph.files[case.file].symbols[0], 0)
 
     def _loaders(self, top: Symbol) -> Iterator[Symbol]:
         """What imports a file; and the tests for which their runner loads it."""
@@ -131,7 +135,7 @@ class Ways:
         user = graph.symbol(edge.source)
         for test, unsure in self._requests.to_line(user, edge.line) if self._requests else ():
             yield Way(test, doubt + unsure)
-        doubt += self._guarded(user, edge.line)
+        doubt += self._guarded(user, edge)
         if edge.kind == REFERS and not in_tests(graph, symbol):
             if symbol.kind in CALLABLE_KINDS:
                 yield Way(user, doubt + self._handed_on(symbol, user, edge))
@@ -149,12 +153,17 @@ class Ways:
         rows = user.end_line - user.start_line + 1 if user.kind in VALUE_KINDS else 1
         return _PASSED_ON + _TABLED * math.log2(rows)
 
-    def _line_of(self, edge: Edge) -> str:
-        return self._guards.lines(self._graph.symbol(edge.source).file)[edge.line - 1]
+    def _lines_of(self, path: str) -> list[str]:
+        if path not in self._lines:
+            self._lines[path] = self._graph.files[path].text.split("\n")
+        return self._lines[path]
 
-    def _guarded(self, user: Symbol, line: int) -> float:
+    def _line_of(self, edge: Edge) -> str:
+        return self._lines_of(self._graph.symbol(edge.source).file)[edge.line - 1]
+
+    def _guarded(self, user: Symbol, use: Edge | Site) -> float:
         is_read = self._weighed and not in_tests(self._graph, user)
-        return self._guards.doubt(user, line) if is_read else 0
+        return self._guards.doubt(user, use.line, use.column) if is_read else 0
 
     def _by_name(self, symbol: Symbol) -> Iterator[Way]:
         graph = self._graph
@@ -173,14 +182,14 @@ class Ways:
                 if symbol.kind in _MEMBERS and not _has_receiver(file, site):
                     continue
                 user = file.symbols[site.owner]
-                yield Way(user, guess + self._guarded(user, site.line), by_name=True)
+                yield Way(user, guess + self._guarded(user, site), by_name=True)
 
     def _unasked(self, symbol: Symbol, uses: list[Edge]) -> Iterator[Way]:
         """Whoever uses its parent may run a symbol without naming it."""
         graph = self._graph
         parent = graph.files[symbol.file].symbols[symbol.parent]
         if in_tests(graph, symbol):
-            if symbol.flags & LOCAL or not uses:
+            if symbol.flags & LOCAL or not (uses or is_test(graph, symbol)):
                 yield Way(parent, 0)
         elif symbol.flags & LOCAL:
             if not uses:
@@ -203,7 +212,7 @@ class Ways:
             return
         for kin in (owner, *ancestors(self._graph, owner)):
             if kin not in self._prefixes:
-                lines = self._guards.lines(kin.file)[kin.line : kin.end_line]
+                lines = self._lines_of(kin.file)[kin.line : kin.end_line]
                 self._prefixes[kin] = [
                     (found[1], number)
                     for number, line in enumerate(lines, kin.line + 1)
