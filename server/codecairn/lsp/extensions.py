@@ -8,6 +8,7 @@ import msgspec
 from lsprotocol import types
 from msgspec import Meta, Struct
 
+from codecairn.analysis.navigation.targets import definition_around
 from codecairn.base.errors import InvalidArgument, NoProject, read_by
 from codecairn.base.tasks import on_thread
 from codecairn.facts.symbols import Symbol
@@ -132,7 +133,7 @@ async def symbol_at(editor: Editor, params: Any) -> dict[str, Any] | None:
         if asked.key:
             same = (_row(symbol) for symbol in file.symbols if str(symbol.key) == asked.key)
             return {"symbol": next(same, None)}
-        around = file.enclosing(position.line + 1)
+        around = definition_around(file, position.line + 1)
         target = question.target_at(position)
         return {"symbol": _row(target.symbols[0] if target else around), "enclosing": _row(around)}
 

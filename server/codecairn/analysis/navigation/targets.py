@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codecairn.analysis.navigation.spans import Lines, Span
-from codecairn.analysis.navigation.usage import callers
+from codecairn.analysis.navigation.usage import callers, is_called
 from codecairn.analysis.search.query import search_symbols
 from codecairn.base.errors import InvalidArgument, OutsideProject
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import BY_NAME, OVERRIDE, Edge
 from codecairn.facts.files import File
-from codecairn.facts.symbols import CALLS, HIDDEN, Symbol
+from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, HIDDEN, Symbol
 from codecairn.index.graph import Graph
 
 _RECEIVER = re.compile(r"([\w$]+(?:\??\.[\w$]+)*)?(\??\.|->|::)$")
@@ -52,6 +52,16 @@ def target_at(lines: Lines, path: str, line: int, column: int) -> Target | None:
         span = max(under, key=lambda span: span.start)
         return Target(span, found[span])
     return _value_at(lines, file, line, column)
+
+
+def definition_around(file: File, line: int) -> Symbol:
+    """On `self.total = 0` in a method, that is the method, not the field which the line defines."""
+    symbol = file.enclosing(line)
+    if is_called(symbol):
+        return symbol
+    bodies = [s for s in file.symbols if is_called(s) and _spans(s, line)]
+    inner = max(bodies, key=lambda each: each.start_line, default=symbol)
+    return inner if inner.kind in (*CALLABLE_KINDS, "property") else symbol
 
 
 def references(lines: Lines, symbol: Symbol, *, with_declaration: bool) -> list[Span]:
