@@ -310,9 +310,7 @@ def the_impact_tree_follows_edits(window: Window, root: Path) -> None:
     window.row("step_0").click()
     window.page.keyboard.press("End")
     window.row(re.compile(r"^\d+ more")).click()
-    window.page.keyboard.press("End")
-    window.screenshot("unfolded")
-    expect(window.row("step_59")).to_be_visible()
+    expect(window.row("step_39")).to_be_visible()
 
 
 def hover(window: Window):

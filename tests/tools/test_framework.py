@@ -82,7 +82,7 @@ def test_numbers_are_clamped_with_a_note():
         ({"txet": ""}, "Unknown argument `txet`. Use only: text, flag"),
         ({"items": [{"name": "a", "x": 1}]}, "Unknown argument `items[0].x`. Use only: name, size"),
         ({"items": [{}]}, "`items[0].name` is missing"),
-        ({"section": "up"}, "Pass one of left, right"),
+        ({"section": "up"}, "Give one of left, right"),
         ({"limit": 1.5}, "a whole number"),
         ({"limit": True}, "a number"),
         ({"share": "nan"}, "a number"),

@@ -26,6 +26,7 @@ const IMPACT_SECTIONS = {
   subclasses: "Subclasses",
   references: "References",
   mentions: "Mentions",
+  routes: "Routes",
   tests: "Tests",
   unresolved_calls: "Calls that match by name alone",
 };

@@ -17,7 +17,11 @@ export class ImpactView {
       this.isStale = true;
       void this.refresh();
     };
+    // A commit changes what "my changes" are, and leaves the index as it is.
+    const commits = vscode.workspace.createFileSystemWatcher("**/.git/logs/HEAD");
     this.following = vscode.Disposable.from(
+      commits,
+      commits.onDidChange(outdate),
       server.onIndex(outdate),
       server.onMemos(outdate),
       this.tree.view.onDidChangeVisibility(() => this.refresh()),

@@ -7,7 +7,7 @@ from pathlib import Path
 from codecairn.analysis.entrypoints.lookup import entries_like, entries_named, is_request
 from codecairn.analysis.roles import is_markup
 from codecairn.analysis.search.names import by_prominence, fold, near_names
-from codecairn.base.errors import AmbiguousSymbol, InvalidArgument, SymbolNotFound
+from codecairn.base.errors import AmbiguousSymbol, InvalidArgument, SymbolNotFound, for_reader
 from codecairn.base.wording import shortened
 from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLABLE_KINDS, HIDDEN, Symbol, is_type
@@ -31,7 +31,7 @@ def find_symbol(graph: Graph, root: Path, name: str, scope: str = "") -> Symbol:
     """
     name = _bare(name)
     if not name:
-        raise InvalidArgument("symbol_name is empty", "Give a name such as `Class.method`.")
+        raise InvalidArgument("The name is empty", "Give a name such as `Class.method`.")
     if is_request(name) and (handler := _handler(graph, name, scope)):
         return handler
     if is_request(name) and "." not in name.rpartition("/")[2]:
@@ -113,7 +113,7 @@ def _handler(graph: Graph, name: str, scope: str) -> Symbol | None:
         names = ", ".join(f"`{entry.name}`" for entry in entries[:_LISTED])
         listed = names if is_distinct else _listed(graph, list(handlers.values())[:_LISTED])
         raise AmbiguousSymbol(
-            f"{name[:200]!r} names {len(entries):,} entry points", f"Pass one of these: {listed}."
+            f"{name[:200]!r} names {len(entries):,} entry points", f"Give one of these: {listed}."
         )
     if entries and not handlers:
         raise SymbolNotFound(
@@ -126,7 +126,12 @@ def _handler(graph: Graph, name: str, scope: str) -> Symbol | None:
 def _no_route(graph: Graph, name: str) -> SymbolNotFound:
     near = entries_like(graph, name) or entries_like(graph, name.split()[-1])
     names = ", ".join(dict.fromkeys(f"`{entry.name}`" for entry in near[:_SUGGESTED]))
-    advice = f"Did you mean {names}?" if near else "code_search with the query / lists the routes."
+    listing = for_reader(
+        "code_search with the query / lists the routes.",
+        shell="`codecairn search /` lists the routes.",
+        editor="Check its method and path.",
+    )
+    advice = f"Did you mean {names}?" if near else listing
     return SymbolNotFound(f"No route is {name[:200]!r}", advice)
 
 
@@ -221,10 +226,11 @@ def _without_rebindings(found: list[Symbol]) -> list[Symbol]:
 
 def _ambiguous(graph: Graph, name: str, found: list[Symbol]) -> AmbiguousSymbol:
     found = by_prominence(graph, found)
-    more = f"; code_search lists the other {len(found) - _LISTED:,}" if found[_LISTED:] else ""
+    search = for_reader("code_search", shell="`codecairn search`", editor="a search for the name")
+    more = f"; {search} lists the other {len(found) - _LISTED:,}" if found[_LISTED:] else ""
     return AmbiguousSymbol(
         f"{name[:200]!r} names {len(found):,} definitions",
-        f"Pass one of these: {_listed(graph, found[:_LISTED])}{more}.",
+        f"Give one of these: {_listed(graph, found[:_LISTED])}{more}.",
     )
 
 
@@ -246,7 +252,12 @@ def _not_found(graph: Graph, root: Path, name: str, scope: str) -> SymbolNotFoun
     if near:
         return SymbolNotFound(what, f"Did you mean {_listed(graph, near[:_SUGGESTED])}?")
     return SymbolNotFound(
-        what, "Look for it with code_search; index_status with a path says why a file is left out."
+        what,
+        for_reader(
+            "Look for it with code_search; index_status with a path says why a file is left out.",
+            shell="Try `codecairn search`; `codecairn status PATH` says why a file is left out.",
+            editor="Check the spelling, or put the cursor on its name.",
+        ),
     )
 
 

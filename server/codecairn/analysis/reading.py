@@ -6,6 +6,7 @@ from msgspec.json import encode
 from msgspec.structs import replace
 
 from codecairn.analysis.rows import DefinitionRow, definition_row
+from codecairn.base.errors import for_reader
 from codecairn.base.paging import page
 from codecairn.base.results import Result, Row
 from codecairn.base.wording import one_line, shortened
@@ -49,7 +50,8 @@ def read(
         inner = [m.start_line for m in members if m.file == symbol.file and m.line > symbol.line]
         opening = lines[: max(1, min(inner, default=0) - symbol.start_line)]
         reading = _source(graph, symbol, _fitting(opening, _OPENING), 0)
-        note = f"Its {len(lines):,} lines are outlined. Read one member, or pass full=true for all."
+        full = for_reader("pass full=true", shell="add --full", editor="open its file")
+        note = f"Its {len(lines):,} lines are outlined. Read one member, or {full} for all."
         return _outlined(replace(reading, notes=(note,)), members, limit, offset)
     # Go's and Rust's methods are written outside their type.
     elsewhere = [m for m in members if not _is_inside(m, symbol)]
@@ -59,7 +61,8 @@ def read(
     reading = _source(graph, symbol, shown, offset)
     end = offset + len(shown)
     if end < len(lines):
-        note = f"These are {len(shown):,} of its {len(lines):,} lines; pass offset={end} for more."
+        more = for_reader(f"; pass offset={end} for more", shell="", editor="")
+        note = f"These are {len(shown):,} of its {len(lines):,} lines{more}."
         return replace(reading, next_offset=end, notes=(note,))
     if shown != lines[offset:]:
         return replace(reading, notes=("The line is too long to show whole, and ends in …",))

@@ -23,6 +23,12 @@ def for_reader(agent: str, *, shell: str, editor: str) -> str:
     return {"agent": agent, "shell": shell, "editor": editor}[_reader.get()]
 
 
+def argument_name(name: str) -> str:
+    """A tool's argument or field: `new_name` to an agent, and "new name" to a person."""
+    words = name.rpartition(".")[2].replace("_", " ")
+    return for_reader(f"`{name}`", shell=words, editor=words)
+
+
 @contextmanager
 def read_by(reader: Reader) -> Iterator[None]:
     """Word the errors and notes made in this block for `reader`."""

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from codecairn.base.cancellation import stop_if_cancelled
 from codecairn.base.database import Damaged
-from codecairn.base.errors import CodecairnError, IndexBuilding
+from codecairn.base.errors import CodecairnError, IndexBuilding, for_reader
 from codecairn.base.status import IndexState, Progress, no_progress
 from codecairn.facts.files import File, forget_unpacked
 from codecairn.files.paths import is_within
@@ -265,7 +265,11 @@ class Index:
         if patience is None or not table.graph.files or self.state.phase == "scanning":
             raise IndexBuilding(
                 f"the first index is still {self.state.phase or 'starting'}",
-                "Ask again in a moment; index_status shows its progress.",
+                for_reader(
+                    "Ask again in a moment; index_status shows its progress.",
+                    shell="Try again in a moment; `codecairn status` shows its progress.",
+                    editor="Try again when indexing has finished.",
+                ),
             )
         table.find_stale()
         end = time.monotonic() + min(_HURRIED_SECONDS, patience)

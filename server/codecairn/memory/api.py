@@ -8,7 +8,7 @@ from typing import TypeVar
 from msgspec.json import encode
 from msgspec.structs import replace
 
-from codecairn.base.errors import CodecairnError, InvalidArgument
+from codecairn.base.errors import CodecairnError, InvalidArgument, for_reader
 from codecairn.base.status import Progress, no_progress
 from codecairn.base.wording import one_line
 from codecairn.facts.symbols import Symbol
@@ -293,7 +293,8 @@ class Memory:
         shown = known[:_MOST_FACTS_BESIDE_CODE]
         counts = {"memos": total - len(found), "known facts": len(known) - len(shown)}
         more = " and ".join(f"{count} more {name}" for name, count in counts.items() if count)
-        notes = (f"This code has {more}: see system_recall.",) if more else ()
+        recall = for_reader("system_recall", shell="`codecairn recall`", editor="the timeline")
+        notes = (f"This code has {more}: see {recall}.",) if more else ()
         return memos.Relevant(found, tuple(shown), notes)
 
     def _stored(self, ask: Callable[[MemoStore], T], otherwise: T) -> T:

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from codecairn.base.errors import InvalidArgument
+from codecairn.base.errors import InvalidArgument, argument_name, for_reader
 from codecairn.files.git import repository
 from codecairn.memory.store.location import Location
 from codecairn.memory.store.records import RECORD_FORMAT, Record, RecordKind, stamp
@@ -86,7 +86,12 @@ def check_items(items: Sequence[MemoItem]) -> None:
     for at, item in enumerate(items):
         if not (item.subject or item.act.strip() or item.content.strip() or item.value.strip()):
             raise InvalidArgument(
-                f"`items[{at}]` says nothing", "Give it `content`; nothing was saved."
+                for_reader(
+                    f"`items[{at}]` says nothing",
+                    shell="The memo says nothing",
+                    editor="The memo says nothing",
+                ),
+                f"Give it {argument_name('content')}; nothing was saved.",
             )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
-from codecairn.base.errors import InvalidArgument
+from codecairn.base.errors import InvalidArgument, argument_name
 from codecairn.base.wording import shortened
 from codecairn.files.text import well_formed
 from codecairn.tools.schemas import SEQUENCES, metadata, plain_type, struct_type
@@ -25,7 +25,7 @@ def read_arguments(declared: type[A], raw: Mapping[str, Any]) -> tuple[A, list[s
         return msgspec.convert(_fields(struct_type(declared), raw, "", notes), declared), notes
     except msgspec.ValidationError as error:
         what = str(error).replace("`$.", "`")
-        raise InvalidArgument(what, "Correct it and call again.") from None
+        raise InvalidArgument(what, "Correct it and try again.") from None
 
 
 def _fields(kind: inspect.StructType, raw: Any, owner: str, notes: list[str]) -> dict[str, Any]:
@@ -44,8 +44,8 @@ def _fields(kind: inspect.StructType, raw: Any, owner: str, notes: list[str]) ->
             values[name] = value
         elif field.required:
             meaning = metadata(field.type).get("description", "").rstrip(".")
-            advice = f"Pass it: {meaning}." if meaning else "Pass it."
-            raise InvalidArgument(f"The argument `{prefix}{name}` is missing", advice)
+            advice = f"Give it: {meaning}." if meaning else "Give it."
+            raise InvalidArgument(f"The argument {argument_name(prefix + name)} is missing", advice)
     return values
 
 
@@ -78,7 +78,8 @@ def _value(kind: inspect.Type, raw: Any, name: str, notes: list[str]) -> Any:
         case inspect.ListType() | inspect.VarTupleType():
             items = _items(raw)
             if kind.max_length is not None and len(items) > kind.max_length:
-                what = f"`{name}` has {len(items):,} items, and at most {kind.max_length:,} fit"
+                size = f"{len(items):,} items, and at most {kind.max_length:,} fit"
+                what = f"{argument_name(name)} has {size}"
                 raise InvalidArgument(what, "Send them in several calls.")
             of = plain_type(kind.item_type)
             return [_value(of, item, f"{name}[{at}]", notes) for at, item in enumerate(items)]
@@ -92,10 +93,11 @@ def _text(kind: inspect.StrType, raw: Any, name: str) -> str:
         raise _wrong(name, raw, "a string")
     text = str(raw)
     if kind.max_length is not None and len(text) > kind.max_length:
-        what = f"`{name}` has {len(text):,} characters, and at most {kind.max_length:,} fit"
+        size = f"{len(text):,} characters, and at most {kind.max_length:,} fit"
+        what = f"{argument_name(name)} has {size}"
         raise InvalidArgument(what, "Shorten it.")
     if "\0" in text:
-        raise InvalidArgument(f"`{name}` contains a NUL character", "Remove it.")
+        raise InvalidArgument(f"{argument_name(name)} contains a NUL character", "Remove it.")
     return well_formed(text)
 
 
@@ -104,10 +106,10 @@ def _clamped(
 ) -> float:
     number = _number(raw, name)
     if kind.ge is not None and number < kind.ge:
-        notes.append(f"`{name}` was raised to its minimum, {kind.ge}.")
+        notes.append(f"{argument_name(name)} was raised to its minimum, {kind.ge}.")
         number = kind.ge
     if kind.le is not None and number > kind.le:
-        notes.append(f"`{name}` was lowered to its maximum, {kind.le}.")
+        notes.append(f"{argument_name(name)} was lowered to its maximum, {kind.le}.")
         number = kind.le
     if isinstance(kind, inspect.FloatType):
         return float(number)
@@ -144,4 +146,4 @@ def _parsed(raw: Any) -> Any:
 
 def _wrong(name: str, raw: Any, expected: str) -> InvalidArgument:
     shown = shortened(json.dumps(raw, ensure_ascii=False, default=str), 60)
-    return InvalidArgument(f"`{name}` cannot be {shown}", f"Pass {expected}.")
+    return InvalidArgument(f"{argument_name(name)} cannot be {shown}", f"Give {expected}.")

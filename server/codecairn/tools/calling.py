@@ -28,11 +28,13 @@ def call_tool(
     """Validate, run and, unless `whole`, cut to size. Raises only `CodecairnError`."""
     try:
         tool = find_tool(name)
-        arguments, notes = read_arguments(tool.arguments, raw_arguments)
         with session.calling(progress):
+            arguments, clamped = read_arguments(tool.arguments, raw_arguments)
             result: Result = tool.run(session, arguments)
-        result = cleaned(replace(result, notes=tuple(dict.fromkeys([*notes, *result.notes]))))
-        return result if whole else fitted(tool, arguments, result)
+            # A note that does not concern this reader is empty.
+            notes = tuple(dict.fromkeys(filter(None, [*clamped, *result.notes])))
+            result = cleaned(replace(result, notes=notes))
+            return result if whole else fitted(tool, arguments, result)
     except CodecairnError:
         raise
     except Exception as error:

@@ -19,6 +19,7 @@ from codecairn.analysis.search.query import (
     match_rows,
     search,
 )
+from codecairn.base.errors import for_reader
 from codecairn.base.paging import Limit, Offset, page
 from codecairn.base.results import Result
 from codecairn.index.graph import Graph
@@ -108,16 +109,17 @@ def _search(session: Session, arguments: SearchArguments) -> SearchResult:
 
 def _search_notes(graph: Graph, found: Found, only: Filter) -> Iterator[str]:
     if not found.hits:
-        advice = " or drop scope and search_type" if only != Filter() else ""
+        filters = for_reader("scope and search_type", shell="--scope and --type", editor="filters")
+        advice = f" or drop {filters}" if only != Filter() else ""
         yield f"No definition or line of text matches. Try other words{advice}."
     elif found.matched_by == "spelling":
         yield "No name holds the query; these are spelt nearly like it."
     elif found.matched_by == "text" and only.search_type != "text":
-        yield "No name matches. Rows with `text` are matching lines, in the definition named."
+        yield "No name matches. Rows with text are matching lines, in the definition named."
     if found.matched_by == "text" or not found.hits:
         yield from unsearched_notes(graph, only.scope)
     if found.capped:
-        yield "More match than `total` counts. Narrow the query, or give a scope."
+        yield "More match than the total counts. Narrow the query, or give a scope."
 
 
 def _read(session: Session, arguments: ReadArguments) -> ReadResult:

@@ -7,6 +7,7 @@ import msgspec
 from msgspec.json import encode
 from msgspec.structs import replace
 
+from codecairn.base.errors import for_reader
 from codecairn.files.text import well_formed
 from codecairn.tools.spec import Arguments, R, Tool
 
@@ -74,7 +75,10 @@ def _keeping(result: R, kept: dict[str, int], paged: str, arguments: Arguments) 
             advice = f'pass section="{name}" to page it'
         else:
             advice = "narrow the question for the rest"
-        notes.append(f"`{name}` was cut from {len(rows)} rows to {count} to fit; {advice}.")
+        cut = f"`{name}` was cut from {len(rows)} rows to {count} to fit"
+        # An editor's lists show how many rows are left, and fetch them.
+        if note := for_reader(f"{cut}; {advice}.", shell=f"{cut}.", editor=""):
+            notes.append(note)
     return replace(result, notes=(*result.notes, *notes), **changes)
 
 

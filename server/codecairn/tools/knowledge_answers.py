@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from codecairn.base.errors import for_reader
 from codecairn.base.paging import page
 from codecairn.base.results import Result, Row
 from codecairn.knowledge.values import DependencyRow, EntryRow, Filter, ModuleRow, RepoRow
@@ -15,10 +16,7 @@ if TYPE_CHECKING:
     from codecairn.knowledge.query.questions import Snapshot
 
 _BATCH_PAGE = 65
-_STALE = (
-    "A fact with `state` changed or gone was recorded about code that has since moved on: "
-    "check it, then record it again or retract it with revise_memo."
-)
+_STALE = "A fact marked changed or gone was recorded about code that has since moved on"
 
 
 class Facts(Result, frozen=True, kw_only=True):
@@ -156,7 +154,8 @@ def _notes(known: Snapshot, repo: str) -> list[str]:
     if not repo or known.has_repo(repo):
         return [*known.notes]
     near = _near(known.repos_like(repo))
-    return [*known.notes, f"No facts are about a repo named {repo}.{near} list_modules names them."]
+    listing = for_reader(" list_modules names them.", shell="", editor="")
+    return [*known.notes, f"No facts are about a repo named {repo}.{near}{listing}"]
 
 
 def _near(names: Sequence[str]) -> str:
@@ -172,5 +171,8 @@ def _facts(
     entries: Iterable[EntryRow], total: int | None, next_offset: int, notes: list[str]
 ) -> Facts:
     rows = tuple(entries)
-    stale = [_STALE] if any(entry.state for entry in rows) else []
+    advice = for_reader(
+        ": check it, then record it again or retract it with revise_memo.", shell=".", editor="."
+    )
+    stale = [_STALE + advice] if any(entry.state for entry in rows) else []
     return Facts(facts=rows, total=total, next_offset=next_offset, notes=(*notes, *stale))

@@ -186,7 +186,7 @@ def _create(session: Session, arguments: CreateArguments) -> Changed:
 
 def _update(session: Session, arguments: UpdateArguments) -> Changed:
     if not (arguments.given() or arguments.new_name.strip()):
-        raise InvalidArgument("There is nothing to change", "Pass `new_name` or a field.")
+        raise InvalidArgument("There is nothing to change", "Give a new name or another field.")
     personas = session.workspace().personas
     return _changed(personas.update(arguments.name, arguments.new_name, arguments.given()))
 

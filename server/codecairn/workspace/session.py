@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from codecairn.base.errors import NoProject, read_by
+from codecairn.base.errors import NoProject, for_reader, read_by
 from codecairn.base.status import Progress, no_progress
 from codecairn.files.root import find_root
 from codecairn.workspace.host import Attachment, ClientKind, Host
@@ -20,10 +20,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_HOW_TO_NAME = (
-    "Call initialize_project with the project's absolute path as project_root, "
-    "or start codecairn with --root DIR."
-)
 _progress: ContextVar[Progress] = ContextVar("progress", default=no_progress)
 
 
@@ -71,7 +67,7 @@ class Session:
                 self._root = root
                 self.on_settled(root)
             if not root.is_dir():
-                raise NoProject(f"The project's folder {root} is gone", _HOW_TO_NAME)
+                raise NoProject(f"The project's folder {root} is gone", _how_to_name())
             if self._attachment is None or self._attachment.workspace.root != root:
                 self._hold(self.host.attach(root, self.kind, self._name))
             assert self._attachment is not None
@@ -148,4 +144,13 @@ class Session:
         what = "No project is open: a home directory or drive root is never indexed"
         if roots:
             what += f", and editors have several open ({', '.join(sorted(map(str, roots)))})"
-        raise NoProject(what, _HOW_TO_NAME)
+        raise NoProject(what, _how_to_name())
+
+
+def _how_to_name() -> str:
+    return for_reader(
+        "Call initialize_project with the project's absolute path as project_root, "
+        "or start codecairn with --root DIR.",
+        shell="Run this in the project's folder, or add --root DIR.",
+        editor="Open the project's folder.",
+    )

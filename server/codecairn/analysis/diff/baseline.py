@@ -22,7 +22,7 @@ def base_commit(root: Path, base: str) -> str:
     if find_checkout(root) is None:
         raise GitFailed(
             f"{root} is not in a git repository, so there is nothing to compare with",
-            "Run `git init` and commit, or ask code_impact about one definition.",
+            "Run `git init` and commit, or ask for the impact of one definition.",
         )
     if commit := commit_of(root, base):
         return git_line(root, "merge-base", revisions=[commit, "HEAD"]) or commit

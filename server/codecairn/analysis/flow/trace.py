@@ -16,6 +16,7 @@ from codecairn.analysis.flow.weights import Weights
 from codecairn.analysis.impact.report import Direction
 from codecairn.analysis.roles import in_tests
 from codecairn.analysis.rows import gist, lines_at, located, symbol_row
+from codecairn.base.errors import for_reader
 from codecairn.base.results import Confidence, Result, SymbolRow
 from codecairn.base.wording import counted
 from codecairn.facts.edges import CONFIDENCE_NAMES, DECLARED, EXACT, POSSIBLE, VIA_NAMES
@@ -236,7 +237,11 @@ def _notes(nodes: Sequence[Node], options: Options, *, is_cut: bool) -> Iterator
         else:
             yield "It calls nothing that is known to be in the project."
     elif is_cut:
-        yield "`folded` counts links not shown. Trace that step, or use mode deep, for more."
+        yield for_reader(
+            "`folded` counts links not shown. Trace that step, or use mode deep, for more.",
+            shell="Some links are not shown. Trace that step, or add --mode deep, for more.",
+            editor="",
+        )
 
 
 def _no_path(
@@ -256,4 +261,5 @@ def _no_path(
         else:
             yield f"Going up from {goal.qualified}, the known callers end at {listed}."
     if ends:
-        yield "`trail_ends` are calls whose targets are not known; the flow may go on from one."
+        ends_are = for_reader("`trail_ends` are", shell="There are", editor="There are")
+        yield f"{ends_are} calls whose targets are not known; the flow may go on from one."

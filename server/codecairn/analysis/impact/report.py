@@ -21,6 +21,7 @@ from codecairn.analysis.impact.dispatch import ancestors
 from codecairn.analysis.mentions.finding import Mentions
 from codecairn.analysis.mentions.rows import MentionRow, mention_rows, unsearched_notes
 from codecairn.analysis.rows import DefinitionRow, definition_row, lines_at, located, symbol_row
+from codecairn.base.errors import argument_name, for_reader
 from codecairn.base.results import Confidence, Result, Row, SymbolRow
 from codecairn.base.wording import counted
 from codecairn.facts.edges import BY_NAME, CONFIDENCE_NAMES, DECLARED, VIA_NAMES, Edge
@@ -130,7 +131,13 @@ def impact_of(
         if tests.is_partial and section:
             notes.append("Much of the suite reaches it; the farthest tests are not counted.")
         elif tests.is_partial and not tests.rows:
-            notes.append('No test is near. section="tests" searches further.')
+            notes.append(
+                for_reader(
+                    'No test is near. section="tests" searches further.',
+                    shell="No test is near. --section tests searches further.",
+                    editor="No test is near. Farther ones were not looked for.",
+                )
+            )
     shown = {*lists} if direction != "forward" else set()
     fields: dict[str, Any] = dict.fromkeys(("callers", "callees", "mentions", "tests"), ())
     if direction != "backward" or section == "callees":
@@ -268,7 +275,10 @@ def _notes(graph: Graph, reach: Reach, mentions: Mentions) -> Iterator[str]:
         yield f"Indirect callers, tests and subtypes are counted only until past {MOST_INDIRECT}."
     if mentions.unread:
         files = counted(mentions.unread, "more file")
-        yield f'The name is common, and may be in {files}. section="mentions" counts them all.'
+        counts = for_reader(
+            'section="mentions"', shell="--section mentions", editor="A text search"
+        )
+        yield f"The name is common, and may be in {files}. {counts} counts them all."
     yield from unsearched_notes(graph)
     if callers.edges or callers.references or reach.entries:
         return
@@ -276,6 +286,6 @@ def _notes(graph: Graph, reach: Reach, mentions: Mentions) -> Iterator[str]:
         calls = counted(callers.total_unresolved, "call")
         yield f"No caller is known, but {calls} of this name stayed unresolved and may reach it."
     elif mentions.likely:
-        yield "No caller is linked, but the name is used: see `mentions`."
+        yield f"No caller is linked, but the name is used: see {argument_name('mentions')}."
     elif not reach.below.total:
         yield "No caller is known. A framework, reflection or another project may still use it."

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from codecairn.base.errors import InvalidFile
+from codecairn.base.errors import InvalidFile, for_reader
 from codecairn.base.status import Progress, no_progress
 from codecairn.knowledge.settings import KnowledgeSettings
 from codecairn.knowledge.store.merging import MergedKnowledge
@@ -175,7 +175,10 @@ class Library:
             problems = self._merger.file_problems(state.source, inputs)
             notes += [f"{state.source}: {problem}" for problem in problems]
         if len(notes) > _MAX_NOTES:
-            notes[_MAX_NOTES:] = [f"{len(notes) - _MAX_NOTES} more problems: see index_status."]
+            status = for_reader(
+                "index_status", shell="`codecairn status`", editor="`codecairn status`"
+            )
+            notes[_MAX_NOTES:] = [f"{len(notes) - _MAX_NOTES} more problems: see {status}."]
         return [*filter(None, [self._merger.failure]), *notes]
 
 
