@@ -67,6 +67,18 @@ def test_definitions_of_values_types_and_what_has_none(root: Path) -> None:
         assert editor.request(types.TEXT_DOCUMENT_DEFINITION, **beyond) == []
 
 
+def test_references_include_reads_and_annotations(root: Path) -> None:
+    with lsp_client(write_files(root, FILES)) as editor:
+
+        def references(around: str) -> list[str]:
+            method, context = types.TEXT_DOCUMENT_REFERENCES, {"includeDeclaration": False}
+            return locations(editor, method, "shop/tax.py", around, context=context)
+
+        assert references("RA|TE = 0.2") == ["shop/tax.py:7:RATE"]
+        assert references("self.|factor = ") == ["shop/tax.py:9:factor"]
+        assert references("class |Tax") == ["main.py:1:Tax", "main.py:3:Tax", "shop/tax.py:5:Tax"]
+
+
 def test_the_call_hierarchy_follows_a_definition_that_moves(root: Path) -> None:
     with lsp_client(write_files(root, FILES)) as editor:
         prepare = types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY

@@ -50,8 +50,8 @@ def read(
         inner = [m.start_line for m in members if m.file == symbol.file and m.line > symbol.line]
         opening = lines[: max(1, min(inner, default=0) - symbol.start_line)]
         reading = _source(graph, symbol, _fitting(opening, _OPENING), 0)
-        full = for_reader("pass full=true", shell="add --full", editor="open its file")
-        note = f"Its {len(lines):,} lines are outlined. Read one member, or {full} for all."
+        whole = for_reader("pass full=true", shell="add --full", editor="open its file")
+        note = f"Its {len(lines):,} lines are outlined. Read one member, or {whole} for all."
         return _outlined(replace(reading, notes=(note,)), members, limit, offset)
     # Go's and Rust's methods are written outside their type.
     elsewhere = [m for m in members if not _is_inside(m, symbol)]

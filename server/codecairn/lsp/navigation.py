@@ -7,6 +7,7 @@ from lsprotocol import types
 
 from codecairn.analysis.navigation import targets
 from codecairn.analysis.navigation.spans import Span
+from codecairn.base.errors import IndexBuilding
 from codecairn.facts.symbols import Symbol
 from codecairn.lsp.editor import Editor, Question
 from codecairn.lsp.symbols import symbol_kind
@@ -22,6 +23,7 @@ async def definition(editor: Editor, params: types.DefinitionParams) -> list[typ
 
 async def references(editor: Editor, params: types.ReferenceParams) -> list[types.Location] | None:
     def answer(question: Question) -> list[types.Location]:
+        _await_whole_index(question)
         lines, wanted = question.positions.lines, params.context.include_declaration
         symbols = _symbols_at(question, params.position)
         found = (targets.references(lines, s, with_declaration=wanted) for s in symbols[:1])
@@ -34,6 +36,7 @@ async def implementations(
     editor: Editor, params: types.ImplementationParams
 ) -> list[types.Location] | None:
     def answer(question: Question) -> list[types.Location]:
+        _await_whole_index(question)
         symbols = _symbols_at(question, params.position)[:1]
         return _names(question, (d for s in symbols for d in question.view.graph.descendants(s)))
 
@@ -79,12 +82,19 @@ async def _ask_about_item(
     editor: Editor, item: types.CallHierarchyItem, answer: Callable[[Question, Symbol], T]
 ) -> T | None:
     def run(question: Question) -> T | None:
+        _await_whole_index(question)
         symbols = question.view.graph.files[question.path].symbols
         same = [symbol for symbol in symbols if str(symbol.key) == item.data]
         found = same if item.data else _symbols_at(question, item.selection_range.start)
         return answer(question, found[0]) if found else None
 
     return await editor.ask_about(item.uri, run)
+
+
+def _await_whole_index(question: Question) -> None:
+    """A list of places cannot say that it is partial. `Editor.ask` asks again after this error."""
+    if not question.view.complete:
+        raise IndexBuilding("The index is unfinished", "Ask again.")
 
 
 def _symbols_at(question: Question, position: types.Position) -> list[Symbol]:

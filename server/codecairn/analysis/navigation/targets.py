@@ -1,11 +1,12 @@
 """From a cursor to definitions, and from a definition to its uses."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from codecairn.analysis.mentions.finding import mentions_of
 from codecairn.analysis.navigation.spans import Lines, Span
 from codecairn.analysis.navigation.usage import callers, is_called
 from codecairn.analysis.search.query import search_symbols
@@ -65,10 +66,11 @@ def definition_around(file: File, line: int) -> Symbol:
 
 
 def references(lines: Lines, symbol: Symbol, *, with_declaration: bool) -> list[Span]:
-    """Calls, imports, uses as a base or a value, and calls that name a method it overrides."""
+    """Every use that is known to mean it, and the calls that name a method which it overrides."""
     graph = lines.graph
     edges = (*graph.incoming(symbol), *(callers(graph, symbol) if symbol.index else ()))
     spans = {lines.site_of(edge) for edge in edges if edge.site >= 0 and edge.via != BY_NAME}
+    spans.update(_unlinked_uses(lines, symbol))
     own = lines.name_of(symbol)
     return [own] * with_declaration + sorted(spans - {own})
 
@@ -104,6 +106,18 @@ def find_symbols(graph: Graph, root: Path, query: str, limit: int) -> list[Symbo
     except (InvalidArgument, OutsideProject):
         # A half-typed query can look like a path that leads nowhere.
         return []
+
+
+def _unlinked_uses(lines: Lines, symbol: Symbol) -> Iterator[Span]:
+    """Reads and type annotations leave no edge: these are the mentions that lead to `symbol`."""
+    for mention in mentions_of(lines.graph, symbol, thorough=True).found:
+        path, line = mention.source.path, mention.place.line
+        if mention.kind != "code" or path not in lines.graph.files:
+            continue
+        for found in re.finditer(re.escape(symbol.name.encode()), lines.text(path, line).encode()):
+            target = target_at(lines, path, line, found.start())
+            if target and symbol in target.symbols:
+                yield target.span
 
 
 def _grouped(lines: Lines, pairs: Iterable[tuple[int, Edge]]) -> list[Calls]:
