@@ -137,7 +137,7 @@ def _remaining(graph: Graph, subject: Subject) -> list[Symbol]:
 
 def _takes_its_place(graph: Graph, subject: Subject, other: Symbol) -> bool:
     """Whether its type, under any name or in any file, has a member of this name still."""
-    owners = graph.named(subject.owner) if subject.symbol.parent else ()
+    owners = graph.named(subject.owner) if subject.is_member else ()
     if not owners:
         return True
     parent = graph.parent(other)

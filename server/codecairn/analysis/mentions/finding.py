@@ -55,8 +55,12 @@ class Subject(NamedTuple):
     @property
     def owner(self) -> str:
         """The name of its type, or else of its module."""
-        around, dot, _ = self.symbol.qualified.rpartition(".")
-        return around.rpartition(".")[2] if dot else self.file.symbols[0].name.partition(".")[0]
+        around = self.symbol.qualified.rpartition(".")[0] or self.file.package
+        return around.rpartition(".")[2] or self.file.symbols[0].name.partition(".")[0]
+
+    @property
+    def is_member(self) -> bool:
+        return "." in self.symbol.qualified and not is_type(self.symbol)
 
     def is_named_by(self, receiver: str | None) -> bool:
         return is_called_after(self.owner, receiver)
@@ -187,5 +191,6 @@ def _is_from_library(
         return False
     if not distinctive or rules_of(subject.file).is_builtin(library):
         return True
-    is_member = subject.symbol.parent > 0 or subject.symbol.kind in VALUE_KINDS
-    return len(parts) > 1 and meanings.is_imported(place) and not (is_member and place.receiver)
+    # What a library's module holds may be the project's, as Django's `settings.NAME` is.
+    may_be_held = subject.symbol.kind in VALUE_KINDS or subject.is_member
+    return len(parts) > 1 and meanings.is_imported(place) and not (may_be_held and place.receiver)

@@ -16,6 +16,8 @@ _DECLARES_BEFORE = re.compile(
     rb"|(?:\bdo|\{) *\|[\w, *&()]*)\$?$"
 )
 _DECLARES_AFTER = re.compile(rb"(?:, *\w+)*\)? *(?:\|\||:|: *[\w.\[\]| ]+)?=(?![=~])")
+#: `name=value` is a keyword argument, and `name: value` a key. Either may stand for a field.
+_KEY = re.compile(rb"=(?!=)|: (?![\w.\[\]| ]+ = )\S")
 _STATEMENT_START = re.compile(rb"[ \t]*(?:(?:if|while|with) \(?)?(?:[\w<>\[\].?*&]+,? +\*?)*\$?")
 
 
@@ -68,13 +70,10 @@ class Meanings:
         return self._graph.inspect(self._file.path).library_name(named_by(self._file, site))
 
     def is_imported(self, place: Occurrence) -> bool:
-        """Whether it is a name that the file imports, or a function of a module that it imports."""
-        site, receiver = self.site(place), place.receiver
-        if site is not None and site.kind == IMPORTS:
+        """Whether the file imports this name, or what stands before it."""
+        if (site := self.site(place)) is not None and site.kind == IMPORTS:
             return True
-        if receiver is not None and (site is None or site.kind != CALLS):
-            return False
-        wanted = self._name if receiver is None else receiver
+        wanted = self._name if place.receiver is None else place.receiver
         return any(s.name == wanted and s.kind == "import" for s in self._file.symbols)
 
     def is_local(self, place: Occurrence) -> bool:
@@ -94,7 +93,17 @@ class Meanings:
         """The extractor leaves a site for every other name in code, except for keys."""
         if place.receiver is not None or self.site(place) or place.before.endswith((b"@", b":")):
             return False
+        if _KEY.match(place.after) and not self._opens_function(place):
+            return False
         return not self._is_in_text(place)
+
+    def _opens_function(self, place: Occurrence) -> bool:
+        """Whether it is a parameter where its function declares it."""
+        written = f"{self._name}{place.after[:1].decode(errors='ignore')}"
+        return any(
+            0 <= place.line - s.line <= s.signature.count(",") + 1 and written in s.signature
+            for s in self._functions
+        )
 
     def _is_in_text(self, place: Occurrence) -> bool:
         is_interpolated = place.before.endswith((b"{", b"$"))
@@ -107,12 +116,7 @@ class Meanings:
             for place in self._places
             if self._may_be_local(place) and not self.defined(place)
             if _DECLARES_BEFORE.search(place.before)
-            or (
-                _DECLARES_AFTER.match(place.after)
-                # `name=value` on a line of its own is a keyword argument.
-                and not place.after.startswith(b"=")
-                and _STATEMENT_START.fullmatch(place.before)
-            )
+            or (_DECLARES_AFTER.match(place.after) and _STATEMENT_START.fullmatch(place.before))
         ]
 
     @cached_property

@@ -12,6 +12,7 @@ from codecairn.languages.notation import notation_of
 #: How far to each side of a name its line is looked at.
 _NEAR = 100
 _RECEIVER = re.compile(rb"(\w*)[)\]]*(?:[?&!]?(?<!\.)\.|->|::)$")
+_TEST_TITLE = re.compile(rb"^\s*(?:describe|context|it|test|scenario|t\.Run)[ (]\Z", re.MULTILINE)
 _QUOTES = b"\"'`"
 _WORD_BYTES = frozenset(b for b in range(128) if chr(b).isalnum() or chr(b) == "_")
 
@@ -73,7 +74,7 @@ class Page:
         kind = kind_of(self.source.path)
         if kind in ("docs", "data", "generated") or (start := self._span_around(place)) is None:
             return kind
-        return "comment" if self.data[start] not in _QUOTES or self._is_docstring(start) else kind
+        return "comment" if self.data[start] not in _QUOTES or self._is_prose(start) else kind
 
     def string_at(self, place: Occurrence) -> bytes | None:
         """The string around a place, with its quotes."""
@@ -102,7 +103,10 @@ class Page:
         at = bisect_right(self._starts, place.offset) - 1
         return self._starts[at] if at >= 0 and place.offset < self._ends[at] else None
 
-    def _is_docstring(self, start: int) -> bool:
+    def _is_prose(self, start: int) -> bool:
+        """Whether a string is a docstring or the title of a test."""
+        if _TEST_TITLE.search(self.data, max(start - _NEAR, 0), start):
+            return True
         if not self._notation.has_docstrings or self.data[start : start + 3].strip(b"\"'"):
             return False
         earlier, _, opening = self.data[max(start - _NEAR, 0) : start].rpartition(b"\n")
