@@ -38,7 +38,8 @@ def sureness(row: Answer) -> str:
 
 
 def mention_cells(row: Answer) -> Iterable[str]:
-    return place(row), paint(f"[{row['kind']}]", "dim") if "kind" in row else ""
+    marks = ", ".join(filter(None, (row.get("kind"), "doubtful" * row.get("doubtful", False))))
+    return place(row), marks and paint(f"[{marks}]", "dim")
 
 
 def say_risk(level: str, reasons: Iterable[str]) -> None:

@@ -50,6 +50,14 @@ CASES = {
         {"lib.py": ""},
         ["use.py:2"],
     ),
+    "a library's type": (
+        {
+            "a.go": "package m\ntype SessionData struct{}\n",
+            "b.go": 'package m\nimport "far.example/auth"\nvar d *auth.SessionData\n',
+        },
+        {"a.go": "package m\n"},
+        [],
+    ),
     "ruby": (
         {"s.rb": "class Story\n  def editable?(u) = true\nend", "a.erb": "<% @s.editable?(u) %>"},
         {"s.rb": "class Story\n  def can_edit?(u) = true\nend"},
@@ -77,6 +85,26 @@ def test_comments_docs_and_migrations_are_listed_and_break_nothing(diff):
     assert [row["kind"] for row in result["leftovers"]] == ["comment", "docs", "migration"]
     assert {row["of"] for row in result["leftovers"]} == {"Story.vote_total"}
     assert (result["risk"], result.get("breaking_leftovers")) == ("low", None)
+
+
+RUBY = "class Story\n  def vote_total; end\nend"
+DOUBTFUL = {
+    "an address": {"b.py": "URL = '/stories/vote_total/'"},
+    "a local's name": {"b.py": "def f(vote_total):\n    return 1\nKEY = 'vote_total'"},
+    "an assigned field": {
+        "b.py": "class B:\n    def f(self):\n        self.vote_total = 1",
+        "a.html": "{{ b.vote_total }}",
+    },
+    "another type's member": {"c.py": OLD.replace("Story", "Poll"), "a.html": "{{ x.vote_total }}"},
+    "a column": {"story.py": "", "s.rb": RUBY, "db/schema.rb": "t.integer 'vote_total'"},
+}
+
+
+@pytest.mark.parametrize("case", DOUBTFUL)
+def test_a_use_with_another_likely_reading_fails_no_check(diff, case):
+    result = diff({"story.py": OLD, **DOUBTFUL[case]}, {"story.py": NEW, "s.rb": ""})
+    assert {row.get("doubtful") for row in result["leftovers"]} == {True}
+    assert (result["risk"], result.get("breaking_leftovers")) == ("medium", None)
 
 
 def test_a_broken_call_is_not_listed_twice(diff):

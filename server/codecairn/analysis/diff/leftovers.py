@@ -8,12 +8,12 @@ from typing import NamedTuple
 from msgspec.structs import asdict
 
 from codecairn.analysis.diff.broken import BrokenCall
+from codecairn.analysis.diff.doubts import Doubts
 from codecairn.analysis.impact.dispatch import ancestors
 from codecairn.analysis.mentions.finding import (
     Mention,
     Subject,
     in_order,
-    is_called_after,
     is_distinctive,
     unexplained,
 )
@@ -34,6 +34,8 @@ from codecairn.facts.symbols import (
 from codecairn.index.graph import Graph
 
 _NAMED_KINDS = (CALLABLE_KINDS | TYPE_KINDS | VALUE_KINDS | {"module"}) - {"constructor"}
+#: With more definitions of its name left than this, a use is taken to mean one of them.
+_MOST_RIVALS = 2
 _OVERRIDING = re.compile(r"\b(?:super|[Oo]verride)\b|\bparent::")
 
 
@@ -43,13 +45,19 @@ class Leftover(NamedTuple):
 
     @property
     def breaks(self) -> bool:
-        """Whether it is in code, a template or configuration."""
-        return self.mention.kind in LIVE_KINDS
+        """Whether it is in code, a template or configuration, with no other likely reading."""
+        return self.mention.is_likely
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.mention.kind in LIVE_KINDS and not self.breaks
 
 
 class LeftoverRow(MentionRow, frozen=True, kw_only=True):
     #: The old name of what was removed or renamed.
     of: str
+    #: It could as well mean something else, and so fails no check.
+    doubtful: bool = False
 
 
 def leftovers_of(
@@ -60,17 +68,17 @@ def leftovers_of(
     page_of = cache(Page)
     found: list[Leftover] = []
     for subject in _gone(graph, old_files):
-        pages = map(page_of, graph.texts.holding(subject.name.removesuffix("=")))
+        pages = [*map(page_of, graph.texts.holding(subject.name.removesuffix("=")))]
         for mention in in_order(subject, _uses(graph, subject, pages, listed)):
             found.append(Leftover(mention, subject.symbol))
             listed.add((mention.source.path, mention.place.line))
-    return sorted(found, key=lambda leftover: not leftover.breaks)
+    return sorted(found, key=lambda leftover: (not leftover.breaks, not leftover.is_doubtful))
 
 
 def leftover_rows(graph: Graph, leftovers: list[Leftover]) -> list[LeftoverRow]:
     rows = mention_rows(leftover.mention for leftover in leftovers)
     return [
-        LeftoverRow(**asdict(row), of=leftover.gone.qualified)
+        LeftoverRow(**asdict(row), of=leftover.gone.qualified, doubtful=leftover.is_doubtful)
         for row, leftover in zip(rows, leftovers, strict=True)
     ]
 
@@ -102,26 +110,36 @@ def _overrides(file: File, symbol: Symbol) -> bool:
 
 
 def _uses(
-    graph: Graph, subject: Subject, pages: Iterable[Page], listed: set[tuple[str, int]]
+    graph: Graph, subject: Subject, pages: list[Page], listed: set[tuple[str, int]]
 ) -> Iterator[Mention]:
     remaining = _remaining(graph, subject)
     if any(_takes_its_place(graph, subject, symbol) for symbol in remaining):
         return
     distinctive = is_distinctive(subject.name)
+    rivals = [Subject(symbol, graph.files[symbol.file]) for symbol in remaining]
+    doubts = Doubts(graph, subject, pages)
 
-    def means_it(place: Occurrence) -> bool:
+    def may_mean_it(place: Occurrence) -> bool:
         receiver = place.receiver
+        if any(rival.is_named_by(receiver) for rival in rivals):
+            return False
         if subject.is_named_by(receiver):
-            owners = (Subject(s, graph.files[s.file]).owner for s in remaining)
-            return not any(is_called_after(owner, receiver) for owner in owners)
-        is_plain_call = receiver is None and place.is_call and subject.symbol.kind != "field"
-        return not remaining and (distinctive or is_plain_call)
+            return True
+        if distinctive:
+            return len(rivals) <= _MOST_RIVALS
+        return not rivals and receiver is None and place.is_call and subject.symbol.kind != "field"
 
     for page in pages:
-        if any(map(means_it, page.occurrences(subject.name))):
-            for place in filter(means_it, unexplained(graph, subject, page, distinctive, listed)):
-                kind = page.kind_at(place)
-                yield Mention(page.source, place, kind, kind in LIVE_KINDS)
+        if not any(map(may_mean_it, page.occurrences(subject.name))):
+            continue
+        for place in filter(may_mean_it, unexplained(graph, subject, page, distinctive, listed)):
+            kind = page.kind_at(place)
+            is_contested = bool(rivals) and not subject.is_named_by(place.receiver)
+            if kind in LIVE_KINDS:
+                is_likely = not is_contested and not doubts.apply_to(page, place)
+                yield Mention(page.source, place, kind, is_likely)
+            elif not is_contested:
+                yield Mention(page.source, place, kind, False)
 
 
 def _remaining(graph: Graph, subject: Subject) -> list[Symbol]:

@@ -15,10 +15,14 @@ _MOST_NAMED = 3
 
 
 def with_leftovers(effects: Effects, leftovers: Sequence[Leftover]) -> Effects:
-    if not (count := sum(leftover.breaks for leftover in leftovers)):
-        return effects
-    reason = f"{counted(count, 'leftover use')} of a name that is gone"
-    return effects._replace(risk="high", reasons=(reason, *effects.reasons))
+    if count := sum(leftover.breaks for leftover in leftovers):
+        reason = f"{counted(count, 'leftover use')} of a name that is gone"
+        return effects._replace(risk="high", reasons=(reason, *effects.reasons))
+    if count := sum(leftover.is_doubtful for leftover in leftovers):
+        reason = f"{counted(count, 'doubtful use')} of a name that is gone"
+        risk = "medium" if effects.risk == "low" else effects.risk
+        return effects._replace(risk=risk, reasons=(*effects.reasons, reason))
+    return effects
 
 
 def unseen_notes(graph: Graph, changes: Sequence[Change]) -> Iterator[str]:

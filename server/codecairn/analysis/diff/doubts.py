@@ -1,0 +1,79 @@
+"""Reasons to doubt that a name which is still written means a definition that is gone."""
+
+import re
+from functools import cached_property
+
+from codecairn.analysis.mentions.finding import Subject
+from codecairn.analysis.mentions.kinds import LIVE_KINDS, kind_of
+from codecairn.analysis.mentions.meanings import Meanings
+from codecairn.analysis.mentions.occurrences import Occurrence, Page
+from codecairn.facts.symbols import ASSIGNED, VALUE_KINDS
+from codecairn.index.graph import Graph
+from codecairn.resolve.tables import rules_of
+
+_SCHEMA = re.compile(r"(?:^|/)(?:\w+_)?(?:schema|structure)\.(?:rb|sql|prisma)$")
+_DEFINES = re.compile(rb"\b(?:function|def|class|macro|var|let|const|window\.) *$")
+_IN_PATH_BEFORE = re.compile(rb"(?:\S/|\w-)$")
+_IN_PATH_AFTER = re.compile(rb"/[^\s>]|-\w|\.(?:html|js|css|json|txt|png|svg)\b")
+
+
+class Doubts:
+    """About one name. `pages` are all the texts that hold it."""
+
+    def __init__(self, graph: Graph, subject: Subject, pages: list[Page]) -> None:
+        self._graph = graph
+        self._subject = subject
+        self._pages = pages
+
+    def apply_to(self, page: Page, place: Occurrence) -> bool:
+        subject = self._subject
+        if self._is_defined_unseen:
+            return True
+        if place.receiver is not None:
+            return not subject.is_named_by(place.receiver) and self._is_assigned
+        if _IN_PATH_BEFORE.search(place.before) or _IN_PATH_AFTER.match(place.after):
+            return True  # part of an address, a file's name or a longer word
+        if place.before.endswith(b"@") and rules_of(subject.file).implicit_members:
+            return subject.symbol.kind == "method"  # a variable named after its accessor
+        if place.is_call:
+            return False
+        # A bare word is weak evidence where it is a variable's name too, or the name of data.
+        return self._is_local_somewhere or self._names_data(page)
+
+    def _names_data(self, page: Page) -> bool:
+        """A field's name in a string of another language, or of a test, is usually a key."""
+        file, subject = self._graph.files.get(page.source.path), self._subject
+        if file is None or kind_of(file.path) != "code" or subject.symbol.kind not in VALUE_KINDS:
+            return False
+        return subject.file.is_test or rules_of(file) is not rules_of(subject.file)
+
+    @cached_property
+    def _is_defined_unseen(self) -> bool:
+        """As a database's column, or in a script that the index does not parse."""
+        subject, files = self._subject, self._graph.files
+        for page in self._pages:
+            path = page.source.path
+            places = page.occurrences(subject.name)
+            if places and subject.symbol.kind == "method" and _SCHEMA.search(path):
+                return True
+            is_unparsed = kind_of(path) == "template" or path not in files
+            is_used = is_unparsed and kind_of(path) in LIVE_KINDS and not subject.is_member
+            if is_used and any(_DEFINES.search(place.before) for place in places):
+                return True
+        return False
+
+    @cached_property
+    def _is_assigned(self) -> bool:
+        named = self._graph.named(self._subject.symbol.name)
+        return any(s.flags & ASSIGNED and not self._graph.files[s.file].is_test for s in named)
+
+    @cached_property
+    def _is_local_somewhere(self) -> bool:
+        for page in self._pages:
+            if kind_of(page.source.path) == "code" and (
+                file := self._graph.files.get(page.source.path)
+            ):
+                meanings = Meanings(self._graph, file, page, self._subject.name)
+                if any(map(meanings.is_local, meanings.places)):
+                    return True
+        return False
