@@ -8,7 +8,7 @@ from codecairn.analysis.mentions.occurrences import Occurrence, Page
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import Edge
 from codecairn.facts.files import File
-from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, IMPORTS, Site, Symbol
+from codecairn.facts.symbols import CALLABLE_KINDS, IMPORTS, Site, Symbol
 from codecairn.index.graph import Graph
 
 _DECLARES_BEFORE = re.compile(
