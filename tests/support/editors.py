@@ -23,6 +23,7 @@ _HEARD = (
     types.WINDOW_SHOW_MESSAGE_REQUEST,
     types.WINDOW_WORK_DONE_PROGRESS_CREATE,
     types.WORKSPACE_CODE_LENS_REFRESH,
+    "codecairn/indexChanged",
     "codecairn/memosChanged",
     "codecairn/status",
 )
