@@ -21,16 +21,23 @@ _CONFIGURATION = {
     "log.showSignature": "false",
     "i18n.logOutputEncoding": "UTF-8",
     "diff.submodule": "short",
+    "gc.auto": "0",
+    "maintenance.auto": "false",
 }
 _VARIABLES = {
-    "GIT_ALLOW_PROTOCOL": "none",  # a partial clone would fetch, through configured programs
     "GIT_LITERAL_PATHSPECS": "1",
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_TERMINAL_PROMPT": "0",
     "LC_ALL": "C",
 }
 # Other GIT_ variables, such as those that a hook inherits, would point at another repository.
-_INHERITED = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH")
+_INHERITED = ("GIT_CONFIG_", "GIT_EXEC_PATH", "GIT_SSH", "GIT_SSL_", "GIT_ASKPASS")
+_PROTOCOLS = "file:git:http:https:ssh"
+#: Settings that name a program for a fetch to run.
+_TRANSPORT_PROGRAM = re.compile(
+    r"core\.(sshcommand|gitproxy|askpass|alternaterefscommand)"
+    r"|credential\.(.*\.)?helper|remote\..*\.(uploadpack|vcs)"
+)
 _NO_DRIVERS = ("--no-ext-diff", "--no-textconv", "--no-color")
 # Looking inside a submodule's working tree would use the submodule's own configuration.
 _NO_SUBMODULES = "--ignore-submodules=dirty"
@@ -88,11 +95,13 @@ def git(
     paths: Sequence[str] = (),
     feed: bytes | None = None,
     timeout: float = 60,
+    fetch: bool = False,
 ) -> bytes:
     """The output of `git command options revisions -- paths`, run in `root`.
 
     Whatever a user gave belongs in `revisions`, `paths` or `feed` (standard input), where it
     cannot act as an option or a pattern. Raises GitFailed, or InvalidArgument for a revision.
+    With `fetch`, a partial clone may get missing objects from its remote.
     """
     for revision in revisions:
         _check_revision(revision)
@@ -100,21 +109,35 @@ def git(
     if paths or (revisions and command in _OPTIONS):
         arguments += ["--", *paths]
     filters = command in _FILTERING or not _COMPARING.isdisjoint(options)
-    overrides = _CONFIGURATION | (_without_filters(root) if filters else {})
-    done = _run(root, arguments, overrides, feed, timeout)
+    own_keys = _own_keys(root) if filters or fetch else []
+    overrides = _CONFIGURATION | _without_filters(own_keys)
+    obstacle = next(filter(_TRANSPORT_PROGRAM.fullmatch, own_keys), "")
+    protocols = _PROTOCOLS if fetch and not obstacle else "none"
+    done = _run(root, arguments, overrides, feed, timeout, protocols)
     if done.returncode:
-        cause = decode(done.stderr).strip().partition("\n")[0].removeprefix("fatal: ")
+        said = decode(done.stderr).strip()
+        cause = said.partition("\n")[0].removeprefix("fatal: ")
+        advice = f"Check that `git status` works in {root}, and that the revision exists."
+        if "promisor remote" in said:
+            why = f"it would run what its `{obstacle}` names" if obstacle else cause
+            cause = f"this partial clone lacks old files, and did not fetch them: {why}"
+            advice = "Run `git diff --stat` with the same base once, which fetches them."
         raise GitFailed(
-            f"git {command} failed: {cause[:300] or f'status {done.returncode}'}",
-            f"Check that `git status` works in {root}, and that the revision exists.",
+            f"git {command} failed: {cause[:300] or f'status {done.returncode}'}", advice
         )
     return done.stdout
 
 
-def git_line(root: Path, command: str, *options: str, revisions: Sequence[str] = ()) -> str:
+def git_line(
+    root: Path,
+    command: str,
+    *options: str,
+    revisions: Sequence[str] = (),
+    paths: Sequence[str] = (),
+) -> str:
     """A short answer as text, or "" where git has none or fails."""
     try:
-        output = git(root, command, *options, revisions=revisions)
+        output = git(root, command, *options, revisions=revisions, paths=paths)
     except GitFailed:
         return ""
     return output.decode(errors="replace").rstrip("\r\n")
@@ -134,24 +157,37 @@ def commit_of(root: Path, revision: str) -> str:
 
 
 def files_at(root: Path, revision: str, paths: Sequence[str]) -> dict[str, bytes]:
-    """By root-relative path, the content at a revision of those files that it has."""
+    """By root-relative path, the content at a revision of those files that it has.
+
+    A partial clone fetches the ones that it lacks.
+    """
     commit = commit_of(root, revision)
-    asked = [path for path in paths if not re.search(r"[\0\n\r]", path)]
-    if not commit or not asked:
-        return {}
-    feed = b"".join(os.fsencode(f"{commit}:./{path}\n") for path in asked)
-    output = git(root, "cat-file", "--batch", feed=feed)
+    found = blobs(root, [f"{commit}:./{path}" for path in paths], fetch=True) if commit else {}
+    return {name.partition(":./")[2]: data for name, data in found.items()}
+
+
+def blobs(root: Path, names: Sequence[str], *, fetch: bool = False) -> dict[str, bytes]:
+    """The content of those that exist, by their names, such as `HEAD:./a.py`."""
+    asked = [name for name in names if not re.search(r"[\0\n\r]", name)]
+    feed = b"".join(os.fsencode(f"{name}\n") for name in asked)
+    output = git(root, "cat-file", "--batch", feed=feed, fetch=fetch) if asked else b""
     found: dict[str, bytes] = {}
     at = 0
-    for path in asked:
+    for name in asked:
         end = output.index(b"\n", at)
         header = re.fullmatch(rb"[0-9a-f]+ (\w+) (\d+)", output[at:end])
         at = end + 1
         if header:
             if header[1] == b"blob":
-                found[path] = output[at : at + int(header[2])]
+                found[name] = output[at : at + int(header[2])]
             at += int(header[2]) + 1
     return found
+
+
+def is_partial(root: Path) -> bool:
+    """Whether the clone leaves objects on its remote until they are needed."""
+    pattern = r"^(extensions\.partialclone|remote\..*\.promisor)$"
+    return bool(git_line(root, "config", "--get-regexp", pattern))
 
 
 def _check_revision(revision: str) -> None:
@@ -161,30 +197,40 @@ def _check_revision(revision: str) -> None:
         )
 
 
-def _without_filters(root: Path) -> dict[str, str]:
-    """Switches off the repository's own clean filters. The user's, such as Git LFS, stay."""
+def _own_keys(root: Path) -> list[str]:
+    """What the repository's configuration sets, as opposed to the user's."""
     listed = fields(_run(root, ["config", "-z", "--show-scope", "--list"], {}, None, 60).stdout)
-    keys = (
+    return [
         entry.partition("\n")[0]
         for scope, entry in zip(listed[::2], listed[1::2], strict=False)
-        if scope not in ("system", "global") and entry.startswith("filter.")
-    )
+        if scope not in ("system", "global", "command")
+    ]
+
+
+def _without_filters(own_keys: list[str]) -> dict[str, str]:
+    """Switches off the repository's own clean filters. The user's, such as Git LFS, stay."""
     return {
         f"{key.rpartition('.')[0]}.{name}": value
-        for key in keys
+        for key in own_keys
+        if key.startswith("filter.")
         for name, value in (("clean", ""), ("smudge", ""), ("process", ""), ("required", "false"))
     }
 
 
 def _run(
-    root: Path, arguments: list[str], overrides: dict[str, str], feed: bytes | None, timeout: float
+    root: Path,
+    arguments: list[str],
+    overrides: dict[str, str],
+    feed: bytes | None,
+    timeout: float,
+    protocols: str = "none",
 ) -> subprocess.CompletedProcess[bytes]:
     environment = {
         name: value
         for name, value in client_environment().items()
-        if not name.startswith("GIT_") or name in _INHERITED
+        if not name.startswith("GIT_") or name.startswith(_INHERITED)
     }
-    environment |= _VARIABLES
+    environment |= _VARIABLES | {"GIT_ALLOW_PROTOCOL": protocols}
     options = []
     for number, (key, value) in enumerate(overrides.items()):
         # `-c` would split a filter's name at an equals sign.

@@ -3,21 +3,20 @@
 import re
 import zlib
 from array import array
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from operator import attrgetter
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property, lru_cache
+from itertools import islice
 
 from codecairn.facts.edges import Edge
 from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, HIDDEN, REFERS, TYPE_KINDS, Symbol
 from codecairn.index.graph import Graph
-from codecairn.languages.tokens import Token, fingerprint, tokens
+from codecairn.languages.comparison.fingerprints import Code
 from codecairn.memory.anchors import similarity
-from codecairn.memory.store.records import Look
+from codecairn.memory.anchors.first_fingerprint import first_fingerprints
+from codecairn.memory.store.records import SCHEME, Look
 
 _MOST_CLUES = 8
-_LINE = attrgetter("line")
 
 
 class Population:
@@ -56,6 +55,9 @@ class Population:
     def with_content(self, content: int) -> list[Symbol]:
         return [self.graph.symbol(found) for found in self._by_content.get(content, ())]
 
+    def copies(self, content: int) -> int:
+        return len(self._by_content.get(content, ()))
+
     def content(self, symbol: Symbol) -> int:
         return content_of(self.graph.files[symbol.file], symbol)
 
@@ -68,15 +70,20 @@ class Population:
         return not (file.unsaved or file.mended)
 
     def fingerprint(self, symbol: Symbol, looks: Iterable[Look] = ()) -> str:
-        """A look that was taken of this very text saves splitting the file into tokens."""
-        here = _source_of(self.graph.files[symbol.file]), name_of(symbol), self.content(symbol)
+        """A look that was taken of this very text saves parsing the file."""
+        here = source_of(self.graph.files[symbol.file]), name_of(symbol), self.content(symbol)
         for look in looks:
-            if (look.source, look.name, look.content) == here:
+            if (look.source, look.name, look.content) == here and not look.has_first_fingerprint:
                 return look.fingerprint
         known = self._study(symbol.file).fingerprints
         if symbol.index not in known:
-            known[symbol.index] = fingerprint(_tokens(self.graph.files[symbol.file]), symbol)
+            known[symbol.index] = fingerprint_of(self.graph.files[symbol.file], symbol)
         return known[symbol.index]
+
+    def has_same_code(self, symbol: Symbol, look: Look) -> bool:
+        if not look.has_first_fingerprint:
+            return self.fingerprint(symbol) == look.fingerprint
+        return self._study(symbol.file).first_fingerprints[symbol.index] == look.fingerprint
 
     def sketch(self, symbol: Symbol) -> str:
         return self._sketched(symbol)[0]
@@ -85,14 +92,12 @@ class Population:
         sources = (self.graph.symbol(e.source) for e in self.graph.incoming(symbol) if _uses(e))
         return {checksum(source.qualified) for source in sources if source is not symbol}
 
-    def siblings(self, symbol: Symbol) -> set[int]:
-        if symbol.parent <= 0:
-            return set()
-        return {checksum(other.name) for other in self._around(symbol) if other is not symbol}
+    def siblings(self, symbol: Symbol) -> Collection[int]:
+        """The names of the members of its class, its own among them, in order of checksum."""
+        return self._study(symbol.file).members.get(symbol.parent, ()) if symbol.parent > 0 else ()
 
     def follows(self, symbol: Symbol) -> int:
-        before = [other for other in self._around(symbol) if other.index < symbol.index]
-        return checksum(before[-1].name) if before else 0
+        return self._study(symbol.file).follows.get(symbol.index, 0)
 
     def look(self, symbol: Symbol) -> Look:
         file, name = self.graph.files[symbol.file], name_of(symbol)
@@ -105,14 +110,14 @@ class Population:
             kind=symbol.kind,
             language=file.language,
             fingerprint=self.fingerprint(symbol),
-            source=_source_of(file),
+            source=source_of(file),
             content=self.content(symbol),
             sketch=sketch,
             words=words,
             signature=signature_of(symbol),
             overloads=tuple(map(signature_of, overloads)),
             callers=_few(self.callers(symbol)),
-            siblings=_few(self.siblings(symbol)),
+            siblings=self._few_siblings(symbol),
             follows=self.follows(symbol),
             twins=len(self._by_content[self.content(symbol)]) - 1,
             namesakes=sum(s.qualified == name and s.file != symbol.file for s in namesakes),
@@ -121,6 +126,7 @@ class Population:
     def _sketched(self, symbol: Symbol) -> tuple[str, int]:
         known = self._study(symbol.file).sketches
         if symbol.index not in known:
+            self.fingerprint(symbol)  # while the file's tokens are at hand
             known[symbol.index] = _sketch(self.graph.files[symbol.file], symbol)
         return known[symbol.index]
 
@@ -129,9 +135,9 @@ class Population:
             self._studies[path] = _Study(self.graph.files[path])
         return self._studies[path]
 
-    def _around(self, symbol: Symbol) -> list[Symbol]:
-        parent = self.graph.parent(symbol)
-        return self.graph.children(parent) if parent else []
+    def _few_siblings(self, symbol: Symbol) -> tuple[int, ...]:
+        others = (name for name in self.siblings(symbol) if name != checksum(symbol.name))
+        return tuple(islice(others, _MOST_CLUES))
 
 
 class Census:
@@ -185,7 +191,7 @@ def checksum(text: str) -> int:
     return zlib.crc32(text.encode(errors="replace"))
 
 
-def _source_of(file: File) -> str:
+def source_of(file: File) -> str:
     return file.packed.digest[:8].hex()
 
 
@@ -202,48 +208,53 @@ class _Study:
 
     def __init__(self, file: File) -> None:
         self.fingerprints: dict[int, str] = {}
+        self._file = file
         self.sketches: dict[int, tuple[str, int]] = {}
         self.by_name: dict[str, list[Symbol]] = {}
+        #: By index, the checksum of the name that is defined before it.
+        self.follows: dict[int, int] = {}
+        members: dict[int, list[int]] = {}
         for symbol in definitions(file):
             self.by_name.setdefault(name_of(symbol), []).append(symbol)
+            earlier = members.setdefault(symbol.parent, [])
+            self.follows[symbol.index] = earlier[-1] if earlier else 0
+            earlier.append(checksum(symbol.name))
+        self.members = {parent: dict.fromkeys(sorted(names)) for parent, names in members.items()}
+
+    @cached_property
+    def first_fingerprints(self) -> list[str]:
+        return first_fingerprints(self._file)
 
 
-@lru_cache(maxsize=4)
-def _tokens(file: File) -> list[Token]:
-    return tokens(file.language, file.text)
+_code_of = lru_cache(maxsize=4)(Code)
 
 
-def _tokens_of(file: File, symbol: Symbol) -> list[Token]:
-    found = _tokens(file)
-    if not symbol.index:
-        return found
-    start = bisect_left(found, symbol.start_line, key=_LINE)
-    return found[start : bisect_left(found, symbol.end_line + 1, start, key=_LINE)]
+def fingerprint_of(file: File, symbol: Symbol) -> str:
+    return SCHEME + _code_of(file).fingerprint(symbol)
 
 
 def _sketch(file: File, symbol: Symbol) -> tuple[str, int]:
-    found = _tokens_of(file, symbol)
+    texts = _code_of(file).texts(symbol)
     # Neighbours often share a long signature, which would make any two short bodies look alike.
-    after = found[_declaration_length(found, symbol) :]
-    body = [token.text for token in after if token.kind in ("code", "string")]
+    body = [text for text in texts[_declaration_length(texts, symbol) :] if text != ";"]
     return similarity.sketch(body, symbol.name), similarity.telling_words(body, symbol.name)
 
 
-def _declaration_length(found: list[Token], symbol: Symbol) -> int:
+def _declaration_length(texts: list[str], symbol: Symbol) -> int:
     """How many tokens lead up to the name and, for a function, go on to spell its signature."""
-    texts = [token.text for token in found]
     if not symbol.index or symbol.name not in texts:
         return 0
     at = texts.index(symbol.name) + 1
-    rest = _squeezed(symbol.signature.partition(symbol.name)[2])
-    while symbol.kind in CALLABLE_KINDS and rest and at < len(texts):
-        text = _squeezed(texts[at])
-        if not rest.startswith(text) and found[at].kind in ("code", "string"):
+    rest = symbol.signature.partition(symbol.name)[2] if symbol.kind in CALLABLE_KINDS else ""
+    brackets, rest = rest.endswith(")"), _squeezed(rest)
+    while at < len(texts) and (rest or (brackets and texts[at] in ("(", ")"))):
+        # A signature may have comments in it, which are no tokens.
+        if (text := _squeezed(texts[at])) not in rest:
             break
-        rest, at = rest.removeprefix(text), at + 1
+        rest, at = rest[rest.index(text) + len(text) :], at + 1
     return at
 
 
 def _squeezed(text: str) -> str:
     """Without what a formatter may change."""
-    return re.sub(r"[\s,'\"]", "", text)
+    return re.sub(r"[\s,'\"()]", "", text)

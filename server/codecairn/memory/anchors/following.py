@@ -1,9 +1,12 @@
 """Deciding where anchored code is now. A wrong attachment is worse than none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from codecairn.facts.symbols import Symbol
+from codecairn.languages.registry import packs
+from codecairn.memory.anchors.candidates import Candidates
 from codecairn.memory.anchors.definitions import (
     Census,
     Population,
@@ -24,8 +27,6 @@ MARGIN = 0.1
 
 _SIGN_WEIGHT = 0.15
 _DISTINCTIVE_WORDS = 3
-_MOST_FILES_READ = 100
-_SCRIPTS = frozenset({"javascript", "typescript", "tsx", "vue", "svelte"})
 
 
 class Claim(NamedTuple):
@@ -50,7 +51,7 @@ def in_place(people: Population, look: Look, path: str) -> Symbol | None:
 
 
 def resemblance(people: Population, look: Look, symbol: Symbol) -> float:
-    if people.fingerprint(symbol) == look.fingerprint:
+    if people.has_same_code(symbol, look):
         return 1.0
     return likeness(look.sketch, people.sketch(symbol))
 
@@ -62,40 +63,38 @@ class Search:
         self._people = people
         self._census = census
         self._new = {symbol.id for symbol in newcomers}
-        self._newcomers = newcomers
-        self._too_many = len({symbol.file for symbol in newcomers}) > _MOST_FILES_READ
+        self._candidates = Candidates(people, newcomers, ALIKE)
 
     def best(self, look: Look, path: str, *, long_lost: bool) -> Claim | None:
         """`path` is the look's, under the root. `long_lost` code left before the newcomers came."""
-        claims = sorted(
-            (
-                Claim(score, symbol)
-                for symbol in self._candidates(look, path)
-                if (score := self._score(look, path, symbol, long_lost))
-            ),
-            key=lambda claim: -claim.score,
-        )
-        if len(claims) > 1 and claims[0].score - claims[1].score < MARGIN:
-            return None
-        return next(iter(claims), None)
+        people = self._people
+        namesakes = [
+            s for s in self._candidates.namesakes(look) if s.id in self._new or not look.namesakes
+        ]
+        # The same code under the same name and owner has only moved: no other can compete.
+        moved = [s for s in namesakes if people.content(s) == look.content]
+        if claims := self._claims(look, path, _nearest(path, moved), long_lost):
+            return _clear_winner(claims)
+        others = [
+            s for s in self._candidates.others(look, path) if s.id in self._new or not look.twins
+        ]
+        claims = self._claims(look, path, [*namesakes, *others], long_lost)
+        # A member stays with its owner, however much more another class's resembles what it was.
+        owned = [c for c in claims if "." in look.name and c.symbol.qualified == look.name]
+        return _clear_winner(owned or claims)
 
-    def _candidates(self, look: Look, path: str) -> list[Symbol]:
-        people, family = self._people, family_of(look.kind)
-        found = [s for s in self._newcomers if family_of(s.kind) == family]
-        if self._too_many:
-            found = [s for s in found if s.file == path or self._is_called_alike(look, s)]
-        copies = people.with_content(look.content)
-        namesakes = people.graph.named(look.name.rpartition(".")[2])
-        found += [s for s in copies if s.id in self._new or not look.twins]
-        found += [s for s in namesakes if s.id in self._new or self._is_sole_namesake(look, s)]
-        files = people.graph.files
-        # In file order, so that each file is split into tokens once.
+    def _claims(
+        self, look: Look, path: str, candidates: Iterable[Symbol], long_lost: bool
+    ) -> list[Claim]:
+        files, family = self._people.graph.files, family_of(look.kind)
+        # In file order, so that each file is parsed once.
         return [
-            symbol
-            for symbol in sorted({s.id: s for s in found}.values(), key=lambda s: s.file)
+            Claim(score, symbol)
+            for symbol in sorted(set(candidates), key=lambda s: (s.file, s.index))
             if family_of(symbol.kind) == family
             and _same_language(files[symbol.file].language, look.language)
             and (symbol.file, name_of(symbol)) != (path, look.name)
+            and (score := self._score(look, path, symbol, long_lost))
         ]
 
     def _score(self, look: Look, path: str, symbol: Symbol, long_lost: bool) -> float:
@@ -116,6 +115,8 @@ class Search:
         if not copied and people.content(symbol) in self._census:
             return 0  # it is some other definition, moved or renamed
         if _is_special(symbol.name) and not look.name.endswith(symbol.name):
+            return 0
+        if self._may_be_a_moved_twin(look, path, symbol):
             return 0
         if self._is_a_peers_method(look, path, symbol) and not self._is_called_alike(look, symbol):
             return 0
@@ -147,10 +148,21 @@ class Search:
             and symbol.qualified.rpartition(".")[0] == owner
             and people.follows(symbol) == look.follows
         )
-        siblings = len(people.siblings(symbol) & set(look.siblings)) if symbol.name == name else 0
+        fellows = people.siblings(symbol) if symbol.name == name else ()
+        siblings = sum(sibling in fellows for sibling in look.siblings)
         moved_with_class = not long_lost and 2 * siblings > len(look.siblings)
         called_alike = not long_lost and self._is_called_alike(look, symbol)
         return kept_name + took_its_place + moved_with_class + called_alike
+
+    def _may_be_a_moved_twin(self, look: Look, path: str, symbol: Symbol) -> bool:
+        """When a file moves, all its definitions are new, the look-alikes of this one too."""
+        if not symbol.index or symbol.file == path or symbol.qualified == look.name:
+            return False
+        was_there = symbol.key in self._census
+        if self._people.content(symbol) == look.content:
+            one_is_missing = self._people.copies(look.content) <= look.twins
+            return look.twins > 0 and (was_there or one_is_missing)
+        return was_there and symbol.parent > 0
 
     def _is_a_peers_method(self, look: Look, path: str, symbol: Symbol) -> bool:
         """Classes side by side often have the same method, each its own. Kin may pass one on."""
@@ -159,9 +171,10 @@ class Search:
         owner = graph.parent(symbol)
         if not (owner_name and owner and owner.index and symbol.name == name):
             return False
-        former = self._people.at(path, owner_name)
+        former = self._people.at(path, owner_name) or self._people.at(symbol.file, owner_name)
+        has_moved = symbol.file != path and owner.key in self._census
         kin = (*graph.ancestors(owner), *graph.descendants(owner))
-        return bool(former) and owner.id not in self._new and former[0] not in kin
+        return bool(former) and (has_moved or owner.id not in self._new) and former[0] not in kin
 
     def _is_called_alike(self, look: Look, symbol: Symbol) -> bool:
         return bool(look.callers) and not self._people.callers(symbol).isdisjoint(look.callers)
@@ -175,10 +188,29 @@ class Search:
         return sum(symbol.id not in self._new for symbol in copies) >= look.twins
 
 
+def _clear_winner(claims: list[Claim]) -> Claim | None:
+    ranked = sorted(claims, key=lambda claim: -claim.score)
+    if len(ranked) > 1 and ranked[0].score - ranked[1].score < MARGIN:
+        return None
+    return next(iter(ranked), None)
+
+
+def _nearest(path: str, symbols: list[Symbol]) -> list[Symbol]:
+    """Those whose paths end most like this one, as they do after a folder above has moved."""
+
+    def shared(symbol: Symbol) -> int:
+        pairs = zip(reversed(path.split("/")), reversed(symbol.file.split("/")), strict=False)
+        return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+
+    most = max(map(shared, symbols), default=0)
+    return [symbol for symbol in symbols if shared(symbol) == most]
+
+
 def _is_special(name: str) -> bool:
     """A name such as `__iter__` is the language's choice, not a new name for something else."""
     return name.startswith("__") and name.endswith("__")
 
 
 def _same_language(one: str, other: str) -> bool:
-    return one == other or {one, other} <= _SCRIPTS or {one, other} == {"c", "cpp"}
+    """Or one of its family, as when a file turns from JavaScript into TypeScript."""
+    return other in packs() and packs()[one].rules.family == packs()[other].rules.family

@@ -24,8 +24,8 @@ _COMMONPLACE = frozenset(
 def sketch(texts: Sequence[str], own_name: str) -> str:
     """The smallest hashes of its words and of its pairs of tokens, apart from its own name."""
     plain = [_OWN_NAME if t == own_name else _unquoted(t) for t in texts]
-    features = {*map(" ".join, pairwise(plain)), *filter(_is_telling, plain)}
-    hashes = {_scrambled(zlib.crc32(feature.encode(errors="replace"))) for feature in features}
+    found = {*map(" ".join, pairwise(plain)), *filter(_is_telling, plain)}
+    hashes = {_scrambled(zlib.crc32(feature.encode(errors="replace"))) for feature in found}
     sample = heapq.nsmallest(_SAMPLE, hashes)
     return b64encode(b"".join(value.to_bytes(_BYTES) for value in sample)).decode()
 
@@ -37,7 +37,7 @@ def telling_words(texts: Sequence[str], own_name: str) -> int:
 
 def likeness(first: str, second: str) -> float:
     """The share of features that two pieces of code have in common, from 0 to 1."""
-    one, other = _hashes(first), _hashes(second)
+    one, other = features(first), features(second)
     shared = one & other
     if not shared:
         return 0.0
@@ -47,7 +47,8 @@ def likeness(first: str, second: str) -> float:
 
 
 @lru_cache(maxsize=8192)
-def _hashes(text: str) -> frozenset[int]:
+def features(text: str) -> frozenset[int]:
+    """The hashes in a sketch."""
     try:
         data = b64decode(text)
     except ValueError:

@@ -13,6 +13,7 @@ from codecairn.index.graph import Graph
 from codecairn.memory.anchors import following, plain_files
 from codecairn.memory.anchors.definitions import Census, Population, definitions, name_of
 from codecairn.memory.anchors.targets import dotted, find_target
+from codecairn.memory.anchors.upgrading import Upgrader
 from codecairn.memory.store.journal import MemoStore, Version
 from codecairn.memory.store.location import Location
 from codecairn.memory.store.records import RECORD_FORMAT, Anchor, Entry, Move, Record, Track
@@ -67,6 +68,9 @@ class Tracker:
         self._on_path: dict[str, set[str]] = {}
         self._awaiting_name: dict[str, set[str]] = {}
         self._unnoted: set[str] = set()
+        self._upgrader = Upgrader(self.people, store, location)
+        self._outdated: set[str] = set()
+        self._upgraded: set[str] = set()  # and not yet saved
 
     def serves(self, store: MemoStore, version: Version, graph: Graph) -> bool:
         """False once the store has been replaced, or put back to an earlier copy."""
@@ -78,7 +82,8 @@ class Tracker:
     def refresh(self, version: Version, complete: bool) -> None:
         """`complete` says that the index has every file, so that missing code is really gone."""
         unchanged = version == self.version and self.people.is_current
-        if unchanged and complete == self.complete and not (complete and self._unnoted):
+        has_news = self._unnoted or self._outdated or self._upgraded
+        if unchanged and complete == self.complete and not (complete and has_news):
             return
         self.remembered.clear()
         changed = self.people.update()
@@ -99,6 +104,7 @@ class Tracker:
             # Before the first census nothing is known to be new.
             new = [s for s in symbols if s.id not in self._census] if self._census else []
             self._follow(self._missing if new else left, new)
+            self._upgrade_some()
             self._save(self._census.news(f for f in files if not (f.unsaved or f.mended)), left)
 
     def on_symbol(self, symbol: Symbol) -> set[str]:
@@ -130,10 +136,10 @@ class Tracker:
     def standing(self, key: str) -> Standing:
         if (track := self._tracks.get(key)) is None:
             return Standing("unverified")
-        baseline = track.anchor.look.fingerprint
+        baseline = self._baseline(key)
         if symbol := self.symbol_of(key):
             state: MemoState = "unanchored" if track.anchor.pending else "unverified"
-            if baseline:
+            if track.anchor.look.fingerprint:
                 present = self.people.fingerprint(symbol, (track.anchor.look, track.last))
                 state = "current" if present == baseline else "changed"
             return Standing(state, name_of(symbol), symbol.file, symbol.line if symbol.index else 1)
@@ -148,9 +154,40 @@ class Tracker:
             return self._plain_standing(path, baseline)
         return Standing("gone" if self.complete else "unverified", track.last.name, path)
 
+    def _baseline(self, key: str) -> str:
+        """The fingerprint of the code that the anchor was made on."""
+        track = self._tracks[key]
+        look = track.anchor.look
+        if track.upgraded or not look.has_first_fingerprint:
+            return track.upgraded or look.fingerprint
+        root, path, upgraded = self.location.root, self.location.local(look.path), ""
+        if symbol := self.symbol_of(key):
+            upgraded = self._upgrader.fingerprint(track.anchor, symbol)
+            if not self.people.is_saved(symbol):
+                return upgraded or look.fingerprint
+        elif path and look.kind == plain_files.KIND:
+            is_same = plain_files.fingerprint(root, path, look.fingerprint) == look.fingerprint
+            upgraded = plain_files.fingerprint(root, path) if is_same else ""
+        if upgraded:
+            self._tracks[key] = replace(track, upgraded=upgraded)
+            self._upgraded.add(key)
+        return upgraded or look.fingerprint
+
+    def _upgrade_some(self) -> None:
+        """Anchors of format 1 whose code looks unedited, before an edit that they would miss."""
+        files: set[str] = set()
+        for key in sorted(self._outdated, key=lambda key: self._tracks[key].last.path):
+            look, symbol = self._tracks[key].anchor.look, self.symbol_of(key)
+            if symbol is None or self.people.content(symbol) == look.content:
+                files.add(look.path)
+                if len(files) > _FILES_NOTED_AT_ONCE:
+                    return
+                self._baseline(key)
+            self._outdated.remove(key)
+
     def _plain_standing(self, path: str, baseline: str) -> Standing:
         root = self.location.root
-        if present := plain_files.fingerprint(root, path):
+        if present := plain_files.fingerprint(root, path, baseline):
             return Standing("current" if present == baseline else "changed", "", path, 1)
         if moved := plain_files.moved_to(root, path, baseline, self._listing):
             return Standing("current", "", moved, 1)
@@ -171,6 +208,8 @@ class Tracker:
         return set(tracks)
 
     def _keep(self, key: str, track: Track) -> None:
+        if key not in self._tracks and track.anchor.look.has_first_fingerprint:
+            self._outdated.update(() if track.upgraded else (key,))
         self._tracks[key] = track
         for look in (track.anchor.look, *track.trail):
             if path := self.location.local(look.path):
@@ -245,7 +284,9 @@ class Tracker:
 
     def _save(self, marks: bytes, left: set[str]) -> None:
         """Write down what was learnt. The answer does not depend on it, so it may fail."""
-        tracks = {
+        tracks = {key: self._tracks[key] for key in self._upgraded}
+        self._upgraded.clear()
+        tracks |= {
             key: replace(self._tracks[key], lost=True)
             for key in left & self._missing
             if self._tracks[key].looks and not self._tracks[key].lost

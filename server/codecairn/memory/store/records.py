@@ -12,6 +12,8 @@ from typing import Final, Literal, TypeAlias
 from msgspec import Struct
 
 RECORD_FORMAT: Final = 2
+#: Starts every fingerprint but those of format 1, which were worked out in another way.
+SCHEME: Final = "s2:"
 
 RecordKind = Literal["memo", "fact", "known_fact"]
 RecordStatus = Literal["active", "superseded", "retracted", "erased"]
@@ -36,6 +38,10 @@ class Look(Struct, frozen=True, kw_only=True, omit_defaults=True):
     follows: int = 0  # the definition written before it
     twins: int = 0  # how many other definitions had the same content
     namesakes: int = 0  # how many in other files had the same name
+
+    @property
+    def has_first_fingerprint(self) -> bool:
+        return bool(self.fingerprint) and not self.fingerprint.startswith(SCHEME)
 
     @property
     def place(self) -> tuple[str, str]:
@@ -109,6 +115,8 @@ class Track(Struct, frozen=True, kw_only=True, omit_defaults=True):
     anchor: Anchor
     trail: tuple[Look, ...] = ()  # its latest look in each place, the most recent last
     lost: bool = False  # it was missing when last looked for
+    #: Stands for the anchor's fingerprint if that is of format 1, once its code has been found.
+    upgraded: str = ""
 
     @property
     def looks(self) -> tuple[Look, ...]:
@@ -124,7 +132,7 @@ class Track(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def seen(self, look: Look) -> "Track":
         others = (seen for seen in self.looks if seen.place != look.place)
-        return Track(anchor=self.anchor, trail=(*others, look))
+        return Track(anchor=self.anchor, trail=(*others, look), upgraded=self.upgraded)
 
 
 #: A line of an export or backup.
