@@ -4,6 +4,7 @@ import pytest
 
 from codecairn.base.errors import InvalidArgument, OutsideProject
 from support.platforms import posix_only
+from support.projects import commit, git, make_repository
 
 TABLE = """\
 # Known Facts
@@ -138,3 +139,58 @@ def test_a_bad_scope_or_a_link_out_is_refused(project, tmp_path):
     result = project.call("memo", items=[{"content": "kept"}], fact_observations=["x"])
     assert "not the observations" in result["notes"][0]
     assert (project.contents(), facts(project)) == (["kept"], [])
+
+
+STOCK = {
+    "app/stock/rows.py": "def lock(rows):\n    return sorted(rows, key=sku_of)\n",
+    "app/stock/shelf.py": "def count(shelf):\n    return len(shelf.units)\n",
+    "app/other.py": "def other(): pass\n",
+}
+ROW = "| status | type | text | scope |\n|-|-|-|-|\n| active | rule | In order | {} |\n"
+
+
+def covered(project):
+    names = ("lock", "count", "other")
+    return [name for name in names if project.relevant(name).known_facts]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "names"),
+    [("app/stock/rows.py", "app/locks.py", ["lock"]), ("app/stock", "store", ["lock", "count"])],
+)
+@pytest.mark.parametrize("way", ["set, without git", "typed", "staged", "committed twice"])
+def test_a_path_scope_follows_a_move(project, old, new, names, way):
+    root = project.root
+    if way == "set, without git":
+        project.write(STOCK)
+        project.call("set_known_fact", text="In order", scope=f"path:{old}")
+    else:
+        make_repository(root, {**STOCK, "known-facts.md": ROW.format(f"path:{old}")})
+    if way in ("set, without git", "typed"):
+        assert covered(project) == names
+        project.stop()
+        (root / old).rename(root / new)
+    elif way == "staged":
+        git(root, "mv", old, new)
+    else:
+        for step in ((old, "between"), ("between", new)):
+            git(root, "mv", *step)
+            commit(root)
+    assert covered(project) == names
+    assert "notes" not in project.call("system_recall")
+
+
+def test_a_typed_symbol_scope_is_followed_from_the_first_question(project):
+    make_repository(project.root, {**STOCK, "known-facts.md": ROW.format("symbol:lock")})
+    project.relevant("other")
+    project.write({"app/stock/rows.py": STOCK["app/stock/rows.py"].replace("lock", "hold")})
+    assert [fact.text for fact in project.relevant("hold").known_facts] == ["In order"]
+
+
+def test_a_lost_path_and_every_skipped_row_are_told(project):
+    project.write({**STOCK, "known-facts.md": ROW.format("path:old") + "| x | y | z | - |\n" * 5})
+    notes = project.call("system_recall")["notes"]
+    assert notes[-1].endswith("mend them: path:old.")
+    assert notes[-2].startswith("2 more lines")
+    project.write({"known-facts.md": b"\0\1\2" * 9})
+    assert "not a text file" in project.relevant("lock").notes[0]

@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 from msgspec.json import encode
 from msgspec.structs import replace
 
-from codecairn.base.errors import CodecairnError, InvalidArgument, for_reader
+from codecairn.base.errors import CodecairnError, InvalidArgument, StorageFailed, for_reader
 from codecairn.base.status import Progress, no_progress
 from codecairn.base.wording import one_line
 from codecairn.facts.symbols import Symbol
@@ -16,7 +17,7 @@ from codecairn.index.live import Index
 from codecairn.index.view import View
 from codecairn.memory import knowledge_entries, recall, relevant, revising, rows
 from codecairn.memory import values as memos
-from codecairn.memory.anchors.attaching import anchor_all, attachment, start_following
+from codecairn.memory.anchors.attaching import anchor_all, attachment
 from codecairn.memory.anchors.trackers import Trackers
 from codecairn.memory.anchors.tracking import Tracker, standing_of
 from codecairn.memory.categories import topic_of
@@ -133,7 +134,7 @@ class Memory:
         try:
             self._safely(lambda: self._follow_scopes(progress))
         except CodecairnError as error:
-            note = f"It is saved, but will not follow a rename of its symbol. {error}"
+            note = f"It is saved, but will not follow its code through a move. {error}"
             result = replace(result, notes=(*result.notes, note))
         self._on_change()
         return result
@@ -235,29 +236,35 @@ class Memory:
         )
 
     def _follow_scopes(self, progress: Progress) -> None:
-        if names := self._known.symbols_named():
+        if self._known.to_follow(self.stores.peek()):
             store = self.stores.writable()
             with self._trackers.holding(store, progress) as tracker:
                 if tracker and tracker.complete:
-                    start_following(tracker, names)
+                    self._known.follow(tracker)
 
     def _recall(self, query: Query, progress: Progress) -> memos.Recalled:
         store = self.stores.readable()
         shown: list[MemoRow] = []
         total, notes = 0, list[str]()
-        if store is not None:
+        if store is None:
+            lost = self._known.scopes(None, None).lost(None)
+        else:
             # Following moves first lets a memo be found by its code's new name.
             with self._trackers.holding(store, progress, bool(store.version().tracks)) as tracker:
                 found, total = store.search(query)
                 shown, notes = self._rows(tracker, found)
+                lost = self._known.scopes(store, tracker).lost(tracker)
         known, fact_notes = recall.facts_for(query.keywords, self._known.facts(store))
+        notes += [*fact_notes, *self._known.warnings()]
+        if astray := sorted({f.scope for f in known if f.scope.rstrip("*/") in lost}):
+            notes.append(f"These known facts' scopes lead nowhere; mend them: {', '.join(astray)}.")
         end = query.offset + len(shown)
         return memos.Recalled(
             known_facts=() if query.offset else known,
             memos=tuple(shown),
             total=total,
             next_offset=end if end < total else 0,
-            notes=(*self.stores.notices(), *notes, *fact_notes, *self._known.warnings()),
+            notes=(*self.stores.notices(), *notes),
         )
 
     def _all_memos(
@@ -287,15 +294,25 @@ class Memory:
         self, view: View, symbols: list[Symbol], files: list[str], limit: int
     ) -> memos.Relevant:
         store = self.stores.peek()
+        # A row that was typed or pulled is followed from the first question. Without git, making
+        # a store for that would put a folder into the project.
+        if (
+            view.complete
+            and self._known.to_follow(store)
+            and (store or self.stores.location.in_git)
+        ):
+            with suppress(StorageFailed):
+                store = store or self.stores.writable()
+                self._known.follow(self._trackers.of(view, store))
         tracker = self._trackers.if_anchored(view, store)
         found, total = relevant.memos_on(tracker, symbols, files, limit) if tracker else ((), 0)
         known = self._known.scopes(store, tracker).on(view.graph, symbols, files, tracker)
         shown = known[:_MOST_FACTS_BESIDE_CODE]
         counts = {"memos": total - len(found), "known facts": len(known) - len(shown)}
         more = " and ".join(f"{count} more {name}" for name, count in counts.items() if count)
-        recall = for_reader("system_recall", shell="`codecairn recall`", editor="the timeline")
-        notes = (f"This code has {more}: see {recall}.",) if more else ()
-        return memos.Relevant(found, tuple(shown), notes)
+        where = for_reader("system_recall", shell="`codecairn recall`", editor="the timeline")
+        notes = [f"This code has {more}: see {where}."] if more else []
+        return memos.Relevant(found, tuple(shown), (*notes, *self._known.failure()))
 
     def _stored(self, ask: Callable[[MemoStore], T], otherwise: T) -> T:
         return self._safely(lambda: ask(store) if (store := self.stores.peek()) else otherwise)

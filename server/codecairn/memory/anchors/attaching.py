@@ -1,6 +1,6 @@
 """Attaching a new record to the code as it is now."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from codecairn.facts.symbols import Symbol
@@ -10,7 +10,7 @@ from codecairn.memory.anchors.definitions import name_of
 from codecairn.memory.anchors.targets import find_target, is_identifier
 from codecairn.memory.anchors.tracking import Tracker
 from codecairn.memory.store.location import Location
-from codecairn.memory.store.records import Anchor, Look, Track, stamp
+from codecairn.memory.store.records import Anchor, Look, stamp
 from codecairn.memory.values import Attachment
 
 _RIVALS_NAMED = 4
@@ -67,15 +67,6 @@ def anchor_at(tracker: Tracker, symbol: Symbol) -> Anchoring:
         return Anchoring((Anchor(look=tracker.people.look(symbol)),), symbol.line)
     look = Look(path=tracker.location.prefix + symbol.file, name=name_of(symbol), kind=symbol.kind)
     return Anchoring((Anchor(look=look, pending=stamp()),), symbol.line, _UNSAVED)
-
-
-def start_following(tracker: Tracker, names: Iterable[str]) -> None:
-    """Track the definitions that these name, though no record is anchored to them."""
-    people, root = tracker.people, tracker.location.root
-    symbols = filter(None, (find_target(people.graph, root, name, "").symbol for name in names))
-    new = (s for s in symbols if people.is_saved(s) and not tracker.on_symbol(s))
-    if anchors := [Anchor(look=people.look(symbol)) for symbol in new]:
-        tracker.store.put_tracks({anchor.key: Track(anchor=anchor) for anchor in anchors})
 
 
 def attachment(memo_id: str, anchoring: Anchoring, location: Location) -> Attachment:

@@ -41,6 +41,10 @@ class Trackers:
             self._refreshed(view, store, version) if store and version and version.tracks else None
         )
 
+    def of(self, view: View, store: MemoStore) -> Tracker:
+        """For a caller that holds the index."""
+        return self._refreshed(view, store, store.version())
+
     def _refreshed(self, view: View, store: MemoStore, version: Version) -> Tracker:
         tracker = self._tracker
         if tracker is None or not tracker.serves(store, version, view.graph):

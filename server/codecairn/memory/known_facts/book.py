@@ -9,6 +9,7 @@ from codecairn.base.errors import InvalidArgument
 from codecairn.base.wording import counted, one_line
 from codecairn.memory.anchors.tracking import Tracker
 from codecairn.memory.importers.mpm import as_known_fact
+from codecairn.memory.known_facts.following import start_following
 from codecairn.memory.known_facts.scopes import FactScopes
 from codecairn.memory.known_facts.table import (
     FILE_NAME,
@@ -29,6 +30,7 @@ class KnownFacts:
         self._root = root
         self._stores = stores
         self._file = KnownFactsFile(root)
+        self._followed: tuple[object, object] = (None, None)
         self._scopes: tuple[object, object, FactScopes] | None = None
 
     def facts(self, store: MemoStore | None) -> list[KnownFact]:
@@ -45,18 +47,30 @@ class KnownFacts:
         )
         return found[:_MOST_WARNINGS] + more
 
+    def failure(self) -> list[str]:
+        """Why the file gives no fact at all, if something is wrong with it."""
+        table = self._file.read()
+        return [] if table.facts else table.warnings[:1]
+
     def scopes(self, store: MemoStore | None, tracker: Tracker | None) -> FactScopes:
         table = self._file.read()
         version = store and (tracker.version if tracker else store.version())[:2]
         if not self._scopes or self._scopes[0] is not table or self._scopes[1] != version:
-            self._scopes = table, version, FactScopes(self.facts(store))
+            self._scopes = table, version, FactScopes(self._root, self.facts(store))
         return self._scopes[2]
 
-    def symbols_named(self) -> list[str]:
-        """By the `symbol:` scopes of the rows that are not rejected."""
-        rows = (row for row in self._file.read().facts.values() if row.status != "rejected")
-        scopes = (row.scope.partition(":") for row in rows)
-        return sorted({name for kind, _, name in scopes if kind == "symbol"})
+    def to_follow(self, store: MemoStore | None) -> list[str]:
+        """The file's `symbol:` and `path:` scopes, unless this store follows them already."""
+        table = self._file.read()
+        if self._followed[0] is table and self._followed[1] is store:
+            return []
+        scopes = {row.scope for row in table.facts.values() if row.status != "rejected"}
+        return sorted(scope for scope in scopes if scope.startswith(("symbol:", "path:")))
+
+    def follow(self, tracker: Tracker) -> None:
+        table = self._file.read()
+        start_following(tracker, self.to_follow(tracker.store))
+        self._followed = table, tracker.store
 
     def set(self, text: str, status: FactStatus, kind: str, scope: str) -> FactSet:
         if not (text := one_line(text)):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from posixpath import splitext
 
 from codecairn.base.paths import folders_above
@@ -10,13 +11,15 @@ from codecairn.index.graph import Graph
 from codecairn.memory.anchors.targets import dotted, is_named
 from codecairn.memory.anchors.tracking import Tracker
 from codecairn.memory.categories import urgency_of
+from codecairn.memory.known_facts.following import present_paths
 from codecairn.memory.values import KnownFact
 
 
 class FactScopes:
     """The active known facts, by the code that they are about."""
 
-    def __init__(self, facts: Iterable[KnownFact]) -> None:
+    def __init__(self, root: Path, facts: Iterable[KnownFact]) -> None:
+        self._root = root
         self._by_path: dict[str, list[KnownFact]] = {}
         self._by_name: dict[str, list[tuple[str, str, KnownFact]]] = {}
         for fact in facts:
@@ -43,11 +46,16 @@ class FactScopes:
                     if file in ("", symbol.file) and is_named(graph, symbol, name):
                         found.append(fact)
                 found += self._by_former_name(symbol, tracker) if tracker else ()
-        if self._by_path:
-            for path in dict.fromkeys([*(symbol.file for symbol in symbols), *files]):
-                for place in (path, *folders_above(path)):
-                    found += self._by_path.get(place, ())
+        paths = {*(symbol.file for symbol in symbols), *files} if self._by_path else ()
+        places = {place for path in paths for place in (path, *folders_above(path))}
+        for path, facts in self._by_path.items():
+            if path in places or not places.isdisjoint(present_paths(self._root, path, tracker)):
+                found += facts
         return sorted(dict.fromkeys(found), key=lambda fact: urgency_of(fact.type))
+
+    def lost(self, tracker: Tracker | None) -> list[str]:
+        """The `path:` scopes that lead nowhere."""
+        return [f"path:{p}" for p in self._by_path if not present_paths(self._root, p, tracker)]
 
     def _by_former_name(self, symbol: Symbol, tracker: Tracker) -> Iterator[KnownFact]:
         for path, former in sorted(tracker.places_of(symbol)):
