@@ -125,6 +125,20 @@ def test_a_file_of_secrets_gives_keys_and_no_values(project, path):
     assert texts(project, "hush") == []
 
 
+def test_only_what_is_secret_is_hidden(project):
+    files = ["templates/reset_password.txt", "locales/en/credentials.json", "k8s.yaml"]
+    project.write(dict.fromkeys(files, "kind: Secret\na: hush\n---\nb: shown"))
+    assert sorted(row["file"] for row in texts(project, "shown")) == sorted(files)
+    assert texts(project, "hush") == []
+
+
+@pytest.mark.parametrize("opening", ["<!--", "{# ", " /*", "<%#", '"\\', "'''"])
+def test_what_is_never_closed_is_read_once(project, opening):
+    text = opening * 200_000 + "\nvote_total"
+    project.write({"story.py": STORY, "a.twig": text, "b.groovy": text})
+    assert project.impact("vote_total", section="mentions")["total_mentions"] == 2
+
+
 def test_keys_are_never_shown(project):
     key = "-----BEGIN PRIVATE KEY-----\n" + "hush" * 16 + "\n-----END PRIVATE KEY-----\n"
     files = {"a.pem": key, "config/master.key": "hush", "secrets/db": "hush", ".netrc": "hush"}

@@ -2,27 +2,32 @@
 
 import re
 
+from codecairn.facts.roles import role_by_kind, role_by_place
+
 HIDDEN_VALUE = "[hidden]"
 
 #: Files in which no part of a line is safe to show.
 _KEY_FILE = re.compile(
     r"(?:^|/)(?:id_(?:rsa|dsa|ecdsa|ed25519)[^/.]*|[._]netrc|\.pgpass|\.?htpasswd|\.git-credentials"
-    r"|\.vault[_-](?:pass|token)[^/]*|\.?(?:[^/]*[._-])?(?:secret|token|password)(?:\.txt)?"
+    r"|\.vault[_-](?:pass|token)[^/]*|\.?secrets/[^/.]+"
     r"|[^/]*\.(?:pem|key|p8|ppk|pkcs8|jwk|asc|gpg|enc|age))$",
     re.IGNORECASE,
 )
-_FORMATS = r"(?:json|ya?ml|toml|ini|cfg|conf|properties|txt|xml|csv)"
 _VALUES_FILE = re.compile(
     r"(?:^|/)(?:\.env(?:[._-][^/]*)?|[^/]*\.env(?:\.(?!j2$)[^/.]+)?|\.envrc|\.flaskenv|\.dev\.vars"
-    r"|\.npmrc|\.yarnrc\.yml|\.pypirc|\.my\.cnf|\.s3cfg|\.boto|\.dockercfg|kubeconfig|auth\.json"
+    r"|\.npmrc|\.yarnrc\.yml|\.pypirc|\.my\.cnf|\.s3cfg|\.boto|\.dockercfg|kubeconfig"
     r"|\.docker/config\.json|\.kube/config|\.envs/.*|[^/]*\.tf(?:vars|state)(?:\.json|\.backup)?"
-    r"|\.?(?:secrets|credentials)|key(?:store)?\.properties"
-    rf"|(?:[^/]*[._-])?(?:secrets?|credentials?|service[_-]?account)(?:[._-][^/]*)?\.{_FORMATS}"
-    rf"|\.?secrets/[^/]*\.{_FORMATS})$",
+    r"|\.?(?:secrets|credentials)|key(?:store)?\.properties)$|^auth\.json$",
     re.IGNORECASE,
 )
-_IN_SECRETS_FOLDER = re.compile(r"(?:^|/)\.?secrets/[^/.]+$")
-_SECRET_CONTENT = re.compile(r'^kind: *"?Secret\b|"private_key" *: *"-----BEGIN', re.MULTILINE)
+# These go by a word in the name, which a mail's template or a translation may have too.
+_FORMATS = r"(?:json|ya?ml|toml|ini|cfg|conf|properties|txt|xml|csv)"
+_NAMED_AS_KEY = re.compile(r"(?:^|[/._-])(?:secret|token|password|api_?key)(?:\.txt)?$", re.I)
+_NAMED_AS_VALUES = re.compile(
+    rf"(?:^|[/._-])(?:secrets?|credentials?|service[_-]?account)(?:[/._-][^/]*)?\.{_FORMATS}$", re.I
+)
+_SECRET_DOCUMENT = re.compile(r'^kind: *"?Secret\b|"private_key" *: *"-----BEGIN', re.MULTILINE)
+_DOCUMENT_START = re.compile(r"^(?=---$)", re.MULTILINE)
 _PRIVATE_KEY = re.compile(
     r"(?<=PRIVATE KEY-----)(?:(?!-----)[\w\s+/=:,\\-]){40,}(?=-----END|\Z)", re.ASCII
 )
@@ -30,7 +35,7 @@ _PRIVATE_KEY = re.compile(
 _ENTRY = re.compile(
     r"""^(?P<key>(?P<indent>[ \t]*+)(?:\#[ ]?|-[ ]|export[ ]|\{[ ]?)?
         ["']?[A-Za-z_][\w.-]{0,100}+["']?
-        [ \t]*+(?:=(?!=*[ \t]*$)|(?<=[A-Z_])(?<![a-z+/].)=$|:(?=[\s"'\[{])))[ \t]*+
+        [ \t]*+(?:=|:(?=[\s"'\[{])))[ \t]*+
         (?P<value>
             \"{3}(?s:.*?)(?:\"{3}|\Z) | '{3}(?s:.*?)(?:'{3}|\Z)
             | "(?:[^"\\]|\\(?s:.))*+"? | '[^']*+'? | `[^`]*+`?
@@ -45,17 +50,31 @@ _ENTRY = re.compile(
 
 def without_secrets(path: str, text: str) -> str:
     """A text that is not source, on the same lines. A file of secrets keeps only its keys."""
-    if _KEY_FILE.search(path) or _IN_SECRETS_FOLDER.search(path):
+    is_prose = role_by_kind(path) == "templates" or role_by_place(path) in ("locales", "docs")
+    if _KEY_FILE.search(path) or (not is_prose and _NAMED_AS_KEY.search(path)):
         return ""
-    if "PRIVATE KEY-----" in text:
-        is_secret = _SECRET_CONTENT.search(text)
-        text = _PRIVATE_KEY.sub(lambda key: "\n" * key[0].count("\n"), text)
-    else:
-        is_secret = _SECRET_CONTENT.search(text) if "Secret" in text else None
-    return _ENTRY.sub(_key_alone, text) if is_secret or _VALUES_FILE.search(path) else text
+    if _VALUES_FILE.search(path) or (not is_prose and _NAMED_AS_VALUES.search(path)):
+        return _keys_alone(text)
+    if "Secret" not in text and "PRIVATE KEY-----" not in text:
+        return text
+    return "".join(
+        _keys_alone(document) if _SECRET_DOCUMENT.search(document) else _without_keys(document)
+        for document in _DOCUMENT_START.split(text)
+    )
+
+
+def _without_keys(text: str) -> str:
+    return _PRIVATE_KEY.sub(lambda key: "\n" * key[0].count("\n"), text)
+
+
+def _keys_alone(text: str) -> str:
+    return _ENTRY.sub(_key_alone, _without_keys(text))
 
 
 def _key_alone(entry: re.Match[str]) -> str:
-    key, has_value = entry["key"] or "", (entry["value"] or "").strip("{[ \t")
+    key, value = entry["key"] or "", (entry["value"] or "").strip("{[ \t")
+    # The last line of a value in base64 looks like a key that is set to nothing.
+    if key.endswith("=") and not value.strip("=") and (value or not key.isupper()):
+        key = value = ""
     space = " " * key.endswith(":")
-    return key + f"{space}{HIDDEN_VALUE}" * bool(has_value) + "\n" * entry[0].count("\n")
+    return key + f"{space}{HIDDEN_VALUE}" * bool(value) + "\n" * entry[0].count("\n")

@@ -9,16 +9,31 @@ from typing import NamedTuple
 
 from codecairn.facts.roles import role_by_kind
 
-_QUOTED = r'"(?:[^"\\\n]|\\(?s:.))*+"' + r"|'(?:[^'\\\n]|\\(?s:.))*+'"
-_TRIPLE = r'"""(?s:.*?)"""' + r"|'''(?s:.*?)'''"
-_BACKTICKS = r"`(?:[^`\\]|\\(?s:.))*+`"
+
+def _between(opening: str, closing: str) -> str:
+    """What is never closed runs to the end, so that no text is read more than once."""
+    return rf"{opening}(?s:.*?)(?:{closing}|\Z)"
+
+
+_QUOTED = r'"(?:[^"\\\n]|\\(?s:.))*+"?' + r"|'(?:[^'\\\n]|\\(?s:.))*+'?"
+_TRIPLE = _between('"{3}', '"{3}') + "|" + _between("'{3}", "'{3}")
+_BACKTICKS = r"`(?:[^`\\]|\\(?s:.))*+`?"
 _HASH = r"#(?<!\S#)(?![{\[]).*"
-_SLASHES = r"//(?<![:\\]//).*|/\*(?s:.*?)(?:\*/|\Z)"
-_IN_TEMPLATES = (
-    r"<!--(?! ?ko )(?:(?!<%|\{[{%])(?s:.))*?-->|<%-? ?#(?s:.*?)%>|<%--(?s:.*?)--%>"
-    r"|\{#(?![a-z]+ ).*?#\}"
-    r"|\{%-? *comment\b(?s:.*?)endcomment *-?%\}|\{\{(?:!|--|-? ?/\*)(?s:.*?)\}\}|@\*(?s:.*?)\*@"
-    r"|//(?<!\S//) .*|/\*(?<!\S/\*)(?s:.*?)\*/"
+_STARS = _between(r"/\*", r"\*/")
+_SLASHES = rf"//(?<![:\\]//).*|{_STARS}"
+_IN_TEMPLATES = "|".join(
+    (
+        # A template's own code runs even inside an HTML comment.
+        _between("<!--(?! ?ko )", r"-->|(?=<%|\{[{%])"),
+        _between("<%-? ?#", "%>"),
+        _between("<%--", "--%>"),
+        _between(r"\{#(?![a-z]+ )", r"#\}|\n"),
+        _between(r"\{%-? *comment\b", r"endcomment *-?%\}"),
+        _between(r"\{\{(?:![ -]|--|-? ?/\*)", r"\}\}"),
+        _between(r"@\*(?=\s)", r"\*@"),
+        _between(r"/\*(?<!\S/\*)", r"\*/"),
+        r"//(?<!\S//) .*",
+    )
 )
 
 
@@ -39,17 +54,17 @@ class Notation(NamedTuple):
 _PROGRAMS = {
     "py pyi pyw pyx pxd bzl star": Notation("#.*", f"{_TRIPLE}|{_QUOTED}", has_docstrings=True),
     "rb rake gemspec ru thor ex exs cr rakefile gemfile": Notation(
-        rf"{_HASH}|\n=begin(?s:.*?)\n=end", _QUOTED, has_marks=True
+        f"{_HASH}|" + _between("\n=begin", "\n=end"), _QUOTED, has_marks=True
     ),
     "js jsx mjs cjs ts tsx mts cts go": Notation(_SLASHES, f"{_QUOTED}|{_BACKTICKS}"),
     "c h cpp cc cxx c++ cppm ixx cu ino hpp hh hxx h++ ipp inl tpp tcc cuh m mm cs csx java kt kts"
     " scala sc swift dart zig groovy gradle proto sol fs": Notation(
         _SLASHES, f"{_TRIPLE}|{_QUOTED}"
     ),
-    "rs": Notation(_SLASHES, r'"(?:[^"\\]|\\(?s:.))*+"' + r"|'\\?.'"),
+    "rs": Notation(_SLASHES, r'"(?:[^"\\]|\\(?s:.))*+"?' + r"|'\\?.'"),
     "php": Notation(f"{_SLASHES}|{_HASH}", _QUOTED),
     "sh bash zsh fish ps1 pl pm r jl coffee nix cmake": Notation(_HASH, _QUOTED),
-    "sql lua hs elm": Notation(r"--.*|/\*(?s:.*?)\*/", _QUOTED),
+    "sql lua hs elm": Notation(f"--.*|{_STARS}", _QUOTED),
     "vue svelte astro": Notation(_IN_TEMPLATES),
     "ipynb bat cmd ml vb clj erl": Notation(),
 }

@@ -1,6 +1,7 @@
 """What the graph knows of a name at one place in a parsed file."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from functools import cached_property
 
@@ -37,12 +38,8 @@ class Meanings:
         self._file = file
         self._page = page
         self._name = name
-        self._places = page.occurrences(name)
-        self._lines = {place.line for place in self._places}
-
-    @property
-    def places(self) -> list[Occurrence]:
-        return self._places
+        self.places = page.occurrences(name)
+        self._lines = {place.line for place in self.places}
 
     def edges(self, place: Occurrence) -> list[Edge]:
         return self._edges.get((place.line, place.column), [])
@@ -59,9 +56,7 @@ class Meanings:
 
     def is_unresolved(self, place: Occurrence) -> bool:
         """Whether it is a call that `Graph.unresolved` lists under this name."""
-        numbers = self._file.resolution.unresolved.get(self._name, ())
-        site = self.site(place) if numbers else None
-        return site is not None and any(self._file.body.sites[n] == site for n in numbers)
+        return (place.line, place.column) in self._unresolved
 
     def library_name(self, place: Occurrence) -> str:
         """The name of what a library or the language supplies here, else ""."""
@@ -73,21 +68,20 @@ class Meanings:
         """Whether the file imports this name, or what stands before it."""
         if (site := self.site(place)) is not None and site.kind == IMPORTS:
             return True
-        wanted = self._name if place.receiver is None else place.receiver
-        return any(s.name == wanted and s.kind == "import" for s in self._file.symbols)
+        return (self._name if place.receiver is None else place.receiver) in self._imports
 
     def is_local(self, place: Occurrence) -> bool:
         """Whether it is a parameter or a variable that the code around it declares."""
         if not self._may_be_local(place):
             return False
-        around = [s for s in self._functions if s.start_line <= place.line <= s.end_line]
+        around = self._functions[place.line]
         details, bare = self._file.body.details, self._name.lstrip("$")
         if any(
             p.name.lstrip("$") == bare for s in around for p in details[s.index].parameters or ()
         ):
             return True
         first = min((s.start_line for s in around), default=1)
-        return any(first <= line <= place.line for line in self._declarations)
+        return bisect_left(self._declarations, first) < bisect_right(self._declarations, place.line)
 
     def _may_be_local(self, place: Occurrence) -> bool:
         """The extractor leaves a site for every other name in code, except for keys."""
@@ -102,7 +96,7 @@ class Meanings:
         written = f"{self._name}{place.after[:1].decode(errors='ignore')}"
         return any(
             0 <= place.line - s.line <= s.signature.count(",") + 1 and written in s.signature
-            for s in self._functions
+            for s in self._functions[place.line]
         )
 
     def _is_in_text(self, place: Occurrence) -> bool:
@@ -113,15 +107,32 @@ class Meanings:
     def _declarations(self) -> list[int]:
         return [
             place.line
-            for place in self._places
+            for place in self.places
             if self._may_be_local(place) and not self.defined(place)
             if _DECLARES_BEFORE.search(place.before)
             or (_DECLARES_AFTER.match(place.after) and _STATEMENT_START.fullmatch(place.before))
         ]
 
     @cached_property
-    def _functions(self) -> list[Symbol]:
-        return [s for s in self._file.symbols if s.kind in CALLABLE_KINDS or s.kind == "property"]
+    def _functions(self) -> dict[int, list[Symbol]]:
+        """Those around each line that holds the name."""
+        found, lines = defaultdict(list), sorted(self._lines)
+        for s in self._file.symbols:
+            if s.kind in CALLABLE_KINDS or s.kind == "property":
+                for line in lines[
+                    bisect_left(lines, s.start_line) : bisect_right(lines, s.end_line)
+                ]:
+                    found[line].append(s)
+        return found
+
+    @cached_property
+    def _imports(self) -> set[str]:
+        return {symbol.name for symbol in self._file.symbols if symbol.kind == "import"}
+
+    @cached_property
+    def _unresolved(self) -> set[tuple[int, int]]:
+        numbers = self._file.resolution.unresolved.get(self._name, ())
+        return {(site.line, site.column) for site in (self._file.body.sites[n] for n in numbers)}
 
     @cached_property
     def _edges(self) -> dict[tuple[int, int], list[Edge]]:
