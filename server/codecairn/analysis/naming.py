@@ -13,6 +13,7 @@ from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLABLE_KINDS, HIDDEN, Symbol, is_type
 from codecairn.files.paths import is_within, relative_path
 from codecairn.index.graph import Graph
+from codecairn.resolve.tables import rules_of
 
 _LISTED = 12
 _SUGGESTED = 5
@@ -21,7 +22,6 @@ _IN_FILE = re.compile(r"((?:[A-Za-z]:(?=[\\/]))?[^:#]+)(?:::?|#)\s*(.+)")
 _SEPARATOR = re.compile(r"::|->|[.#\\/:]")
 _RECEIVER = re.compile(r"\(\*?(\w+)\)(?=\.)")
 _OUTSIDE = re.compile(r"^(?:/|[A-Za-z]:/)|(?:^|/)\.\.(?:/|$)")
-_PACKAGE_FILES = ("__init__", "index", "mod", "lib")
 
 
 def find_symbol(graph: Graph, root: Path, name: str, scope: str = "") -> Symbol:
@@ -172,7 +172,9 @@ def _dotted(graph: Graph, parts: Sequence[str]) -> list[Symbol]:
             full = ".".join(segments(graph.full_name(symbol)))
             if full == dotted:
                 whole.append(symbol)
-            elif f".{full}".endswith(ending) or (_path_name(symbol.file) + own).endswith(ending):
+            elif f".{full}".endswith(ending) or (
+                _path_name(graph.files[symbol.file]) + own
+            ).endswith(ending):
                 found.append(symbol)
     return whole + [s for s in found if s.qualified == dotted] if whole else found
 
@@ -182,14 +184,14 @@ def _modules(graph: Graph, parts: Sequence[str]) -> list[File]:
         return []
     ending = "." + ".".join(parts)
     likely = (file for path, file in graph.files.items() if parts[-1] in path)
-    found = [file for file in likely if _path_name(file.path).endswith(ending)]
+    found = [file for file in likely if _path_name(file).endswith(ending)]
     return [file for file in found if graph.module_name(file.path) == ending[1:]] or found
 
 
-def _path_name(path: str) -> str:
+def _path_name(file: File) -> str:
     """A path as a dotted module, with a leading dot."""
-    parts = path.rpartition(".")[0].split("/")
-    return "." + ".".join(parts[:-1] if parts[-1] in _PACKAGE_FILES else parts)
+    parts = file.path.rpartition(".")[0].split("/")
+    return "." + ".".join(parts[:-1] if parts[-1] in rules_of(file).package_files else parts)
 
 
 def _exported(graph: Graph, parts: Sequence[str]) -> list[Symbol]:

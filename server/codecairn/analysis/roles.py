@@ -1,19 +1,22 @@
 """The roles of indexed files and definitions. Paths are judged in `facts.roles`."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from codecairn.base.compression import decompress
 from codecairn.facts.files import File
 from codecairn.facts.roles import Role, is_marked_generated, role_by_place
 from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
+from codecairn.languages.registry import packs
 
-#: Languages whose headings, elements and selectors are indexed, but are seldom what is meant.
-MARKUP = frozenset({"markdown", "html", "css"})
+
+@cache
+def markup_languages() -> frozenset[str]:
+    return frozenset(name for name, pack in packs().items() if pack.is_markup)
 
 
 def is_markup(graph: Graph, symbol: Symbol) -> bool:
-    return graph.files[symbol.file].language in MARKUP
+    return graph.files[symbol.file].language in markup_languages()
 
 
 def in_tests(graph: Graph, symbol: Symbol) -> bool:

@@ -38,5 +38,7 @@ class Pack:
     recover: bool = True
     #: False if the walker only scans the text, and is to be given an empty tree.
     parsed: bool = True
+    #: Its headings, elements or selectors are indexed, but are seldom what is meant.
+    is_markup: bool = False
     #: What a formatter may change, which counts as no edit.
     layout: Layout = field(default_factory=Layout)

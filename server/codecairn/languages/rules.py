@@ -74,9 +74,17 @@ class Rules:
     #: A top-level variable is called as a function is, if a call or a library made its value.
     callable_variables = False
 
+    #: Without their endings, the names of files that are imported by their folder's name.
+    package_files: tuple[str, ...] = ()
+    #: Likewise, further files whose top comment describes their folder.
+    package_docs: tuple[str, ...] = ()
     string_type = "string"
     #: Methods that act as constructors, besides symbols of the kind "constructor".
     constructors: tuple[str, ...] = ()
+    #: Methods that any use of their type may run, with no call written.
+    type_hooks: tuple[str, ...] = ()
+    #: Top-level functions that importing their module may run.
+    import_hooks: tuple[str, ...] = ()
     #: The member that a module or an instance stands for when it is called.
     call_member = ""
     index_method = ""

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from codecairn.tools.calling import call_tool
+
 LIBRARY = """\
 def inner():
     return 1
@@ -42,7 +44,7 @@ def test_the_users_of_a_removed_function_are_chosen(diff):
     assert set(result["test_files"]) == {"tests/test_it's near.py", "tests/test_far.py"}
 
 
-def test_a_likely_way_chooses_every_file_and_a_doubtful_one_only_a_short_list(diff):
+def test_a_likely_way_chooses_every_file_and_a_doubtful_one_pads_nothing(diff):
     app = """\
 def usual(): return 1
 def rare(): return 1
@@ -59,7 +61,28 @@ def run(kind):
     result = diff({"app.py": app} | files, {"app.py": app.replace("l(): return 1", "l(): ...")})
     assert result["total_test_files"] == 14
     result = diff(after={"app.py": app.replace("rare(): return 1", "rare(): ...")})
-    assert (result["total_test_files"], result["test_files"][0]) == (10, "test_rare.py")
+    assert result["test_files"] == ("test_rare.py",)
+    assert any("unlikely ways are left out" in note for note in result["notes"])
+
+
+@pytest.mark.parametrize("others", [0, 300], ids=["small project", "large project"])
+def test_pages_of_tests_go_on_from_the_first_answer(diff, session, others):
+    library = "def inner(): return 1\n" + "".join(
+        f"def step{n}(): {f'step{n - 1}' if n else 'inner'}()\n" for n in range(5)
+    )
+    files = {"lib.py": library} | {f"other{n}.py": "" for n in range(others)}
+    for n in range(5):
+        cases = "".join(f"def test_{n}{m}(): lib.step{4 - n}()\n" for m in range(4))
+        files[f"test_{n}.py"] = f"import lib\n{cases}"
+    diff(files, {"lib.py": library.replace("return 1", "return 2")})
+    for tool, about in (("code_impact", {"symbol_name": "inner"}), ("diff_impact", {})):
+        rows = list(call_tool(session, tool, about).tests)
+        page = about | {"section": "tests", "limit": 3}
+        while more := call_tool(session, tool, page | {"offset": len(rows)}).tests:
+            rows += more
+        assert sorted(row.name for row in rows) == [
+            f"test_{n}{m}" for n in range(5) for m in range(4)
+        ]
 
 
 @pytest.mark.parametrize(

@@ -50,6 +50,8 @@ def commands_of(graph: Graph, root: Path, paths: Collection[str], selection: Sel
             f"The commands run the nearest {len(files)} of {len(by_file):,} test files; "
             "a change this wide deserves the whole suite."
         )
+    if selection.is_narrowed:
+        notes.append("Tests that reach the change only by unlikely ways are left out.")
     if left:
         which = f"{counted(len(left), 'test file')}, such as " * (len(left) > 1) + left[0].path
         notes.append(f"No command is known for {which}.")

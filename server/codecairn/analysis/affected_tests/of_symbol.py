@@ -1,11 +1,11 @@
 """The tests that reach one definition, found as thoroughly as a quick answer allows."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice, zip_longest
 from operator import attrgetter
 from typing import NamedTuple
 
-from codecairn.analysis.affected_tests.reach import TestRow, spread, test_rows, tests_for
+from codecairn.analysis.affected_tests.reach import Selection, TestRow, spread, test_rows, tests_for
 from codecairn.analysis.impact.callers import Reach
 from codecairn.analysis.rows import located
 from codecairn.facts.symbols import CALLABLE_KINDS, Symbol
@@ -18,26 +18,45 @@ _SMALL_PROJECT = 300
 _CASE_NAMES = ("test", "Test")
 
 
-class Covering(NamedTuple):
+class ReachingTests(NamedTuple):
     #: A list for each depth, nearest first.
     steps: list[list[Symbol]]
     #: The first rows asked for: the nearest test of each file, then the rest.
     rows: list[TestRow]
     #: A longer search might find more.
     is_partial: bool
+    #: Tests were left out as too unlikely.
+    is_narrowed: bool = False
 
 
-def covering(graph: Graph, reach: Reach, count: int = 0, *, thorough: bool = False) -> Covering:
+def nearest_tests(graph: Graph, reach: Reach, count: int = 0) -> ReachingTests:
+    """As far as a quick answer can look."""
     symbol = reach.callers.symbol
-    is_quick = not thorough and len(graph.files) > _SMALL_PROJECT
-    if is_quick and any(steps := _among_callers(reach)):
-        return Covering(steps, list(islice(_rows(graph, symbol, steps), count)), True)
-    limit = _ASKED_FOR if thorough else _TIGHT if is_quick else _ROOMY
-    selection = tests_for(graph, [symbol], limit, near_only=is_quick)
+    if len(graph.files) <= _SMALL_PROJECT:
+        return _listed(graph, tests_for(graph, [symbol], _ROOMY), count)
+    if any(steps := _among_callers(reach)):
+        return ReachingTests(steps, list(islice(_rows(graph, symbol, steps), count)), True)
+    near = _listed(graph, tests_for(graph, [symbol], _TIGHT, near_only=True), count)
+    return near._replace(is_partial=True)
+
+
+def all_tests(graph: Graph, reach: Reach, count: int) -> ReachingTests:
+    """The nearest keep their places, so that a page goes on from where a quick answer ended."""
+    near = nearest_tests(graph, reach, count)
+    told = set(chain.from_iterable(near.steps))
+    selection = tests_for(graph, [reach.callers.symbol], _ASKED_FOR)
+    others = [test for test in selection.tests if test.symbol not in told]
+    far = _listed(graph, selection._replace(tests=others), count - len(near.rows))
+    steps = [[*a, *b] for a, b in zip_longest(near.steps, far.steps, fillvalue=())]
+    return far._replace(steps=steps, rows=near.rows + far.rows)
+
+
+def _listed(graph: Graph, selection: Selection, count: int) -> ReachingTests:
     tests = spread([test for test in selection.tests if test.depth])
     depths = range(1, max((test.depth for test in tests), default=0) + 1)
     steps = [[test.symbol for test in tests if test.depth == depth] for depth in depths]
-    return Covering(steps, test_rows(graph, tests[:count]), is_quick or not selection.complete)
+    rows = test_rows(graph, tests[:count])
+    return ReachingTests(steps, rows, not selection.complete, selection.is_narrowed)
 
 
 def _among_callers(reach: Reach) -> list[list[Symbol]]:

@@ -17,11 +17,12 @@ from codecairn.index.graph import Graph
 
 #: How many steps a quick search takes.
 NEAR = 3
-#: A test file is chosen if the doubt that it runs the change is at most `_LIKELY`. A short list is
-#: filled with the next best, up to `_CONCEIVABLE`. A list that is long anyway means a change to
-#: shared code, where a miss costs more than a few more files: it takes all the `_PLAUSIBLE`.
+#: A test file is chosen if the doubt that it runs the change is at most `_LIKELY`, or at most
+#: `_AS_GOOD` more than the best file's. More than `_MANY` likely files mean a change to shared
+#: code, where a miss costs more than a few more files: then all the `_PLAUSIBLE` are chosen.
 _LIKELY, _PLAUSIBLE, _CONCEIVABLE = 2, 4, 7
-_SHORT = 10
+_AS_GOOD = 1
+_MANY = 10
 #: Tests of one file tend to take the same branches, so each doubling of them removes only this.
 _REPEATED = 0.25
 
@@ -52,6 +53,8 @@ class Selection(NamedTuple):
     tests: list[Test]
     #: False if the walk stopped at its limit, with further tests not reached.
     complete: bool
+    #: Some tests, or ways that may lead to tests, were left out as too unlikely.
+    is_narrowed: bool = False
 
 
 def tests_for(
@@ -67,9 +70,8 @@ def tests_for(
         symbol = step.symbol
         if symbol.id in seen:
             continue
-        if step.doubt > (_PLAUSIBLE if len(by_file) >= _SHORT else _CONCEIVABLE):
-            queue.clear()
-            break
+        if step.doubt > (_PLAUSIBLE if len(by_file) >= _MANY else _CONCEIVABLE):
+            return Selection(_chosen(by_file), complete=True, is_narrowed=True)
         seen.add(symbol.id)
         if is_test(graph, symbol):
             by_file.setdefault(symbol.file, []).append(step)
@@ -85,14 +87,17 @@ def tests_for(
                 marks = way.by_name or step.by_name, step.doubt + way.doubt, is_called
                 user = Test(way.user, step.depth + 1, symbol, step.origin, *marks)
                 heappush(queue, (user.doubt, user.depth, next(order), user))
-    return Selection(_chosen(by_file), all(step.symbol.id in seen for *_, step in queue))
+    chosen = _chosen(by_file)
+    is_narrowed = len(chosen) < sum(map(len, by_file.values()))
+    return Selection(chosen, all(step.symbol.id in seen for *_, step in queue), is_narrowed)
 
 
 def _chosen(by_file: dict[str, list[Test]]) -> list[Test]:
     doubts = {path: _doubt(tests) for path, tests in by_file.items()}
     ranked = sorted(doubts, key=doubts.__getitem__)
-    if sum(doubt <= _LIKELY for doubt in doubts.values()) <= _SHORT:
-        del ranked[_SHORT:]
+    if ranked and sum(doubt <= _LIKELY for doubt in doubts.values()) <= _MANY:
+        most = max(_LIKELY, doubts[ranked[0]] + _AS_GOOD)
+        ranked = [path for path in ranked if doubts[path] <= most]
     return [test for path in ranked for test in by_file[path]]
 
 

@@ -48,7 +48,6 @@ _TABLED = 0.5
 #: A call on something unknown is followed only if this few definitions have its name.
 _RARE = 3
 _MOST_LOOKED_AT = 30
-_ALWAYS_RUN = ("__get__", "__set__", "__set_name__", "__init_subclass__", "__post_init__")
 _PREFIX = re.compile(r"""["'`]_*([A-Za-z]+)_(?:["']|%s|[$#]?\{)""")
 _ASSIGNMENT = re.compile(rb"\w+\s*[-+*/|&]?=(?!=)")
 _MEMBERS = ("method", "property")
@@ -188,17 +187,18 @@ class Ways:
         """Whoever uses its parent may run a symbol without naming it."""
         graph = self._graph
         parent = graph.files[symbol.file].symbols[symbol.parent]
+        rules = rules_of(graph.files[symbol.file])
         if in_tests(graph, symbol):
             if symbol.flags & LOCAL or not (uses or is_test(graph, symbol)):
                 yield Way(parent, 0)
         elif symbol.flags & LOCAL:
             if not uses:
                 yield Way(parent, _GUESSED)
-        elif not parent.index and symbol.name == "__getattr__":  # asked by every `from` import
+        elif not parent.index and symbol.name in rules.import_hooks:
             yield Way(parent, 0, is_call=True)
         elif is_type(parent) and symbol.kind in _MEMBERS:
             yield from (Way(user, _REFLECTED) for user in self._spellers(symbol, parent))
-            if symbol.name in (rules_of(graph.files[symbol.file]).call_member, *_ALWAYS_RUN):
+            if symbol.name in (rules.call_member, *rules.type_hooks):
                 yield Way(parent, 0)
             elif self._weighed and _is_for_library(graph, symbol, parent, uses):
                 yield Way(parent, _BY_LIBRARY)

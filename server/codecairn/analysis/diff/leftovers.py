@@ -20,7 +20,7 @@ from codecairn.analysis.mentions.finding import (
 from codecairn.analysis.mentions.kinds import LIVE_KINDS, kind_of
 from codecairn.analysis.mentions.occurrences import Occurrence, Page
 from codecairn.analysis.mentions.rows import MentionRow, mention_rows
-from codecairn.analysis.roles import MARKUP
+from codecairn.analysis.roles import markup_languages
 from codecairn.facts.files import File
 from codecairn.facts.symbols import (
     ASSIGNED,
@@ -86,7 +86,7 @@ def leftover_rows(graph: Graph, leftovers: list[Leftover]) -> list[LeftoverRow]:
 def _gone(graph: Graph, old_files: Mapping[str, File | None]) -> Iterator[Subject]:
     for path, old in sorted(old_files.items()):
         new = graph.files.get(path)
-        if old is None or old.language in MARKUP or kind_of(path) not in LIVE_KINDS:
+        if old is None or old.language in markup_languages() or kind_of(path) not in LIVE_KINDS:
             continue
         # Half-typed text would seem to have lost definitions.
         if new is not None and new.errors > old.errors:
@@ -148,7 +148,7 @@ def _remaining(graph: Graph, subject: Subject) -> list[Symbol]:
         symbol
         for symbol in graph.named(subject.symbol.name)
         if not symbol.flags & (LOCAL | ASSIGNED)
-        if graph.files[symbol.file].language not in MARKUP
+        if graph.files[symbol.file].language not in markup_languages()
         if subject.file.is_test or not graph.files[symbol.file].is_test
     ]
 

@@ -58,10 +58,14 @@ def effects_of(graph: Graph, old: OldFiles, changes: Sequence[Change], damage: D
         symbol
         for symbol in (change.new for change in changes if change.kind != "renamed")
         if symbol and symbol.kind in CALLABLE_KINDS and symbol not in reached
-        if not in_tests(graph, symbol)
-        and tests_for(graph, [symbol], _VISITED_FOR_ONE) == ([], True)
+        if not in_tests(graph, symbol) and _is_untested(graph, symbol)
     ]
     return Effects(seeds, selection, untested, *_risk(graph, changes, damage.broken, untested))
+
+
+def _is_untested(graph: Graph, symbol: Symbol) -> bool:
+    selection = tests_for(graph, [symbol], _VISITED_FOR_ONE)
+    return selection.complete and not selection.tests
 
 
 def change_rows(graph: Graph, changes: Sequence[Change]) -> list[ChangeRow]:

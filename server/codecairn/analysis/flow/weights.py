@@ -8,6 +8,7 @@ from codecairn.analysis.flow.links import Link, Links
 from codecairn.base.words import split_words
 from codecairn.facts.edges import OVERRIDE
 from codecairn.facts.symbols import CALLS, Symbol, is_type
+from codecairn.resolve.tables import rules_of
 
 _LOGGING = re.compile(
     r"(?:^|\.)_*(?i:log|logf|logln|logg(?:er|ing)|debug|debugf|dprint|warn|warnf|warning)(?:$|[._A-Z])"
@@ -40,14 +41,17 @@ class Weights:
 
     def is_trivial(self, symbol: Symbol) -> bool:
         """The making of an error, or a few lines that lead nowhere and touch nothing."""
-        if _constructs(symbol) and _FAILURE.search(symbol.qualified):
+        if self._constructs(symbol) and _FAILURE.search(symbol.qualified):
             return True
         if self._own(symbol) > _TRIVIAL_LINES or self._links.edges(symbol):
             return False
         return not effects_in(self._links, symbol)
 
     def is_helper(self, symbol: Symbol) -> bool:
-        return bool(_constructs(symbol) or _ACCESSOR.match(symbol.name)) or self._share(symbol) < 1
+        return (
+            bool(self._constructs(symbol) or _ACCESSOR.match(symbol.name))
+            or self._share(symbol) < 1
+        )
 
     def onward(self, link: Link) -> float:
         """Grows with the code that lies behind a callee, and falls if many others share it."""
@@ -55,7 +59,7 @@ class Weights:
         weight = log2(2 + self._mass(symbol, _HORIZON)) * sqrt(self._share(symbol))
         if _FAILURE.search(symbol.name):
             weight *= 0.55
-        if symbol.kind == "property" or _constructs(symbol):
+        if symbol.kind == "property" or self._constructs(symbol):
             weight *= 0.65
         if symbol.name in _PROTOCOL or _TWIN.search(symbol.name):
             weight *= 0.75
@@ -65,6 +69,10 @@ class Weights:
         """Work that is handed on keeps its name: `full_dispatch_request`, `dispatch_request`."""
         own = words_of(callee.name)
         return 1 + _KIN * len(own & words_of(caller.name)) / max(len(own), 1)
+
+    def _constructs(self, symbol: Symbol) -> bool:
+        constructors = rules_of(self._links.graph.files[symbol.file]).constructors
+        return is_type(symbol) or symbol.kind == "constructor" or symbol.name in constructors
 
     def _mass(self, symbol: Symbol, horizon: int) -> float:
         if (mass := self._masses.get((symbol, horizon))) is None:
@@ -92,10 +100,6 @@ class Weights:
 
 def words_of(text: str) -> set[str]:
     return set(split_words(text)) - _COMMON_WORDS
-
-
-def _constructs(symbol: Symbol) -> bool:
-    return is_type(symbol) or symbol.kind == "constructor" or symbol.name == "__init__"
 
 
 def _is_logging(symbol: Symbol) -> bool:

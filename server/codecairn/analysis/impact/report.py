@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any, Literal, NamedTuple, get_args
 
-from codecairn.analysis.affected_tests.of_symbol import covering
+from codecairn.analysis.affected_tests.of_symbol import all_tests, nearest_tests
 from codecairn.analysis.affected_tests.reach import TestRow
 from codecairn.analysis.entrypoints import EntryRow, entry_rows
 from codecairn.analysis.impact.callees import callees_of
@@ -126,7 +126,7 @@ def impact_of(
     notes = [*_notes(graph, reach, mentions)] if direction != "forward" else []
     if section == "tests" or (direction != "forward" and not section and not offset):
         wanted = offset + limit if section else _GLIMPSE["tests"]
-        tests = covering(graph, reach, wanted, thorough=bool(section))
+        tests = (all_tests if section else nearest_tests)(graph, reach, wanted)
         lists["tests"] = _List(sum(map(len, tests.steps)), lambda a, b: tests.rows[a:b])
         if tests.is_partial and section:
             notes.append("Much of the suite reaches it; the farthest tests are not counted.")
@@ -138,6 +138,10 @@ def impact_of(
                     editor="No test is near. Farther ones were not looked for.",
                 )
             )
+        elif tests.is_partial:
+            notes.append("Only the nearest tests are counted.")
+        elif tests.is_narrowed:
+            notes.append("Tests that reach it only by unlikely ways are left out.")
     shown = {*lists} if direction != "forward" else set()
     fields: dict[str, Any] = dict.fromkeys(("callers", "callees", "mentions", "tests"), ())
     if direction != "backward" or section == "callees":
@@ -175,7 +179,7 @@ def impact_of(
 
 def tests_reaching(graph: Graph, reach: Reach) -> list[list[Symbol]]:
     """The tests that an impact counts: a list for each depth, nearest first."""
-    return covering(graph, reach).steps
+    return nearest_tests(graph, reach).steps
 
 
 def site_rows(graph: Graph, edges: Sequence[Edge]) -> list[SiteRow]:

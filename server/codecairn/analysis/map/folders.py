@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from codecairn.analysis.roles import MARKUP
+from codecairn.analysis.roles import markup_languages
 from codecairn.base.results import Row
 from codecairn.facts.roles import role_by_kind, role_by_place
 from codecairn.files.paths import is_within
@@ -81,7 +81,7 @@ def _tallies(
         tally.files += 1
         tally.size += size
         language = language_for(path, extensions)
-        if language and language not in MARKUP:
+        if language and language not in markup_languages():
             tally.languages[language] += 1 if role_by_place(path) in _BORROWED else size + 1
         else:
             tally.contents[role_by_kind(path) or "data"] += size + 1

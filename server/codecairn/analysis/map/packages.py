@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from codecairn.analysis.derived import derived
 from codecairn.analysis.map.ranks import Ranks, outermost
-from codecairn.analysis.roles import MARKUP, in_test_module, role_of_file
+from codecairn.analysis.roles import in_test_module, markup_languages, role_of_file
 from codecairn.analysis.rows import gist
 from codecairn.base.errors import CodecairnError
 from codecairn.base.results import Row
@@ -20,6 +20,7 @@ from codecairn.facts.symbols import CALLABLE_KINDS, HIDDEN, LOCAL, VALUE_KINDS, 
 from codecairn.files.paths import is_within, read_bytes
 from codecairn.files.text import source_text
 from codecairn.index.graph import Graph
+from codecairn.resolve.tables import rules_of
 
 #: How many packages a first page aims at.
 MAIN_PACKAGES = 12
@@ -31,7 +32,6 @@ _SURE_ROOM = 10
 _NAMED = 3
 #: Each further definition from one package counts this much less, so that the list has range.
 _REPEATED = 0.6
-_FRONT_FILES = ("__init__", "doc", "package-info", "lib", "mod", "index")
 _BOILERPLATE = re.compile(r"copyright|licen[cs]e|spdx|\$id:|-\*-|eslint|@ts-|go:build", re.I)
 _INLINE_TAG = re.compile(r"\{@\w+ (?:\w+\.)*([^}]*)\}")
 #: Go's docs open with the package's name, which the row has already.
@@ -60,7 +60,7 @@ class Layout:
         self._graph, self._root = graph, root
         self._ranks = derived(graph, Ranks)
         self.files = [f for path, f in sorted(graph.files.items()) if is_within(path, scope)]
-        code = [file for file in self.files if file.language not in MARKUP]
+        code = [file for file in self.files if file.language not in markup_languages()]
         main = [file for file in code if not role_of_file(file)] or code or self.files
         self._scores = {
             s: self._ranks.centrality(graph, s) for file in main for s in outermost(file)
@@ -146,7 +146,12 @@ class Layout:
     def _docs(self, package: Package) -> Iterator[str]:
         for file in package.files:
             folder, name = posixpath.split(posixpath.splitext(file.path)[0])
-            is_front = name in (*_FRONT_FILES, posixpath.basename(folder))
+            rules = rules_of(file)
+            is_front = name in (
+                *rules.package_files,
+                *rules.package_docs,
+                posixpath.basename(folder),
+            )
             if file.path == package.path or (folder == package.path and is_front):
                 yield file.symbols[0].doc
         with suppress(CodecairnError):

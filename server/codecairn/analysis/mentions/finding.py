@@ -6,7 +6,7 @@ from typing import NamedTuple
 from codecairn.analysis.mentions.kinds import KINDS, LIVE_KINDS, Kind, kind_of
 from codecairn.analysis.mentions.meanings import Meanings
 from codecairn.analysis.mentions.occurrences import Occurrence, Page
-from codecairn.analysis.roles import MARKUP
+from codecairn.analysis.roles import markup_languages
 from codecairn.base.words import split_words
 from codecairn.facts.files import File
 from codecairn.facts.roles import is_test_path
@@ -115,7 +115,7 @@ def unexplained(
         yield from (p for p in page.occurrences(subject.name) if (path, p.line) not in listed)
         return
     meanings = Meanings(graph, file, page, subject.name)
-    is_code = file.language not in MARKUP
+    is_code = file.language not in markup_languages()
     # Such calls are listed as unresolved, as long as their target exists.
     is_listed = graph.find(subject.symbol.id) and rules_of(file) is rules_of(subject.file)
     for place in meanings.places:

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Final
 
 from codecairn.analysis.derived import Derived
-from codecairn.analysis.roles import MARKUP
+from codecairn.analysis.roles import markup_languages
 from codecairn.analysis.search.english import stem, terms_of
 from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLABLE_KINDS, HIDDEN, LOCAL, VALUE_KINDS, Symbol, is_type
@@ -106,7 +106,7 @@ class Postings(Derived):
         return len(self.lists.get(term, ()))
 
     def _takes(self, file: File) -> bool:
-        return (file.is_test or file.language in MARKUP) is self.of_tests
+        return (file.is_test or file.language in markup_languages()) is self.of_tests
 
     def _add(self, file: File) -> None:
         text = file.text

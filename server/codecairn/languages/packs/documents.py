@@ -175,6 +175,7 @@ def _pack(name: str, extensions: tuple[str, ...], scan: _Scan, layout: Layout) -
         walker=partial(_list_found, scan),
         rules=RULES,
         parsed=False,
+        is_markup=name in ("markdown", "html", "css"),
     )
 
 

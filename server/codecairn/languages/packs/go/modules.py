@@ -29,6 +29,7 @@ class GoRules(Rules):
     structural = True
     constructs = False
     conditional = True
+    package_docs = ("doc",)
     call_member = SIGNATURE
 
     def space(self, path: str, package: str) -> str:

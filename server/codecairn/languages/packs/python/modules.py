@@ -39,8 +39,11 @@ class PythonRules(Rules):
     family = "python"
     prelude = Path(__file__).with_name("prelude.txt")
     has_namespaces = False
+    package_files = ("__init__",)
     string_type = "str"
     constructors = ("__init__", "__new__")
+    type_hooks = ("__get__", "__set__", "__set_name__", "__init_subclass__", "__post_init__")
+    import_hooks = ("__getattr__",)
     call_member = "__call__"
     index_method = "__getitem__"
     iteration = (("__iter__", "__next__"), ("__aiter__", "__anext__"))

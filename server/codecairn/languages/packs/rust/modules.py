@@ -43,6 +43,7 @@ class RustRules(Rules):
     extensions = True
     conditional = True
     conditional_macros = True
+    package_files = ("mod", "lib")
     string_type = "str"
     delegate_method = "deref"
 

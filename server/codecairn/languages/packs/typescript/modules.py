@@ -48,6 +48,7 @@ class ScriptRules(Rules):
     extensions = True
     separate_statics = True
     callable_variables = True
+    package_files = ("index",)
     call_member = CALLED
     index_method = INDEXED
     iteration = (("[Symbol.iterator]", "<next>"), ("[Symbol.asyncIterator]", "<next>"))
