@@ -6,7 +6,7 @@ from textwrap import indent
 import pytest
 
 from codecairn.base.errors import IndexBuilding
-from codecairn.memory.values import NewFact
+from codecairn.memory.values import NewKnowledge
 from support.memories import Project
 from support.projects import commit, git, make_repository
 
@@ -301,22 +301,22 @@ def test_a_question_creates_no_store_and_sees_another_process_write(project):
 def test_recorded_facts_are_flagged_when_their_code_changes(project):
     project.write({"stock.py": RESERVE + OTHER, "README.md": "Shop\n"})
     files = ("stock.py", "README.md")
-    fact = NewFact(
+    fact = NewKnowledge(
         category="design", summary="Rows lock in order", files=files, symbols=("reserve",)
     )
-    ids = project.memory.record_facts([fact])
-    assert [(f.id, f.summary, f.files) for f in project.memory.facts()] == [
+    ids = project.memory.record_knowledge([fact])
+    assert [(f.id, f.summary, f.files) for f in project.memory.knowledge_entries()] == [
         (*ids, fact.summary, files)
     ]
     assert project.recall() == []
     project.write({"stock.py": RESERVE})
-    assert project.memory.fact_states(ids) == {ids[0]: "current"}
+    assert project.memory.knowledge_states(ids) == {ids[0]: "current"}
     project.write({"stock.py": EDITED})
-    assert project.memory.fact_states(ids) == {ids[0]: "changed"}
-    assert project.memory.record_facts([fact]) == ids
-    assert project.memory.fact_states(ids) == {ids[0]: "current"}
+    assert project.memory.knowledge_states(ids) == {ids[0]: "changed"}
+    assert project.memory.record_knowledge([fact]) == ids
+    assert project.memory.knowledge_states(ids) == {ids[0]: "current"}
     project.call("revise_memo", memo_id=ids[0], action="retract")
-    assert (project.memory.facts(), project.memory.withdrawn_ids()) == ([], set(ids))
+    assert (project.memory.knowledge_entries(), project.memory.withdrawn_ids()) == ([], set(ids))
 
 
 def test_a_memo_written_before_the_index_is_ready_anchors_later(project, monkeypatch):

@@ -128,7 +128,7 @@ def test_a_recorded_fact_can_be_erased_and_recorded_anew(project, holders):
     assert holders() == []
     assert project.call("search_codebase", query=WORD)["facts"] == []
     assert record("By law") == record("By law") != first
-    assert [fact.detail for fact in project.memory.facts()] == ["By law"]
+    assert [fact.detail for fact in project.memory.knowledge_entries()] == ["By law"]
 
 
 @pytest.mark.parametrize("action", ["correct", "supersede"])

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from codecairn.base.errors import InvalidFile
-from codecairn.memory.values import NewFact
+from codecairn.memory.values import NewKnowledge
 from support.clients import run_cli
 from support.memories import Project
 from support.projects import commit, git, make_repository
@@ -30,11 +30,16 @@ def file(tmp_path):
 
 def test_a_teammate_gets_the_same_memos_once(project, mate, file):
     project.memo("多行\n\u2028text", entity="total")
-    project.memory.record_facts([NewFact(category="design", summary="Rounds", symbols=("total",))])
+    project.memory.record_knowledge(
+        [NewKnowledge(category="design", summary="Rounds", symbols=("total",))]
+    )
     project.memory.transfer.export_to(file)
     first, second = (mate.memory.transfer.import_from([file]) for _ in range(2))
     assert (first.memos, first.facts, second.memos, second.facts) == (1, 1, 0, 0)
-    assert (mate.recall(), mate.memory.facts()) == (project.recall(), project.memory.facts())
+    assert (mate.recall(), mate.memory.knowledge_entries()) == (
+        project.recall(),
+        project.memory.knowledge_entries(),
+    )
     assert mate.memory.transfer.exported() == file.read_text(encoding="utf-8")
     assert mate.memory.transfer.export_to(file) == 0
 

@@ -44,7 +44,7 @@ def assert_whole(project):
     active = {row["memo"]["id"] for row in MEMOS if "status" not in row["memo"]}
     assert {memo["id"] for memo in project.recall()} == active
     assert project.contents("库存") == ["库存按整数计算"]
-    assert [fact.summary for fact in project.memory.facts()] == [RECORDED]
+    assert [fact.summary for fact in project.memory.knowledge_entries()] == [RECORDED]
 
 
 def summaries(database):

@@ -93,23 +93,10 @@ class Database:
                 what = f"The log of {self.path} cannot be emptied while another program reads it"
                 raise StorageFailed(what, "Close that program, then try again.")
 
-    def backup(self, target: Path) -> None:
-        """Replace `target`, at once, by a consistent copy in a single file."""
-        with self._lock, self._reporting():
-            _copy(self._connected(), target)
-
     def checkpoint(self) -> None:
         """Fold the write-ahead log into the file, as is worth doing after a bulk write."""
         with self._lock, self._reporting():
             self._connected().execute("PRAGMA wal_checkpoint(TRUNCATE)")
-
-    def size(self) -> int:
-        """Bytes on disk, with the log. Never blocks and creates nothing."""
-        total = 0
-        for ending in ("", "-wal"):
-            with suppress(OSError):
-                total += os.path.getsize(f"{self.path}{ending}")
-        return total
 
     def close(self) -> None:
         """Using it again opens it again."""
@@ -284,7 +271,6 @@ def as_text(value: object) -> str:
 
 
 def _copy(connection: Connection, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f"{target.name}.{os.urandom(4).hex()}.tmp")
     try:
         with closing(sqlite3.connect(draft)) as copy:

@@ -114,14 +114,14 @@ class ProjectKnowledge:
     def about(self, repo: str, graph: Graph, symbol: Symbol) -> tuple[list[EntryRow], Shadow]:
         """Inside `index.fresh()`. Doc comments are left out."""
         memory = self.memory()
-        recorded = memory.facts()
+        recorded = memory.knowledge_entries()
         own = [
             entry
             for entry in recorded
             if (symbol.qualified in entry.symbols or symbol.name in entry.symbols)
             and (symbol.file in entry.files or not entry.files)
         ]
-        states = memory.fact_states([entry.id for entry in own], no_progress) if own else {}
+        states = memory.knowledge_states([entry.id for entry in own], no_progress) if own else {}
         parts = [recorded_part(repo, entry, states.get(entry.id, "")) for entry in own]
         rows = [entry_row(part, part.entries[0]) for part in parts]
         file = graph.files.get(symbol.file)
@@ -169,9 +169,11 @@ class ProjectKnowledge:
 
     def _written(self, repo: str, progress: Progress, *, with_states: bool) -> list[Part]:
         memory = self.memory()
-        entries = memory.facts()
+        entries = memory.knowledge_entries()
         states = (
-            memory.fact_states([f.id for f in entries], progress) if entries and with_states else {}
+            memory.knowledge_states([f.id for f in entries], progress)
+            if entries and with_states
+            else {}
         )
         recorded = [recorded_part(repo, entry, states.get(entry.id, "")) for entry in entries]
         return recorded + read_history(self.index.root, repo)

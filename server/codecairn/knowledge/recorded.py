@@ -13,14 +13,14 @@ from codecairn.knowledge.scan.code import shorten
 from codecairn.knowledge.scan.modules import kinds_of, module_of
 from codecairn.knowledge.values import MEMO, RECORDED, Entry, Part, seconds_of, timestamp
 from codecairn.memory.categories import topic_of
-from codecairn.memory.values import MemoRow, RecordedFact
+from codecairn.memory.values import MemoRow, RecordedKnowledge
 
 _DOUBTFUL = ("changed", "gone")
 # Names the way in which anchors are digested, so that another way can follow.
 _ANCHOR_FORM = "1:"
 
 
-def recorded_part(repo: str, fact: RecordedFact, state: str) -> Part:
+def recorded_part(repo: str, fact: RecordedKnowledge, state: str) -> Part:
     said = Entry(
         fact.category, fact.summary, fact.detail, fact.confidence, "ai", fact.files, fact.symbols
     )

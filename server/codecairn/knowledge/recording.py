@@ -11,16 +11,16 @@ from codecairn.index.live import Index
 from codecairn.knowledge.query.listing import scan_module_id
 from codecairn.knowledge.redaction import redact
 from codecairn.knowledge.scan.modules import module_of
-from codecairn.memory.values import MemoRow, MemoState, NewFact, RecordedFact
+from codecairn.memory.values import MemoRow, MemoState, NewKnowledge, RecordedKnowledge
 
 
 class Memory(Protocol):
     """What the knowledge base needs of the project's memory."""
 
     def lessons(self, progress: Progress) -> list[MemoRow]: ...
-    def record_facts(self, new: Sequence[NewFact], progress: Progress) -> list[str]: ...
-    def facts(self) -> list[RecordedFact]: ...
-    def fact_states(self, ids: Iterable[str], progress: Progress) -> dict[str, MemoState]: ...
+    def record_knowledge(self, new: Sequence[NewKnowledge], progress: Progress) -> list[str]: ...
+    def knowledge_entries(self) -> list[RecordedKnowledge]: ...
+    def knowledge_states(self, ids: Iterable[str], progress: Progress) -> dict[str, MemoState]: ...
     def withdrawn_ids(self) -> set[str]: ...
 
 
@@ -30,7 +30,7 @@ class Recorded(NamedTuple):
 
 
 def record_facts(
-    index: Index, memory: Memory, facts: Sequence[NewFact], module_id: str, progress: Progress
+    index: Index, memory: Memory, facts: Sequence[NewKnowledge], module_id: str, progress: Progress
 ) -> Recorded:
     """Nothing is stored unless every fact is valid."""
     root = index.root
@@ -50,7 +50,7 @@ def record_facts(
         if (summary, detail) != (fact.summary, fact.detail):
             notes.append(f"A value in fact {number} looks like a secret, and was left out.")
         checked.append(
-            NewFact(
+            NewKnowledge(
                 category=fact.category,
                 summary=summary.strip(),
                 detail=detail.strip(),
@@ -60,8 +60,8 @@ def record_facts(
                 module=module_id or module_of(next(iter(files), "")),
             )
         )
-    ids = memory.record_facts(checked, progress)
-    states = memory.fact_states(ids, progress)
+    ids = memory.record_knowledge(checked, progress)
+    states = memory.knowledge_states(ids, progress)
     if loose := [str(n) for n, key in enumerate(ids, 1) if states.get(key) == "unanchored"]:
         notes.append(
             f"Fact {', '.join(loose)} matched no symbol or file, so no edit will flag it as stale."

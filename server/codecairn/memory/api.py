@@ -128,7 +128,7 @@ class Memory:
         kind: str = "",
         scope: str = "",
         progress: Progress = no_progress,
-    ) -> memos.FactSet:
+    ) -> memos.KnownFactSet:
         """An empty `kind` or `scope` leaves that of an existing row as it is."""
         result = self._safely(lambda: self._known.set(text, status, kind, scope))
         try:
@@ -166,10 +166,10 @@ class Memory:
 
         return self._safely(lambda: self._all_memos(is_lesson, progress))[0]
 
-    def record_facts(
-        self, new: Sequence[memos.NewFact], progress: Progress = no_progress
+    def record_knowledge(
+        self, new: Sequence[memos.NewKnowledge], progress: Progress = no_progress
     ) -> list[str]:
-        """Recording a fact with the same module, category and summary again replaces it."""
+        """Recording an entry with the same module, category and summary again replaces it."""
 
         def work() -> list[str]:
             store = self.stores.writable()
@@ -186,15 +186,16 @@ class Memory:
 
         return self._safely(work)
 
-    def facts(self) -> list[memos.RecordedFact]:
-        """The active recorded facts, newest first. Needs no index."""
+    def knowledge_entries(self) -> list[memos.RecordedKnowledge]:
+        """The active recorded entries, newest first. Needs no index."""
         location = self.stores.location
         found: list[Record] = self._stored(lambda store: store.active("fact"), [])
-        return [rows.recorded_fact(r, location) for r in found if location.concerns(r.root)]
+        return [rows.recorded_knowledge(r, location) for r in found if location.concerns(r.root)]
 
-    def fact_states(
+    def knowledge_states(
         self, ids: Iterable[str], progress: Progress = no_progress
     ) -> dict[str, memos.MemoState]:
+        """Whether the code of each of these entries has changed, by id."""
         wanted = list(ids)
 
         def states(store: MemoStore) -> dict[str, memos.MemoState]:
@@ -205,7 +206,7 @@ class Memory:
         return self._stored(states, {})
 
     def withdrawn_ids(self) -> set[str]:
-        """Of the memos and facts that were retracted, superseded or erased."""
+        """The ids of the memos and knowledge entries that were retracted, superseded or erased."""
         return self._stored(MemoStore.withdrawn, set())
 
     def close(self) -> None:

@@ -9,11 +9,13 @@ from codecairn.memory.anchors.tracking import Tracker
 from codecairn.memory.store.journal import MemoStore
 from codecairn.memory.store.location import Location
 from codecairn.memory.store.records import Anchor, Record, digest
-from codecairn.memory.values import NewFact
+from codecairn.memory.values import NewKnowledge
 from codecairn.memory.writing import Writer
 
 
-def record_of(fact: NewFact, writer: Writer, tracker: Tracker | None, location: Location) -> Record:
+def record_of(
+    fact: NewKnowledge, writer: Writer, tracker: Tracker | None, location: Location
+) -> Record:
     files = tuple(filter(None, map(location.stored, fact.files)))
     identity = digest(location.prefix, fact.module, fact.category, fact.summary)
     return writer.record(

@@ -7,7 +7,7 @@ from codecairn.base.wording import shortened
 from codecairn.memory.anchors.tracking import Standing
 from codecairn.memory.store.location import Location
 from codecairn.memory.store.records import Record, seconds_of
-from codecairn.memory.values import MemoBrief, MemoRow, RecordedFact, Revision
+from codecairn.memory.values import MemoBrief, MemoRow, RecordedKnowledge, Revision
 
 _BRIEF_LENGTH = 300
 _COMMIT_LENGTH = 10
@@ -64,8 +64,8 @@ def revisions(versions: list[Record]) -> list[Revision]:
     return found[::-1]
 
 
-def recorded_fact(record: Record, location: Location) -> RecordedFact:
-    return RecordedFact(
+def recorded_knowledge(record: Record, location: Location) -> RecordedKnowledge:
+    return RecordedKnowledge(
         id=record.id,
         timestamp=timestamp(record.time),
         category=record.category,

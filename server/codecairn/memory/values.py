@@ -1,4 +1,4 @@
-"""Memos, known facts and recorded facts, as answers show them."""
+"""Memos, known facts and recorded knowledge entries, as answers show them."""
 
 from typing import Literal
 
@@ -91,7 +91,7 @@ class Revised(Result, frozen=True, kw_only=True):
     history: tuple[Revision, ...] = ()
 
 
-class FactSet(Result, frozen=True, kw_only=True):
+class KnownFactSet(Result, frozen=True, kw_only=True):
     status: FactStatus
     type: str
     text: str
@@ -123,7 +123,7 @@ class Relevant(Struct, frozen=True):
     notes: tuple[str, ...] = ()
 
 
-class NewFact(Struct, frozen=True, kw_only=True):
+class NewKnowledge(Struct, frozen=True, kw_only=True):
     """A statement about the code, for the knowledge base. Paths are relative to the root."""
 
     category: str
@@ -135,7 +135,7 @@ class NewFact(Struct, frozen=True, kw_only=True):
     module: str = ""
 
 
-class RecordedFact(NewFact, frozen=True, kw_only=True):
+class RecordedKnowledge(NewKnowledge, frozen=True, kw_only=True):
     id: str
     timestamp: str
     author: str = ""

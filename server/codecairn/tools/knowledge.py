@@ -17,7 +17,7 @@ from codecairn.base.errors import (
 from codecairn.base.paging import Limit, Offset
 from codecairn.base.results import Result
 from codecairn.knowledge.values import Category, Filter
-from codecairn.memory.values import NewFact
+from codecairn.memory.values import NewKnowledge
 from codecairn.tools import knowledge_answers as answers
 from codecairn.tools.spec import (
     INSTRUCTIONS_ROOM,
@@ -142,7 +142,7 @@ def _record(session: Session, given: RecordArguments) -> Recorded:
     from codecairn.knowledge.recording import record_facts
 
     facts = [
-        NewFact(
+        NewKnowledge(
             category=item.category,
             summary=item.summary,
             detail=item.detail,

@@ -79,7 +79,7 @@ def _revise(session: Session, arguments: ReviseArguments) -> memos.Revised:
     )
 
 
-def _set_fact(session: Session, arguments: FactArguments) -> memos.FactSet:
+def _set_fact(session: Session, arguments: FactArguments) -> memos.KnownFactSet:
     return session.workspace().memory.set_known_fact(
         arguments.text, arguments.status, arguments.type, arguments.scope, session.progress
     )
@@ -138,7 +138,7 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         description="Add a lasting rule or lesson, or promote or reject the row with this text. "
         "Active facts are shown with the code in their scope. Writes known-facts.md.",
         arguments=FactArguments,
-        result=memos.FactSet,
+        result=memos.KnownFactSet,
         run=_set_fact,
         errors=(*_ERRORS, OutsideProject),
         read_only=False,

@@ -20,7 +20,7 @@ from codecairn.memory.known_facts.table import (
 )
 from codecairn.memory.store.journal import MemoStore
 from codecairn.memory.store.provider import StoreProvider
-from codecairn.memory.values import FactSet, FactStatus, KnownFact
+from codecairn.memory.values import FactStatus, KnownFact, KnownFactSet
 
 _MOST_WARNINGS = 3
 
@@ -72,7 +72,7 @@ class KnownFacts:
         start_following(tracker, self.to_follow(tracker.store))
         self._followed = table, tracker.store
 
-    def set(self, text: str, status: FactStatus, kind: str, scope: str) -> FactSet:
+    def set(self, text: str, status: FactStatus, kind: str, scope: str) -> KnownFactSet:
         if not (text := one_line(text)):
             raise InvalidArgument("`text` is empty", "Pass the fact, in one sentence.")
         given = {"status": status, "type": one_line(kind), "scope": scope.strip()}
@@ -82,7 +82,7 @@ class KnownFacts:
         new, imported = _observation(text), self._imported(self._stores.peek())
         base = next((fact for fact in imported if key_of(fact) == key_of(new)), new)
         row, outcome, notes = self._file.set(replace(base, **given), list(given))
-        return FactSet(
+        return KnownFactSet(
             status=row.status,
             type=row.type,
             text=row.text,

@@ -18,7 +18,7 @@ _ROOT_SETTINGS = (ACTIVE_PERSONA, IMPORTED_PERSONAS, "mpm:")
 
 
 def adopt_older_stores(store: MemoStore, location: Location) -> list[str]:
-    """Copy in what is new in them, and return notices. They stay where they are."""
+    """Copy in what is new in the older stores, which stay where they are. Returns notices."""
     notices = []
     for folder, path in older_stores(location):
         set_access(path.parent, 0)

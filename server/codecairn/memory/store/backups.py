@@ -121,7 +121,7 @@ def backups_by_history(location: Location) -> list[Backup]:
 
 
 def _origin(location: Location) -> str:
-    """The same for the SSH and HTTPS addresses of a repository, and for a folder and its clones."""
+    """One name for a repository's SSH and HTTPS addresses, and for a folder and its clones."""
     found = repository(location.root)
     if found is None:
         return location.root.as_posix()

@@ -43,7 +43,7 @@ _SHORT_WAIT_SECONDS = 0.2
 
 
 class Version(NamedTuple):
-    """Differs after any change, by any process. The numbers only grow."""
+    """How far a store has come. Any change, by any process, raises one of the numbers."""
 
     identity: str
     entries: int
@@ -188,7 +188,7 @@ class MemoStore(Database):
         return self.write(_SHORT_WAIT_SECONDS)
 
     def abandon(self) -> None:
-        """Keep the file, which proved damaged, under another name, unless that has been done."""
+        """Rename a file that proved damaged, unless another process has done so already."""
         with self._lock, self._reporting(), self._alone():
             self.close()
             if self.path.exists() and self.path.stat().st_ino == (self._inode or -1):

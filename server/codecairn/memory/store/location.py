@@ -24,7 +24,7 @@ class Location(NamedTuple):
         return self.folder / DATABASE_NAME
 
     def stored(self, given: str) -> str:
-        """A path as typed, as it is stored. One outside the project is kept, but names no file."""
+        """The stored form of a typed path. One outside the project is kept, but names no file."""
         given = given.strip()
         if given in ("", "-"):
             return ""

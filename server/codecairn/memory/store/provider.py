@@ -101,7 +101,7 @@ class StoreProvider:
                 return self._previewed()
 
     def peek(self) -> MemoStore | None:
-        """As `readable`, but MPM-Coding's data is read into a temporary store."""
+        """The store, if any. It creates none: MPM-Coding's data is read into a temporary one."""
         with self._lock:
             return self._existing() or (self._previewed() if self._legacy_data() else None)
 
@@ -166,7 +166,7 @@ class StoreProvider:
                     store.forget(_NOTICES, *notices)
             except StorageFailed as error:
                 log.warning("notices could not be cleared: %s", error)
-        # An empty memory makes the offer every time.
+        # While the memory is empty, every answer offers the backup.
         if not (store and store.version().entries) and self._find_backup().exists():
             notices.append(_OFFER)
         return list(dict.fromkeys(notices))
@@ -319,7 +319,7 @@ def _import_notice(added: list[Entry]) -> list[str]:
 
 
 def _tell(store: MemoStore, notices: list[str]) -> None:
-    """Kept until an answer that has notes shows them, whichever process gives it."""
+    """Store notices for the next answer to show, in whichever process."""
     if notices:
         store.remember(_NOTICES, *notices)
 

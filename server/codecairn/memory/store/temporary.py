@@ -22,7 +22,7 @@ class TemporaryStore:
         return self.store
 
     def copy_of(self, database: Path) -> MemoStore:
-        """Made again whenever the original changes. Raises OSError."""
+        """A copy that is made again whenever the original changes. Raises OSError."""
         stamps = stamp_at(database), stamp_at(f"{database}-wal")
         if self.store is not None and stamps == self._copied:
             return self.store
