@@ -96,6 +96,7 @@ DOUBTFUL = {
         "a.html": "{{ b.vote_total }}",
     },
     "another type's member": {"c.py": OLD.replace("Story", "Poll"), "a.html": "{{ x.vote_total }}"},
+    "an environment variable": {"b.py": "os.getenv('vote_total')", "a.yml": "vote_total: 1"},
     "a column": {"story.py": "", "s.rb": RUBY, "db/schema.rb": "t.integer 'vote_total'"},
 }
 

@@ -13,6 +13,7 @@ from codecairn.resolve.tables import rules_of
 
 _SCHEMA = re.compile(r"(?:^|/)(?:\w+_)?(?:schema|structure)\.(?:rb|sql|prisma)$")
 _DEFINES = re.compile(rb"\b(?:function|def|class|macro|var|let|const|window\.) *$")
+_READS_ENVIRONMENT = re.compile(rb"""(?i)(?:\b|get|_)env\w*(?:\.|(?:[.:]+\w+)?[(\[]["'])$""")
 _IN_PATH_BEFORE = re.compile(rb"(?:\S/|\w-)$")
 _IN_PATH_AFTER = re.compile(rb"/[^\s>]|-\w|\.(?:html|js|css|json|txt|png|svg)\b")
 
@@ -29,6 +30,8 @@ class Doubts:
         subject = self._subject
         if self._is_defined_unseen:
             return True
+        if _READS_ENVIRONMENT.search(place.before):
+            return True
         if place.receiver is not None:
             return not subject.is_named_by(place.receiver) and self._is_assigned
         if _IN_PATH_BEFORE.search(place.before) or _IN_PATH_AFTER.match(place.after):
@@ -38,7 +41,7 @@ class Doubts:
         if place.is_call:
             return False
         # A bare word is weak evidence where it is a variable's name too, or the name of data.
-        return self._is_local_somewhere or self._names_data(page)
+        return self._is_local_somewhere or self._is_in_environment or self._names_data(page)
 
     def _names_data(self, page: Page) -> bool:
         """A field's name in a string of another language, or of a test, is usually a key."""
@@ -61,6 +64,12 @@ class Doubts:
             if is_used and any(_DEFINES.search(place.before) for place in places):
                 return True
         return False
+
+    @cached_property
+    def _is_in_environment(self) -> bool:
+        """Whether code still reads an environment variable of this name."""
+        places = (place for page in self._pages for place in page.occurrences(self._subject.name))
+        return any(_READS_ENVIRONMENT.search(place.before) for place in places)
 
     @cached_property
     def _is_assigned(self) -> bool:
