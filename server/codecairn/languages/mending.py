@@ -1,6 +1,7 @@
 """Facts for a file that does not parse, with the help of its last version that did."""
 
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from codecairn.facts.symbols import Facts
 from codecairn.languages.extract import extract, parse_as
@@ -10,18 +11,27 @@ from codecairn.languages.registry import packs
 _UNDONE_ONE_BY_ONE = 6
 _LONGEST_COMPARISON = 3000
 
-# Rows of the good text from and to, and of the broken text from and to.
-_Hunk = tuple[int, int, int, int]
+
+class _Hunk(NamedTuple):
+    """Rows of the good text, and the rows of the broken text that replace them."""
+
+    old_start: int
+    old_end: int
+    new_start: int
+    new_end: int
 
 
 def mend(language: str, good: bytes, broken: bytes) -> Facts:
-    """Undo the edits nearest the error until the file parses. Lines are the broken text's."""
+    """Undo the edits nearest the error until the file parses, and give the facts of the result.
+
+    Their line numbers are those of the broken text.
+    """
     pack = packs()[language]
     old, new = good.split(b"\n"), broken.split(b"\n")
     allowed = len(errors_in(parse_as(pack, good)[2]))
     errors = errors_in(parse_as(pack, broken)[2])
     row = errors[0].start_point[0] if errors else 0
-    hunks = sorted(_hunks(old, new), key=lambda h: max(h[2] - row, row - h[3], 0))
+    hunks = sorted(_hunks(old, new), key=lambda h: max(h.new_start - row, row - h.new_end, 0))
     nearest = hunks[:_UNDONE_ONE_BY_ONE]
     trials = [*([hunk] for hunk in nearest), *(nearest[:n] for n in range(2, len(nearest)))]
     for undone in (*trials, hunks):
@@ -48,9 +58,9 @@ def _hunks(old: list[bytes], new: list[bytes]) -> list[_Hunk]:
     tail = next((back for back in range(rest) if old[-1 - back] != new[-1 - back]), rest)
     before, after = old[start : len(old) - tail], new[start : len(new) - tail]
     if len(before) + len(after) > _LONGEST_COMPARISON:
-        return [(start, start + len(before), start, start + len(after))]
+        return [_Hunk(start, start + len(before), start, start + len(after))]
     return [
-        (start + a, start + b, start + c, start + d)
+        _Hunk(start + a, start + b, start + c, start + d)
         for tag, a, b, c, d in SequenceMatcher(None, before, after).get_opcodes()
         if tag != "equal"
     ]

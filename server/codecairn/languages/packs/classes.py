@@ -16,11 +16,6 @@ from codecairn.languages.walk.walker import Steps, Walker
 Outline = Callable[[Walker, Node], Expr | None]
 
 
-def free_name(w: Walker, name: str) -> Expr:
-    """A name that no local variable can hide."""
-    return w.make.term(op.Name(name, w.scopes.context))
-
-
 def lookup_type(w: Walker, name: str) -> Expr:
     """A bare name in a type, which a type parameter or a local class hides but no variable."""
     scope = w.scopes.current
@@ -28,7 +23,7 @@ def lookup_type(w: Walker, name: str) -> Expr:
         if name in scope.hoisted:
             return scope.hoisted[name]
         scope = scope.parent
-    return free_name(w, name)
+    return w.scopes.outer(name)
 
 
 def bind_generic(w: Walker, name: str, bound: Expr = UNKNOWN) -> Expr:
@@ -47,10 +42,6 @@ def named_instance(
         return name
     value = w.make.typed(name, arguments)
     return w.site(facts.REFERS, value, name_node) if name_node and value else value
-
-
-def instance_of(w: Walker, symbol: Symbol) -> Expr:
-    return w.make.typed(w.make.symbol(symbol))
 
 
 def enclosing_type(w: Walker, name: str) -> Symbol | None:
@@ -74,7 +65,7 @@ def imply(
     parameters: Sequence[Parameter] = (),
     flags: int = 0,
 ) -> Symbol:
-    """A member that the compiler writes: it gives types, and is the target of no edge."""
+    """Add a member that the compiler writes. It gives types, but no edge leads to it."""
     flags |= facts.DECLARATION
     symbol = w.define(kind, at, at, name=name, flags=flags, parent=w.parent)
     w.detail(symbol).type = result
@@ -83,10 +74,9 @@ def imply(
 
 
 def imply_constructor(w: Walker, at: Node) -> None:
-    """After a type's members. Without one, a call would reach the base's constructor."""
+    """Give a type with no constructor an empty one, so that a call does not reach its base's."""
     owner = w.parent
-    members = (s for s in w.symbols[owner.index + 1 :] if s.parent == owner.index)
-    if not any(s.kind == "constructor" for s in members):
+    if not any(s.kind == "constructor" for s in w.members_of(owner)):
         imply(w, "constructor", owner.name, at)
 
 
@@ -94,7 +84,7 @@ def hide_captured(w: Walker, names: Sequence[str]) -> None:
     """In a local class, its own fields hide the variables of the function around it."""
     for name in names:
         if w.scopes.holder(name) is not None:
-            w.scopes.bind(name, free_name(w, name))
+            w.scopes.bind(name, w.scopes.outer(name))
 
 
 def context_around(w: Walker, symbol: Symbol) -> int:
@@ -148,8 +138,23 @@ def common_type(w: Walker, values: Sequence[Expr]) -> Expr:
     return w.make.first(*sorted(known, key=lambda v: type(w.terms[v]) is op.New))
 
 
-def text_between(w: Walker, start: int, end: int) -> str:
-    return w.source[start : min(end, start + 1000)].decode(errors="ignore")
+def annotate(w: Walker, symbol: Symbol, annotations: Sequence[Node]) -> None:
+    with w.owning(symbol):
+        w.detail(symbol).decorators = tuple(filter(None, w.each(annotations)))
+
+
+def read_lambda(
+    w: Walker, wanted: Expr, written: Sequence[Parameter], body: Node | None
+) -> list[Expr]:
+    """Bind a lambda's parameters and walk its body. Gives the parameters' types."""
+    taken = [p.type or w.make.parameter_of(wanted, at) for at, p in enumerate(written)]
+    for parameter, value in zip(written, taken, strict=True):
+        w.scopes.bind(parameter.name, value)
+    if body is not None and body.type == "block":
+        w.visit(body)
+    else:
+        w.give(body)
+    return taken
 
 
 def choice_steps(w: Walker, node: Node) -> Steps:

@@ -39,8 +39,8 @@ def _is_private(w: HaskellWalker, mark: Mark) -> bool:
 def _read_import(w: HaskellWalker, mark: Mark) -> Reading:
     """An export list may pass on an imported name, or all of an import by its qualifier."""
     qualifier = mark.node.child_by_field_name("alias") or mark.part("module")
-    ways = [w.text(node) for node in (mark.part("name"), qualifier) if node]
-    if "alias" not in mark.parts and not (w.exported or frozenset()).isdisjoint(ways):
+    exported_as = [w.text(node) for node in (mark.part("name"), qualifier) if node]
+    if "alias" not in mark.parts and not (w.exported or frozenset()).isdisjoint(exported_as):
         mark.parts["exported"] = [mark.node]
     yield from read_import(w, mark)
 

@@ -28,13 +28,9 @@ def _dotted(w: QueryWalker, text: str) -> Expr:
         return w.this()
     if text in ("$class", "$this", "$_[0]", "shift"):
         return w.make.guess(w.this())
-    return (
-        w.make.module(text)
-        if _WORD.fullmatch(text)
-        else w.scopes.lookup(text)
-        if w.scopes.holder(text)
-        else UNKNOWN
-    )
+    if _WORD.fullmatch(text):
+        return w.make.module(text)
+    return w.scopes.lookup(text) if w.scopes.holder(text) else UNKNOWN
 
 
 def _target_of(w: QueryWalker, mark: Mark, name: Node) -> Expr:
@@ -62,12 +58,17 @@ def _read_import(w: QueryWalker, mark: Mark) -> Reading:
     listed, module = mark.part("list"), mark.part("module")
     if mark.kind == "default" and module is not None:
         package = w.imports(w.make.module(w.text(module)), module)
-        return bring_in(w, WILDCARD, w.make.attr(package, _EXPORTED), module, facts.PRIVATE)
-    if listed is None:
+        bring_in(w, WILDCARD, w.make.attr(package, _EXPORTED), module, facts.PRIVATE)
+    elif listed is None:
         yield from read_import(w, mark)
-        return
-    if mark.kind == "exports":
-        return _export(w, listed)
+    elif mark.kind == "exports":
+        _export(w, listed)
+    else:
+        _read_listed(w, mark, listed, module)
+
+
+def _read_listed(w: QueryWalker, mark: Mark, listed: Node, module: Node | None) -> None:
+    """The names that are imported from a module. With no module, they are the package's bases."""
     for word in _WORD.findall(w.text(listed)):
         if module is not None:
             value = w.imports(w.make.attr(w.make.module(w.text(module)), word), listed)

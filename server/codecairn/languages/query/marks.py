@@ -50,7 +50,7 @@ class Mark:
         return [child for child in self.children if child.role == role]
 
     def parameters(self) -> list["Mark"]:
-        """Also where the definition is written as a call, and so has them in its arguments."""
+        """A definition's parameters. If it is written as a call, they are in its arguments."""
         found = []
         for child in self.children:
             if child.role == "parameter":

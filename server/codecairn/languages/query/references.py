@@ -10,6 +10,7 @@ from codecairn.facts.spaces import WILDCARD
 from codecairn.languages.query.context import QueryWalker, Reading, Result
 from codecairn.languages.query.marks import Mark
 from codecairn.languages.query.spelling import callee_at, value_of
+from codecairn.languages.walk.records import Passed
 
 
 def read_package(w: QueryWalker, mark: Mark) -> None:
@@ -62,15 +63,15 @@ def target_of(w: QueryWalker, mark: Mark, name: Node) -> Expr:
     return owner and w.make.attr(owner, w.text(name))
 
 
-def _read_arguments(w: QueryWalker, mark: Mark) -> tuple[list[Expr], list[str]]:
+def _read_arguments(w: QueryWalker, mark: Mark) -> Passed:
     if not w.language.counts_arguments:
-        return [], []
+        return Passed([], [])
     values, keywords = ([UNKNOWN], [""]) if "piped" in mark.parts else ([], [])
     for argument in mark.within("argument"):
         label = argument.part("label")
         values.append(value_of(w, argument.part("value") or argument.node))
         keywords.append(w.text(label) if label else TRAILING * ("trailing" in argument.parts))
-    return values, keywords
+    return Passed(values, keywords)
 
 
 def read_import(w: QueryWalker, mark: Mark) -> Reading:

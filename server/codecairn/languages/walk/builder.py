@@ -83,10 +83,22 @@ class Builder:
     def detail(self, symbol: Symbol) -> Detail:
         return self.details[symbol.index]
 
+    def members_of(self, owner: Symbol) -> list[Symbol]:
+        return [s for s in self.symbols[owner.index + 1 :] if s.parent == owner.index]
+
+    def add_value(self, symbol: Symbol, value: Expr) -> None:
+        """Note a further value that a variable or a field can hold."""
+        detail = self.details[symbol.index]
+        detail.value = self.make.union([detail.value, value]) if detail.value else value
+
+    def opening(self, start: int, end: int) -> str:
+        """As much of the text between two bytes as a signature can need."""
+        return self.source[start : min(end, start + 1000)].decode("utf-8", "ignore")
+
     def header(self, node: Node, body: Node | None = None) -> str:
         """A signature: the text of a node up to its body."""
-        end = min(body.start_byte if body else node.end_byte, node.start_byte + 1000)
-        return prose.signature(self.source[node.start_byte : end].decode("utf-8", "ignore"))
+        end = body.start_byte if body else node.end_byte
+        return prose.signature(self.opening(node.start_byte, end))
 
     def comment_above(self, node: Node) -> str:
         return prose.comment_above(node, self.source)

@@ -40,6 +40,12 @@ def on_return(w: Walker, node: Node) -> None:
         w.returns.append(w.last(node))
 
 
+def on_typed_return(w: Walker, node: Node) -> None:
+    """A `return` whose value takes its type from the function's declaration."""
+    for value in parts(node):
+        w.give(value)
+
+
 def children_steps(w: Walker, node: Node) -> Steps:
     """As `Walker.children`, for a ladder."""
     yield from last_steps(w, node)

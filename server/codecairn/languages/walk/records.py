@@ -37,6 +37,20 @@ class Arguments(NamedTuple):
     keywords: Sequence[str]
 
 
+class Target(NamedTuple):
+    """A part of a pattern, and the value that it is given."""
+
+    pattern: Node
+    value: Expr
+
+
+class Passed(NamedTuple):
+    """A call's arguments after they were visited."""
+
+    values: list[Expr]
+    keywords: list[str]
+
+
 class Classified(NamedTuple):
     """The kind and flags for a symbol that is about to be defined."""
 

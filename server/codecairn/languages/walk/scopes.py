@@ -10,6 +10,7 @@ from codecairn.facts import expressions as op
 from codecairn.facts.expressions import Expr
 from codecairn.languages.walk.terms import Terms
 
+#: A variable: its scope and its name.
 _Slot = tuple["Scope", str]
 
 
@@ -92,6 +93,10 @@ class Scopes:
             scope = scope.parent
         return self._free(name, False, self.context)
 
+    def outer(self, name: str) -> Expr:
+        """A name that no local variable can hide."""
+        return self.make.term(op.Name(name, self.context))
+
     def fork(self) -> "Fork":
         return Fork(self)
 
@@ -111,7 +116,10 @@ class Scopes:
 
 
 class Fork:
-    """Alternative branches. Walk one and call `end`, for each of them; then call `join`."""
+    """Alternative branches. Call `end` after walking each of them, and `join` after the last.
+
+    In a `with` statement it is a single branch, which may be skipped.
+    """
 
     def __init__(self, scopes: Scopes) -> None:
         self._scopes = scopes
@@ -119,12 +127,20 @@ class Fork:
         self._narrowed: set[tuple[str, Expr]] = set()
         self._outcomes: list[dict[_Slot, Expr]] = []
 
+    def __enter__(self) -> "Fork":
+        return self
+
+    def __exit__(self, kind: object, error: object, trace: object) -> None:
+        self.end()
+        self.join()
+
     def narrow(self, name: str, value: Expr) -> None:
         """Within this branch, a test has shown more about a local's type."""
         if value and self._scopes.assign(name, value):
             self._narrowed.add((name, value))
 
     def end(self, *, falls_through: bool = True) -> None:
+        """Undo a branch's bindings. They count in `join` unless the branch jumps away."""
         journal = self._scopes.journal
         outcome: dict[_Slot, Expr] = {}
         while len(journal) > self._mark:

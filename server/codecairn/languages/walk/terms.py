@@ -36,6 +36,9 @@ class Terms:
     def symbol(self, symbol: Symbol) -> Expr:
         return self.term(op.Symbol(symbol.index))
 
+    def instance(self, symbol: Symbol) -> Expr:
+        return self.typed(self.symbol(symbol))
+
     def module(self, specifier: str) -> Expr:
         """What an import names. The pack's `Rules.locate` is given the specifier."""
         return self.term(op.Module(specifier))

@@ -9,6 +9,7 @@ from codecairn.languages.walk.walker import Setup, Walker
 class CWalker(Walker):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
+        #: Where the preprocessor noted that a default build takes, or leaves out, what follows.
         self.marks = [m.start() for m in re.finditer(USUAL_MARK + b"|" + UNUSUAL_MARK, self.source)]
         #: PRIVATE inside a namespace with no name.
         self.linkage = 0

@@ -87,7 +87,7 @@ def on_function_definition(w: CWalker, node: Node) -> Expr:
     written = node.child_by_field_name("declarator")
     declared, body = read_declarator(written), node.child_by_field_name("body")
     if w.is_local or declared.name is None or not declared.is_function:
-        # Not a function after all: a loop macro, or the wreck of a syntax error.
+        # This is not a function, but a loop macro or what a syntax error left behind.
         with w.scopes.block():
             return w.visit(body)
     if w.text(declared.name) in _STATEMENT_WORDS:
@@ -262,7 +262,7 @@ def on_struct_specifier(
                 _enumerators(w, "variant", body, 0)
             else:
                 w.visit(body)
-    return w.make.typed(w.make.symbol(symbol))
+    return w.make.instance(symbol)
 
 
 def _enumerators(w: CWalker, kind: str, body: Node | None, flags: int) -> None:

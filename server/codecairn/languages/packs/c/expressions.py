@@ -115,7 +115,7 @@ def on_call_expression(w: CWalker, node: Node) -> Expr:
     if type(term) is op.Applied and name is not None:
         if (word := w.text(name)) in _CASTS:
             return term.arguments[0]
-        if word in _MAKERS and (made := _last_name(w, children[0])) is not None:
+        if word in _MAKERS and (made := _last_name(children[0])) is not None:
             w.call(w.make.class_of(term.arguments[0]), made, values, keywords)
     return w.call(callee, name, values, keywords)
 
@@ -150,7 +150,7 @@ def _read_callee(w: CWalker, node: Node) -> Callee:
     return Callee(w.visit(node), None)
 
 
-def _last_name(w: CWalker, function: Node) -> Node | None:
+def _last_name(function: Node) -> Node | None:
     """The `T` of `std::make_unique<a::T>`."""
     listed = parts(segments(function)[-1].child_by_field_name("arguments"))
     written = listed[0].child_by_field_name("type") if listed else None

@@ -6,7 +6,7 @@ stretches such a build leaves out.
 """
 
 import re
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from codecairn.languages.packs.c.decorations import remove_decorations
 from codecairn.languages.packs.c.text import Text, without_prose
@@ -30,11 +30,17 @@ _SET = (
 )
 
 
-@dataclass
-class _Conditional:
-    is_usual: bool  # of the place where it stands
-    #: Each branch's directive from and to, whether it is taken, and whether it is `#if 0`.
-    branches: list[tuple[int, int, bool, bool]] = field(default_factory=list)
+class _Branch(NamedTuple):
+    start: int  # of its directive
+    end: int
+    is_taken: bool
+    is_dead: bool  # as under `#if 0`
+
+
+class _Conditional(NamedTuple):
+    #: Whether a default build reaches the place where it stands.
+    is_usual: bool
+    branches: list[_Branch]
 
 
 def grammar_for(source: bytes) -> str:
@@ -77,7 +83,7 @@ def _read_directives(text: Text) -> None:
             continue
         text.blank(start, end)
         if word.startswith(b"if"):
-            open_ones.append(_Conditional(is_usual))
+            open_ones.append(_Conditional(is_usual, []))
         elif not open_ones or not word.startswith((b"el", b"endif")):
             continue
         conditional = open_ones[-1]
@@ -90,9 +96,9 @@ def _read_directives(text: Text) -> None:
             condition = (
                 rest[:_LONGEST_CONDITION].decode(errors="ignore").replace("\\\n", " ").strip()
             )
-            earlier = any(branch[2] for branch in conditional.branches)
+            earlier = any(branch.is_taken for branch in conditional.branches)
             taken = not earlier and _is_met(word.decode(), condition, defined)
-            conditional.branches.append((start, end, taken, condition == "0"))
+            conditional.branches.append(_Branch(start, end, taken, condition == "0"))
             is_usual = conditional.is_usual and taken
         text.source[start : start + 2] = USUAL_MARK if is_usual else UNUSUAL_MARK
 
@@ -113,9 +119,9 @@ def _flatten(text: Text, start: int, end: int) -> None:
 def _settle(text: Text, conditional: _Conditional, end: int) -> None:
     """Blank the branches that cannot stand beside the others."""
     branches = conditional.branches
-    ends = [branch[0] for branch in branches[1:]] + [end]
-    bodies = [text.code[branch[1] : stop] for branch, stop in zip(branches, ends, strict=True)]
-    live = [body for body, branch in zip(bodies, branches, strict=True) if not branch[3]]
+    ends = [branch.start for branch in branches[1:]] + [end]
+    bodies = [text.code[branch.end : stop] for branch, stop in zip(branches, ends, strict=True)]
+    live = [body for body, branch in zip(bodies, branches, strict=True) if not branch.is_dead]
     are_balanced = all(
         body.count(b"{") == body.count(b"}") and body.count(b"(") == body.count(b")")
         for body in live

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.symbols import Parameter
-from codecairn.languages.packs.classes import common_type, result_of, visit_arguments
+from codecairn.languages.packs.classes import common_type, read_lambda, result_of, visit_arguments
 from codecairn.languages.packs.csharp.context import CSharpWalker
 from codecairn.languages.packs.csharp.types import (
     bare_name,
@@ -147,14 +147,7 @@ def on_lambda_expression(w: CSharpWalker, node: Node) -> Expr:
             written = [Parameter(w.text(listed))]
         else:
             written = read_parameters(w, listed)
-        taken = [p.type or w.make.parameter_of(wanted, at) for at, p in enumerate(written)]
-        for parameter, value in zip(written, taken, strict=True):
-            w.scopes.bind(parameter.name, value)
-        body = node.children[-1]
-        if body.type == "block":
-            w.visit(body)
-        else:
-            w.give(body)
+        taken = read_lambda(w, wanted, written, node.children[-1])
     result = common_type(w, returns)
     is_async = w.source.startswith(b"async", node.start_byte)
     return w.make.function(taken, w.make.library("Task", result) if is_async else result)

@@ -12,14 +12,12 @@ from codecairn.facts.spaces import WILDCARD
 from codecairn.facts.symbols import Parameter, Symbol
 from codecairn.languages import prose
 from codecairn.languages.packs.classes import (
+    annotate,
     context_around,
-    free_name,
     imply,
     imply_constructor,
-    instance_of,
     list_as_extension,
     named_instance,
-    text_between,
 )
 from codecairn.languages.packs.csharp.calls import argument_nodes, read_call, read_parameters
 from codecairn.languages.packs.csharp.context import CSharpWalker
@@ -144,7 +142,7 @@ def on_enum_member_declaration(w: CSharpWalker, node: Node) -> None:
     name = node.child_by_field_name("name")
     if name is not None and w.type is not None:
         symbol = _define(w, "variant", name, node, None, facts.STATIC)
-        w.detail(symbol).type = instance_of(w, w.type)
+        w.detail(symbol).type = w.make.instance(w.type)
         with w.owning(symbol):
             w.field(node, "value")
 
@@ -260,7 +258,7 @@ def on_attribute(w: CSharpWalker, node: Node) -> Expr:
     name, last, _ = named_type(w, written)
     word = w.text(last)
     is_short = written.type == "identifier" and not word.endswith("Attribute")
-    named_instance(w, free_name(w, word + "Attribute") if is_short else name, last)
+    named_instance(w, w.scopes.outer(word + "Attribute") if is_short else name, last)
     nodes, keywords = argument_nodes(w, child_of_type(node, "attribute_argument_list"))
     return w.call(name, None, w.each(nodes), keywords)
 
@@ -280,7 +278,7 @@ def _define(
 ) -> Symbol:
     lists = [part for part in node.named_children if part.type == "attribute_list"]
     start = lists[-1].end_byte if lists else node.start_byte
-    signature = prose.signature(text_between(w, start, body.start_byte if body else node.end_byte))
+    signature = prose.signature(w.opening(start, body.start_byte if body else node.end_byte))
     words = _modifiers(w, node)
     flags |= facts.STATIC if "static" in words and w.type else 0
     flags |= facts.PRIVATE if "file" in words else 0
@@ -288,7 +286,5 @@ def _define(
     symbol = w.define(
         kind, at, node, name=name, flags=flags, signature=signature, doc=prose.doc(doc)
     )
-    with w.owning(symbol):
-        marks = [w.visit(mark) for listed in lists for mark in parts(listed)]
-    w.detail(symbol).decorators = tuple(filter(None, marks))
+    annotate(w, symbol, [mark for listed in lists for mark in parts(listed)])
     return symbol

@@ -37,7 +37,7 @@ def on_import_spec(w: GoWalker, node: Node) -> None:
     name = w.text(given) if given else likely_name(path)
     if name != "_":
         w.alias(WILDCARD if name == "." else name, package, node, flags=facts.PRIVATE)
-    # Every import is used, so if this name is not, the package has another.
+    # Go forbids unused imports. If the guessed name is unused, the package has a different one.
     if given is None and not _is_used(w, name, node.end_byte):
         w.alias(WILDCARD, w.make.module(BY_PLATE + path), node, flags=facts.PRIVATE)
 

@@ -68,7 +68,6 @@ def _store_field(w: PhpWalker, target: Node, value: Expr, *, defines: bool) -> N
     name = last_name(inner[1])
     is_known = (w.type.index, w.text(name)) in w.fields
     if is_known or (defines and inner[1].type == "name"):
-        detail = w.detail(define_field(w, name, target, facts.ASSIGNED))
-        if not detail.type:
-            given = w.make.guess(value)
-            detail.value = w.make.union([detail.value, given]) if detail.value else given
+        field = define_field(w, name, target, facts.ASSIGNED)
+        if not w.detail(field).type:
+            w.add_value(field, w.make.guess(value))

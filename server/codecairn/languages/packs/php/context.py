@@ -13,5 +13,7 @@ class PhpWalker(Walker):
         self.used: dict[tuple[str, str], str] = {}
         #: An instance of the class that the innermost one extends.
         self.base = UNKNOWN
+        #: The fields defined so far, by their class's index and their name.
         self.fields: dict[tuple[int, str], Symbol] = {}
+        #: The namespace or file that classes and functions belong to, wherever they are written.
         self.home = self.symbols[0]

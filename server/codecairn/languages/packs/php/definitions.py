@@ -2,7 +2,6 @@
 
 import re
 from contextlib import ExitStack
-from functools import partial
 
 from tree_sitter import Node
 
@@ -66,19 +65,19 @@ def _define_declared(
     attributes = node.child_by_field_name("attributes")
     body = node.child_by_field_name("body")
     start = attributes.end_byte if attributes else node.start_byte
-    written = w.source[start : min(body.start_byte if body else node.end_byte, start + 1000)]
+    written = w.opening(start, body.start_byte if body else node.end_byte)
     symbol = w.define(
         kind,
         name,
         node,
         flags=flags | (facts.STATIC if child_of_type(node, "static_modifier") else 0),
-        signature=prose.signature(written.decode(errors="ignore")),
+        signature=prose.signature(written),
         doc=_TAGS_OF_A_DOC.sub("", w.comment_above(node)),
         parent=parent or w.type or w.home,
     )
     with w.owning(symbol):
         listed = (item for group in parts(attributes) for item in parts(group))
-        w.detail(symbol).decorators = tuple(map(partial(on_object_creation_expression, w), listed))
+        w.detail(symbol).decorators = tuple(on_object_creation_expression(w, a) for a in listed)
     return symbol
 
 

@@ -53,7 +53,7 @@ def class_named(w: PhpWalker, node: Node) -> Expr:
 
 
 def read_annotation(w: PhpWalker, node: Node | None, documented: str = "") -> Expr:
-    """A declared type. A comment's counts where it says more."""
+    """A declared type, or the type in the PHPDoc comment if that is more exact."""
     declared = UNKNOWN
     if node is not None:
         for part in (node, *parts(node)):

@@ -21,12 +21,10 @@ _EXITS = (b"return", b"throw", b"continue", b"break")
 def on_conditional_expression(w: PhpWalker, node: Node) -> Steps:
     test, body = node.child_by_field_name("condition"), node.child_by_field_name("body")
     chosen = w.visit(test)
-    fork = w.scopes.fork()
-    if body is not None:
-        narrow(w, test, fork)
-        chosen = w.visit(body)
-    fork.end()
-    fork.join()
+    with w.scopes.fork() as fork:
+        if body is not None:
+            narrow(w, test, fork)
+            chosen = w.visit(body)
     return w.make.union([chosen, (yield node.child_by_field_name("alternative"))])
 
 
@@ -39,11 +37,9 @@ def on_binary_expression(w: PhpWalker, node: Node) -> Expr:
     if sign not in ("&&", "||"):
         second = w.visit(right)
         return w.make.union([first, second]) if sign == "??" else UNKNOWN
-    fork = w.scopes.fork()
-    narrow(w, left, fork, holds=sign == "&&")
-    w.visit(right)
-    fork.end()
-    fork.join()
+    with w.scopes.fork() as fork:
+        narrow(w, left, fork, holds=sign == "&&")
+        w.visit(right)
     return UNKNOWN
 
 
@@ -90,12 +86,10 @@ def on_foreach_statement(w: PhpWalker, node: Node) -> Expr:
 
 def on_catch_clause(w: PhpWalker, node: Node) -> None:
     caught = read_annotation(w, node.child_by_field_name("type"))
-    fork = w.scopes.fork()
-    if (name := node.child_by_field_name("name")) is not None:
-        store(w, name, caught)
-    w.field(node, "body")
-    fork.end()
-    fork.join()
+    with w.scopes.fork():
+        if (name := node.child_by_field_name("name")) is not None:
+            store(w, name, caught)
+        w.field(node, "body")
 
 
 def narrow(w: PhpWalker, test: Node | None, fork: Fork, *, holds: bool = True) -> None:

@@ -38,7 +38,7 @@ def on_attribute(w: PythonWalker, node: Node) -> Expr:
 
 
 def _plain_path_names(w: PythonWalker, node: Node) -> Sequence[str]:
-    """The names in a plain `a.b.c`, as most callees and attributes are. Else none."""
+    """The names of a plain `a.b.c`, which can be read quickly. Any other node gives none."""
     start, end = node.start_byte, node.end_byte
     return _plain_names(w.source[start:end]) if end - start < LONGEST_PLAIN else ()
 

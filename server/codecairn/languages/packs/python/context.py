@@ -8,5 +8,7 @@ class PythonWalker(Walker):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.has_lambdas = b"lambda" in self.source
+        #: The variables and fields defined so far, by their parent's index and their name.
         self.variables: dict[tuple[int, str], Symbol] = {}
+        #: The names that are declared `global` or `nonlocal`, each with its function's index.
         self.outer_names: set[tuple[int, str]] = set()

@@ -67,16 +67,15 @@ def on_class_definition(
 
 def _as_tuple(w: PythonWalker, owner: Symbol) -> Expr:
     """A named tuple's parts are its annotated fields, in order."""
-    members = (s for s in w.symbols[owner.index + 1 :] if s.parent == owner.index)
-    fields = (s for s in members if s.kind in ("field", "constant"))
+    fields = (s for s in w.members_of(owner) if s.kind in ("field", "constant"))
     annotated = (s for s in fields if _ANNOTATED.match(s.signature))
     return w.make.library("tuple", *(w.detail(field).type for field in annotated))
 
 
 def _hide_accessor_fields(w: PythonWalker, owner: Symbol) -> None:
     """Assigning to a property calls its setter: it makes no field."""
-    for member in w.symbols[owner.index + 1 :]:
-        if member.kind == "property" and member.parent == owner.index:
+    for member in w.members_of(owner):
+        if member.kind == "property":
             field = w.variables.get((owner.index, member.name))
             if field is not None and field.flags & facts.ASSIGNED:
                 field.name, field.flags = f"={field.name}", field.flags | facts.HIDDEN

@@ -81,7 +81,7 @@ def _element_type(w: PythonWalker, nodes: list[Node]) -> Expr:
 
 
 def _read_element(w: PythonWalker, node: Node) -> Expr:
-    """Among a literal's elements all strings are one, as their text is of no use."""
+    """An element of a literal. Any string gives plain `str`, as its text is not needed."""
     if not _is_text(w, node) and type(w.terms[value := w.visit(node)]) is not op.String:
         return value
     return w.make.term(op.Library("str", ()))
@@ -136,23 +136,19 @@ def on_conditional_expression(w: PythonWalker, node: Node) -> Steps:
     if len(items) != 3:
         return w.children(node)
     w.visit(items[1])
-    fork = w.scopes.fork()
-    narrow(w, items[1], fork)
-    chosen = w.visit(items[0])
-    fork.end()
-    fork.join()
+    with w.scopes.fork() as fork:
+        narrow(w, items[1], fork)
+        chosen = w.visit(items[0])
     return w.make.union([chosen, (yield items[2])])
 
 
 def on_boolean_operator(w: PythonWalker, node: Node) -> Expr:
     left = node.child_by_field_name("left")
     first = w.visit(left)
-    fork = w.scopes.fork()
-    either = any(child.type == "or" for child in node.children)
-    narrow(w, left, fork, holds=not either)
-    second = w.field(node, "right")
-    fork.end()
-    fork.join()
+    with w.scopes.fork() as fork:
+        either = any(child.type == "or" for child in node.children)
+        narrow(w, left, fork, holds=not either)
+        second = w.field(node, "right")
     return w.make.union([first, second]) if either else second
 
 

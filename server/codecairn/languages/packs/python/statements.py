@@ -1,5 +1,7 @@
 """Python's imports and control flow."""
 
+from typing import NamedTuple
+
 from tree_sitter import Node
 
 from codecairn.facts import expressions as op
@@ -13,6 +15,11 @@ from codecairn.languages.packs.python.variables import store, unpack
 from codecairn.languages.walk.walker import child_of_type, first_part, parts
 
 _EXITS = frozenset(["return_statement", "raise_statement", "continue_statement"])
+
+
+class _Imported(NamedTuple):
+    name: Node
+    alias: str
 
 
 def on_import_statement(w: PythonWalker, node: Node) -> None:
@@ -35,12 +42,12 @@ def on_import_from_statement(w: PythonWalker, node: Node) -> None:
         w.alias(alias or w.text(name), value, name)
 
 
-def _imported_names(w: PythonWalker, node: Node) -> list[tuple[Node, str]]:
+def _imported_names(w: PythonWalker, node: Node) -> list[_Imported]:
     found = []
     for item in node.children_by_field_name("name"):
         alias = item.child_by_field_name("alias")
         name = item.child_by_field_name("name") or item
-        found.append((name, w.text(alias) if alias else ""))
+        found.append(_Imported(name, w.text(alias) if alias else ""))
     return found
 
 
@@ -89,11 +96,9 @@ def on_while_statement(w: PythonWalker, node: Node) -> Expr:
 
 
 def _read_loop(w: PythonWalker, node: Node) -> Expr:
-    fork = w.scopes.fork()
-    narrow(w, node.child_by_field_name("condition"), fork)
-    w.field(node, "body")
-    fork.end()
-    fork.join()
+    with w.scopes.fork() as fork:
+        narrow(w, node.child_by_field_name("condition"), fork)
+        w.field(node, "body")
     w.field(node, "alternative")
     return UNKNOWN
 

@@ -164,8 +164,7 @@ def _note_value(w: PythonWalker, symbol: Symbol, value: Expr | None, declared: E
         declared = value
     detail.type = detail.type or declared
     if value is not None and not detail.type:
-        earlier = [detail.value] if detail.value else []
-        detail.value = w.make.union([*earlier, value])
+        w.add_value(symbol, value)
 
 
 def _variable_doc(w: PythonWalker, node: Node) -> str:

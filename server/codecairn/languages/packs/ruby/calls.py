@@ -1,7 +1,6 @@
 """Ruby's calls and blocks."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -9,6 +8,7 @@ from codecairn.facts import expressions as op
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.symbols import CALLS
 from codecairn.languages.packs.ruby.context import RubyWalker
+from codecairn.languages.walk.records import Passed
 from codecairn.languages.walk.walker import first_part, parts
 
 # What the core collections' methods give, where no class of the project answers the call.
@@ -28,13 +28,6 @@ _FINDS_ONE = frozenset(
 _FINDS_MANY = frozenset(["all", "where", "order", "includes", "joins", "limit"])
 _SENDS = frozenset(["send", "public_send", "__send__", "try"])
 _KEYWORDS = ("pair", "hash_splat_argument")
-
-
-class _Passed(NamedTuple):
-    """A call's arguments after they were visited."""
-
-    values: list[Expr]
-    keywords: list[str]
 
 
 def on_identifier(w: RubyWalker, node: Node) -> Expr:
@@ -60,7 +53,7 @@ def on_lambda(w: RubyWalker, node: Node) -> Expr:
 
 
 def run_block(w: RubyWalker, block: Node | None, given: Expr) -> Expr:
-    """Walk a block that is passed `given` first, and give its value."""
+    """Walk a block whose first parameter is `given`, and return the block's value."""
     if block is None:
         return UNKNOWN
     if block.type == "block_argument":
@@ -132,8 +125,8 @@ def _conventional_result(
     return w.make.element(owner) if name in _ONE_ITEM else UNKNOWN
 
 
-def _read_arguments(w: RubyWalker, nodes: Sequence[Node]) -> _Passed:
-    """Keywords go as one spread record, as a positional parameter may take them."""
+def _read_arguments(w: RubyWalker, nodes: Sequence[Node]) -> Passed:
+    """Keyword arguments are passed as one hash, which a positional parameter can also take."""
     values, keywords = [], []
     named: dict[str, Expr] = {}
     for node in nodes:
@@ -144,5 +137,5 @@ def _read_arguments(w: RubyWalker, nodes: Sequence[Node]) -> _Passed:
             values.append(value)
             keywords.append("*" if node.type in ("splat_argument", "forward_argument") else "")
     if named or any(node.type == "forward_argument" for node in nodes):
-        return _Passed([*values, w.make.record(named)], [*keywords, "**"])
-    return _Passed(values, keywords)
+        return Passed([*values, w.make.record(named)], [*keywords, "**"])
+    return Passed(values, keywords)

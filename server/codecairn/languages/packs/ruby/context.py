@@ -10,6 +10,7 @@ class RubyWalker(Walker):
         super().__init__(setup)
         #: What `self` is.
         self.itself = UNKNOWN
+        #: The fields defined so far, by their class's index, their name and their side.
         self.fields: dict[tuple[int, str, int], Symbol] = {}
         #: STATIC where `def` defines a method of the class itself.
         self.side = 0

@@ -84,7 +84,7 @@ def define_type(
             w.inherit(symbol, extended, base.child_by_field_name("name") or base)
         if symbol.name == "ClassMethods" and parent.index:
             # By convention, whatever includes the outer module is extended with this one.
-            itself = w.make.typed(w.make.symbol(symbol))
+            itself = w.make.instance(symbol)
             w.detail(parent).bases += (itself,)
             w.mix_in(parent, symbol.name, itself, name, flags=facts.STATIC)
         with w.inside(symbol), acting_as(w, w.make.class_of(w.this()), 0):

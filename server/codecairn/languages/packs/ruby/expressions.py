@@ -27,7 +27,7 @@ def on_string(w: RubyWalker, node: Node) -> Expr:
 
 
 def on_constant(w: RubyWalker, node: Node) -> Expr:
-    return w.site(REFERS, w.make.term(op.Name(w.text(node), w.scopes.context)), node)
+    return w.site(REFERS, w.scopes.outer(w.text(node)), node)
 
 
 def on_scope_resolution(w: RubyWalker, node: Node) -> Expr:

@@ -1,7 +1,6 @@
 """Calls that declare something: those of Ruby itself, of Rails and of RSpec."""
 
 import re
-from functools import partial
 
 from tree_sitter import Node
 
@@ -57,7 +56,7 @@ def read_macro(
     if word in ("let", "let!", "subject") and block is not None and w.is_local:
         value = w.make.guess(run_block(w, block, UNKNOWN))
         for name in [
-            *map(partial(_literal_name, w), nodes),
+            *(_literal_name(w, node) for node in nodes),
             *([word] if word == "subject" else []),
         ]:
             w.scopes.bind(name, value)

@@ -85,13 +85,10 @@ def _capture(w: RubyWalker, pattern: Node) -> None:
 
 def on_rescue(w: RubyWalker, node: Node) -> Expr:
     caught = [w.make.typed(w.visit(n)) for n in parts(node.child_by_field_name("exceptions"))]
-    fork = w.scopes.fork()
-    for name in parts(node.child_by_field_name("variable")):
-        store(w, name, w.make.union(caught))
-    value = w.field(node, "body")
-    fork.end()
-    fork.join()
-    return value
+    with w.scopes.fork():
+        for name in parts(node.child_by_field_name("variable")):
+            store(w, name, w.make.union(caught))
+        return w.field(node, "body")
 
 
 def on_for(w: RubyWalker, node: Node) -> Expr:

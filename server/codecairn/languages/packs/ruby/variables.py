@@ -76,14 +76,14 @@ def _store_field(w: RubyWalker, target: Node, value: Expr) -> None:
     if w.type is None:
         return
     is_static = type(w.terms[w.itself]) is op.ClassOf
-    key = (w.type.index, w.text(target), facts.STATIC if is_static else 0)
+    name, side = w.text(target), facts.STATIC if is_static else 0
+    key = (w.type.index, name, side)
     if key not in w.fields:
-        flags = facts.ASSIGNED | key[2]
+        flags = facts.ASSIGNED | side
         w.fields[key] = w.define(
-            "field", target, target, flags=flags, signature=key[1], parent=w.type
+            "field", target, target, flags=flags, signature=name, parent=w.type
         )
-    detail = w.detail(w.fields[key])
-    detail.value = w.make.union([detail.value, value]) if detail.value else value
+    w.add_value(w.fields[key], value)
 
 
 def collect(w: RubyWalker, target: Node, container: Expr, item: Expr) -> None:

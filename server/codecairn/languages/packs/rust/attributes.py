@@ -1,6 +1,7 @@
 """The attributes above a Rust item."""
 
 import re
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -10,6 +11,11 @@ _SET = word_set(
     "unix test debug_assertions target_os=linux target_family=unix target_env=gnu panic=unwind"
     " target_arch=x86_64 target_pointer_width=64 target_endian=little"
 )
+
+
+class _Predicate(NamedTuple):
+    operator: str
+    operands: list[bool]
 
 
 def attributes_of(item: Node) -> list[Node]:
@@ -27,17 +33,17 @@ def is_usual(attribute: str) -> bool:
     """False for a `cfg(...)` that fails on 64-bit Linux with every feature on."""
     if not re.match(r"(?s)cfg\s*\(|cfg_attr\s*\(.*,\s*cfg\s*\(", attribute):
         return True
-    open_calls: list[tuple[str, list[bool]]] = [("all", [])]
+    open_calls = [_Predicate("all", [])]
     for token in re.findall(r"[^(),]+\(?|\)", re.sub(r'[\s"]', "", attribute)):
         if token.endswith("("):
-            open_calls.append((token[:-1], []))
+            open_calls.append(_Predicate(token[:-1], []))
         elif token != ")":
             is_set = token in _SET or token.startswith(("feature=", "target_has_atomic"))
-            open_calls[-1][1].append(is_set)
+            open_calls[-1].operands.append(is_set)
         elif len(open_calls) > 1:
             name, values = open_calls.pop()
-            open_calls[-1][1].append(_holds(name, values))
-    return all(open_calls[0][1])
+            open_calls[-1].operands.append(_holds(name, values))
+    return all(open_calls[0].operands)
 
 
 def _holds(operator: str, operands: list[bool]) -> bool:

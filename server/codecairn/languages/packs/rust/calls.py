@@ -78,7 +78,7 @@ def _note_forwarding(w: RustWalker, owner: Node | None, method: str) -> None:
 
 
 def read_instance(w: RustWalker, node: Node | None) -> Expr:
-    """A value that is no function, so that a type's name means a struct with no fields."""
+    """Read a value that is not called. There a type's name means a struct with no fields."""
     value = w.visit(node)
     if node is not None and node.type in _PATHS:
         name = w.text(node).rpartition(":")[2]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -318,7 +317,7 @@ def _define(
     if attributes:
         symbol.start_line = attributes[0].start_point[0] + 1
         detail = w.detail(symbol)
-        detail.decorators = tuple(map(partial(_read_attribute, w), attributes))
+        detail.decorators = tuple(_read_attribute(w, attribute) for attribute in attributes)
         derived = (t for t in map(w.text, attributes) if t.startswith("derive"))
         names = (word for text in derived for word in re.findall(r"\w+", text))
         detail.bases = tuple(w.make.library(word) for word in names if word in _DERIVED)
@@ -329,7 +328,7 @@ def _read_attribute(w: RustWalker, node: Node) -> Expr:
     first, *rest = w.text(node.children[0]).split("::") if node.child_count else [""]
     given = node.child_by_field_name("arguments") or node
     strings = [w.visit(item) for item in parts(given) if item.type == "string_literal"]
-    return w.call(w.make.path(w.make.term(op.Name(first, w.scopes.context)), rest), None, strings)
+    return w.call(w.make.path(w.scopes.outer(first), rest), None, strings)
 
 
 def _conditions(w: RustWalker, attributes: list[Node]) -> int:

@@ -31,7 +31,7 @@ def name_of(w: RustWalker, node: Node) -> str:
 
 def read_path(w: RustWalker, node: Node | None) -> Callee:
     """What a path means, and its last name. Only the names before that leave sites."""
-    segments = _path_segments(w, node)
+    segments = _path_segments(node)
     last = next((s for s in reversed(segments) if s.type not in _GENERIC), None)
     found = _follow(w, segments)
     inner = parts(segments[0]) if segments and segments[0].type == "bracketed_type" else []
@@ -41,7 +41,7 @@ def read_path(w: RustWalker, node: Node | None) -> Callee:
     declaring = read_path(w, trait).expr
     if last.type == "identifier":
         return Callee(w.make.term(op.Through(found, w.make.typed(declaring))), last)
-    # In `<T as Trait>::Output`, the trait's bound for it serves where T's own is not known.
+    # In `<T as Trait>::Output`, if T's `Output` is unknown, use the bound that the trait gives it.
     options = (found, w.make.scoped(declaring, name_of(w, last)))
     return Callee(w.make.class_of(w.make.first(*map(w.make.typed, options))), last)
 
@@ -73,7 +73,7 @@ def read_use(w: RustWalker, node: Node | None, flags: int, before: tuple[Node, .
     path = node.child_by_field_name("path") if kind not in _SCOPED else node
     if kind == "use_wildcard":
         path = first_part(node)
-    segments = [*before, *_path_segments(w, node if kind in _WORDS else path)]
+    segments = [*before, *_path_segments(node if kind in _WORDS else path)]
     if kind == "scoped_use_list":
         read_use(w, node.child_by_field_name("list"), flags, tuple(segments))
         return
@@ -103,8 +103,8 @@ def _import(w: RustWalker, node: Node, segments: list[Node], flags: int) -> None
         w.alias(name, found, node, flags=flags)
 
 
-def _path_segments(w: RustWalker, node: Node | None) -> list[Node]:
-    """A path's parts from the left: names, generic nodes after their names, a leading `::`."""
+def _path_segments(node: Node | None) -> list[Node]:
+    """A path's parts from the left. A node with type arguments follows the name that takes them."""
     segments: list[Node] = []
     while node is not None:
         kind = node.type

@@ -7,6 +7,7 @@ from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import Expr
 from codecairn.languages.packs.rust.context import RustWalker
 from codecairn.languages.packs.rust.paths import name_of, read_path
+from codecairn.languages.walk.records import Target
 from codecairn.languages.walk.walker import parts
 
 #: Starts the scope's key for a variable, which never hides a type or a module.
@@ -50,7 +51,7 @@ def field_of(w: RustWalker, owner: Expr, name: str) -> Expr:
     return owner and w.make.term(op.Implicit(owner, name))
 
 
-def _pattern_fields(w: RustWalker, pattern: Node, value: Expr) -> list[tuple[Node, Expr]]:
+def _pattern_fields(w: RustWalker, pattern: Node, value: Expr) -> list[Target]:
     path, name = read_path(w, pattern.children[0])
     if name is None:
         return []
@@ -69,13 +70,13 @@ def _pattern_fields(w: RustWalker, pattern: Node, value: Expr) -> list[tuple[Nod
         return w.make.first(*options)
 
     if pattern.type == "tuple_struct_pattern":
-        return [(item, held(at)) for at, item in _positions(pattern)]
+        return [Target(item, held(at)) for at, item in _positions(pattern)]
     found = []
     for item in parts(pattern):
         if item.type == "field_pattern" and (field := item.child_by_field_name("name")):
             w.member(w.make.typed(path), field)
             if (inner := item.child_by_field_name("pattern")) is not None:
-                found.append((inner, held(name_of(w, field))))
+                found.append(Target(inner, held(name_of(w, field))))
             else:
                 w.scopes.bind(VARIABLE + name_of(w, field), held(name_of(w, field)))
     return found

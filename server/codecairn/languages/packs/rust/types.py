@@ -68,7 +68,7 @@ def on_parameter(w: RustWalker, node: Node) -> Expr:
 
 def on_bounded_type(w: RustWalker, node: Node) -> Expr:
     bounds = read_bounds(w, [node])
-    # A type variable has the members of each of its bounds, where a union has one's.
+    # A union is one of its options, but a type variable has the members of all its bounds.
     return w.make.term(op.TypeVariable("", bounds)) if type(w.terms[bounds]) is op.Union else bounds
 
 
@@ -104,7 +104,7 @@ def binding_generics(w: RustWalker, item: Node) -> Iterator[tuple[str, ...]]:
     for predicate in parts(child_of_type(item, "where_clause")):
         subject = w.text(predicate.child_by_field_name("left") or predicate)
         written.setdefault(subject, []).extend(predicate.children_by_field_name("bounds"))
-    # Twice, as a bound may name another parameter, whose own bounds then matter.
+    # Read the bounds twice: one may name another parameter, whose bounds are read later.
     first_site = len(w.sites)
     for _ in range(1 + (len(written) > 1)):
         del w.sites[first_site:]

@@ -1,6 +1,7 @@
 """TypeScript's types, each read as a value of that type."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -35,14 +36,25 @@ _WRAPPERS = frozenset(
 _ALIAS = b"type T="
 
 
-def read_type(w: ScriptWalker, node: Node | None, depth: int = 0) -> Expr:
-    if node is None or depth > _DEEPEST:
+class _Parsed(NamedTuple):
+    source: bytes
+    node: Node | None
+
+
+def read_type(w: ScriptWalker, node: Node | None) -> Expr:
+    if node is None or w.type_depth > _DEEPEST:
         return UNKNOWN
+    w.type_depth += 1
+    value = _READERS.get(node.type, _read_other)(w, node)
+    w.type_depth -= 1
+    return value
+
+
+def _read_other(w: ScriptWalker, node: Node) -> Expr:
     kind = node.type
-    depth += 1
     if kind in _WRAPPERS:
         inner = parts(node)
-        return read_type(w, inner[-1], depth) if inner else UNKNOWN
+        return read_type(w, inner[-1]) if inner else UNKNOWN
     if kind in ("type_identifier", "nested_type_identifier", "member_expression"):
         return w.make.typed(read_type_name(w, node))
     if kind == "predefined_type":
@@ -51,17 +63,15 @@ def read_type(w: ScriptWalker, node: Node | None, depth: int = 0) -> Expr:
             return UNKNOWN
         return w.make.null() if word in ("void", "never") else w.make.library(word)
     if kind in ("union_type", "intersection_type"):
-        items = [read_type(w, item, depth) for item in operands(node)]
+        items = [read_type(w, item) for item in operands(node)]
         return w.make.union(items) if kind == "union_type" else w.make.merged(items)
-    if (read := _READERS.get(kind)) is not None:
-        return read(w, node, depth)
     for child in node.named_children:
-        read_type(w, child, depth)
+        read_type(w, child)
     return UNKNOWN
 
 
-def type_arguments(w: ScriptWalker, node: Node, depth: int = 0) -> list[Expr]:
-    return [read_type(w, a, depth) for a in parts(node.child_by_field_name("type_arguments"))]
+def type_arguments(w: ScriptWalker, node: Node) -> list[Expr]:
+    return [read_type(w, a) for a in parts(node.child_by_field_name("type_arguments"))]
 
 
 def bind_generics(
@@ -121,9 +131,9 @@ def read_type_name(w: ScriptWalker, node: Node | None) -> Expr:
     return value
 
 
-def _read_generic_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+def _read_generic_type(w: ScriptWalker, node: Node) -> Expr:
     name = node.child_by_field_name("name")
-    named, arguments = read_type_name(w, name), type_arguments(w, node, depth)
+    named, arguments = read_type_name(w, name), type_arguments(w, node)
     word = w.text(name) if name and arguments else ""
     if word == "ReturnType":
         return w.call(arguments[0], None)
@@ -138,73 +148,73 @@ def awaited(w: ScriptWalker, value: Expr) -> Expr:
     return w.make.unwrap(value, "PromiseLike", "Promise")
 
 
-def _read_this_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+def _read_this_type(w: ScriptWalker, node: Node) -> Expr:
     return w.this()
 
 
-def _read_type_query(w: ScriptWalker, node: Node, depth: int) -> Expr:
+def _read_type_query(w: ScriptWalker, node: Node) -> Expr:
     return read_type_name(w, first_part(node))
 
 
-def _read_call_expression(w: ScriptWalker, node: Node, depth: int) -> Expr:
+def _read_call_expression(w: ScriptWalker, node: Node) -> Expr:
     return read_type_name(w, node)
 
 
-def _read_array_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
-    return w.make.library("Array", read_type(w, node.named_child(0), depth))
+def _read_array_type(w: ScriptWalker, node: Node) -> Expr:
+    return w.make.library("Array", read_type(w, node.named_child(0)))
 
 
-def _read_tuple_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+def _read_tuple_type(w: ScriptWalker, node: Node) -> Expr:
     items = [item.child_by_field_name("type") or item for item in parts(node)]
-    return w.make.library("tuple", *[read_type(w, item, depth) for item in items])
+    return w.make.library("tuple", *[read_type(w, item) for item in items])
 
 
-def _read_literal_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+def _read_literal_type(w: ScriptWalker, node: Node) -> Expr:
     kind = node.children[0].type if node.child_count else ""
     if kind in ("null", "undefined", "false"):
         return w.make.null()
     return w.make.library(kind if kind in ("string", "number") else "boolean")
 
 
-def _read_template_literal_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+def _read_template_literal_type(w: ScriptWalker, node: Node) -> Expr:
     return w.make.library("string")
 
 
-def _read_lookup_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+def _read_lookup_type(w: ScriptWalker, node: Node) -> Expr:
     if len(inner := parts(node)) != 2:
         return UNKNOWN
-    owner, key = read_type(w, inner[0], depth), w.text(inner[1])
-    read_type(w, inner[1], depth)
+    owner, key = read_type(w, inner[0]), w.text(inner[1])
+    read_type(w, inner[1])
     if key[:1] in ("'", '"'):
         return w.make.attr(owner, key[1:-1])
     return w.make.part(owner, int(key)) if key.isdecimal() and len(key) < 3 else w.make.index(owner)
 
 
-def _read_conditional_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+def _read_conditional_type(w: ScriptWalker, node: Node) -> Expr:
     with w.scopes.block(is_local=w.is_local):
-        read = [read_type(w, child, depth) for child in parts(node)]
+        read = [read_type(w, child) for child in parts(node)]
     return w.make.guess(w.make.union(read[2:]))
 
 
-def _read_infer_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+def _read_infer_type(w: ScriptWalker, node: Node) -> Expr:
     if inner := parts(node):
         w.scopes.bind(w.text(inner[0]), UNKNOWN)
     return UNKNOWN
 
 
-def _read_type_predicate(w: ScriptWalker, node: Node, depth: int) -> Expr:
+def _read_type_predicate(w: ScriptWalker, node: Node) -> Expr:
     """`x is T` is kept as a function of T, where `narrowing.narrow` finds it."""
-    return w.make.function([read_type(w, node.child_by_field_name("type"), depth)], UNKNOWN)
+    return w.make.function([read_type(w, node.child_by_field_name("type"))], UNKNOWN)
 
 
-def _read_function_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+def _read_function_type(w: ScriptWalker, node: Node) -> Expr:
     with w.scopes.block(is_local=w.is_local):
         bind_generics(w, node)
         taken: list[Expr] = []
         this = UNKNOWN
         for item in parts(node.child_by_field_name("parameters")):
             pattern = item.child_by_field_name("pattern")
-            value = read_type(w, item.child_by_field_name("type"), depth)
+            value = read_type(w, item.child_by_field_name("type"))
             for name in bound_names(pattern):
                 w.scopes.bind(w.text(name), value)
             if pattern is not None and pattern.type == "rest_pattern":
@@ -216,29 +226,29 @@ def _read_function_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
         if this:
             taken = [*(taken + [UNKNOWN] * THIS_POSITION)[:THIS_POSITION], this]
         result = node.child_by_field_name("return_type") or node.child_by_field_name("type")
-        return w.make.function(taken, read_type(w, result, depth))
+        return w.make.function(taken, read_type(w, result))
 
 
-def read_constructor_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
-    return w.make.class_of(w.lambda_result(_read_function_type(w, node, depth)))
+def read_constructor_type(w: ScriptWalker, node: Node) -> Expr:
+    return w.make.class_of(w.lambda_result(_read_function_type(w, node)))
 
 
-def _read_object_type(w: ScriptWalker, node: Node, depth: int) -> Expr:
+def _read_object_type(w: ScriptWalker, node: Node) -> Expr:
     members: dict[str, Expr] = {}
     indexed = None
     for item in parts(node):
         kind, name = item.type, item.child_by_field_name("name")
         if kind == "index_signature":
-            indexed = read_type(w, item.child_by_field_name("type"), depth)
+            indexed = read_type(w, item.child_by_field_name("type"))
         elif kind == "construct_signature":
-            return read_constructor_type(w, item, depth)
+            return read_constructor_type(w, item)
         elif kind == "property_signature" and name is not None:
-            value = read_type(w, item.child_by_field_name("type"), depth)
+            value = read_type(w, item.child_by_field_name("type"))
             members[key_of(w, name)] = value
         elif name is not None and w.is_typed and not w.owner.flags & ABSTRACT:
             members[key_of(w, name)] = w.visit(item)
         else:
-            members[key_of(w, name) if name else CALLED] = _read_function_type(w, item, depth)
+            members[key_of(w, name) if name else CALLED] = _read_function_type(w, item)
     if indexed is not None and not members:
         return w.make.term(op.Library("Record", (UNKNOWN, indexed)))
     return w.make.record(members)
@@ -265,11 +275,11 @@ def operands(node: Node) -> list[Node]:
 
 
 @lru_cache(maxsize=2048)
-def _parse_type(text: str) -> tuple[bytes, Node | None]:
+def _parse_type(text: str) -> _Parsed:
     source = _ALIAS + text.encode()
     root = parse("typescript", source).root_node
     alias = None if root.has_error else root.named_child(0)
-    return source, alias and alias.child_by_field_name("value")
+    return _Parsed(source, alias and alias.child_by_field_name("value"))
 
 
 _READERS = {

@@ -6,7 +6,7 @@ from codecairn.facts import expressions as op
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.languages.packs.typescript.annotations import awaited, type_arguments
 from codecairn.languages.packs.typescript.assignments import assign_prototype, derive, prototype_of
-from codecairn.languages.packs.typescript.context import ScriptWalker
+from codecairn.languages.packs.typescript.context import Guard, ScriptWalker
 from codecairn.languages.packs.typescript.members import read_callee, required_module
 from codecairn.languages.packs.typescript.places import WHOLE_EXPORTS
 from codecairn.languages.packs.typescript.syntax import (
@@ -51,7 +51,7 @@ def _read_call(w: ScriptWalker, node: Node, function: Node, written: Node) -> Ex
     keywords = ["*" if shifted or n.type == "spread_element" else "" for n in nodes]
     value = w.call(callee, name, w.arguments(callee, nodes, keywords), keywords)
     if w.is_typed and nodes and nodes[0].type == "identifier":
-        w.guards[node.id] = (w.text(nodes[0]), value)
+        w.guards[node.id] = Guard(w.text(nodes[0]), value)
     return value
 
 

@@ -145,7 +145,7 @@ def define_members(w: ScriptWalker, owner: Symbol, items: Sequence[Node]) -> Non
             w.detail(symbol).type = read_type(w, item.child_by_field_name("type"))
         elif kind == "construct_signature":
             symbol = define_at(w, "field", Place(CALLED, item, item, owner, facts.HIDDEN))
-            w.detail(symbol).type = read_constructor_type(w, item, 0)
+            w.detail(symbol).type = read_constructor_type(w, item)
         else:
             with w.scopes.block(is_function=True):
                 w.scopes.bind("this", w.make.class_of(w.this()))

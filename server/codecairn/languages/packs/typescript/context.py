@@ -1,9 +1,16 @@
 """The state that the handlers for TypeScript and JavaScript share while they read one file."""
 
+from typing import NamedTuple
+
 from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import Expr
 from codecairn.facts.symbols import Symbol
 from codecairn.languages.walk.walker import Setup, Walker
+
+
+class Guard(NamedTuple):
+    variable: str
+    call: Expr
 
 
 class ScriptWalker(Walker):
@@ -11,8 +18,9 @@ class ScriptWalker(Walker):
         super().__init__(setup)
         self.is_typed = self.grammar != "javascript"
         self.has_jsdoc = not self.is_typed and b"/**" in self.source
-        #: Calls that may be type guards, by node: the variable passed, and the call.
-        self.guards: dict[int, tuple[str, Expr]] = {}
+        self.type_depth = 0
+        #: The calls that may be type guards, by their nodes.
+        self.guards: dict[int, Guard] = {}
         #: The first symbol of each name, by its parent's index.
         self.defined: dict[tuple[int, str], Symbol] = {}
         #: The names of the variables and properties that lead to an object literal, by its node.

@@ -100,7 +100,7 @@ def on_ternary_expression(w: ScriptWalker, node: Node) -> Steps:
 
 
 def on_binary_expression(w: ScriptWalker, node: Node) -> Expr:
-    # Every right side of a chain is where the whole chain stands, and is wanted as the same type.
+    # The chain is read as one, as each operand of `a || b || c` is wanted as the same type.
     chain = [node]
     while (left := chain[-1].child_by_field_name("left")) and left.type == "binary_expression":
         chain.append(left)
@@ -108,11 +108,9 @@ def on_binary_expression(w: ScriptWalker, node: Node) -> Expr:
     for link in reversed(chain):
         sign, right = operator_of(link), link.child_by_field_name("right")
         if sign in ("&&", "||"):
-            fork = w.scopes.fork()
-            narrow(w, left, fork, holds=sign == "&&")
-            second = w.visit_as(right, w.expected(node))
-            fork.end()
-            fork.join()
+            with w.scopes.fork() as fork:
+                narrow(w, left, fork, holds=sign == "&&")
+                second = w.visit_as(right, w.expected(node))
         else:
             second = w.visit(right)
         if sign in ("||", "??"):

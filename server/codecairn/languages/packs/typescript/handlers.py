@@ -51,7 +51,7 @@ TYPESCRIPT_HANDLERS = HandlerTable(
         "array": expressions.on_array,
         "binary_expression": expressions.on_binary_expression,
         "statement_block": statements.on_statement_block,
-        "return_statement": statements.on_return_statement,
+        "return_statement": common.on_typed_return,
         "yield_expression": statements.on_yield_expression,
         "switch_body": statements.on_switch_body,
         "for_in_statement": statements.on_for_in_statement,

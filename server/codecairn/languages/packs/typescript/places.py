@@ -35,7 +35,7 @@ class Place:
     #: The declared type, and what `this` is in a function stored here.
     wanted: Expr = UNKNOWN
     this: Expr = UNKNOWN
-    #: What the qualified name has between the parent's and this name.
+    #: The properties that lead from the parent to this name, as `methods.` does.
     path: str = ""
 
 
@@ -43,14 +43,14 @@ def define_at(w: ScriptWalker, kind: str, place: Place, body: Node | None = None
     """Define a symbol at a place."""
     whole = place.whole
     written = next((c for c in whole.children if c.type not in ("decorator", "comment")), whole)
-    end = min(body.start_byte if body else whole.end_byte, written.start_byte + 1000)
+    header = w.opening(written.start_byte, body.start_byte if body else whole.end_byte)
     symbol = w.define(
         kind,
         place.name_node,
         whole,
         name=place.name,
         flags=place.flags,
-        signature=_signature_between(w, written.start_byte, end),
+        signature=prose.signature(header).removesuffix(" =>"),
         doc=_doc(w, whole),
         parent=place.parent,
     )
@@ -61,10 +61,6 @@ def define_at(w: ScriptWalker, kind: str, place: Place, body: Node | None = None
     return symbol
 
 
-def _signature_between(w: ScriptWalker, start: int, end: int) -> str:
-    return prose.signature(w.source[start:end].decode(errors="ignore")).removesuffix(" =>")
-
-
 def _doc(w: ScriptWalker, node: Node) -> str:
     above = w.source[max(0, node.start_byte - 300) : node.start_byte]
     if b"*/" not in above and b"//" not in above:
@@ -73,14 +69,14 @@ def _doc(w: ScriptWalker, node: Node) -> str:
 
 
 def unscoped_place(w: ScriptWalker, name: str, name_node: Node, whole: Node) -> Place:
-    """A place for a function that no scope holds by its name."""
+    """A place for a function that has a name, but cannot be called by that name alone."""
     hidden = w.is_local or w.owner.kind not in facts.VALUE_KINDS
     return Place(name, name_node, whole, w.owner, facts.LOCAL if hidden else 0)
 
 
 @contextmanager
 def inside_type(w: ScriptWalker, symbol: Symbol) -> Iterator[None]:
-    """A bare name never means a member."""
+    """As `Walker.inside`, but a bare name is not looked up among the type's members."""
     context = w.scopes.context
     with w.inside(symbol):
         w.scopes.context = context

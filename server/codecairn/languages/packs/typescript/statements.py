@@ -37,7 +37,7 @@ def on_statement_block(w: ScriptWalker, node: Node) -> None:
 
 
 def read_statements(w: ScriptWalker, nodes: Sequence[Node]) -> None:
-    """Walk a block. A name used above its declaration means what it holds at the end."""
+    """Walk a block. Above its declaration, a name means what it holds at the block's end."""
     if (scope := w.scopes.current) is None:
         return
     placeholders = {}
@@ -48,11 +48,6 @@ def read_statements(w: ScriptWalker, nodes: Sequence[Node]) -> None:
     for name, placeholder in placeholders.items():
         if (value := scope.names.get(name, placeholder)) != placeholder:
             w.make.settle(placeholder, value)
-
-
-def on_return_statement(w: ScriptWalker, node: Node) -> None:
-    for child in parts(node):
-        w.give(child)
 
 
 def on_yield_expression(w: ScriptWalker, node: Node) -> None:

@@ -94,7 +94,7 @@ def _is_constructor(w: ScriptWalker, function: Node, place: Place) -> bool:
 
 
 def _constructor_function(w: ScriptWalker, function: Node, place: Place) -> Symbol:
-    """The class takes the sites. Its hidden constructor has the parameters and the locals."""
+    """Define a class, which owns the sites, and a hidden constructor for the parameters."""
     symbol = define_at(w, "class", place, function.child_by_field_name("body"))
     with inside_type(w, symbol):
         inner = replace(place, parent=symbol, flags=facts.DECLARATION, this=w.this(), path="")
@@ -184,9 +184,8 @@ def define_variable(w: ScriptWalker, place: Place, value: Node | None) -> Symbol
 
 def note_value(w: ScriptWalker, symbol: Symbol, value: Expr) -> None:
     """Note a further value that a variable or a field can hold."""
-    detail = w.detail(symbol)
-    if symbol.kind in facts.VALUE_KINDS and value and not detail.type:
-        detail.value = w.make.union([detail.value, value]) if detail.value else value
+    if symbol.kind in facts.VALUE_KINDS and value and not w.detail(symbol).type:
+        w.add_value(symbol, value)
 
 
 def _spread_into(w: ScriptWalker, owner: Symbol, spread: Node) -> None:

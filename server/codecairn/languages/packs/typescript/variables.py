@@ -80,7 +80,7 @@ def _declare_local(w: ScriptWalker, place: Place, value: Node | None, written: N
     given = w.visit_as(value, declared)
     if declared:
         w.scopes.current.declared[place.name] = declared
-    # An empty variable keeps its stand-in, so that closures see what it is given later.
+    # An empty variable keeps its placeholder, so that closures see what it is given later.
     if declared or (value and given != w.make.null()) or place.name not in w.scopes.current.names:
         w.scopes.bind(place.name, declared or given)
 

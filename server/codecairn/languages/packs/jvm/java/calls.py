@@ -12,8 +12,8 @@ from codecairn.facts.symbols import Parameter
 from codecairn.languages.packs.classes import (
     common_type,
     enclosing_type,
-    free_name,
     mention_function,
+    read_lambda,
     result_of,
     visit_arguments,
 )
@@ -63,7 +63,7 @@ def on_method_invocation(w: Walker, node: Node) -> Expr:
     word = w.text(name)
     target = w.expected(node)
     if owner is None:
-        callee = free_name(w, word)
+        callee = w.scopes.outer(word)
     elif target and owner.type == "method_invocation" and _is_target_typed(w, owner):
         callee = w.make.attr(w.visit_as(owner, target), word)
     else:
@@ -112,17 +112,11 @@ def on_lambda_expression(w: Walker, node: Node) -> Expr:
     listed, body = node.child_by_field_name("parameters"), node.child_by_field_name("body")
     with w.anonymous() as returns, w.returning(result_of(w, wanted)):
         if listed is not None and listed.type == "formal_parameters":
-            written = [(p.name, p.type) for p in read_parameters(w, listed)]
+            written = read_parameters(w, listed)
         else:
             names = [listed] if listed and listed.type == "identifier" else parts(listed)
-            written = [(w.text(name), UNKNOWN) for name in names]
-        taken = [t or w.make.parameter_of(wanted, at) for at, (_, t) in enumerate(written)]
-        for (name, _), value in zip(written, taken, strict=True):
-            w.scopes.bind(name, value)
-        if body is not None and body.type == "block":
-            w.visit(body)
-        else:
-            w.give(body)
+            written = tuple(Parameter(w.text(name)) for name in names)
+        taken = read_lambda(w, wanted, written, body)
     return w.make.function(taken, common_type(w, returns))
 
 

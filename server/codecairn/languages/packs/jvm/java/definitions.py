@@ -11,13 +11,12 @@ from codecairn.facts.spaces import WILDCARD
 from codecairn.facts.symbols import Parameter, Symbol
 from codecairn.languages import prose
 from codecairn.languages.packs.classes import (
+    annotate,
     context_around,
     hide_captured,
     imply,
     imply_constructor,
-    instance_of,
     named_instance,
-    text_between,
 )
 from codecairn.languages.packs.jvm.java.calls import read_arguments, read_parameter, read_parameters
 from codecairn.languages.packs.jvm.java.types import (
@@ -88,7 +87,7 @@ def on_class_declaration(w: Walker, node: Node) -> Expr:
         if node.type == "record_declaration":
             _define_components(w, symbol, node, name)
         elif symbol.kind == "enum":
-            own = instance_of(w, symbol)
+            own = w.make.instance(symbol)
             imply(w, "method", "values", name, w.make.library("Array", own), (), facts.STATIC)
             imply(w, "method", "valueOf", name, own, [Parameter("name")], facts.STATIC)
         _read_members(w, body)
@@ -102,7 +101,7 @@ def _read_bases(w: Walker, symbol: Symbol, node: Node) -> None:
     listed = parts(child_of_type(child_of_type(node, *_BASE_LISTS), "type_list"))
     detail = w.detail(symbol)
     if symbol.kind == "enum":
-        detail.bases = (standard_type(w, "Enum", instance_of(w, symbol)),)
+        detail.bases = (standard_type(w, "Enum", w.make.instance(symbol)),)
     elif not parent and symbol.name != "Object":
         detail.bases = (standard_type(w, "Object"),)
     for base in (*parent, *listed):
@@ -205,7 +204,7 @@ def on_enum_constant(w: Walker, node: Node) -> Expr:
     if name is None or w.type is None:
         return w.children(node)
     symbol = _define(w, "variant", name, node, body, facts.STATIC)
-    own = w.detail(symbol).type = instance_of(w, w.type)
+    own = w.detail(symbol).type = w.make.instance(w.type)
     with w.owning(symbol), w.scopes.block():
         callee = w.make.symbol(w.type)
         values = read_arguments(w, callee, node)
@@ -237,7 +236,7 @@ def _anonymous_class(w: Walker, base: Expr, name: Node, node: Node, body: Node) 
         w.detail(symbol).bases = (base,)
         with w.inside(symbol):
             _read_members(w, body)
-    return instance_of(w, symbol)
+    return w.make.instance(symbol)
 
 
 def on_annotation(w: Walker, node: Node) -> Expr:
@@ -255,10 +254,10 @@ def on_annotation(w: Walker, node: Node) -> Expr:
 
 
 def _modifiers(w: Walker, node: Node) -> set[str]:
-    return {child.type for child in _modifier_nodes(w, node)}
+    return {child.type for child in _modifier_nodes(node)}
 
 
-def _modifier_nodes(w: Walker, node: Node) -> Sequence[Node]:
+def _modifier_nodes(node: Node) -> Sequence[Node]:
     first = node.child(0)
     return first.children if first is not None and first.type == "modifiers" else ()
 
@@ -267,13 +266,11 @@ def _define(
     w: Walker, kind: str, name: Node, node: Node, body: Node | None, flags: int = 0
 ) -> Symbol:
     """The signature leaves out annotations, which are kept as decorators."""
-    before = _modifier_nodes(w, node)
+    before = _modifier_nodes(node)
     words = [child.type for child in before if not child.is_named]
     start = before[-1].end_byte if before else node.start_byte
-    rest = text_between(w, start, body.start_byte if body else node.end_byte)
+    rest = w.opening(start, body.start_byte if body else node.end_byte)
     signature, doc = prose.signature(" ".join([*words, rest])), w.comment_above(node)
     symbol = w.define(kind, name, node, flags=flags, signature=signature, doc=doc)
-    with w.owning(symbol):
-        marks = [w.visit(child) for child in before if child.type in _ANNOTATIONS]
-    w.detail(symbol).decorators = tuple(filter(None, marks))
+    annotate(w, symbol, [child for child in before if child.type in _ANNOTATIONS])
     return symbol

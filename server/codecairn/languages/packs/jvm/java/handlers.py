@@ -68,7 +68,7 @@ JAVA_HANDLERS = HandlerTable(
         "enhanced_for_statement": statements.on_enhanced_for_statement,
         "catch_formal_parameter": statements.on_catch_formal_parameter,
         "labeled_statement": statements.on_labeled_statement,
-        "return_statement": statements.on_return_statement,
+        "return_statement": common.on_typed_return,
         "instanceof_expression": statements.on_instanceof_expression,
         "type_pattern record_pattern_component": statements.on_type_pattern,
         "record_pattern": statements.on_record_pattern,

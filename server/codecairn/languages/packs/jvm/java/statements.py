@@ -6,7 +6,7 @@ from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.languages.packs.classes import common_type, named_instance
 from codecairn.languages.packs.jvm.java.types import array_of, named_type
-from codecairn.languages.walk.walker import Walker, child_of_type, first_part, parts
+from codecairn.languages.walk.walker import Walker, child_of_type, parts
 
 
 def on_local_variable_declaration(w: Walker, node: Node) -> None:
@@ -46,10 +46,6 @@ def on_catch_formal_parameter(w: Walker, node: Node) -> None:
 
 def on_labeled_statement(w: Walker, node: Node) -> Expr:
     return w.visit(node.children[-1])
-
-
-def on_return_statement(w: Walker, node: Node) -> None:
-    w.give(first_part(node))
 
 
 def on_instanceof_expression(w: Walker, node: Node) -> Expr:

@@ -11,6 +11,7 @@ class KotlinWalker(Walker):
         self.receivers: list[Expr] = []
         #: What `this` means, where a lambda or an extension has changed that.
         self.current = UNKNOWN
+        #: What each imported name stands for.
         self.imported: dict[str, Expr] = {}
         #: The casts of the condition that was read last.
         self.proven: dict[str, Expr] = {}

@@ -12,14 +12,13 @@ from codecairn.facts.spaces import WILDCARD
 from codecairn.facts.symbols import Parameter, Symbol
 from codecairn.languages import prose
 from codecairn.languages.packs.classes import (
+    annotate,
     context_around,
     define_extension,
     imply,
     imply_constructor,
-    instance_of,
     list_as_extension,
     named_instance,
-    text_between,
     visit_arguments,
 )
 from codecairn.languages.packs.jvm.kotlin.calls import argument_nodes, declare, outline
@@ -82,7 +81,7 @@ def on_class_declaration(w: KotlinWalker, node: Node) -> Expr:
         _primary_constructor(w, symbol, node, name)
         _read_bases(w, symbol, node)
         if symbol.kind == "enum":
-            own = instance_of(w, symbol)
+            own = w.make.instance(symbol)
             imply(w, "method", "values", name, w.make.library("Array", own))
             imply(w, "field", "entries", name, w.make.library("List", own))
             imply(w, "method", "valueOf", name, own, [Parameter("name")])
@@ -102,7 +101,7 @@ def on_object_literal(w: KotlinWalker, node: Node, base: Expr = UNKNOWN) -> Expr
         with _inside_type(w, symbol):
             _read_bases(w, symbol, node)
             w.visit(child_of_type(node, "class_body"))
-    return instance_of(w, symbol)
+    return w.make.instance(symbol)
 
 
 def on_companion_object(w: KotlinWalker, node: Node) -> None:
@@ -182,7 +181,7 @@ def _read_parameter(
     """A parameter, and the value that its name has."""
     name, declared = child_of_type(node, "simple_identifier"), written_type(w, node)
     w.visit_as(default, declared)
-    before = text_between(w, modifiers.start_byte, name.start_byte) if modifiers and name else ""
+    before = w.opening(modifiers.start_byte, name.start_byte) if modifiers and name else ""
     flags = facts.REST if "vararg" in before.split() else facts.OPTIONAL if default else 0
     held = w.make.library("Array", declared) if flags == facts.REST else declared
     return _Declared(Parameter(w.text(name) if name else "", declared, flags), held)
@@ -226,7 +225,7 @@ def on_enum_entry(w: KotlinWalker, node: Node) -> None:
     name, body = child_of_type(node, "simple_identifier"), child_of_type(node, "class_body")
     if name is not None and w.type is not None:
         symbol = _define_declared(w, "variant", name, node, body, facts.STATIC)
-        w.detail(symbol).type = instance_of(w, w.type)
+        w.detail(symbol).type = w.make.instance(w.type)
         with w.owning(symbol):
             _construct(w, w.make.symbol(w.type), name, node)
             if body is not None:
@@ -358,14 +357,12 @@ def _define_declared(
 ) -> Symbol:
     before, words = child_of_type(node, "modifiers"), _modifiers(w, node)
     start = before.end_byte if before else node.start_byte
-    rest = text_between(w, start, body.start_byte if body else node.end_byte)
+    rest = w.opening(start, body.start_byte if body else node.end_byte)
     flags |= w.static | (facts.PRIVATE if "private" in words and not w.type else 0)
     signature = prose.signature(" ".join([*words, rest]))
     doc = w.comment_above(node) or _swallowed_doc(w, node)
     symbol = w.define(kind, at, node, name=name, flags=flags, signature=signature, doc=doc)
-    with w.owning(symbol):
-        marks = [w.visit(part) for part in parts(before) if part.type == "annotation"]
-    w.detail(symbol).decorators = tuple(filter(None, marks))
+    annotate(w, symbol, [part for part in parts(before) if part.type == "annotation"])
     return symbol
 
 

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from codecairn.facts import expressions as op
 from codecairn.facts.expressions import UNKNOWN, Expr
-from codecairn.languages.packs.classes import bind_generic, free_name, lookup_type, named_instance
+from codecairn.languages.packs.classes import bind_generic, lookup_type, named_instance
 from codecairn.languages.packs.jvm.kotlin.context import KotlinWalker
 from codecairn.languages.walk.records import TypeName
 from codecairn.languages.walk.walker import child_of_type, parts
@@ -38,7 +38,7 @@ def receiving(w: KotlinWalker, receiver: Expr, this: Expr = UNKNOWN) -> Iterator
 
 def outer_name(w: KotlinWalker, name: str) -> Expr:
     """A bare name that is not a local."""
-    found = free_name(w, name)
+    found = w.scopes.outer(name)
     for receiver in w.receivers:
         found = w.make.within(receiver, name, found)
     return found
