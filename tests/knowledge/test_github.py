@@ -246,7 +246,7 @@ def test_a_corrupt_or_newer_published_file_is_not_written_over(github, publish, 
     publish("PR-1", "fact one")
     newer = tmp_path / "newer.db"
     newer.write_bytes(github.data("shop.db"))
-    sql(newer, "UPDATE codecairn_meta SET value = '2'")
+    sql(newer, "UPDATE codecairn_meta SET value = '99'")
     for content, words in ((b"junk", "left as it is"), (newer.read_bytes(), "Upgrade codecairn")):
         github.put("shop.db", content)
         with pytest.raises(InvalidFile, match=words):
@@ -296,3 +296,14 @@ def test_a_failure_or_a_rival_loses_no_immutable_file(github, publish, step):
     github.fail(step, lambda normally: publish("PR-3", "fact rival") and normally())
     publish("PR-4", "fact two")
     assert (sync(github)[1], len(tags(github))) == (["fact one", "fact rival", "fact two"], 1)
+
+
+def test_the_proxy_is_the_connections_own(github, data, monkeypatch):
+    # The stand-in answers a request for a whole address too, so it serves as the proxy.
+    monkeypatch.setenv("http_proxy", "http://127.0.0.1:9")
+    monkeypatch.setenv("no_proxy", "")
+    github.put("a.db", data("a", "fact a"))
+    github.redirects = False
+    assert sync(github, HTTP_PROXY=github.urls["api"])[1] == ["fact a"]
+    assert all(seen.path.startswith("http://") for seen in github.seen)
+    assert sync(github, HTTP_PROXY="127.0.0.1:9", NO_PROXY="127.0.0.1")[0].state == "ok"

@@ -61,8 +61,10 @@ def test_facts_follow_the_code_and_only_changed_files_are_read(shop, monkeypatch
     write_files(shop, {"app/other.py": "PAGE_SIZE = 50\n"})
     with connect(shop) as ask:
         assert ask.found("retries") == ["MAX_RETRIES is `3`"]
-        read, reader = [], project.read_file
-        monkeypatch.setattr(project, "read_file", lambda f: read.append(f.path) or reader(f))
+        read, reader = [], project.read_files
+        monkeypatch.setattr(
+            project, "read_files", lambda fs: read.extend(f.path for f in fs) or reader(fs)
+        )
         write_files(shop, {"app/pay.py": PAY.replace("3", "50")})
         assert (ask.found("retries"), read) == (["MAX_RETRIES is `50`"], ["app/pay.py"])
         write_files(shop, {"app/pay.py": None})
@@ -71,8 +73,10 @@ def test_facts_follow_the_code_and_only_changed_files_are_read(shop, monkeypatch
 
 def test_a_scan_that_a_question_cannot_wait_for_goes_on_by_itself(root, monkeypatch):
     write_files(root, {f"m{n}.py": f"MAX_N{n} = 5\n" for n in range(120)})
-    read, reader = [], project.read_file
-    monkeypatch.setattr(project, "read_file", lambda f: read.append(f.path) or reader(f))
+    read, reader = [], project.read_files
+    monkeypatch.setattr(
+        project, "read_files", lambda fs: read.extend(f.path for f in fs) or reader(fs)
+    )
     monkeypatch.setattr("codecairn.knowledge.knowledge_base.PATIENCE_SECONDS", 0)
     with connect(root) as ask:
         ask.session.workspace().index.wait()

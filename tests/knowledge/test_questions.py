@@ -252,3 +252,19 @@ def test_the_catalogue_fits_its_budget_and_repeats_no_prose_from_a_file(ask, tmp
     text = repo_catalogue(ask.session, 120)
     assert len(text) <= 120
     assert " more" in text
+
+
+def test_every_cut_of_a_search_is_told(tmp_path):
+    words = [f"w{number}" for number in range(450)]
+    files = [f"{word}.py" for word in words[:45]]
+    foreign_file(tmp_path / "a.db", "a", module("m", *(f"has {w}" for w in words), files=files))
+    with connect(CODECAIRN_DB_PATH=tmp_path / "a.db") as ask:
+        answer = ask("search_codebase", query=" ".join([*(f"x{n}" for n in range(99)), "w7"]))
+        assert answer["facts"][0]["summary"] == "has w7"
+        assert answer["facts"][0]["source_files"][-1] == "… and 5 more"
+        for query, note in (
+            (" ".join(words), "too many keywords"),
+            (";".join(words[:22]), "Ask again from: w20"),
+            ("has; w7", "More than 20 facts match: has."),
+        ):
+            assert note in " ".join(ask("search_codebase", query=query)["notes"])

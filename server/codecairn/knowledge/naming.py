@@ -12,7 +12,8 @@ def name_from_git(root: Path) -> str:
     found = repository(root)
     if found is None:
         return well_formed(root.name)
-    origin = re.split(r"[/\\:]", re.sub(r"[/\\]?\.git$", "", found.origin.rstrip("/\\")))[-1]
+    address = re.sub(r"[?#].*", "", found.origin) if "://" in found.origin else found.origin
+    origin = re.split(r"[/\\:]", re.sub(r"[/\\]?\.git$", "", address.rstrip("/\\")))[-1]
     store = found.common_dir
     folder = store.parent.name if store.name.startswith(".") else store.name.removesuffix(".git")
     return well_formed(origin if origin.strip(".") else folder)

@@ -21,7 +21,6 @@ from codecairn.knowledge.naming import name_from_git
 from codecairn.knowledge.publish.history import read_history
 from codecairn.knowledge.publish.layering import Update
 from codecairn.knowledge.recorded import Anchors, memo_part, recorded_part
-from codecairn.knowledge.recording import Memory
 from codecairn.knowledge.scan.modules import module_of
 from codecairn.knowledge.scan.project import ProjectScan
 from codecairn.knowledge.scan.reading import read_file
@@ -37,6 +36,7 @@ from codecairn.knowledge.values import (
     entry_row,
     timestamp,
 )
+from codecairn.memory.api import Memory
 
 _REPO_UNIT = "repo"
 _TURN_SECONDS = 0.5

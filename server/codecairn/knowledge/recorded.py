@@ -9,9 +9,9 @@ from codecairn.facts.files import File
 from codecairn.facts.symbols import HIDDEN
 from codecairn.index.graph import Graph
 from codecairn.knowledge.redaction import redact
-from codecairn.knowledge.scan.code import shorten
 from codecairn.knowledge.scan.modules import kinds_of, module_of
 from codecairn.knowledge.values import MEMO, RECORDED, Entry, Part, seconds_of, timestamp
+from codecairn.knowledge.wording import shorten
 from codecairn.memory.categories import topic_of
 from codecairn.memory.values import MemoRow, RecordedKnowledge
 

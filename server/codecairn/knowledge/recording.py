@@ -1,8 +1,8 @@
 """Recording what an agent learnt by reading the code. Recorded facts are kept with the memos."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from codecairn.base.errors import InvalidArgument
 from codecairn.base.status import Progress
@@ -11,17 +11,8 @@ from codecairn.index.live import Index
 from codecairn.knowledge.query.listing import scan_module_id
 from codecairn.knowledge.redaction import redact
 from codecairn.knowledge.scan.modules import module_of
-from codecairn.memory.values import MemoRow, MemoState, NewKnowledge, RecordedKnowledge
-
-
-class Memory(Protocol):
-    """What the knowledge base needs of the project's memory."""
-
-    def lessons(self, progress: Progress) -> list[MemoRow]: ...
-    def record_knowledge(self, new: Sequence[NewKnowledge], progress: Progress) -> list[str]: ...
-    def knowledge_entries(self) -> list[RecordedKnowledge]: ...
-    def knowledge_states(self, ids: Iterable[str], progress: Progress) -> dict[str, MemoState]: ...
-    def withdrawn_ids(self) -> set[str]: ...
+from codecairn.memory.api import Memory
+from codecairn.memory.values import NewKnowledge
 
 
 class Recorded(NamedTuple):

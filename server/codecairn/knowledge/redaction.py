@@ -1,14 +1,18 @@
-"""Keeping values that look like secrets out of facts, which get published."""
+"""Keeping secrets out of prose, routes and addresses. Code passes through `quoting` instead.
+
+Prose has no syntax that tells a value from a word, so secrets are recognised by their shapes.
+"""
 
 import re
-from itertools import pairwise
 
 from codecairn.base.words import split_words
 
 REDACTED = "[redacted]"
+#: Stands for a literal that is not published.
+WITHHELD = "…"
 
 _SECRET_WORDS = frozenset(
-    "password passwords passwd pwd pass passphrase secret secrets token credential credentials "  # noqa: SIM905
+    "password passwords passwd pw pwd pass passphrase secret secrets token credential credentials "  # noqa: SIM905
     "apikey salt pin dsn sas authorization bearer webhook".split()
 )
 _KINDS_OF_KEY = frozenset(
@@ -23,59 +27,61 @@ _KNOWN_SHAPES = re.compile(
     r"|(?<=hooks\.slack\.com/)[\w/]+",
     re.DOTALL,
 )
-_IN_ADDRESS = re.compile(r"(://[^/\s:@]{0,200}:)[^\s]{1,200}(?=@[\w\[])")
+_IN_ADDRESS = re.compile(r"(://)(?:[^/\s:@]{0,200}:\S{1,200}|[^/\s]{1,200})(?=@[\w\[])")
 _AFTER_SCHEME = re.compile(r"\b((?:Bearer|Basic) )(?=[\w+/.-]{0,200}[\d=])[\w+/=.-]{8,}")
 _LONG_RUN = re.compile(r"[A-Za-z0-9+/_=-]{20,}")
 _ASSIGNED = re.compile(
     r"""\b([A-Za-z_][\w-]{1,60})(["'`]?(?: ?[=:] ?| is | defaults to ))"""
     r"""("[^"\s]{1,200}"|'[^'\s]{1,200}'|[^\s"'`,;&()\[\]{}=]{4,200}(?=[\s"'`,;&)]|$))"""
 )
-_LITERAL = re.compile(
-    r""""{3}.*?(?:"{3}|$)|"(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|`[^`]*`?|\b\d{4,}\b"""
-)
-_NAME = re.compile(r"[A-Za-z_][\w-]*")
-_CLAUSE_END = re.compile(r",|&&|\band\b|;")
-_LOOKUP = re.compile(r"(?:[\w)\]]\[|(?:[Gg]et\w*|pop|fetch|[Ee]nv|var|has\w*)\()\s*$")
+_QUERY_VALUE = re.compile(r"(://[^\s?]{1,300}\?)[^\s\"'`)]{1,1000}")
+_RUN = re.compile(r"[A-Za-z0-9]+")
+_FEW_DIGITS = re.compile(r"[A-Za-z]*(?:\d{1,4}(?:[A-Z][A-Za-z]*|[a-z]{3}[A-Za-z]*)?)?")
 
 
-def is_secret_name(name: str) -> bool:
+def names_a_secret(name: str) -> bool:
+    """`API_TOKEN` does, and `TOKEN_TTL` does not."""
     words = split_words(name)
-    return (
-        not _SECRET_WORDS.isdisjoint(words)
-        or (name.isupper() and words[-1:] == ["key"])
-        or any(kind in _KINDS_OF_KEY and word in ("key", "keys") for kind, word in pairwise(words))
-    )
+    if words[-1:] == ["key"]:
+        return name.isupper() or not _KINDS_OF_KEY.isdisjoint(words[-2:-1])
+    return bool(words) and words[-1] in _SECRET_WORDS
+
+
+def is_wordlike(run: str) -> bool:
+    """Whether letters and digits read as words, as `oauth2` and `byUserId` do."""
+    if len(run) <= 4 or not run.isascii():
+        return True
+    return bool(_FEW_DIGITS.fullmatch(run)) and len(run) / len(split_words(run)) >= 2.5
 
 
 def redact(text: str) -> str:
     """For prose, and as a last check on anything."""
     text = _KNOWN_SHAPES.sub(REDACTED, text)
     text = _IN_ADDRESS.sub(rf"\1{REDACTED}", text)
+    text = _QUERY_VALUE.sub(rf"\1{REDACTED}", text)
     text = _AFTER_SCHEME.sub(rf"\1{REDACTED}", text)
     text = _LONG_RUN.sub(lambda run: REDACTED if _looks_random(run[0]) else run[0], text)
     return _ASSIGNED.sub(_without_value, text)
 
 
-def redact_code(code: str) -> str:
-    """Also hides any literal that is given to, or compared with, something named like a secret."""
+def redact_message(text: str) -> str:
+    """An error's message keeps only what reads as words."""
+    return _RUN.sub(lambda run: run[0] if is_wordlike(run[0]) else WITHHELD, redact(text))
 
-    def literal(found: re.Match[str]) -> str:
-        before, after = code[max(found.start() - 200, 0) : found.start()], code[found.end() :]
-        is_key = _LOOKUP.search(before) or re.match(r"\s*(?::\s|(?:not )?in\b)", after)
-        if is_key or not found[0].strip("\"'`"):
-            return found[0]
-        clauses = _CLAUSE_END.split(before)
-        near = "".join(clauses[-1:] if _NAME.search(clauses[-1].rstrip("bfru")) else clauses[-2:])
-        if compared := re.match(r"\s*(?:[!=]==?|\.equals\w*\()[^,&|]{1,80}", after):
-            near += compared[0]
-        names = [name for name in _NAME.findall(near) if is_secret_name(name)]
-        if found[0].isdigit():
-            # TOKEN_TTL = 3600 is a limit; PIN = 1234 and `len(token) > 4096` differ likewise.
-            is_bound = re.search(r"[<>]=?\s*$", before)
-            names = [n for n in names if split_words(n)[-1] in _SECRET_WORDS and not is_bound]
-        return REDACTED if names else found[0]
 
-    return redact(_LITERAL.sub(literal, code))
+def redact_route(path: str) -> str:
+    """A segment that does not read as words becomes a parameter, which still matches others."""
+
+    def segment(text: str) -> str:
+        is_plain = all(map(is_wordlike, _RUN.findall(text))) and redact(text) == text
+        return text if is_plain else "{}"
+
+    return "/".join(map(segment, path.split("/")))
+
+
+def redact_address(name: str) -> str:
+    """For an import or a requirement, which can be an address with a credential in it."""
+    return redact_route(re.sub(r"(?<=://).*@|[?#].*", "", name)) if "://" in name else name
 
 
 def _without_value(found: re.Match[str]) -> str:
@@ -84,10 +90,7 @@ def _without_value(found: re.Match[str]) -> str:
     is_value = (
         value[0] in "\"'" or is_setting or re.search(r"[A-Za-z]\d|\d[A-Za-z!]|\w[!@#$]", value)
     )
-    last = split_words(name)[-1:]
-    names_one = name.lower() == "sig" or (
-        is_secret_name(name) and {*last} <= {*_SECRET_WORDS, "key"}
-    )
+    names_one = name.lower() == "sig" or names_a_secret(name)
     is_type = joint == ": " and re.fullmatch(r"(?:[A-Z][a-z]+\d*){2,}", value)
     if names_one and is_value and not is_type and REDACTED not in value:
         return f"{name}{joint}{REDACTED}"

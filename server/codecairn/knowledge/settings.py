@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from codecairn.base.environment import expand_home
+
 _ALIASES = {
     "DB_PATH": ("TESTIGO_RECALL_DB_PATH", "PR_IMPACT_DB_PATH"),
     "REPO": ("TESTIGO_RECALL_REPO", "PR_IMPACT_REPO"),
@@ -15,6 +17,7 @@ _ALIASES = {
     "RELEASE_TAG": ("TESTIGO_RECALL_RELEASE_TAG",),
     "AZURE_URL": ("TESTIGO_RECALL_AZURE_URL",),
     "AZURE_SAS": ("TESTIGO_RECALL_AZURE_SAS",),
+    "CA_BUNDLE": ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"),
 }
 # A SAS can hold a comma, in `spr=https,http`.
 _SEPARATOR = re.compile(r"(?<!spr=https),|,(?!http(?:[&,\s]|$))")
@@ -31,6 +34,8 @@ class KnowledgeSettings:
     azure_urls: tuple[str, ...] = field(default=(), repr=False)
     azure_sas: str = field(default="", repr=False)
     ca_bundle: str = ""
+    #: The `*_PROXY` variables, by the word before the underscore. One may hold a password.
+    proxies: Mapping[str, str] = field(default_factory=dict, repr=False)
     sync_seconds: float = 600
     max_bytes: int = 512 << 20
     repo_name: str = ""
@@ -55,7 +60,7 @@ def read_settings(environment: Mapping[str, str], cwd: Path) -> KnowledgeSetting
         return tuple(dict.fromkeys(filter(None, map(str.strip, _SEPARATOR.split(text(name))))))
 
     def place(given: str) -> Path:
-        return Path(os.path.normpath(cwd / os.path.expanduser(given)))
+        return Path(os.path.normpath(cwd / expand_home(given)))
 
     def number(name: str, default: float) -> float:
         try:
@@ -80,6 +85,11 @@ def read_settings(environment: Mapping[str, str], cwd: Path) -> KnowledgeSetting
         azure_urls=entries("AZURE_URL"),
         azure_sas=text("AZURE_SAS").removeprefix("?"),
         ca_bundle=text("CA_BUNDLE") and str(place(text("CA_BUNDLE"))),
+        proxies={
+            name.lower().removesuffix("_proxy"): value
+            for name, value in sorted(environment.items())
+            if name.lower().endswith("_proxy") and value
+        },
         sync_seconds=max(number("SYNC_SECONDS", defaults.sync_seconds), 0.1),
         max_bytes=int(number("KB_MAX_MB", defaults.max_bytes >> 20) * (1 << 20)),
         repo_name=text("REPO_NAME"),

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from codecairn.facts.symbols import Facts
 from codecairn.languages.comparison.layout import Layout
+from codecairn.languages.conventions import Conventions
 from codecairn.languages.rules import Rules
 from codecairn.languages.syntax.shapes import Table, table
 
@@ -17,6 +18,7 @@ WalkTree = Callable[[str, bytes, Rules, Node], Facts]
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Pack:
     name: str
+    conventions: Conventions = field(default_factory=Conventions)
     #: 1: typed and measured against a compiler. 2: typed. 3: by scope. 4: definitions only.
     level: Literal[1, 2, 3, 4]
     #: Lower-case extensions with their dot, or whole file names.

@@ -1,7 +1,8 @@
 """A pull request as facts: what it says it does, the definitions it changed, and the effects."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from codecairn.analysis.diff.baseline import OldFiles, base_commit, differing_paths, old_files
 from codecairn.analysis.diff.changes import Change, changes_between
@@ -12,14 +13,14 @@ from codecairn.files.git import git_line
 from codecairn.files.text import well_formed
 from codecairn.index.graph import Graph
 from codecairn.index.live import Index
-from codecairn.knowledge.redaction import redact, redact_code
-from codecairn.knowledge.scan.code import listed, shorten
+from codecairn.index.syntax import syntax_of
+from codecairn.knowledge.redaction import redact
 from codecairn.knowledge.scan.documentation import sentences_of
 from codecairn.knowledge.scan.modules import kinds_of
-from codecairn.knowledge.scan.reading import is_inline_test, is_product, read_file
+from codecairn.knowledge.scan.reading import is_inline_test, is_product, read_files
+from codecairn.knowledge.scan.source import Source
 from codecairn.knowledge.values import HISTORY, Entry, Part, timestamp
-
-_MOST_OF_A_SORT = 40
+from codecairn.knowledge.wording import listed, shorten
 
 
 def change_part(
@@ -47,8 +48,8 @@ def change_part(
     }
     entries = [
         _overview(module_id, title, subjects, paths, changes),
-        *list(_definitions(changes))[:_MOST_OF_A_SORT],
-        *list(_effects(graph, old, values))[:_MOST_OF_A_SORT],
+        *_definitions(changes, old, graph),
+        *_effects(graph, old, values),
     ]
     return Part(
         repo=repo,
@@ -69,12 +70,21 @@ def _overview(
     if others := [f'"{subject}"' for subject in subjects if subject != headline]:
         detail += f" Commits: {listed(others, 6)}."
     names = tuple(dict.fromkeys(c.symbol.qualified for c in changes if c.symbol.index))
-    if len(names) > _MOST_OF_A_SORT:
-        detail += f" It changes {len(names)} definitions, not all of which are recorded."
     return _entry("behavior", f"{module_id}: {headline}", detail, 0.9, paths[:6], names[:6])
 
 
-def _definitions(changes: Sequence[Change]) -> Iterator[Entry]:
+def _definitions(changes: Sequence[Change], before: OldFiles, graph: Graph) -> Iterator[Entry]:
+    @lru_cache(maxsize=4)
+    def source_of(file: File) -> Source:
+        return Source(file, syntax_of(file))
+
+    def declared(symbol: Symbol, files: Mapping[str, File | None], comment: str = "") -> str:
+        if (file := files.get(symbol.file)) is None:
+            return ""
+        quote = source_of(file).quote
+        signature = [f"`{quote.signature(symbol)}`"] if symbol.signature else []
+        return " ".join([*sentences_of(quote.prose(comment))[:1], *signature])
+
     edited: dict[str, list[str]] = defaultdict(list)
     for change in changes:
         old, new, symbol = change.old, change.new, change.symbol
@@ -85,17 +95,18 @@ def _definitions(changes: Sequence[Change]) -> Iterator[Entry]:
             summary = (
                 f"{verb} {name if verb == 'Moved' else symbol.kind} from {ends[0]} to {ends[1]}"
             )
-            detail = _declared(new)
+            detail = declared(new, graph.files)
         elif old and new and old.signature != new.signature:
             what = "value" if symbol.kind in VALUE_KINDS else "signature"
             summary = f"Changed the {what} of {symbol.qualified}"
-            detail = f"From {_declared(old)} to {_declared(new)}."
+            was, now = declared(old, before), declared(new, graph.files)
+            detail = f"From {was} to {now}." if was != now else f"A withheld value in {now}."
         elif old and new:
             edited[symbol.file] += [symbol.qualified] if symbol.index else []
             continue
         else:
             summary = f"{'Added' if new else 'Removed'} {name}"
-            detail = " ".join([*sentences_of(symbol.doc)[:1], _declared(symbol)])
+            detail = declared(symbol, graph.files if new else before, symbol.doc)
         both = [s for s in (new, old) if s]
         symbols = [s.qualified for s in both if s.index]
         yield _entry("design", summary, detail, 0.95, [s.file for s in both], symbols)
@@ -124,11 +135,11 @@ def _is_told(change: Change) -> bool:
 
 
 def _observed(files: Sequence[File | None]) -> dict[str, Entry]:
-    return {entry.summary: entry for file in files if file for entry in read_file(file).observed}
-
-
-def _declared(symbol: Symbol) -> str:
-    return f"`{redact_code(symbol.signature)}`" if symbol.signature else ""
+    return {
+        entry.summary: entry
+        for reading in read_files([file for file in files if file])
+        for entry in reading.observed
+    }
 
 
 def _entry(

@@ -10,6 +10,7 @@ from codecairn.base.errors import GitFailed, StorageFailed
 from codecairn.files.root import find_checkout
 from codecairn.knowledge.publish.layering import Update, update_file
 from codecairn.knowledge.store.reading import read_contents
+from codecairn.knowledge.store.upgrading import upgraded
 from codecairn.knowledge.values import Contents, Part
 from codecairn.memory.store.location import locate
 from codecairn.memory.store.permissions import protect
@@ -32,7 +33,7 @@ def read_history(root: Path, repo: str) -> list[Part]:
     path = history_file(root)
     if path is None or not path.exists():
         return []
-    return [replace(part, repo=repo) for part in read_contents(path, _ANY_SIZE).parts]
+    return [replace(part, repo=repo) for part in upgraded(read_contents(path, _ANY_SIZE)).parts]
 
 
 def add_to_history(root: Path, part: Part) -> None:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from codecairn.base.errors import InvalidFile, SourceUnavailable, StorageFailed
 from codecairn.knowledge.store.reading import check_file, read_contents, too_large
+from codecairn.knowledge.store.upgrading import upgraded
 from codecairn.knowledge.store.writing import FORMAT_VERSION, write_contents
 from codecairn.knowledge.sync.remotes.base import Conflict, Remote, RemoteFile
 from codecairn.knowledge.values import SCANNED, Contents, Part, Summary, seconds_of
@@ -82,7 +83,7 @@ def read_for_update(path: Path, max_bytes: int) -> Contents:
             f"{path.name} has format {contents.version}, and this release writes {FORMAT_VERSION}",
             "Upgrade codecairn. The file was left as it is.",
         )
-    return contents
+    return upgraded(contents)
 
 
 def update_file(path: Path, update: Update, max_bytes: int) -> Contents:

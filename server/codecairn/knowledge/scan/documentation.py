@@ -6,19 +6,11 @@ from collections.abc import Iterator
 from codecairn.base.wording import one_line
 from codecairn.base.words import is_unspaced, split_words
 from codecairn.facts.files import File
-from codecairn.facts.symbols import (
-    CALLABLE_KINDS,
-    DECLARATION,
-    HIDDEN,
-    LOCAL,
-    PRIVATE,
-    TYPE_KINDS,
-    VALUE_KINDS,
-    Symbol,
-)
-from codecairn.knowledge.redaction import redact, redact_code
-from codecairn.knowledge.scan.code import LONGEST_SUMMARY, Code, listed, shorten
+from codecairn.facts.symbols import CALLABLE_KINDS, DECLARATION, TYPE_KINDS, VALUE_KINDS, Symbol
+from codecairn.knowledge.redaction import redact
+from codecairn.knowledge.scan.source import Source
 from codecairn.knowledge.values import Entry
+from codecairn.knowledge.wording import LONGEST_SUMMARY, listed
 
 DOCUMENTED = 0.8
 
@@ -65,12 +57,12 @@ _MARKUP = (
 )
 
 
-def documented_entries(code: Code) -> Iterator[Entry]:
-    file = code.file
+def documented_entries(source: Source) -> Iterator[Entry]:
+    file = source.file
     lines = file.text.split("\n")
     chosen: dict[str, Symbol] = {}
     for symbol in file.symbols[1:]:
-        if symbol.doc and is_public(file, symbol) and not _is_remark(file, lines, symbol):
+        if symbol.doc and source.is_public(symbol) and not _is_remark(file, lines, symbol):
             # One overload's comment is about that overload; the implementation's is about all.
             earlier = chosen.get(symbol.qualified)
             if earlier is None or (earlier.flags & DECLARATION and not symbol.flags & DECLARATION):
@@ -87,30 +79,16 @@ def documented_entries(code: Code) -> Iterator[Entry]:
             first[len(symbol.name) :] if opens_with_name else f": {first}"
         )
         cut = first if len(summary) > LONGEST_SUMMARY else ""
-        signature = symbol.signature or symbol.name
-        if symbol.kind in VALUE_KINDS and len(signature) >= _CUT_VALUE:
+        signature = source.quote.signature(symbol)
+        if symbol.kind in VALUE_KINDS and len(symbol.signature) >= _CUT_VALUE:
             signature = signature.partition(" = ")[0]
-        signature = shorten(redact_code(signature), 160)
         detail = " ".join(
             filter(
-                None, [cut, rest, _interface(file, symbol), f"From the comment on `{signature}`."]
+                None, [cut, rest, _interface(source, symbol), f"From the comment on `{signature}`."]
             )
         )
         category = "behavior" if symbol.kind in CALLABLE_KINDS | {"property"} else "design"
-        yield code.entry(category, summary.rstrip(".:"), detail, DOCUMENTED, symbol)
-
-
-def is_public(file: File, symbol: Symbol) -> bool:
-    if symbol.flags & (HIDDEN | LOCAL | PRIVATE) or re.match(r"[_#](?!_\w+__$)", symbol.name):
-        return False
-    if file.language == "go":
-        return symbol.name[:1].isupper()
-    if re.search(r"\b(?:private|protected)\b", symbol.signature.partition(symbol.name)[0]):
-        return False
-    parent = file.symbols[symbol.parent]
-    if file.language == "rust" and parent.kind not in ("trait", "enum"):
-        return symbol.signature.startswith("pub")
-    return symbol.parent <= 0 or bool(parent.flags & HIDDEN) or is_public(file, parent)
+        yield source.entry(category, summary.rstrip(".:"), detail, DOCUMENTED, symbol)
 
 
 def sentences_of(doc: str) -> list[str]:
@@ -167,10 +145,10 @@ def _fitting(sentences: list[str], length: int) -> str:
     return kept.strip()
 
 
-def _interface(file: File, symbol: Symbol) -> str:
+def _interface(source: Source, symbol: Symbol) -> str:
     if symbol.kind not in TYPE_KINDS:
         return ""
-    inside = (s for s in file.symbols if s.qualified == f"{symbol.qualified}.{s.name}")
-    names = [s.name for s in inside if s.kind == "method" and is_public(file, s)]
+    inside = (s for s in source.file.symbols if s.qualified == f"{symbol.qualified}.{s.name}")
+    names = [s.name for s in inside if s.kind == "method" and source.is_public(s)]
     names = [name for name in dict.fromkeys(names) if not name.startswith("_")]
     return f"Methods include {listed(names, 6)}." if names[1:] else ""

@@ -4,9 +4,9 @@ import re
 
 from codecairn.base.wording import one_line
 from codecairn.knowledge.redaction import redact
-from codecairn.knowledge.scan.code import shorten
 from codecairn.knowledge.scan.documentation import DOCUMENTED, sentences_of
 from codecairn.knowledge.values import Entry
+from codecairn.knowledge.wording import shorten
 
 _RECORD = re.compile(
     r"(?:^|/)(?:(?:adrs?|decisions|decision[-_]records|architecture[-_]decisions)/[^/]+"

@@ -6,18 +6,18 @@ from codecairn.analysis.entrypoints import EntryPoint
 from codecairn.facts.edges import POSSIBLE
 from codecairn.facts.symbols import CALLS, Symbol
 from codecairn.index.graph import Graph
-from codecairn.knowledge.redaction import redact
-from codecairn.knowledge.scan.code import listed, shorten
+from codecairn.knowledge.redaction import redact, redact_route
 from codecairn.knowledge.scan.documentation import sentences_of
 from codecairn.knowledge.scan.modules import Extra
 from codecairn.knowledge.scan.reading import is_product
 from codecairn.knowledge.values import Entry
+from codecairn.knowledge.wording import listed, shorten
 
 
 def entry_point_entries(graph: Graph, entries: Iterable[EntryPoint]) -> list[Extra]:
     """That a `main` function exists is no news, so those are left out."""
     return [
-        Extra(_entry(graph, entry), redact(entry.path), entry.line)
+        Extra(_entry(graph, entry), redact_route(entry.path), entry.line)
         for entry in entries
         if entry.kind != "main" and is_product(entry.file)
     ]
@@ -25,7 +25,7 @@ def entry_point_entries(graph: Graph, entries: Iterable[EntryPoint]) -> list[Ext
 
 def _entry(graph: Graph, entry: EntryPoint) -> Entry:
     is_route = entry.kind == "route"
-    summary = f"Route {entry.name}" if is_route else f"Command `{entry.name}`"
+    summary = f"Route {redact_route(entry.name)}" if is_route else f"Command `{entry.name}`"
     files, detail = [entry.file], []
     symbols: tuple[str, ...] = ()
     if (handler := entry.handler) is not None:

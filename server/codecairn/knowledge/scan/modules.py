@@ -6,12 +6,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
+from codecairn.facts.files import File
 from codecairn.knowledge.query.listing import scan_module_id
-from codecairn.knowledge.scan.code import listed, shorten
+from codecairn.knowledge.redaction import redact_address
 from codecairn.knowledge.scan.documentation import DOCUMENTED, sentences_of
-from codecairn.knowledge.scan.outline import Outline, Use, ecosystem_of
+from codecairn.knowledge.scan.outline import Outline, Use
 from codecairn.knowledge.scan.reading import Reading
+from codecairn.knowledge.scan.source import conventions_of
 from codecairn.knowledge.values import SCANNED, Dependency, Entry, Part
+from codecairn.knowledge.wording import listed, shorten
 
 T = TypeVar("T", str, Use)
 
@@ -26,7 +29,6 @@ _KINDS = {
     "infra": r"(?:^|/)(?:deploy|infra|scripts)/",
     "docs": r"\.(?:md|markdown)$",
 }
-_PACKAGE_FILES = re.compile(r"(?:^|/)(?:__init__\.py|doc\.go|(?:mod|lib)\.rs|package-info\.java)$")
 
 
 class Scanned(NamedTuple):
@@ -90,31 +92,31 @@ def kinds_of(paths: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(kinds))
 
 
-def library_of(ecosystem: str, imported: str) -> str:
-    """The library that an import belongs to, as nearly as its spelling tells."""
-    if ecosystem == "npm":
-        return "/".join(imported.split("/")[: 1 + imported.startswith("@")])
-    if ecosystem == "go":
-        return imported
-    return ".".join(imported.split(".")[: {"jvm": 3, "dotnet": 2}.get(ecosystem, 1)])
-
-
 def foreign_imports(files: Mapping[str, Scanned]) -> dict[str, set[str]]:
     """By path, the imports of other people's code."""
     namespaces = {scanned.outline.namespace for scanned in files.values()} - {""}
     modules = {
-        posixpath.splitext(part)[0] for p in files if p.endswith(".rs") for part in p.split("/")
-    }
-
-    def is_own(name: str, ecosystem: str) -> bool:
-        if ecosystem == "cargo":
-            return name in modules
-        return any(name.rsplit(".", depth)[0] in namespaces for depth in range(3))
-
-    return {
-        path: {n for n in outline.libraries if not is_own(n, ecosystem_of(outline.file))}
+        posixpath.splitext(part)[0]
         for path, (outline, _) in files.items()
+        if conventions_of(outline.file).imports_own_modules
+        for part in path.split("/")
     }
+
+    def foreign(outline: Outline, reading: Reading) -> Iterator[str]:
+        conventions = conventions_of(outline.file)
+        for name in outline.unresolved | reading.imports:
+            is_own = any(name.rsplit(".", depth)[0] in namespaces for depth in range(3))
+            if conventions.imports_own_modules:
+                is_own = name in modules or any(s.name == name for s in outline.file.symbols)
+            if name and not is_own and not re.fullmatch(conventions.not_a_library, name):
+                yield redact_address(name)
+
+    return {path: set(foreign(*scanned)) for path, scanned in files.items()}
+
+
+def _library_of(file: File, imported: str) -> str:
+    """The library that an import belongs to, as nearly as its spelling tells."""
+    return found[0] if (found := re.match(conventions_of(file).library, imported)) else imported
 
 
 class _Design:
@@ -158,7 +160,7 @@ class _Design:
             library
             for path in paths
             for library in {
-                library_of(ecosystem_of(self._files[path].outline.file), imported)
+                _library_of(self._files[path].outline.file, imported)
                 for imported in self.foreign[path]
             }
         )
@@ -178,16 +180,18 @@ class _Design:
             )
 
     def of_file(self, path: str) -> Iterator[Entry]:
-        sentences = sentences_of(self._files[path].outline.file.symbols[0].doc)
+        conventions = conventions_of(self._files[path].outline.file)
+        sentences = sentences_of(self._files[path].reading.role)
         if len(" ".join(sentences).split()) >= 5 or not "".join(sentences).isascii():
-            subject = _folder_name(self._module[path]) if _PACKAGE_FILES.search(path) else path
+            is_package = posixpath.basename(path) in conventions.package_files
+            subject = _folder_name(self._module[path]) if is_package else path
             summary = shorten(f"Role of {subject}: {sentences[0].rstrip('.')}", 200)
             yield Entry("design", summary, " ".join(sentences[1:]), DOCUMENTED, "scan", (path,))
         for (base, kind), below in sorted(self._subtypes[path].items()):
             named = (f"{u.name} ({u.file})" if u.name == base else u.name for u in below)
             names = list(dict.fromkeys(named))
             verb = _SUBTYPING.get(kind, "is the base of")
-            if self._files[path].outline.file.language == "go":
+            if conventions.embeds:
                 verb = "is embedded in"
             places = list(dict.fromkeys(use.file for use in below))
             more = f"Also {listed(names[5:], 15)}. " if names[5:] else ""
@@ -212,7 +216,7 @@ def _dependencies(
     outline, reading = files[path]
     folder, name = posixpath.split(path)
     component = posixpath.splitext(name)[0]
-    if outline.file.language == "go":
+    if conventions_of(outline.file).imports_folders:
         component = folder or outline.file.package or "."
     for used in {use.file for use in outline.uses} & files.keys():
         target = files[used].outline.import_name or posixpath.splitext(used)[0]

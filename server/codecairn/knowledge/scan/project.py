@@ -22,8 +22,7 @@ from codecairn.files.watch.stamps import Stamp
 from codecairn.index.graph import Graph
 from codecairn.index.live import Index
 from codecairn.index.view import View
-from codecairn.knowledge.redaction import redact
-from codecairn.knowledge.scan.code import listed, shorten
+from codecairn.knowledge.redaction import redact, redact_address
 from codecairn.knowledge.scan.documents import (
     decision_entry,
     is_decision_record,
@@ -32,8 +31,9 @@ from codecairn.knowledge.scan.documents import (
 )
 from codecairn.knowledge.scan.entrypoints import entry_point_entries
 from codecairn.knowledge.scan.modules import Extra, Scanned, assemble, foreign_imports
-from codecairn.knowledge.scan.outline import Outline, ecosystem_of, outline
-from codecairn.knowledge.scan.reading import is_product, read_file
+from codecairn.knowledge.scan.outline import Outline, outline
+from codecairn.knowledge.scan.reading import is_product, read_files
+from codecairn.knowledge.scan.source import conventions_of
 from codecairn.knowledge.values import (
     Contents,
     Entry,
@@ -43,6 +43,9 @@ from codecairn.knowledge.values import (
     Summary,
     timestamp,
 )
+from codecairn.knowledge.wording import listed, shorten
+from codecairn.languages.conventions import Conventions
+from codecairn.languages.registry import packs
 
 log = logging.getLogger(__name__)
 
@@ -85,15 +88,18 @@ class ProjectScan:
     def notes(self) -> list[str]:
         failures = [str(d) for _, d in self._documents.values() if isinstance(d, CodecairnError)]
         left = f"{len(self._pending)} files of the open project are still to scan: ask again."
-        return [*self._index_notes, *([left] if self._pending else []), *failures[:3]]
+        if failures[3:]:
+            failures[3:] = [f"{len(failures) - 3} more manifests or documents could not be read."]
+        if failed := sorted(path for path, found in self._files.items() if found.reading.failed):
+            failures.append(f"Scanning failed, so there are no facts about {listed(failed, 3)}.")
+        return [*self._index_notes, *([left] if self._pending else []), *failures]
 
     def refresh(self, viewing: Viewing, progress: Progress, deadline: float) -> None:
         """Catch up with the index. What is left at `deadline` waits for the next call."""
         while True:
             with viewing() as view:
                 outlines = self._take_turn(view)
-            for path, found in outlines.items():
-                self._read(path, found)
+            self._read(outlines)
             self.version += bool(outlines)
             if not self._pending or time.monotonic() > deadline:
                 break
@@ -148,12 +154,16 @@ class ProjectScan:
             self._entries_from, self._entries = now, entry_point_entries(graph, now[1])
             self.version += 1
 
-    def _read(self, path: str, found: Outline | None) -> None:
-        before = self._files.pop(path, None)
-        if found is not None:
-            is_same = before and before.outline.file.packed.digest == found.file.packed.digest
-            reading = before.reading if before and is_same else read_file(found.file)
-            self._files[path] = Scanned(found, reading)
+    def _read(self, outlines: Mapping[str, Outline | None]) -> None:
+        edited = []
+        for path, found in outlines.items():
+            before = self._files.pop(path, None)
+            if before and found and before.outline.file.packed.digest == found.file.packed.digest:
+                self._files[path] = Scanned(found, before.reading)
+            elif found:
+                edited.append(found)
+        for found, reading in zip(edited, read_files([each.file for each in edited]), strict=True):
+            self._files[found.file.path] = Scanned(found, reading)
 
     def _read_documents(self) -> None:
         listing = self._index.listing()
@@ -197,30 +207,38 @@ class ProjectScan:
     def _published(self, manifests: Mapping[str, Manifest], repo: str) -> Iterator[tuple[str, str]]:
         named = list(published_names(dict(manifests), repo))
         yield from named
+        for path, (found, _) in self._files.items():
+            if found.namespace and not _is_sample(path):
+                yield conventions_of(found.file).ecosystem, found.namespace
+        for conventions in (pack.conventions for pack in packs().values()):
+            if registry := conventions.module_registry:
+                names = {n.lower().replace("-", "_") for where, n in named if where == registry}
+                names.update(self._top_packages(manifests, conventions))
+                yield from ((conventions.ecosystem, name) for name in names - _PLAIN_NAMES)
+
+    def _top_packages(
+        self, manifests: Mapping[str, Manifest], conventions: Conventions
+    ) -> Iterator[str]:
+        """The package folders that lie beside a published manifest, or in its `src`."""
         roots = {
-            posixpath.dirname(p)
-            for p, m in manifests.items()
-            if m.registry == "pypi" and m.published
+            posixpath.dirname(path)
+            for path, found in manifests.items()
+            if found.registry == conventions.module_registry and found.published
         }
         roots |= {posixpath.join(root, "src") for root in roots}
-        for path, (found, _) in self._files.items():
-            if _is_sample(path):
-                continue
-            if found.namespace:
-                yield ecosystem_of(found.file), found.namespace
+        for path in self._files:
             folder, name = posixpath.split(path)
             above, package = posixpath.split(folder)
-            if name == "__init__.py" and above in roots and package not in {"", *_PLAIN_NAMES}:
-                yield "python", package
-        for ecosystem, name in named:
-            if ecosystem == "pypi" and name not in _PLAIN_NAMES:
-                yield "python", name.lower().replace("-", "_")
+            is_package = name in conventions.package_files and above in roots
+            if is_package and package and not _is_sample(path):
+                yield package
 
     def _required(self, manifests: Mapping[str, Manifest]) -> Iterator[tuple[str, str, str]]:
         for found in manifests.values():
-            yield from ((found.registry, n, found.kind) for n in found.required if found.registry)
+            for name in found.required if found.registry else ():
+                yield found.registry, redact_address(name), found.kind
         for path, names in foreign_imports(self._files).items():
-            ecosystem = ecosystem_of(self._files[path].outline.file)
+            ecosystem = conventions_of(self._files[path].outline.file).ecosystem
             yield from ((ecosystem, name, "source") for name in names)
 
 

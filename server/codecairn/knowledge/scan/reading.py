@@ -1,23 +1,27 @@
 """Everything that one file's text says by itself."""
 
 import logging
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from codecairn.facts.files import File
 from codecairn.facts.roles import is_marked_generated, is_test_path, role_by_place
+from codecairn.facts.syntax import Kind
 from codecairn.files.text import well_formed
-from codecairn.knowledge.scan.code import Code
+from codecairn.index.syntax import syntaxes_of
 from codecairn.knowledge.scan.documentation import documented_entries
-from codecairn.knowledge.scan.failures import failure_facts
+from codecairn.knowledge.scan.environment import environment_entries
+from codecairn.knowledge.scan.failures import failure_entries
+from codecairn.knowledge.scan.limits import limit_entries
 from codecairn.knowledge.scan.requests import requested_paths
-from codecairn.knowledge.scan.values import environment_facts, limit_facts
+from codecairn.knowledge.scan.source import Source
 from codecairn.knowledge.values import Entry
 
 log = logging.getLogger(__name__)
 
-_MARKUP_LANGUAGES = ("html", "css", "scss")
-_LONGEST_TEXT = 1_000_000
+# The first name after the keywords, as far as dots lead. An alias, `using A = B`, has none.
+_IMPORTED = re.compile(r"^(?:[a-z()]+ +)+?(\w+(?:\.\w+)*)(?=::|\.\*|\.[_{]| as |\s*;|\s*$|\s*/)")
 
 
 class Reading(NamedTuple):
@@ -27,6 +31,11 @@ class Reading(NamedTuple):
     observed: tuple[Entry, ...] = ()
     #: The lines and URL paths of its requests.
     requests: tuple[tuple[int, str], ...] = ()
+    #: What its import statements name, in a language whose conventions ask for that.
+    imports: frozenset[str] = frozenset()
+    #: Its opening comment.
+    role: str = ""
+    failed: bool = False
 
 
 def is_product(path: str) -> bool:
@@ -42,33 +51,52 @@ def is_inline_test(qualified: str) -> bool:
     return qualified.partition(".")[0] in ("tests", "test") and qualified != "test"
 
 
+def read_files(files: Sequence[File]) -> Iterator[Reading]:
+    """In their order."""
+    return map(_read, map(Source, files, syntaxes_of(files)))
+
+
 def read_file(file: File) -> Reading:
-    text = file.text
-    is_written = len(text) <= _LONGEST_TEXT and not is_marked_generated(text.encode())
-    if not is_written or file.language in _MARKUP_LANGUAGES:
-        return Reading()
+    return next(read_files([file]))
+
+
+def _read(source: Source) -> Reading:
     try:
-        code = Code(file)
-        limits = list(limit_facts(code))
-        # A documented constant's comment is in the fact that gives its value.
+        reading = Reading(
+            imports=_imports(source), role=source.quote.prose(source.file.symbols[0].doc)
+        )
+        if source.conventions.is_markup or is_marked_generated(source.syntax.source):
+            return reading
+        limits = list(limit_entries(source))
+        # A documented constant's comment is in the entry that gives its value.
         valued = {entry.symbols for entry in limits if entry.confidence > 0.9}
         documented = [
             entry
-            for entry in documented_entries(code)
+            for entry in documented_entries(source)
             if entry.category == "behavior" or entry.symbols not in valued
         ]
         observed: dict[tuple[str, str], Entry] = {}
-        for entry in (*limits, *environment_facts(code), *failure_facts(code)):
+        for entry in (*limits, *environment_entries(source), *failure_entries(source)):
             # The same statement on another line adds nothing.
             observed.setdefault((entry.summary, entry.detail.rpartition("Line ")[0]), entry)
-        return Reading(
-            _without_tests(documented),
-            _without_tests(observed.values()),
-            tuple(requested_paths(code)),
+        return reading._replace(
+            documented=_without_tests(documented),
+            observed=_without_tests(observed.values()),
+            requests=tuple(requested_paths(source)),
         )
     except Exception:
-        log.exception("scanning %s for facts failed", file.path)
-        return Reading()
+        log.exception("scanning %s for knowledge failed", source.file.path)
+        return Reading(failed=True)
+
+
+def _imports(source: Source) -> frozenset[str]:
+    kind, names = source.conventions.import_statement, set()
+    for node in source.syntax.of_kind(Kind.OTHER) if kind else ():
+        # One inside a function or an inline module may name anything that is in scope there.
+        is_import = node.text == kind and not source.owner(node).index
+        if is_import and (found := _IMPORTED.search(node.written)):
+            names.add(found[1])
+    return frozenset(names)
 
 
 def _without_tests(entries: Iterable[Entry]) -> tuple[Entry, ...]:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from codecairn.knowledge.redaction import redact
-from codecairn.knowledge.scan.code import Code, Span
+from codecairn.facts.syntax import Kind, Node
+from codecairn.knowledge.redaction import redact_route
+from codecairn.knowledge.scan.source import Source
 
 _VERBS = ("get", "post", "put", "patch", "delete", "head", "request")
 _METHODS = frozenset(
@@ -18,33 +19,40 @@ _CLIENT = re.compile(
     r"requests|httpx|axios|ky|got|reqwest|superagent|\$?http|api|\w*(?:client|session|resttemplate)",
     re.IGNORECASE,
 )
-_ORIGIN = re.compile(r"^(?:https?://[^/]*|\$?\{[^{}]*\}|%s)")
+_ORIGIN = re.compile(r"^(?:https?://(?:.*@)?[^/]*|\{[^{}]*\}|%s)")
 
 
-def requested_paths(code: Code) -> Iterator[tuple[int, str]]:
+def requested_paths(source: Source) -> Iterator[tuple[int, str]]:
     """Each with its line."""
-    for at in code.positions(_METHODS | _FUNCTIONS):
-        start = code.dotted_start(at)
-        is_client = start < at and _CLIENT.fullmatch(code.word(at - 2))
-        if not (is_client or code.words[at] in _FUNCTIONS) or code.word(start - 1) == "@":
+    for call in source.syntax.of_kind(Kind.CALL):
+        name, client = call.name_node, call.receiver
+        if name is None:
             continue
-        opening = at + 1
-        if code.word(opening) == "<":
-            opening = next((i for i in range(at, at + 12) if code.word(i) == "("), opening)
-        for argument in code.arguments(opening)[:3] if code.word(opening) == "(" else ():
-            if path := _path(code, argument):
-                yield code.tokens[at].line, path
-                break
+        is_method = name.text in _METHODS and client and _CLIENT.fullmatch(client.name.lstrip("$"))
+        if is_method or name.text in _FUNCTIONS:
+            arguments = [a.child("value") or a for a in call.all("argument")[:3] if _may_be_url(a)]
+            if path := next(filter(None, map(_path, arguments)), ""):
+                yield name.line, path
 
 
-def _path(code: Code, argument: Span) -> str:
-    if code.reads(argument.start, "fmt", ".", "Sprintf", "(", '"'):
-        argument = Span(argument.start + 4, argument.start + 5)
+def _may_be_url(argument: Node) -> bool:
+    return argument.kind != Kind.PAIR or argument.name in ("url", "path")
+
+
+def _path(argument: Node) -> str:
+    if argument.dotted == "fmt.Sprintf" and argument.arguments:
+        argument = argument.arguments[0]
+    elif argument.name == "format" and argument.receiver:
+        argument = argument.receiver
     text = ""
-    for at in code.outermost(argument):
-        if code.words[at] == '"':
-            text += code.string(at)
-        elif code.words[at] == "+" and code.word(at + 1) != '"' and text.endswith("/"):
-            text += "{}"
-    path = _ORIGIN.sub("", text).partition("?")[0]
-    return redact(path) if re.fullmatch(r"/[A-Za-z][^\s]{0,200}", path) else ""
+    for piece in argument.pieces():
+        if isinstance(piece, str):
+            text += piece
+        elif piece.role == "hole" or text.endswith("/"):
+            text += f"{{{piece.dotted if piece.role == 'hole' else ''}}}"
+    text = re.split(r"[?#;]", text)[0]
+    origin = _ORIGIN.match(text)
+    path = text[origin.end() :] if origin else text
+    # The whole path of a webhook is its secret.
+    is_hook = origin is not None and "hook" in origin[0].lower()
+    return redact_route(path) if re.fullmatch(r"/[A-Za-z]\S{0,200}", path) and not is_hook else ""

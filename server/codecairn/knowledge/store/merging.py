@@ -139,7 +139,7 @@ class _InMemory:
 
 
 def _elect(db: Connection, repos: Iterable[str]) -> None:
-    db.executemany(_ELECT, ((repo[:_NAME],) for repo in repos))
+    db.executemany(_ELECT, (_short(repo) for repo in repos))
 
 
 def _delete(db: Connection, name: str) -> set[str]:
@@ -217,16 +217,16 @@ def _links(part_id: int | None, part: Part) -> Iterator[tuple[object, ...]]:
     for link in part.dependencies:
         files = [link.from_file] if link.from_file else components.get(link.from_component, [])
         said = _short(link.from_component, link.to_component, link.relation)
-        from_keys = "\n".join(path_key(path[:_NAME]) for path in files[:_LISTED])
+        from_keys = "\n".join(path_key(path[:_NAME]) for path in files)
         to_key = target_key(link, files[0] if files else "")[:_NAME]
         yield part_id, *said, from_keys, to_key, route_key(said[1]), bool(link.from_file)
 
 
 def _insert_repos(db: Connection, unit: int | None, contents: Contents) -> None:
     tables: dict[str, list[tuple[object, ...]]] = {
-        "builds": [(repo[:_NAME], seconds_of(at)) for repo, at in contents.built.items()],
+        "builds": [(*_short(repo), seconds_of(at)) for repo, at in contents.built.items()],
         "summaries": [
-            (s.repo[:_NAME], s.text[:_SUMMARY], seconds_of(s.updated_at), s.generated)
+            (*_short(s.repo), shortened(s.text, _SUMMARY), seconds_of(s.updated_at), s.generated)
             for s in contents.summaries
         ],
         "edges": [
@@ -245,14 +245,17 @@ def _insert_repos(db: Connection, unit: int | None, contents: Contents) -> None:
 
 
 def _short(*names: str) -> tuple[str, ...]:
-    return tuple(name[:_NAME] for name in names)
+    return tuple(shortened(name, _NAME) for name in names)
 
 
 def _texts(entry: Entry) -> tuple[str, str, str, str]:
-    symbols, files = (
-        encode(_short(*names[:_LISTED])).decode() for names in (entry.symbols, entry.source_files)
-    )
+    symbols, files = map(_array, (entry.symbols, entry.source_files))
     return shortened(entry.summary, _SUMMARY), shortened(entry.detail, _DETAIL), symbols, files
+
+
+def _array(names: tuple[str, ...]) -> str:
+    more = [f"… and {len(names) - _LISTED} more"] if len(names) > _LISTED else []
+    return encode([*_short(*names[:_LISTED]), *more]).decode()
 
 
 def _words(row: tuple[int, str, str, str, str]) -> tuple[int, str, str, str, str]:

@@ -12,8 +12,8 @@ from pathlib import Path
 from codecairn.base.errors import StorageFailed
 from codecairn.knowledge.values import FOREIGN, Contents, Part, seconds_of
 
-#: Of the `codecairn_*` tables. Any version is read; a newer one is never written over.
-FORMAT_VERSION = 1
+#: Any version is read; a newer one is never written over. Version 2 withholds literals.
+FORMAT_VERSION = 2
 
 _SHARED_TABLES = """
 CREATE TABLE pr_analyses (

@@ -157,7 +157,8 @@ class Library:
     def _with_merge(self, state: SourceState, inputs: Inputs) -> SourceState:
         problems = self._merger.file_problems(state.source, inputs)
         if problems:
-            state = replace(state, problem=" ".join([state.problem, *problems[:3]]).strip())
+            more = [f"And {len(problems) - 3} more."] if problems[3:] else []
+            state = replace(state, problem=" ".join([state.problem, *problems[:3], *more]).strip())
         if problems and len(problems) == state.files:
             return replace(state, state="unavailable")
         if state.state == "ok" and self._merger.is_pending:

@@ -15,6 +15,7 @@ from tree_sitter import Node
 from codecairn.facts.symbols import Detail, Facts, Symbol
 from codecairn.languages import prose
 from codecairn.languages.comparison.layout import Layout
+from codecairn.languages.conventions import Conventions
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.declarations import MOST_SYMBOLS, RULES
 from codecairn.languages.rules import Rules
@@ -170,6 +171,7 @@ def _pack(name: str, extensions: tuple[str, ...], scan: _Scan, layout: Layout) -
     return Pack(
         layout=layout,
         name=name,
+        conventions=Conventions(is_markup=name in ("html", "css", "scss")),
         level=4,
         extensions=extensions,
         walker=partial(_list_found, scan),

@@ -6,6 +6,7 @@ from codecairn.facts import symbols as facts
 from codecairn.facts.spaces import namespace, private_space
 from codecairn.facts.syntax import Kind
 from codecairn.languages.comparison.layout import Layout
+from codecairn.languages.conventions import Conventions
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
 from codecairn.languages.query.context import QueryWalker, Reading
@@ -77,6 +78,7 @@ _LAYOUT = Layout(grouping=(), optional_semicolons=True, same_quotes="always")
 PACKS = (
     Pack(
         name="lua",
+        conventions=Conventions(failing_calls=("error",)),
         layout=_LAYOUT,
         level=3,
         extensions=(".lua",),

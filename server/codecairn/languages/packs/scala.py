@@ -1,9 +1,12 @@
 """Scala."""
 
+from dataclasses import replace
+
 from codecairn.facts.expressions import Expr
 from codecairn.facts.syntax import Kind
 from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
+from codecairn.languages.packs import jvm
 from codecairn.languages.query.context import QueryWalker
 from codecairn.languages.query.description import Description
 from codecairn.languages.rules import NamespaceRules
@@ -53,6 +56,7 @@ SYNTAX = table(
 PACKS = (
     Pack(
         name="scala",
+        conventions=replace(jvm.CONVENTIONS, cases_fall_through=False),
         layout=Layout(optional_semicolons=True),
         level=3,
         extensions=(".scala", ".sc"),

@@ -18,7 +18,9 @@ from codecairn.knowledge.sync.remotes.base import (
     conflict,
     cut_short,
     is_knowledge_name,
+    may_use_system_proxy,
     protects_secrets,
+    proxy_for,
     retry_after,
     silence_http_libraries,
 )
@@ -47,6 +49,7 @@ class AzureContainer(Remote):
         self.label = self.address or "a malformed Azure address"
         self.credential = own_sas or settings.azure_sas
         self._ca_bundle = settings.ca_bundle
+        self._proxies = settings.proxies
         #: By way of signing in; None for a way that is not available.
         self._clients: dict[str, ContainerClient | None] = {}
         self._accepted = ""
@@ -152,9 +155,12 @@ class AzureContainer(Remote):
                 url = f"{url}?{self.credential}"
             if way == _LOGIN and not (url.startswith("https://") and (login := _az_login())):
                 return None
+            proxy = proxy_for(url, self._proxies)
             return ContainerClient.from_container_url(
                 url,
                 credential=login,
+                proxies={"http": proxy, "https": proxy} if proxy else None,
+                use_env_settings=may_use_system_proxy(),
                 # The SDK would repeat a credential to wherever it is sent.
                 permit_redirects=False,
                 # Its own retries begin with a wait of 15 seconds that cannot be cancelled.

@@ -124,6 +124,24 @@ def protects_secrets(url: str) -> bool:
         return parts.hostname == "localhost"
 
 
+def proxy_for(url: str, proxies: Mapping[str, str]) -> str | None:
+    """The proxy that a connection's own variables name for an address."""
+    from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
+
+    parts = urlsplit(url)
+    proxy = proxies.get(parts.scheme) or proxies.get("all")
+    if not proxy or proxy_bypass_environment(parts.netloc, proxies):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
+def may_use_system_proxy() -> bool:
+    """Not if the process has proxy variables: those are of the client that started the server."""
+    from urllib.request import getproxies_environment
+
+    return not getproxies_environment()
+
+
 def silence_http_libraries() -> None:
     """They log addresses, even in warnings, and an address can be signed."""
     for name in ("azure", "urllib3", "httpx2", "httpcore2"):

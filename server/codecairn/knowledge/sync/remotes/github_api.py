@@ -18,7 +18,9 @@ from codecairn.knowledge.settings import KnowledgeSettings
 from codecairn.knowledge.sync.remotes.base import (
     Passing,
     RateLimited,
+    may_use_system_proxy,
     protects_secrets,
+    proxy_for,
     retry_after,
     silence_http_libraries,
 )
@@ -160,6 +162,8 @@ class Api:
                 follow_redirects=True,
                 timeout=httpx2.Timeout(self._timeout, connect=10),
                 verify=verify,
+                proxy=proxy_for(self._settings.github_api, self._settings.proxies),
+                trust_env=may_use_system_proxy(),
                 headers={
                     "Accept": "application/vnd.github+json",
                     "User-Agent": f"codecairn/{__version__}",

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from codecairn.languages.conventions import Conventions
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.c.preprocessor import without_directives
 from codecairn.languages.packs.csharp.definitions import INDEXER
@@ -40,9 +41,18 @@ class CSharpRules(NamespaceRules):
         return False if wanted in _SEALED and given in (*_SEALED, "Object") else None
 
 
+_CONVENTIONS = Conventions(
+    ecosystem="dotnet",
+    not_a_library=r"System(?:\..*)?",
+    library=r"[^.]+(?:\.[^.]+)?",
+    import_statement="using_directive",
+    imports_namespaces=True,
+)
+
 PACKS = (
     Pack(
         name="csharp",
+        conventions=_CONVENTIONS,
         level=2,
         extensions=(".cs", ".csx"),
         walker=CSHARP_HANDLERS.walk,

@@ -3,6 +3,7 @@
 import re
 
 from codecairn.languages.comparison.layout import Layout, number, without_spaces
+from codecairn.languages.conventions import Conventions
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.go.handlers import GO_HANDLERS
 from codecairn.languages.packs.go.modules import GoRules
@@ -15,9 +16,22 @@ _LAYOUT = Layout(
     unordered=("import_spec",),
 )
 
+_CONVENTIONS = Conventions(
+    ecosystem="go",
+    not_a_library=r"[^./]*(?:/.*)?",
+    library=".+",
+    imports_folders=True,
+    package_files=("doc.go",),
+    public_name="[^\\W_a-z]",
+    embeds=True,
+    returns_errors=True,
+    cases_fall_through=False,
+)
+
 PACKS = (
     Pack(
         name="go",
+        conventions=_CONVENTIONS,
         layout=_LAYOUT,
         level=1,
         extensions=(".go",),

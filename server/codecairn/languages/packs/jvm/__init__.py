@@ -1,6 +1,9 @@
 """Java and Kotlin, which share packages and call each other."""
 
+from dataclasses import replace
+
 from codecairn.languages.comparison.layout import Layout, without_spaces
+from codecairn.languages.conventions import Conventions
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.jvm.java.handlers import JAVA_HANDLERS
 from codecairn.languages.packs.jvm.kotlin.handlers import KOTLIN_HANDLERS
@@ -15,9 +18,19 @@ _JAVA_LAYOUT = Layout(
     unordered=("import_declaration",),
 )
 
+CONVENTIONS = Conventions(
+    ecosystem="jvm",
+    not_a_library=r"(?:javax?|kotlin|scala)\..*",
+    library=r"[^.]+(?:\.[^.]+){0,2}",
+    import_statement="import_declaration",
+    imports_namespaces=True,
+    package_files=("package-info.java",),
+)
+
 PACKS = (
     Pack(
         name="java",
+        conventions=CONVENTIONS,
         layout=_JAVA_LAYOUT,
         level=1,
         extensions=(".java",),
@@ -27,6 +40,9 @@ PACKS = (
     ),
     Pack(
         name="kotlin",
+        conventions=replace(
+            CONVENTIONS, import_statement="import_header", cases_fall_through=False
+        ),
         layout=Layout(optional_semicolons=True),
         level=2,
         extensions=(".kt", ".kts"),

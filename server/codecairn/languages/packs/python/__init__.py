@@ -1,14 +1,25 @@
 """Python."""
 
+import sys
+
+from codecairn.languages.conventions import Conventions
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.python.handlers import PYTHON_HANDLERS
 from codecairn.languages.packs.python.layout import LAYOUT
 from codecairn.languages.packs.python.modules import PythonRules
 from codecairn.languages.packs.python.syntax_table import SYNTAX
 
+_CONVENTIONS = Conventions(
+    ecosystem="python",
+    not_a_library=rf"[._].*|(?:{'|'.join(sys.stdlib_module_names)})(?:\..*)?",
+    module_registry="pypi",
+    package_files=("__init__.py",),
+)
+
 PACKS = (
     Pack(
         name="python",
+        conventions=_CONVENTIONS,
         layout=LAYOUT,
         level=1,
         extensions=(".py", ".pyi", ".pyw"),

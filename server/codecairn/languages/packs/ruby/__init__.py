@@ -3,6 +3,7 @@
 import re
 
 from codecairn.languages.comparison.layout import Layout
+from codecairn.languages.conventions import Conventions
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.ruby.handlers import RUBY_HANDLERS
 from codecairn.languages.packs.ruby.rules import RubyRules
@@ -19,6 +20,7 @@ _LAYOUT = Layout(
 PACKS = (
     Pack(
         name="ruby",
+        conventions=Conventions(cases_fall_through=False),
         layout=_LAYOUT,
         level=2,
         extensions=(".rb", ".rake", ".gemspec", ".ru", "Rakefile"),

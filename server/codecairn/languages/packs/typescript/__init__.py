@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from codecairn.languages.conventions import Conventions
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.typescript import components
 from codecairn.languages.packs.typescript.handlers import TYPESCRIPT_HANDLERS
@@ -11,8 +12,16 @@ from codecairn.languages.packs.typescript.repairs import javascript_grammar, rep
 from codecairn.languages.packs.typescript.syntax_table import SYNTAX
 
 _RULES = ScriptRules()
+_CONVENTIONS = Conventions(
+    ecosystem="npm",
+    not_a_library=r"node:.*|(?:assert|buffer|child_process|crypto|dns|events|fs|https?|net|os|path"
+    r"|process|querystring|readline|stream|tls|url|util|worker_threads|zlib)(?:/.*)?|[./~#$].*|@/.*",
+    library="(?:@[^/]*/)?[^/]*",
+)
+
 _script = partial(
     Pack,
+    conventions=_CONVENTIONS,
     level=1,
     walker=TYPESCRIPT_HANDLERS.walk,
     syntax=SYNTAX,
@@ -21,6 +30,7 @@ _script = partial(
 )
 _component = partial(
     Pack,
+    conventions=_CONVENTIONS,
     level=2,
     walker=components.COMPONENT_HANDLERS.walk,
     syntax=SYNTAX,
