@@ -83,3 +83,14 @@ def test_a_hooks_variables_do_not_redirect_git(
     make_repository(root, {"a.py": ""})
     monkeypatch.setenv("GIT_DIR", str(make_repository(tmp_path / "other") / ".git"))
     assert fields(git(root, "ls-files", "-z")) == ["a.py"]
+
+
+def test_settings_in_the_environment_apply(root: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    make_repository(root, {"a.py": ""})
+    settings = {"user.name": "From CI", "core.quotePath": "true"}
+    monkeypatch.setenv("GIT_CONFIG_COUNT", str(len(settings)))
+    for number, (key, value) in enumerate(settings.items()):
+        monkeypatch.setenv(f"GIT_CONFIG_KEY_{number}", key)
+        monkeypatch.setenv(f"GIT_CONFIG_VALUE_{number}", value)
+    assert git(root, "config", "user.name") == b"From CI\n"
+    assert git(root, "config", "core.quotePath") == b"false\n"

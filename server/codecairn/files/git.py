@@ -20,6 +20,7 @@ _CONFIGURATION = {
     "color.ui": "false",
     "log.showSignature": "false",
     "i18n.logOutputEncoding": "UTF-8",
+    "diff.autoRefreshIndex": "true",  # or a file that was only touched would differ
     "diff.submodule": "short",
     "gc.auto": "0",
     "maintenance.auto": "false",

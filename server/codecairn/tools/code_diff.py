@@ -1,6 +1,6 @@
 """The tool that says what the present changes disturb."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Any, Literal, get_args
 
@@ -9,20 +9,10 @@ from msgspec.structs import replace
 
 from codecairn.analysis.affected_tests.commands import commands_of
 from codecairn.analysis.affected_tests.reach import TestRow, spread, test_rows
-from codecairn.analysis.diff.baseline import base_commit, old_files
-from codecairn.analysis.diff.broken import damage_since
-from codecairn.analysis.diff.changes import changes_between
-from codecairn.analysis.diff.leftovers import LeftoverRow, leftover_rows, leftovers_of
-from codecairn.analysis.diff.report import (
-    MOST_VISITED,
-    BrokenRow,
-    ChangeRow,
-    Effects,
-    broken_rows,
-    change_rows,
-    effects_of,
-)
-from codecairn.analysis.diff.unseen import unseen_notes, with_leftovers
+from codecairn.analysis.diff.assessment import UnjudgedRow, assess
+from codecairn.analysis.diff.base import Base, find_base
+from codecairn.analysis.diff.leftovers import LeftoverRow, leftover_rows
+from codecairn.analysis.diff.report import BrokenRow, ChangeRow, broken_rows, change_rows
 from codecairn.analysis.entrypoints import EntryRow, entry_rows, reaching
 from codecairn.analysis.impact.callers import Level
 from codecairn.analysis.rows import symbol_row, trimmed, trimmed_page
@@ -34,18 +24,30 @@ from codecairn.tools.spec import Arguments, Tool
 from codecairn.workspace.questions import Question
 from codecairn.workspace.session import Session
 
-Section = Literal["changed", "broken", "leftovers", "tests", "test_files", "untested", "routes"]
+Section = Literal[
+    "changed",
+    "broken",
+    "leftovers",
+    "tests",
+    "test_files",
+    "untested",
+    "routes",
+    "layout_only",
+    "unjudged",
+]
 
 _LIMIT = 10
 #: What gives way, in turn and how far, to keep an answer short.
 _FLOORS = (
     ("test_files", 0),
+    ("layout_only", 3),
     ("tests", 4),
     ("untested", 3),
     ("routes", 3),
     ("changed", 5),
     ("leftovers", 5),
     ("broken", 5),
+    ("unjudged", 3),
     ("tests", 2),
 )
 
@@ -64,6 +66,11 @@ class Diff(Result, frozen=True, kw_only=True):
     risk_reasons: tuple[str, ...] = ()
     changed: tuple[ChangeRow, ...]
     total_changed: int = 0
+    #: Changed files in which only layout and comments differ.
+    layout_only: tuple[str, ...] = ()
+    total_layout_only: int = 0
+    unjudged: tuple[UnjudgedRow, ...] = ()
+    total_unjudged: int = 0
     broken: tuple[BrokenRow, ...]
     total_broken: int = 0
     leftovers: tuple[LeftoverRow, ...]
@@ -86,11 +93,11 @@ class Diff(Result, frozen=True, kw_only=True):
 def _diff(session: Session, arguments: DiffArguments) -> Diff:
     workspace = session.workspace()
     index = workspace.index
-    commit = base_commit(workspace.root, arguments.base.strip() or "HEAD")
+    base = find_base(workspace.root, arguments.base.strip() or "HEAD")
     with (index.on_disk if arguments.saved_only else index.fresh)(session.progress) as view:
         if not view.complete:
             raise IndexBuilding("A diff needs the whole index", "Ask again in a moment.")
-        whole = _answer(Question(workspace, view, ""), commit, arguments)
+        whole = _answer(Question(workspace, view, ""), base, arguments)
     paged = arguments.section or "changed"
     is_page = arguments.section or arguments.offset or arguments.limit != _LIMIT
     result = trimmed_page(whole, _FLOORS, paged) if is_page else trimmed(whole, _FLOORS)
@@ -98,22 +105,21 @@ def _diff(session: Session, arguments: DiffArguments) -> Diff:
     return replace(result, next_offset=end if end < getattr(result, f"total_{paged}") else 0)
 
 
-def _answer(asked: Question, commit: str, arguments: DiffArguments) -> Diff:
+def _answer(asked: Question, base: Base, arguments: DiffArguments) -> Diff:
     graph, index = asked.graph, asked.workspace.index
-    old = old_files(index, graph, commit)
-    changes = changes_between(graph, old)
-    damage = damage_since(index, graph, old)
-    leftovers = leftovers_of(graph, old, damage.broken)
-    effects = with_leftovers(effects_of(graph, old, changes, damage), leftovers)
+    found = assess(index, graph, base)
+    changes, leftovers, effects = found.changes, found.leftovers, found.effects
     tests = effects.selection.tests
     files = list(dict.fromkeys(test.symbol.file for test in tests))
-    broken = sorted(damage.broken, key=lambda c: (graph.files[c.owner.file].is_test, c.confidence))
+    changed = [*(change for change in changes if not change.implied), *found.file_changes]
     lists: dict[str, tuple[Sequence[Any], Any]] = {
-        "changed": ([change for change in changes if not change.implied], change_rows),
-        "broken": (broken, partial(broken_rows, changes=changes)),
+        "changed": (changed, change_rows),
+        "layout_only": (found.layout_only, _as_they_are),
+        "unjudged": (found.unjudged, _as_they_are),
+        "broken": (found.broken, partial(broken_rows, changes=changes)),
         "leftovers": (leftovers, leftover_rows),
         "tests": (spread(tests), test_rows),
-        "test_files": (files, lambda _, paths: paths),
+        "test_files": (files, _as_they_are),
         "untested": (effects.untested, lambda _, some: [symbol_row(graph, s) for s in some]),
         "routes": (reaching(graph, effects.seeds), entry_rows),
     }
@@ -126,21 +132,21 @@ def _answer(asked: Question, commit: str, arguments: DiffArguments) -> Diff:
         fields[f"total_{name}"] = len(items)
     commands = commands_of(graph, asked.root, index.listing(), effects.selection)
     result = Diff(
-        base=commit[:12],
+        base=base.commit[:12],
         risk=effects.risk,
         risk_reasons=effects.reasons,
         test_commands=commands.lines,
         breaking_leftovers=sum(leftover.breaks for leftover in leftovers),
         memos=(),
-        notes=(*commands.notes, *_notes(effects), *unseen_notes(graph, changes)),
+        notes=(*commands.notes, *found.notes),
         **fields,
     )
-    return asked.with_notes(asked.with_memos(result, [c.symbol for c in changes], list(old)), old)
+    result = asked.with_memos(result, [change.symbol for change in changes], found.paths)
+    return asked.with_notes(result, sorted(set(found.paths) - {row.file for row in found.unjudged}))
 
 
-def _notes(effects: Effects) -> Iterator[str]:
-    if not effects.selection.complete:
-        yield f"The search for tests stopped after {MOST_VISITED:,} definitions."
+def _as_they_are(_graph: object, rows: Sequence[Any]) -> Sequence[Any]:
+    return rows
 
 
 TOOLS: tuple[Tool[Any, Any], ...] = (
@@ -148,7 +154,7 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         name="diff_impact",
         toolset="code",
         description=(
-            "Use after editing, before a commit: the definitions changed since `base`, calls now "
+            "Use after editing, before a commit: what changed since `base`, calls now "
             "broken, leftover uses of removed names, affected routes, risk, "
             "and the tests to run with ready commands."
         ),

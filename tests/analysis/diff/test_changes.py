@@ -186,7 +186,7 @@ def test_a_branch_is_compared_from_where_it_was_left(diff, root):
 
 def test_a_file_that_is_left_out_is_not_taken_for_deleted(diff):
     shop = SHOP | {".codecairn.toml": 'exclude = ["bill.py"]\n'}
-    assert changed(diff(shop, {"bill.py": "def other(): ...\n"})) == []
+    assert changed(diff(shop, {"bill.py": "def other(): ...\n"})) == [("body", "bill.py")]
 
 
 def test_each_missing_baseline_has_its_message(diff, root):

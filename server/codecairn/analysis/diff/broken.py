@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from codecairn.analysis.diff.baseline import stopped_parsing
 from codecairn.facts import expressions as op
 from codecairn.facts.arguments import misfit
 from codecairn.facts.edges import EXACT, LIKELY, STORED, Edge
@@ -66,7 +67,11 @@ class _Link(NamedTuple):
 def damage_since(index: Index, graph: Graph, old_files: Mapping[str, File | None]) -> Damage:
     """Call it inside a question."""
     # Half-typed text would seem to have lost definitions and parameters.
-    olds = [old for old in old_files.values() if old and not _stopped_parsing(graph, old)]
+    olds = [
+        old
+        for old in old_files.values()
+        if old and not stopped_parsing(old, graph.files.get(old.path))
+    ]
     broken = [call for old in olds for call in _misfits(graph, old, old_files)]
     shrunk = {old.path: old for old in olds if _lost_names(old, graph.files.get(old.path))}
     former: dict[int, list[Symbol]] = {}
@@ -163,10 +168,6 @@ def _decorators(file: File, symbol: Symbol) -> str:
     if not file.body.details[symbol.index].decorators:
         return ""
     return "".join("".join(file.text.split("\n")[symbol.start_line - 1 : symbol.line - 1]).split())
-
-
-def _stopped_parsing(graph: Graph, old: File) -> bool:
-    return old.path in graph.files and graph.files[old.path].errors > old.errors
 
 
 def _lost_names(old: File, new: File | None) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Literal, NamedTuple
 
 from codecairn.analysis.diff.baseline import OldFiles
+from codecairn.analysis.roles import MARKUP
 from codecairn.facts.files import File
 from codecairn.facts.symbols import ASSIGNED, HIDDEN, LOCAL, VALUE_KINDS, Symbol
 from codecairn.index.graph import Graph
@@ -37,6 +38,8 @@ class _Version(NamedTuple):
     #: Of its own code, without that of its members, its name, its layout and its comments.
     code: str
     members: frozenset[str]
+    #: Its fields, constants and variants, whose order can have a meaning.
+    values: tuple[str, ...]
 
 
 def changes_between(graph: Graph, old_files: OldFiles) -> list[Change]:
@@ -45,11 +48,19 @@ def changes_between(graph: Graph, old_files: OldFiles) -> list[Change]:
     gone: list[_Version] = []
     come: list[_Version] = []
     for path, old in old_files.items():
-        before, after = _versions(old), _versions(graph.files.get(path))
+        new = graph.files.get(path)
+        old_code, new_code = (file and Code(file) for file in (old, new))
+        before, after = _versions(old, old_code), _versions(new, new_code)
+        count = len(changes)
         for same in (_with_code, _with_signature, _by_name):
             for was, now in _pair(before, after, same):
-                if was.code != now.code:
+                if was.code != now.code or _is_reordered(was, now):
                     changes.append(Change(_kind(was.symbol, now.symbol), was.symbol, now.symbol))
+        if old and new and old_code and new_code and not (before or after or changes[count:]):
+            # Every definition is the same, but they may have changed places.
+            tops = old.symbols[0], new.symbols[0]
+            if old_code.fingerprint(tops[0]) != new_code.fingerprint(tops[1]):
+                changes.append(Change("body", *tops))
         gone += before
         come += after
     moves = [
@@ -66,23 +77,38 @@ def changes_between(graph: Graph, old_files: OldFiles) -> list[Change]:
     # A whole file that comes or goes is told by its definitions, if it has any.
     told = {c.symbol.file for c in changes if c.symbol.index}
     shown = (c for c in changes if c.symbol.index or c.kind == "body" or c.symbol.file not in told)
-    return sorted(shown, key=lambda c: (_ORDER.index(c.kind), c.symbol.file, c.symbol.line))
+    files = (old or graph.files[path] for path, old in old_files.items())
+    markup = {file.path for file in files if file.language in MARKUP}
+    return sorted(
+        shown,
+        key=lambda c: (c.symbol.file in markup, _ORDER.index(c.kind), c.symbol.file, c.symbol.line),
+    )
 
 
-def _versions(file: File | None) -> list[_Version]:
+def _versions(file: File | None, code: Code | None) -> list[_Version]:
     """What is local to a function, or a field that a method assigns, is part of that function."""
-    if file is None:
+    if file is None or code is None:
         return []
     apart = [s for s in file.symbols if not s.index or not s.flags & (HIDDEN | LOCAL | ASSIGNED)]
-    members: dict[int, set[str]] = defaultdict(set)
+    members: dict[int, list[Symbol]] = defaultdict(list)
     for symbol in apart:
-        members[symbol.parent].add(symbol.name)
+        members[symbol.parent].append(symbol)
     return [
         _Version(
-            s, file.symbols[s.parent] if s.parent > 0 else None, code, frozenset(members[s.index])
+            symbol,
+            file.symbols[symbol.parent] if symbol.parent > 0 else None,
+            fingerprint,
+            frozenset(member.name for member in members[symbol.index]),
+            tuple(member.name for member in members[symbol.index] if member.kind in VALUE_KINDS),
         )
-        for s, code in zip(apart, Code(file).own_fingerprints(apart), strict=True)
+        for symbol, fingerprint in zip(apart, code.own_fingerprints(apart), strict=True)
     ]
+
+
+def _is_reordered(was: _Version, now: _Version) -> bool:
+    kept = set(was.values) & set(now.values)
+    before, after = (list(dict.fromkeys(filter(kept.__contains__, v.values))) for v in (was, now))
+    return before != after
 
 
 def _pair(

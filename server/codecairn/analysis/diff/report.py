@@ -9,7 +9,7 @@ from codecairn.analysis.diff.baseline import OldFiles
 from codecairn.analysis.diff.broken import BrokenCall, Damage
 from codecairn.analysis.diff.changes import Change, Kind
 from codecairn.analysis.impact.callers import Level, reach_of
-from codecairn.analysis.roles import in_tests
+from codecairn.analysis.roles import MARKUP, in_tests
 from codecairn.analysis.rows import lines_at, located
 from codecairn.base.results import Confidence, SymbolRow
 from codecairn.base.wording import counted
@@ -18,7 +18,7 @@ from codecairn.facts.symbols import CALLABLE_KINDS, IMPORTS, Symbol
 from codecairn.index.graph import Graph
 
 #: How many definitions the search for tests visits: for the whole diff, and for one change.
-MOST_VISITED = 20_000
+_MOST_VISITED = 20_000
 _VISITED_FOR_ONE = 400
 _MOST_WEIGHED = 60
 _LEVELS: tuple[Level, ...] = ("low", "medium", "high")
@@ -47,12 +47,13 @@ class Effects(NamedTuple):
     untested: list[Symbol]
     risk: Level
     reasons: tuple[str, ...]
+    notes: list[str]
 
 
 def effects_of(graph: Graph, old: OldFiles, changes: Sequence[Change], damage: Damage) -> Effects:
     seeds = [seed for change in changes for seed in _seeds(graph, old, change, damage)]
     seeds = list(dict.fromkeys([*seeds, *(call.owner for call in damage.broken)]))
-    selection = tests_for(graph, seeds, MOST_VISITED)
+    selection = tests_for(graph, seeds, _MOST_VISITED)
     reached = {test.origin for test in selection.tests}
     untested = [
         symbol
@@ -60,7 +61,20 @@ def effects_of(graph: Graph, old: OldFiles, changes: Sequence[Change], damage: D
         if symbol and symbol.kind in CALLABLE_KINDS and symbol not in reached
         if not in_tests(graph, symbol) and _is_untested(graph, symbol)
     ]
-    return Effects(seeds, selection, untested, *_risk(graph, changes, damage.broken, untested))
+    altered = [c.new for c in changes if c.old and c.new and c.new.index and not c.implied]
+    altered = [
+        s for s in altered if not in_tests(graph, s) and graph.files[s.file].language not in MARKUP
+    ]
+    altered.sort(key=lambda symbol: -len(graph.incoming(symbol)))
+    level, reasons = _risk(graph, altered[:_MOST_WEIGHED], damage.broken, untested)
+    notes = []
+    if not selection.complete:
+        notes.append(f"The search for tests stopped after {_MOST_VISITED:,} definitions.")
+    if len(altered) > _MOST_WEIGHED and level != "high":
+        notes.append(
+            f"The risk weighs the {_MOST_WEIGHED} most used of {len(altered):,} definitions."
+        )
+    return Effects(seeds, selection, untested, level, reasons, notes)
 
 
 def _is_untested(graph: Graph, symbol: Symbol) -> bool:
@@ -131,17 +145,14 @@ def _seeds(graph: Graph, old: OldFiles, change: Change, damage: Damage) -> Itera
 
 
 def _risk(
-    graph: Graph, changes: Sequence[Change], broken: Sequence[BrokenCall], untested: list[Symbol]
+    graph: Graph, altered: list[Symbol], broken: Sequence[BrokenCall], untested: list[Symbol]
 ) -> tuple[Level, tuple[str, ...]]:
     level: Level = "low"
     reasons = []
     if broken:
         level = "high" if any(call.confidence == EXACT for call in broken) else "medium"
         reasons.append(counted(len(broken), "broken call"))
-    altered = [c.new for c in changes if c.old and c.new and c.new.index and not c.implied]
-    altered = [symbol for symbol in altered if not in_tests(graph, symbol)]
-    altered.sort(key=lambda symbol: -len(graph.incoming(symbol)))
-    risks = [(reach_of(graph, symbol).risk, symbol) for symbol in altered[:_MOST_WEIGHED]]
+    risks = [(reach_of(graph, symbol).risk, symbol) for symbol in altered]
     if risks:
         risk, symbol = max(risks, key=lambda pair: _LEVELS.index(pair[0].level))
         level = max(level, risk.level, key=_LEVELS.index)

@@ -16,7 +16,18 @@ from codecairn.cli.code_output import (
 from codecairn.cli.parsing import Commands
 from codecairn.cli.terminal import paint, place, say, say_table
 
-_SECTIONS = ("changed", "broken", "leftovers", "tests", "test_files", "untested", "routes")
+_SECTIONS = (
+    "changed",
+    "broken",
+    "leftovers",
+    "tests",
+    "test_files",
+    "untested",
+    "routes",
+    "layout_only",
+    "unjudged",
+)
+_FAILURES = ("total_broken", "breaking_leftovers", "total_unjudged")
 
 
 def add_commands(commands: Commands) -> None:
@@ -25,7 +36,9 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("base", nargs="?", help="a branch, tag or commit; HEAD by default")
     parser.add_argument("--base", dest="named_base", metavar="REF", help="the same")
     parser.add_argument(
-        "--fail-on", choices=["broken"], help="exit with 1 if a call is broken in the saved files"
+        "--fail-on",
+        choices=["broken"],
+        help="exit with 1 if the saved files break a use, or cannot be judged",
     )
     parser.add_argument("--section", choices=_SECTIONS, help="show this list alone")
     add_paging(parser)
@@ -36,23 +49,29 @@ def _diff(args: Namespace) -> int:
     result = answer(
         args, "diff_impact", arguments | paging(args) | {"section": args.section}, _show
     )
-    return (
-        1
-        if args.fail_on and (result.get("total_broken") or result.get("breaking_leftovers"))
-        else 0
-    )
+    return int(bool(args.fail_on) and any(map(result.get, _FAILURES)))
 
 
 def _show(result: Answer) -> None:
-    if not result.get("total_changed") and not result.get("total_broken"):
-        say(f"No definition has changed since {result['base']}.")
-        return
+    if any(map(result.get, ("total_changed", *_FAILURES))):
+        _show_changes(result)
+    elif result.get("total_layout_only"):
+        say(f"No code has changed since {result['base']}.")
+    else:
+        say(f"Nothing has changed since {result['base']}.")
+    paths = _section(result, "layout_only", "Only layout or comments changed")
+    say_table(([path] for path in paths), "  ")
+
+
+def _show_changes(result: Answer) -> None:
     say_risk(result["risk"], result.get("risk_reasons", ()))
     for row in _section(result, "changed", f"Changed since {result['base']}"):
         say(f"  {paint(format(row['change'], '9'), 'yellow')} {named(row)}  {place(row)}")
         for label, field in (("was", "was"), ("now", "signature")):
             if field in row:
                 say(paint(f"            {label} {row[field]}", "dim"))
+    for row in _section(result, "unjudged", "Could not be judged"):
+        say(f"  {row['file']}: {paint(row['reason'], 'red')}")
     for row in _section(result, "broken", "Broken"):
         say(f"  {place(row)}  {paint(row['problem'], 'red')} {sureness(row)}".rstrip())
         say(paint(f"    {row.get('text', '')}", "dim"))

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from codecairn.analysis.diff.baseline import OldFiles, base_commit, differing_paths, old_files
+from codecairn.analysis.diff.base import find_base
+from codecairn.analysis.diff.baseline import OldFiles, baseline_at
 from codecairn.analysis.diff.changes import Change, changes_between
-from codecairn.base.errors import InvalidArgument
+from codecairn.base.errors import GitFailed, InvalidArgument
 from codecairn.facts.files import File
 from codecairn.facts.symbols import VALUE_KINDS, Symbol
 from codecairn.files.git import git_line
@@ -27,15 +28,18 @@ def change_part(
     index: Index, graph: Graph, repo: str, module_id: str, base: str, title: str
 ) -> Part:
     """What differs between `graph` and the commit at which the present work left `base`."""
-    commit = base_commit(index.root, base)
+    commit, doubt = find_base(index.root, base)
+    if doubt:
+        raise GitFailed("The change cannot be told apart from its base", doubt)
+    baseline = baseline_at(index, graph, commit)
     # A knowledge file built in the working tree is no part of the change.
-    paths = sorted({well_formed(p) for p in differing_paths(index.root, commit) if p[-3:] != ".db"})
+    paths = sorted({well_formed(p) for p in baseline.files if p[-3:] != ".db"})
     if not paths:
         raise InvalidArgument(
             f"Nothing differs from {base[:200]}",
             "Once a pull request is merged, give the commit before the merge, such as HEAD~1.",
         )
-    old = {path: file for path, file in old_files(index, graph, commit).items() if is_product(path)}
+    old = {path: file for path, file in baseline.old.items() if is_product(path)}
     changes = [
         change
         for change in changes_between(graph, old)

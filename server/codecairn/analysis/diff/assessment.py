@@ -1,0 +1,99 @@
+"""Everything that is known about the changes since a base, put together."""
+
+from typing import NamedTuple
+
+from codecairn.analysis.diff.base import Base
+from codecairn.analysis.diff.baseline import Baseline, FileChange, baseline_at
+from codecairn.analysis.diff.broken import BrokenCall, damage_since
+from codecairn.analysis.diff.changes import Change, changes_between
+from codecairn.analysis.diff.leftovers import Leftover, leftovers_of
+from codecairn.analysis.diff.report import Effects, effects_of
+from codecairn.analysis.diff.unseen import unseen_notes, with_leftovers
+from codecairn.base.results import Row
+from codecairn.base.wording import counted
+from codecairn.facts.symbols import Symbol
+from codecairn.files.text import well_formed
+from codecairn.index.graph import Graph
+from codecairn.index.live import Index
+
+
+class UnjudgedRow(Row, frozen=True, kw_only=True):
+    """A change that may break calls, and could not be checked. `.` is the whole project."""
+
+    file: str
+    reason: str
+
+
+class Assessment(NamedTuple):
+    #: Every file that differs.
+    paths: list[str]
+    changes: list[Change]
+    #: One for each file that no change of a definition accounts for, such as configuration.
+    file_changes: list[Change]
+    #: The files whose code is the same.
+    layout_only: list[str]
+    unjudged: list[UnjudgedRow]
+    broken: list[BrokenCall]
+    leftovers: list[Leftover]
+    effects: Effects
+    notes: list[str]
+
+
+def assess(index: Index, graph: Graph, base: Base) -> Assessment:
+    """Call it inside a question."""
+    baseline = baseline_at(index, graph, base.commit)
+    changes = changes_between(graph, baseline.old)
+    damage = damage_since(index, graph, baseline.old)
+    leftovers = leftovers_of(graph, baseline.old, damage.broken)
+    effects = with_leftovers(effects_of(graph, baseline.old, changes, damage), leftovers)
+    reasons = ({".": "the merge base is unknown."} if base.doubt else {}) | baseline.unjudged
+    unjudged = [UnjudgedRow(file=path, reason=reason) for path, reason in reasons.items()]
+    file_changes, layout_only = _untold(baseline, changes)
+    return Assessment(
+        paths=[well_formed(path) for path in baseline.files],
+        changes=changes,
+        file_changes=file_changes,
+        layout_only=layout_only,
+        unjudged=unjudged,
+        broken=sorted(
+            damage.broken, key=lambda c: (graph.files[c.owner.file].is_test, c.confidence)
+        ),
+        leftovers=leftovers,
+        effects=_with_doubts(
+            effects, len(unjudged), sum(c.symbol.file not in reasons for c in file_changes)
+        ),
+        notes=[
+            *filter(None, [base.doubt]),
+            *baseline.notes,
+            *effects.notes,
+            *unseen_notes(graph, changes),
+        ],
+    )
+
+
+def _untold(baseline: Baseline, changes: list[Change]) -> tuple[list[Change], list[str]]:
+    told = {symbol.file for change in changes for symbol in (change.old, change.new) if symbol}
+    compared = {*baseline.old, *baseline.same} - baseline.unjudged.keys()
+    untold = {path: kind for path, kind in baseline.files.items() if path not in told}
+    return (
+        [_file_change(path, kind) for path, kind in untold.items() if path not in compared],
+        [path for path in untold if path in compared],
+    )
+
+
+def _file_change(path: str, kind: FileChange) -> Change:
+    path = well_formed(path)
+    name = path.rpartition("/")[2]
+    file = Symbol(name, "file", name, 1, 0, 1, 1, -1, file=path)
+    return Change(kind, None if kind == "added" else file, None if kind == "removed" else file)
+
+
+def _with_doubts(effects: Effects, unjudged: int, not_code: int) -> Effects:
+    """The risk is never low while something could not be judged."""
+    if not_code:
+        reason = f"the effects of {counted(not_code, 'file')} not read as code are unknown"
+        effects = effects._replace(reasons=(*effects.reasons, reason))
+    if not unjudged:
+        return effects
+    reasons = (f"{counted(unjudged, 'change')} could not be judged", *effects.reasons)
+    return effects._replace(risk="high" if effects.risk == "high" else "medium", reasons=reasons)
