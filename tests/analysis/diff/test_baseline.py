@@ -135,12 +135,11 @@ def test_a_file_that_was_never_parsed_is_named_and_fails_nothing(diff):
     assert not unjudged(result)
 
 
-def test_a_macro_that_the_grammar_lacks_hides_no_break(diff):
-    lib = "int charge(int amount) { return amount; }\n"
+def test_syntax_that_the_c_grammar_lacks_hides_no_break(diff):
+    lib = "int charge(int amount) { return amount; }\nint pay(void) { return charge(1); }\n"
     after = lib.replace("amount)", "amount, int tax)") + "int odd(void) { return 1 @ 2; }\n"
-    use = "int charge();\nint pay(void) { return charge(1); }\n"
-    result = diff({"lib.c": lib + use}, {"lib.c": after + use.replace("charge();", "unused();")})
-    assert broken(result) or unjudged(result)
+    result = diff({"lib.c": lib}, {"lib.c": after})
+    assert (broken(result), unjudged(result)) == (["lib.c"], {})
 
 
 @posix_only

@@ -79,13 +79,18 @@ def test_changes_are_told_by_definition(diff, after, expected):
         ({"tax.py": "from a_library import Till, rate\n"}, []),
         (edited("def rate", "def vat") | {"bill.py": USER.replace("rate", "vat")}, []),
         ({"bill.py": USER.replace(", rate", "")}, [("bill.py", 5)]),
-        (edited("class Till:", "def half(\n\nclass Till:"), []),
     ],
 )
 def test_a_call_is_broken_if_it_fitted_and_no_longer_does(diff, after, expected):
     result = diff(SHOP, after)
     assert broken(result) == expected
     assert result["risk"] == ("high" if expected else "low")
+
+
+def test_half_typed_code_breaks_nothing_and_is_not_judged(diff):
+    result = diff(SHOP, edited("class Till:", "def half(\n\nclass Till:"))
+    assert (broken(result), result["risk"]) == ([], "medium")
+    assert [row["file"] for row in result["unjudged"]] == ["tax.py"]
 
 
 def test_a_call_that_never_fitted_is_not_flagged(diff):

@@ -5,8 +5,9 @@ import pytest
 from codecairn.facts.files import File, pack
 from codecairn.facts.symbols import HIDDEN, LOCAL
 from codecairn.languages.comparison.fingerprints import Code
+from codecairn.languages.comparison.reading import read_tokens
 from codecairn.languages.extract import extract
-from codecairn.languages.registry import language_for
+from codecairn.languages.registry import language_for, packs
 
 #: By extension, a file with CODE for the statements of a function.
 FRAMES = {
@@ -128,8 +129,8 @@ STORED = {
     "go": "4ed0afd4",
     "java": "e665df5d",
     "cs": "4e9e1d58",
-    "kt": "00c183f0",
-    "swift": "727bca77",
+    "kt": "195a756e",
+    "swift": "babe883a",
     "php": "7edaee77",
     "rb": "6b72de84",
     "lua": "b730c93c",
@@ -193,9 +194,8 @@ def test_definitions_that_share_a_statement_share_its_edits():
 
 
 def test_deep_nesting_needs_no_recursion():
-    assert of_function("js", "return " + "(" * 300 + "a" + ")" * 300) == of_function(
-        "js", "return a"
-    )
+    tokens = read_tokens(packs()["javascript"], b"(" * 5000 + b"a" + b")" * 5000)
+    assert [token.text for token in tokens] == ["a"]
 
 
 @pytest.mark.parametrize("ending", FRAMES)

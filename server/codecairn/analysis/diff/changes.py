@@ -49,7 +49,7 @@ def changes_between(graph: Graph, old_files: OldFiles) -> list[Change]:
     come: list[_Version] = []
     for path, old in old_files.items():
         new = graph.files.get(path)
-        old_code, new_code = (file and Code(file) for file in (old, new))
+        old_code, new_code = (Code(file) if file else None for file in (old, new))
         before, after = _versions(old, old_code), _versions(new, new_code)
         count = len(changes)
         for same in (_with_code, _with_signature, _by_name):

@@ -72,7 +72,8 @@ class Code:
             join_depth = self._joins[at + (places.step < 0)][0]
             if join_depth <= depth:
                 reached = at - places.step
-                if join_depth < depth or self._is_separator(at, depth):
+                ends_another = places.step < 0 and self._tokens[at].text in (";", "}")
+                if join_depth < depth or ends_another or self._is_separator(at, depth):
                     return reached
             if reached is not None and at in self._names:
                 return reached

@@ -67,8 +67,9 @@ def _tree_tokens(layout: Layout, source: bytes, root: Node) -> Iterator[Token]:
         node, parent, around, list_depth = stack.pop()
         join = min(join, around)
         if isinstance(node, _Text):
-            yield Token(*node, join, list_depth)
-            join = NO_JOIN
+            if node.text != ";" or not layout.optional_semicolons or parent.type in layout.unsplit:
+                yield Token(*node, join, list_depth)
+                join = NO_JOIN
             continue
         content = _content(layout, source, node, parent)
         kind = node.type
