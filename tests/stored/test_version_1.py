@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from support.memories import Project
-from support.projects import make_repository
+from support.projects import commit, make_repository
 
 V1 = Path(__file__).with_name("v1")
 MEMOS = json.loads((V1 / "memos.json").read_text(encoding="utf-8"))
@@ -140,3 +140,53 @@ def test_erasing_reaches_what_the_release_wrote(stored, home):
     files = [path for top in (stored.root, home) for path in top.rglob("*") if path.is_file()]
     assert [path for path in files if b"adeupword" in path.read_bytes()] == []
     assert len(stored.recall()) == len(MEMOS) - 2
+
+
+#: The definition, its file, an edit that the first fingerprint missed, and a reformat.
+MISSED_EDITS = [
+    ("quote", "app/money.py", ("\"'%s'\"", '"%s"'), ("% name", "% (name)  # Why.")),
+    ("bump", "native/tally.c", ("(*p)++", "*p++"), ("(*p)++", "( *p )++ /* Why. */")),
+]
+
+
+@pytest.fixture(params=["store", "export"])
+def old(request):
+    if request.param == "store":
+        return request.getfixturevalue("stored")
+    project = request.getfixturevalue("clone")
+    project.memory.transfer.import_from([V1 / "export.jsonl"])
+    project.stop()
+    return project
+
+
+def state(project, name):
+    (memo,) = (memo for memo in project.recall() if memo.get("symbol") == name)
+    return memo["state"]
+
+
+def replace(project, path, old, new):
+    text = (project.root / path).read_text()
+    assert old in text
+    project.write({path: text.replace(old, new)})
+    return text
+
+
+@pytest.mark.parametrize(("name", "path", "edit", "reformat"), MISSED_EDITS, ids=["python", "c"])
+def test_an_edit_before_the_upgrade(old, name, path, edit, reformat):
+    original = replace(old, path, *edit)
+    assert state(old, name) == "changed"
+    old.stop()
+    old.write({path: original.replace(*reformat)})
+    assert state(old, name) == "current"
+
+
+@pytest.mark.parametrize(("name", "path", "edit", "reformat"), MISSED_EDITS, ids=["python", "c"])
+def test_an_edit_after_the_upgrade_needs_no_history(stored, name, path, edit, reformat):
+    original = replace(stored, path, *reformat)
+    commit(stored.root)
+    assert state(stored, name) == "current"
+    stored.call("read_symbol", symbol_name=name)
+    stored.stop()
+    stored.write({path: original.replace(*edit)})
+    commit(stored.root)
+    assert state(stored, name) == "changed"

@@ -6,11 +6,11 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Literal, NamedTuple
 
 from codecairn.analysis.diff.baseline import OldFiles
-from codecairn.analysis.roles import MARKUP
 from codecairn.facts.files import File
 from codecairn.facts.symbols import ASSIGNED, HIDDEN, LOCAL, VALUE_KINDS, Symbol
 from codecairn.index.graph import Graph
 from codecairn.languages.comparison.fingerprints import Code
+from codecairn.languages.registry import packs
 
 Kind = Literal["added", "removed", "renamed", "signature", "body"]
 
@@ -78,7 +78,7 @@ def changes_between(graph: Graph, old_files: OldFiles) -> list[Change]:
     told = {c.symbol.file for c in changes if c.symbol.index}
     shown = (c for c in changes if c.symbol.index or c.kind == "body" or c.symbol.file not in told)
     files = (old or graph.files[path] for path, old in old_files.items())
-    markup = {file.path for file in files if file.language in MARKUP}
+    markup = {file.path for file in files if packs()[file.language].is_markup}
     return sorted(
         shown,
         key=lambda c: (c.symbol.file in markup, _ORDER.index(c.kind), c.symbol.file, c.symbol.line),

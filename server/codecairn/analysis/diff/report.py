@@ -9,7 +9,7 @@ from codecairn.analysis.diff.baseline import OldFiles
 from codecairn.analysis.diff.broken import BrokenCall, Damage
 from codecairn.analysis.diff.changes import Change, Kind
 from codecairn.analysis.impact.callers import Level, reach_of
-from codecairn.analysis.roles import MARKUP, in_tests
+from codecairn.analysis.roles import in_tests, is_markup
 from codecairn.analysis.rows import lines_at, located
 from codecairn.base.results import Confidence, SymbolRow
 from codecairn.base.wording import counted
@@ -62,9 +62,7 @@ def effects_of(graph: Graph, old: OldFiles, changes: Sequence[Change], damage: D
         if not in_tests(graph, symbol) and _is_untested(graph, symbol)
     ]
     altered = [c.new for c in changes if c.old and c.new and c.new.index and not c.implied]
-    altered = [
-        s for s in altered if not in_tests(graph, s) and graph.files[s.file].language not in MARKUP
-    ]
+    altered = [s for s in altered if not in_tests(graph, s) and not is_markup(graph, s)]
     altered.sort(key=lambda symbol: -len(graph.incoming(symbol)))
     level, reasons = _risk(graph, altered[:_MOST_WEIGHED], damage.broken, untested)
     notes = []
