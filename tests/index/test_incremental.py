@@ -9,6 +9,7 @@ import pytest
 
 from codecairn.ecosystems.registry import is_indexed
 from codecairn.facts.edges import Resolution
+from codecairn.frameworks import conventions_for
 from codecairn.index.live import Index
 from codecairn.index.readers import Readers
 from codecairn.languages.registry import language_for, packs
@@ -172,7 +173,7 @@ def test_workers_that_share_a_large_batch_give_the_same_edges(root):
     module = "from m{1} import C{1}\nclass C{0}(C{1}):\n    def f{0}(self): return self.f{1}()\n"
     write_files(root, {f"m{n}.py": module.format(n, n // 3) * 4 for n in range(1500)})
     with opened(root) as index, index.on_disk() as view:
-        alone = Batch(view.graph.tables)
+        alone = Batch(view.graph.tables, conventions_for)
         for file in view.graph.files.values():
             assert file.resolution.edges == alone.resolve(file).edges
 

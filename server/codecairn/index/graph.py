@@ -8,6 +8,7 @@ from operator import attrgetter
 from codecairn.facts.edges import Edge, Resolution
 from codecairn.facts.files import File
 from codecairn.facts.symbols import HIDDEN, INHERITS, OVERRIDES, Symbol
+from codecairn.frameworks import conventions_for
 from codecairn.index.readers import Readers
 from codecairn.index.texts import Texts
 from codecairn.languages.registry import packs
@@ -175,7 +176,7 @@ class Graph:
 
     def _questions(self) -> Batch:
         if self._batch is None:
-            self._batch = Batch(self.tables)
+            self._batch = Batch(self.tables, conventions_for)
         return self._batch
 
     def _note(self, path: str) -> None:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from codecairn.facts.edges import Resolution
 from codecairn.facts.files import File
+from codecairn.frameworks import conventions_for
 from codecairn.index.graph import Graph
 from codecairn.resolve.linker import Batch
 
@@ -46,7 +47,7 @@ class Table:
         """Call `find_stale` first."""
         for path in paths:
             if path in self.stale:
-                self._batch = self._batch or Batch(self.graph.tables)
+                self._batch = self._batch or Batch(self.graph.tables, conventions_for)
                 self.accept([(path, self._batch.resolve(self.graph.files[path]))])
         if not self.stale:
             self._end_batch()

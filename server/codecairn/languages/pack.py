@@ -38,6 +38,10 @@ class Pack:
     #: Whether to try leaving out lines that do not parse. It costs further parses, so it does
     #: not suit a language in which sound files often have errors.
     recover: bool = True
+    #: Which methods named `main` start a program, as functions of that name do.
+    main_method: Literal["static", "any", "none"] = "static"
+    #: The name of a file that is a program as a whole.
+    main_file: str = ""
     #: False if the walker only scans the text, and is to be given an empty tree.
     parsed: bool = True
     #: Its headings, elements or selectors are indexed, but are seldom what is meant.

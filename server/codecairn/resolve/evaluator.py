@@ -132,10 +132,10 @@ class Evaluator:
     def _call(self, term: op.Call | op.New) -> Value:
         resolver = self._resolver
         callee = self.callee(term)
-        if resolver.frameworks and type(named := self.terms[term.callee]) is op.Attr:
-            for framework in resolver.frameworks:
-                if named.name in framework.methods:
-                    result = framework.result(self.value(named.owner), named.name)
+        if resolver.conventions and type(named := self.terms[term.callee]) is op.Attr:
+            for convention in resolver.conventions:
+                if named.name in convention.methods:
+                    result = convention.result(self.value(named.owner), named.name)
                     if result is not None:
                         return result
         if type(term) is op.New and type(callee) is Library:
@@ -167,8 +167,8 @@ class Evaluator:
 
     def _parameter(self, term: op.Parameter) -> Value:
         function = self.file.symbols[term.symbol]
-        for framework in self._resolver.frameworks:
-            if (value := framework.parameter(function, term.name)) is not None:
+        for convention in self._resolver.conventions:
+            if (value := convention.parameter(function, term.name)) is not None:
                 return value
         return Variable(PASSED + term.name)
 

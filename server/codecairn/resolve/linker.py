@@ -1,6 +1,7 @@
 """Turns one file's sites into edges."""
 
 import logging
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from codecairn.facts import expressions as op
@@ -29,6 +30,7 @@ from codecairn.facts.symbols import (
     Site,
     Symbol,
 )
+from codecairn.resolve.conventions import Convention
 from codecairn.resolve.lookup import Lookup, TooDeep
 from codecairn.resolve.overrides import overridden, twins
 from codecairn.resolve.resolver import Resolver
@@ -59,14 +61,19 @@ _Outcome = tuple[list[_Target], bool]  # with whether the site's meaning is know
 class Batch:
     """Resolves files against tables that do not change meanwhile, sharing what it works out."""
 
-    def __init__(self, tables: Tables) -> None:
+    def __init__(
+        self, tables: Tables, conventions_for: Callable[[str], Iterable[type[Convention]]]
+    ) -> None:
+        """`conventions_for` gives the frameworks' rules for a family of languages."""
         self._tables = tables
+        self._conventions_for = conventions_for
         self._resolvers: dict[str, Resolver] = {}
 
     def resolver(self, file: File) -> Resolver:
         rules = rules_of(file)
         if rules.family not in self._resolvers:
-            self._resolvers[rules.family] = Resolver(Lookup(self._tables), rules)
+            conventions = self._conventions_for(rules.family)
+            self._resolvers[rules.family] = Resolver(Lookup(self._tables), rules, conventions)
         return self._resolvers[rules.family]
 
     def resolve(self, file: File) -> Resolution:
@@ -237,8 +244,8 @@ class _Linker:
             return
         found = [(OVERRIDES, s, DECLARED) for s in overridden(self._resolver, symbol)]
         found += [(OVERRIDES, s, INFERRED) for s in twins(self._resolver, symbol)]
-        for framework in self._resolver.frameworks:
-            found += [(REFERS, s, FRAMEWORK) for s in framework.needs(symbol)]
+        for convention in self._resolver.conventions:
+            found += [(REFERS, s, FRAMEWORK) for s in convention.needs(symbol)]
         for kind, target, via in found:
             if not is_library(target):
                 sure = LIKELY if via else EXACT

@@ -73,8 +73,8 @@ class Members:
         found = self.supplied(value, name, want, asker)
         if found is not None:
             return found
-        for framework in self._resolver.frameworks:
-            if (found := framework.member(value, name, want)) is not None:
+        for convention in self._resolver.conventions:
+            if (found := convention.member(value, name, want)) is not None:
                 return found
         return self._undeclared(value, name, want)
 

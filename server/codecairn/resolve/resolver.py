@@ -1,5 +1,7 @@
 """Ties the parts of resolution together, and reads what symbols declare."""
 
+from collections.abc import Iterable
+
 from codecairn.facts.edges import STORED
 from codecairn.facts.expressions import Expr
 from codecairn.facts.files import File
@@ -13,9 +15,9 @@ from codecairn.facts.symbols import (
     is_type,
 )
 from codecairn.languages.rules import Rules
-from codecairn.resolve import frameworks
 from codecairn.resolve.calls import Calls
 from codecairn.resolve.containers import Containers
+from codecairn.resolve.conventions import Convention
 from codecairn.resolve.evaluator import Evaluator
 from codecairn.resolve.generics import Generics
 from codecairn.resolve.impls import Impls
@@ -51,7 +53,9 @@ _LONGEST_LIBRARY_NAME = 160
 class Resolver:
     """Serves one family of languages for one batch."""
 
-    def __init__(self, lookup: Lookup, rules: Rules) -> None:
+    def __init__(
+        self, lookup: Lookup, rules: Rules, conventions: Iterable[type[Convention]]
+    ) -> None:
         lookup.tables.load_prelude(rules)
         self.lookup = lookup
         self.rules = rules
@@ -65,7 +69,7 @@ class Resolver:
         self.containers: Containers = Containers(self)
         self.impls: Impls = Impls(self)
         self.hosts: Hosts = Hosts(self)
-        self.frameworks = frameworks.for_family(self)
+        self.conventions = [make(self) for make in conventions]
 
     def evaluator(self, file: File) -> Evaluator:
         return Evaluator(self, file)

@@ -1,14 +1,7 @@
-import re
-from pathlib import Path
-
-import pytest
-
-from codecairn.analysis.entrypoints import EntryPoint, entry_points
+from support.entry_points import files_of, listed
 from support.projects import make_repository
 from support.questions import Project, names
 
-SECTIONS = Path(__file__).with_name("routes.md").read_text().split("\n## ")[1:]
-CASES = dict(section.split("\n", 1) for section in SECTIONS)
 SHOP = {
     "app.py": """
         from flask import Flask
@@ -48,38 +41,6 @@ INLINE = """
       save();
     });
     """
-
-
-def listed(project: Project) -> list[str]:
-    with project.session.workspace().index.fresh(patience=None) as view:
-        return sorted(f"{entry.name} -> {handler(entry)}" for entry in entry_points(view.graph))
-
-
-def handler(entry: EntryPoint) -> str:
-    if entry.handler is not None and entry.handler.kind == "route":
-        return f"lines {entry.handler.start_line}-{entry.handler.end_line}"
-    return entry.handler.qualified if entry.handler else "?"
-
-
-def files_of(case: str) -> dict[str, str]:
-    return dict(re.findall(r"```\w+ path=(\S+)\n(.*?)```", CASES[case], re.DOTALL))
-
-
-@pytest.mark.parametrize("case", CASES, ids=lambda title: re.split("[:,]", title)[0])
-def test_entry_points(project: Project, case: str) -> None:
-    expected = CASES[case].partition("```entries\n")[2].partition("```")[0].splitlines()
-    assert listed(project.write(files_of(case))) == sorted(expected)
-
-
-def test_half_written_files_are_read_as_far_as_they_go(project: Project) -> None:
-    files = {
-        f"p{n}/{p}": text for n, case in enumerate(CASES) for p, text in files_of(case).items()
-    }
-    counts = []
-    for share in (0.3, 0.45, 0.6, 0.75, 0.9, 1):
-        project.write({path: text[: int(len(text) * share)] for path, text in files.items()})
-        counts.append(len(listed(project)))
-    assert counts[0] < counts[3] < counts[-1]
 
 
 def test_routes_follow_edits_to_other_files(project: Project) -> None:

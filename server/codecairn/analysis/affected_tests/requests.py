@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from codecairn.analysis.derived import Derived, derived
 from codecairn.analysis.entrypoints import EntryPoint, entry_points
 from codecairn.analysis.entrypoints.lookup import answers
-from codecairn.analysis.entrypoints.routing import ANY, METHODS
 from codecairn.facts.files import File
 from codecairn.facts.symbols import Symbol, is_type
+from codecairn.frameworks.kit.routing import ANY, METHODS
 from codecairn.index.graph import Graph
 
 #: A path in a string, maybe after a base that is filled in; or a route's label, as Django has it.

@@ -4,7 +4,7 @@ They are read from the facts of the index. A path that is computed at run time i
 """
 
 from codecairn.analysis.entrypoints.catalogue import entry_points
-from codecairn.analysis.entrypoints.entries import EntryPoint
 from codecairn.analysis.entrypoints.reach import EntryRow, entry_rows, reaching
+from codecairn.frameworks.kit.entries import EntryPoint
 
 __all__ = ["EntryPoint", "EntryRow", "entry_points", "entry_rows", "reaching"]

@@ -2,25 +2,23 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 
 from codecairn.analysis.derived import Derived, derived
-from codecairn.analysis.entrypoints import click, programs
-from codecairn.analysis.entrypoints.entries import EntryPoint
-from codecairn.analysis.entrypoints.frameworks import FRAMEWORKS
-from codecairn.analysis.entrypoints.routing import Routing
-from codecairn.analysis.entrypoints.syntax import Sources
+from codecairn.analysis.entrypoints import programs
 from codecairn.analysis.roles import in_test_module
 from codecairn.facts.files import File
 from codecairn.facts.roles import role_by_place
+from codecairn.frameworks import all_frameworks
+from codecairn.frameworks.kit.declared import read_declared
+from codecairn.frameworks.kit.entries import EntryPoint
+from codecairn.frameworks.kit.framework import Framework
+from codecairn.frameworks.kit.routing import Routing
+from codecairn.frameworks.kit.values import Sources
 from codecairn.index.graph import Graph
+from codecairn.index.heap import without_collection
+from codecairn.index.syntax import syntax_of
+from codecairn.resolve.tables import rules_of
 
-#: For each reader, its languages and its patterns for a path and for a text.
-_GATES = (
-    *((f.languages, f.paths, f.hints) for f in FRAMEWORKS),
-    (("python",), "", click.HINTS),
-    (("python",), programs.PATHS, ()),
-)
 _KINDS = ("route", "command", "main")
 #: A bundle is longer than this, and a file of routes is not.
 _LONGEST_PACKED = 200_000
@@ -33,8 +31,8 @@ def entry_points(graph: Graph) -> list[EntryPoint]:
 
 class _Catalogue(Derived):
     def __init__(self, graph: Graph) -> None:
-        #: By path, the readers that a file may interest. Others are left out.
-        self._readers: dict[str, list[int]] = {}
+        #: By path, the frameworks whose hints a file matches. Other files are left out.
+        self._readers: dict[str, list[Framework]] = {}
         self._paths: set[str] = set()
         self._entries: list[EntryPoint] | None = None
         self._manifests: dict[str, str] = {}
@@ -57,7 +55,8 @@ class _Catalogue(Derived):
 
     def entries(self, graph: Graph) -> list[EntryPoint]:
         if self._entries is None or self._manifests != graph.tables.manifests:
-            self._entries = self._find(graph)
+            with without_collection():
+                self._entries = self._find(graph)
             self._manifests = dict(graph.tables.manifests)
         return self._entries
 
@@ -72,55 +71,43 @@ class _Catalogue(Derived):
         )
 
     def _find(self, graph: Graph) -> list[EntryPoint]:
-        sources = Sources(graph)
-        routing = Routing(sources)
-        paths: list[list[str]] = [[] for _ in _GATES]
-        for path, readers in sorted(self._readers.items()):
-            for reader in readers:
-                paths[reader].append(path)
-        for framework, own in zip(FRAMEWORKS, paths, strict=False):
-            framework.read(routing, [sources[path] for path in own])
-        scripts = list(programs.declared_commands(sources))
-        found = [
-            *_outside_tests(graph, routing.entries()),
-            *scripts,
-            *click.click_commands([sources[path] for path in paths[-2]], scripts),
-            *programs.management_commands(sources, paths[-1]),
-            *programs.mains(graph),
-        ]
+        sources = Sources(graph, syntax_of)
+        routing = Routing(sources, all_frameworks())
+        declared = list(programs.declared_commands(sources))
+        commands = list(declared)
+        for framework in all_frameworks():
+            own = [sources[p] for p in sorted(self._readers) if framework in self._readers[p]]
+            for source in own:
+                read_declared(routing, framework, source)
+                if framework.read:
+                    framework.read(routing, source)
+            if framework.read_all:
+                framework.read_all(routing, own)
+            if framework.commands:
+                commands += framework.commands(own, declared)
+        found = [*_outside_tests(graph, routing.entries()), *commands, *programs.mains(graph)]
         self._read = {*sources.opened, *(entry.file for entry in found)}
         self._watched = routing.watched
         return sorted(found, key=lambda e: (_KINDS.index(e.kind), bool(role_by_place(e.file))))
 
 
 def _outside_tests(graph: Graph, entries: Iterable[EntryPoint]) -> list[EntryPoint]:
-    """Rust keeps its tests in its source files."""
-    return [
-        entry
-        for entry in entries
-        if entry.framework != "axum"
-        or not in_test_module(graph.files[entry.file].enclosing(entry.line))
-    ]
+    """Some languages keep their tests in their source files."""
+    return [e for e in entries if not in_test_module(graph.files[e.file].enclosing(e.line))]
 
 
-def _readers_of(file: File) -> list[int]:
-    gates = _gates_for(file.language)
-    if not gates or file.is_test or len(file.packed.text) > _LONGEST_PACKED:
+def _readers_of(file: File) -> list[Framework]:
+    family = rules_of(file).family
+    frameworks = [framework for framework in all_frameworks() if framework.family == family]
+    if not frameworks or file.is_test or len(file.packed.text) > _LONGEST_PACKED:
         return []
-    if role_by_place(file.path) == "vendored" or ".min." in file.path:
+    if ".min." in file.path or role_by_place(file.path) == "vendored":
         return []
-    text = file.text
+    # Frameworks that are written alike share their hints.
+    text, hints = file.text, {hint for framework in frameworks for hint in framework.hints}
+    seen = {hint for hint in hints if re.search(hint, text)}
     return [
-        reader
-        for reader, path, hints in gates
-        if (path and path.search(file.path)) or any(hint.search(text) for hint in hints)
-    ]
-
-
-@cache
-def _gates_for(language: str) -> list[tuple[int, re.Pattern[str] | None, list[re.Pattern[str]]]]:
-    return [
-        (reader, re.compile(path) if path else None, [re.compile(hint) for hint in hints])
-        for reader, (languages, path, hints) in enumerate(_GATES)
-        if language in languages
+        f
+        for f in frameworks
+        if seen.intersection(f.hints) or (f.paths and re.search(f.paths, file.path))
     ]

@@ -4,11 +4,11 @@ import re
 from functools import lru_cache
 
 from codecairn.analysis.entrypoints.catalogue import entry_points
-from codecairn.analysis.entrypoints.entries import EntryPoint
 from codecairn.analysis.entrypoints.reach import handler_name
-from codecairn.analysis.entrypoints.routing import ANY, METHODS
 from codecairn.base.wording import one_line
 from codecairn.facts.symbols import Symbol
+from codecairn.frameworks.kit.entries import EntryPoint
+from codecairn.frameworks.kit.routing import ANY, METHODS
 from codecairn.index.graph import Graph
 
 _REQUEST = re.compile(

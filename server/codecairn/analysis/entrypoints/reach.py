@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from codecairn.analysis.entrypoints.catalogue import entry_points
-from codecairn.analysis.entrypoints.entries import EntryKind, EntryPoint
 from codecairn.analysis.impact.dispatch import ancestors
 from codecairn.base.results import SymbolRow
 from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, LOCAL, REFERS, Symbol, is_type
+from codecairn.frameworks.kit.entries import EntryKind, EntryPoint
 from codecairn.index.graph import Graph
 
 _DEEPEST = 4

@@ -21,7 +21,7 @@ from codecairn.index.reading import Entry
 from codecairn.index.saved.packing import PackedResolution, pack_resolution, unpack_resolution
 from codecairn.index.saved.store import IndexStore, SavedFile
 
-_SHAPING_PACKAGES = ("base", "facts", "ecosystems", "languages", "resolve", "index")
+_SHAPING_PACKAGES = ("base", "facts", "ecosystems", "languages", "resolve", "frameworks", "index")
 
 
 class _State(Struct, array_like=True, gc=False):

@@ -16,6 +16,7 @@ from msgspec import Struct
 from msgspec.msgpack import Decoder, encode
 
 from codecairn.facts.files import File, Packed, pack
+from codecairn.frameworks import conventions_for
 from codecairn.index.saved.packing import pack_resolution
 from codecairn.languages.extract import extract
 from codecairn.languages.mending import mend
@@ -88,7 +89,7 @@ def main() -> None:
 def _serve(messages: BinaryIO, answers: BinaryIO) -> None:
     decoder: Decoder[Parse | Load | Resolve] = Decoder(Parse | Load | Resolve)
     tables = Tables()
-    batch = Batch(tables)
+    batch = Batch(tables, conventions_for)
     send(answers, "ready")
     while True:
         match decoder.decode(receive(messages)):

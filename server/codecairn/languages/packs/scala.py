@@ -62,6 +62,7 @@ PACKS = (
         extensions=(".scala", ".sc"),
         walker=_SCALA.walk,
         syntax=SYNTAX,
+        main_method="any",
         rules=ScalaRules(),
         recover=False,
     ),

@@ -48,6 +48,7 @@ PACKS = (
         extensions=(".kt", ".kts"),
         walker=KOTLIN_HANDLERS.walk,
         syntax=KOTLIN,
+        main_method="any",
         rules=_RULES,
         prepare=ease,
     ),

@@ -25,6 +25,8 @@ PACKS = (
         extensions=(".py", ".pyi", ".pyw"),
         walker=PYTHON_HANDLERS.walk,
         syntax=SYNTAX,
+        main_method="none",
+        main_file="__main__.py",
         rules=PythonRules(),
     ),
 )

@@ -1,0 +1,1 @@
+"""What frameworks are written with. It names no framework and no language."""
