@@ -1,4 +1,4 @@
-"""Files' syntax trees, read when a question needs them and kept by content."""
+"""Files' syntax trees, read in the workers when a question needs them and kept by content."""
 
 import threading
 from collections import OrderedDict
@@ -7,8 +7,9 @@ from itertools import islice
 
 from codecairn.base.compression import decompress
 from codecairn.facts.files import File
-from codecairn.facts.syntax import Syntax
-from codecairn.languages.extract import extract_syntax
+from codecairn.facts.syntax import NO_SYNTAX, Syntax
+from codecairn.index.workers.pool import shared_pool
+from codecairn.index.workers.worker import Request
 
 _MOST_KEPT = 2048
 _BATCH = 64
@@ -29,9 +30,12 @@ def syntaxes_of(files: Iterable[File]) -> Iterator[Syntax]:
         sources = {packed.digest: decompress(packed.text) for packed in batch}
         with _lock:
             trees = {digest: _kept.pop(digest) for digest in sources if digest in _kept}
-        for packed in batch:
-            if packed.digest not in trees:
-                trees[packed.digest] = extract_syntax(packed.language, sources[packed.digest])
+        missing = {
+            p.digest: Request(p.language, sources[p.digest]) for p in batch if p.digest not in trees
+        }
+        answers = shared_pool().read_syntax(list(missing.values())) if missing else []
+        for digest, answer in zip(missing, answers, strict=True):
+            trees[digest] = NO_SYNTAX if isinstance(answer, str) else answer.packed
         with _lock:
             _kept.update(trees)
             while len(_kept) > _MOST_KEPT:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from codecairn.frameworks.kit.entries import EntryPoint
-from codecairn.frameworks.kit.values import Sources, Value
 from codecairn.analysis.roles import in_tests
 from codecairn.ecosystems.ecosystem import Program
 from codecairn.ecosystems.registry import programs_in
 from codecairn.facts.roles import is_test_path
 from codecairn.facts.symbols import LOCAL, STATIC, Symbol
+from codecairn.frameworks.kit.entries import EntryPoint
+from codecairn.frameworks.kit.values import Sources, Value
 from codecairn.index.graph import Graph
 from codecairn.languages.registry import packs
 

@@ -9,14 +9,22 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO, TypeVar, cast
 
 from msgspec.msgpack import Decoder
 
 from codecairn.base.environment import client_environment
 from codecairn.base.errors import CodecairnError
 from codecairn.facts.files import Packed
-from codecairn.index.workers.worker import TIMED_OUT, Parse, Request, receive, send
+from codecairn.index.workers.worker import (
+    TIMED_OUT,
+    PackedSyntax,
+    Parse,
+    ReadSyntax,
+    Request,
+    receive,
+    send,
+)
 
 SECONDS_VARIABLE = "CODECAIRN_PARSE_SECONDS"
 DEFAULT_SECONDS = 30.0
@@ -24,7 +32,10 @@ DEFAULT_SECONDS = 30.0
 _MODULE = "codecairn.index.workers.worker"
 _MOST_WORKERS = 8
 _WORN_BYTES = 1_000_000
-_ANSWER: Decoder[Packed | str] = Decoder(Packed | str)
+_FACTS: Decoder[Packed | str] = Decoder(Packed | str)
+_SYNTAX: Decoder[PackedSyntax | str] = Decoder(PackedSyntax | str)
+
+T = TypeVar("T")
 
 
 class Pool:
@@ -35,15 +46,24 @@ class Pool:
 
     def parse(self, requests: Sequence[Request]) -> list[Packed | str]:
         """For each request its facts, or why it has none."""
-        answers: list[Packed | str] = []
+        return self._ask(Parse, requests, _FACTS)
+
+    def read_syntax(self, requests: Sequence[Request]) -> list[PackedSyntax | str]:
+        """For each request its syntax tree, or why it has none."""
+        return self._ask(ReadSyntax, requests, _SYNTAX)
+
+    def _ask(
+        self, message: type[Parse], requests: Sequence[Request], decoder: Decoder[T | str]
+    ) -> list[T | str]:
+        answers: list[T | str] = []
         retried = -1
         with self._turns:
             while len(answers) < len(requests):
                 worker = self.take()
                 try:
-                    worker.send(Parse(requests[len(answers) :], _seconds_for_a_file()))
+                    worker.send(message(requests[len(answers) :], _seconds_for_a_file()))
                     while len(answers) < len(requests):
-                        answers.append(_ANSWER.decode(worker.receive()))
+                        answers.append(decoder.decode(worker.receive()))
                 except (EOFError, OSError):
                     timed_out = worker.end() == TIMED_OUT
                     # Something else may have ended the worker: blame the file the second time.

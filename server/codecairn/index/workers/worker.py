@@ -9,7 +9,7 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import BinaryIO
 
 from msgspec import Struct
@@ -18,7 +18,7 @@ from msgspec.msgpack import Decoder, encode
 from codecairn.facts.files import File, Packed, pack
 from codecairn.frameworks import conventions_for
 from codecairn.index.saved.packing import pack_resolution
-from codecairn.languages.extract import extract
+from codecairn.languages.extract import extract, extract_syntax
 from codecairn.languages.mending import mend
 from codecairn.languages.registry import grammar_problem
 from codecairn.resolve.linker import Batch
@@ -45,6 +45,14 @@ class Parse(Struct, array_like=True, tag=True):
     seconds: float  # for each
 
 
+class ReadSyntax(Parse):
+    """Answered once for each request, with its `PackedSyntax` or why there is none."""
+
+
+class PackedSyntax(Struct, array_like=True, gc=False):
+    packed: bytes
+
+
 class Load(Struct, array_like=True, tag=True):
     """The project that later `Resolve` messages are about. Not answered."""
 
@@ -56,6 +64,9 @@ class Resolve(Struct, array_like=True, tag=True):
     """Answered with the list of these files' resolutions."""
 
     paths: list[str]
+
+
+_Reader = Callable[[Request], Packed | PackedSyntax]
 
 
 def send(stream: BinaryIO, message: object) -> None:
@@ -87,14 +98,18 @@ def main() -> None:
 
 
 def _serve(messages: BinaryIO, answers: BinaryIO) -> None:
-    decoder: Decoder[Parse | Load | Resolve] = Decoder(Parse | Load | Resolve)
+    decoder: Decoder[Parse | ReadSyntax | Load | Resolve] = Decoder(
+        Parse | ReadSyntax | Load | Resolve
+    )
     tables = Tables()
     batch = Batch(tables, conventions_for)
     send(answers, "ready")
     while True:
         match decoder.decode(receive(messages)):
+            case ReadSyntax(requests, seconds):
+                _answer_all(_syntax, requests, answers, seconds)
             case Parse(requests, seconds):
-                _parse_all(requests, answers, seconds)
+                _answer_all(_facts, requests, answers, seconds)
             case Load(files, manifests):
                 for path, text in manifests.items():
                     tables.put_manifest(path, text)
@@ -104,10 +119,12 @@ def _serve(messages: BinaryIO, answers: BinaryIO) -> None:
                 send(answers, [pack_resolution(batch.resolve(tables.files[p])) for p in paths])
 
 
-def _parse_all(requests: Sequence[Request], answers: BinaryIO, seconds: float) -> None:
+def _answer_all(
+    read: _Reader, requests: Sequence[Request], answers: BinaryIO, seconds: float
+) -> None:
     for request in requests:
         _end_after(seconds)
-        send(answers, _answer(request))
+        send(answers, _answer(read, request))
     _end_after(0)
     gc.collect(0)
 
@@ -123,14 +140,22 @@ def _end_after(seconds: float) -> None:
         faulthandler.cancel_dump_traceback_later()
 
 
-def _answer(request: Request) -> Packed | str:
-    language, source = request.language, request.source
+def _answer(read: _Reader, request: Request) -> Packed | PackedSyntax | str:
     try:
-        if request.good is None:
-            return pack(language, source, extract(language, source))
-        return pack(language, source, mend(language, request.good, source))
+        return read(request)
     except Exception as error:
-        return grammar_problem(language) or f"extraction failed: {error!r}"[:300]
+        return grammar_problem(request.language) or f"extraction failed: {error!r}"[:300]
+
+
+def _facts(request: Request) -> Packed:
+    language, source = request.language, request.source
+    if request.good is None:
+        return pack(language, source, extract(language, source))
+    return pack(language, source, mend(language, request.good, source))
+
+
+def _syntax(request: Request) -> PackedSyntax:
+    return PackedSyntax(extract_syntax(request.language, request.source))
 
 
 def _cap_memory() -> None:
