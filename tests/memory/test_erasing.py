@@ -91,6 +91,19 @@ def test_it_reaches_another_clone_through_the_backup_or_an_export(
         assert holders() == []
 
 
+def test_it_reaches_the_backup_of_another_user_of_the_store(project, home, holders, monkeypatch):
+    memo = project.memo(WORD)
+    project.memo("kept")
+    project.stop()
+    with monkeypatch.context() as patch:
+        patch.setenv("CODECAIRN_HOME", str(home / "second"))
+        erase(project, memo)
+        project.stop()
+    assert holders() == ["memos.jsonl"]
+    project.recall()
+    assert holders() == []
+
+
 def test_the_store_from_before_git_init_and_a_damaged_one(project, holders):
     project.write(CODE)
     memo = project.memo(WORD)

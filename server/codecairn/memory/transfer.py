@@ -23,11 +23,11 @@ class Transfer:
         self._on_change = on_change
 
     def exported(self) -> str:
-        return exchange.as_text(self._lines())
+        return exchange.as_text(exchange.lines_of(self._entries()))
 
     def export_to(self, path: Path) -> int:
         """Merge the memory into a file. Returns how many lines were added."""
-        added = exchange.merge_into(path, self._lines())
+        added = exchange.merge_into(path, self._entries())
         self._stores.note_copy(path.resolve())
         return added
 
@@ -66,12 +66,10 @@ class Transfer:
         self._on_change()
         return _counted(added, personas, [*notes, *self._stores.notices()])
 
-    def _lines(self) -> dict[str, str]:
-        def work() -> dict[str, str]:
-            store = self._stores.readable()
-            return {key: data.decode() for _, key, data in store.lines()} if store else {}
-
-        return self._stores.surviving_damage(work)
+    def _entries(self) -> list[Entry]:
+        return self._stores.surviving_damage(
+            lambda: store.entries() if (store := self._stores.readable()) else []
+        )
 
 
 def _counted(added: list[Entry], personas: int, notes: list[str]) -> Imported:

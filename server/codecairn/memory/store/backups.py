@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -44,7 +44,7 @@ class Backup:
                 if erasures := [r for r in erasures_among(present.entries) if store.record(r.id)]:
                     store.add(erasures)
                 lines = store.lines()
-                self._rewrite(present, {key: data.decode() for _, key, data in lines})
+                self._rewrite(present, store.entries())
             elif lines:
                 self._append(b"".join(data + b"\n" for _, _, data in lines))
             if lines:
@@ -55,24 +55,26 @@ class Backup:
         with self._alone():
             return self._parsed().entries
 
-    def merge(self, entries: Iterable[Entry] = ()) -> None:
+    def merge(self, entries: Sequence[Entry] = ()) -> None:
         """Write it again with these entries, and without repeats or the text of what is erased."""
         with self._alone():
-            self._rewrite(self._parsed(), exchange.lines_of(entries))
+            self._rewrite(self._parsed(), entries)
 
     def _lines_after(self, mark: Path, store: MemoStore) -> list[tuple[int, str, bytes]] | None:
-        """None if the mark cannot be trusted, as when either side was put back from a snapshot."""
+        """The lines to append, or None if appending is not enough.
+
+        Either side may have been put back from a snapshot, and an erasure must remove lines.
+        """
         try:
             number, size, key = mark.read_text().split()
             last, *lines = store.lines(after=int(number) - 1)
-            return (
-                lines if digest(last[1]) == key and self.path.stat().st_size >= int(size) else None
-            )
+            trusted = digest(last[1]) == key and self.path.stat().st_size >= int(size)
         except (FileNotFoundError, ValueError):
             return None
+        return lines if trusted and not any(k.endswith(" erased") for _, k, _ in lines) else None
 
-    def _rewrite(self, present: exchange.Parsed, lines: dict[str, str]) -> None:
-        both = exchange.merged(present, lines)
+    def _rewrite(self, present: exchange.Parsed, entries: Sequence[Entry]) -> None:
+        both = exchange.merged(present, entries)
         # Without its mark a store compares everything, and so learns of an erasure or a loss.
         if not present.lines or present.lines.keys() - both.keys():
             for mark in self.path.parent.glob("*.mark"):

@@ -106,7 +106,7 @@ def _from_export(path: Path, erasures: Sequence[Record]) -> list[str]:
     document = read_document(path, exchange.MAX_FILE_BYTES)
     if not (document and (named := _named_in(document.text.encode(), erasures))):
         return []
-    exchange.merge_into(path, exchange.lines_of(named))
+    exchange.merge_into(path, named)
     return [f"Erased from {path} too."] if path.read_bytes() != document.data else []
 
 

@@ -5,7 +5,7 @@ by putting their lines together in any order.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -77,15 +77,15 @@ def lines_of(entries: Iterable[Entry]) -> dict[str, str]:
     return {entry_key(entry): encode(entry).decode() for entry in entries}
 
 
-def merged(present: Parsed, lines: Mapping[str, str]) -> dict[str, str]:
+def merged(present: Parsed, entries: Sequence[Entry]) -> dict[str, str]:
     """The lines of both, less the text of what either has erased."""
-    both = {**lines, **present.lines}
-    kept = without_erased([_ENTRY.decode(line) for line in both.values()])
-    return {key: both[key] for key in map(entry_key, kept)}
+    kept = without_erased([*entries, *present.entries])
+    lines = lines_of(entries) | present.lines
+    return {key: lines[key] for key in map(entry_key, kept)}
 
 
-def merge_into(path: Path, lines: dict[str, str]) -> int:
-    """Add lines, by key, to an export, keeping all that is not erased. Returns how many are new."""
+def merge_into(path: Path, entries: Sequence[Entry]) -> int:
+    """Add entries to an export, keeping all that is not erased. Returns how many are new."""
     document = read_document(path, MAX_FILE_BYTES)
     present = parse(document.text if document else "", path)
     if present.unreadable:
@@ -93,7 +93,7 @@ def merge_into(path: Path, lines: dict[str, str]) -> int:
             f"Line {present.unreadable[0]} of {path} is not part of a memo export",
             "Mend that line or export to another file. Nothing was changed.",
         )
-    both = merged(present, lines)
+    both = merged(present, entries)
     text = as_text(both)
     if document is None or text != document.text:
         write_document(path, text, document)
