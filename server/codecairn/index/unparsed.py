@@ -16,6 +16,20 @@ from codecairn.languages.registry import language_for
 
 #: Files over `max_file_bytes` are kept for searching until they add up to this.
 LARGE_FILES_BYTES = 256 * 1024 * 1024
+#: The commonest binary formats, which are not worth opening.
+_BINARY = (
+    ".mo",
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".gif",
+    ".webp",
+    ".ico",
+    ".woff",
+    ".woff2",
+    ".ttf",
+    ".pyc",
+)
 _SNIFFED_FROM = 256 * 1024
 _SNIFFED_BYTES = 8192
 
@@ -49,7 +63,7 @@ class UnparsedFiles:
     def _on_disk(self, path: str) -> str | None:
         self._problems.pop(path, None)
         self._large.pop(path, None)
-        if (stamp := self._tree.files.get(path)) is None:
+        if (stamp := self._tree.files.get(path)) is None or path.lower().endswith(_BINARY):
             return None
         room = self._tree.settings.max_file_bytes
         try:
