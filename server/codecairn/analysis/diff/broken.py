@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from codecairn.analysis.diff.baseline import stopped_parsing
+from codecairn.analysis.mentions.meanings import named_by
 from codecairn.facts import expressions as op
 from codecairn.facts.arguments import misfit
 from codecairn.facts.edges import EXACT, LIKELY, STORED, Edge
-from codecairn.facts.expressions import Expr, Term
+from codecairn.facts.expressions import Term
 from codecairn.facts.files import File
 from codecairn.facts.symbols import (
     ASSIGNED,
@@ -211,7 +212,7 @@ def _dangling(graph: Graph, link: _Link, owner: Symbol) -> Iterator[BrokenCall]:
     file = graph.files[owner.file]
     fate = "is gone" if is_gone else "can no longer be reached by this name"
     for site in _same_sites(graph, file, link, owner):
-        name = graph.inspect(file.path).library_name(_named(file, site))
+        name = graph.inspect(file.path).library_name(named_by(file, site))
         # A member that is only read may come from an assignment that the index does not see.
         is_read = edge.kind == REFERS and target.parent and target.kind in VALUE_KINDS
         sure = max(edge.confidence, LIKELY) if is_read else edge.confidence
@@ -241,15 +242,7 @@ def _same_sites(graph: Graph, file: File, link: _Link, owner: Symbol) -> Iterato
 
 
 def _route(graph: Graph, file: File, site: Site) -> _Route:
-    spelling = graph.inspect(file.path).spelling(_named(file, site))
+    spelling = graph.inspect(file.path).spelling(named_by(file, site))
     first = spelling.partition(".")[0]
     imports = (s.shape for s in file.symbols if s.name == first and s.kind == "import")
     return _Route(spelling, frozenset(imports))
-
-
-def _named(file: File, site: Site) -> Expr:
-    """The expression that names a site's target."""
-    term = file.body.terms[site.expr]
-    if isinstance(term, (op.Call, op.New)):
-        return term.callee
-    return term.type if type(term) is op.Typed else site.expr
