@@ -21,7 +21,7 @@ def memos_on(
 
     Also returns how many there are in all.
     """
-    graph = tracker.people.graph
+    graph = tracker.definitions.graph
     groups = [tracker.on_symbol(symbol) for symbol in symbols]
     groups += [tracker.on_symbol(owner) for symbol in symbols for owner in owners_of(graph, symbol)]
     groups += map(tracker.on_file, dict.fromkeys([*(symbol.file for symbol in symbols), *files]))
@@ -39,7 +39,7 @@ def memos_on(
 
 
 def memos_in(tracker: Tracker, path: str) -> list[MemoRow]:
-    file = tracker.people.graph.files.get(path)
+    file = tracker.definitions.graph.files.get(path)
     keys = tracker.missing_from(path).union(*map(tracker.on_symbol, file.symbols if file else ()))
     found = [
         rows.memo_row(record, tracker.standing(key), tracker.location)

@@ -47,7 +47,7 @@ def anchor_to(tracker: Tracker | None, location: Location, entity: str, path: st
         return Anchoring(
             (Anchor(look=look, pending=stamp()),), 0, "it anchors once the index is ready"
         )
-    symbol, rivals = find_target(tracker.people.graph, location.root, entity, local)
+    symbol, rivals = find_target(tracker.definitions.graph, location.root, entity, local)
     remark = ""
     if rivals:
         names = ", ".join(f"{s.file}:{s.line}" for s in rivals[:_RIVALS_NAMED])
@@ -63,8 +63,8 @@ def anchor_to(tracker: Tracker | None, location: Location, entity: str, path: st
 
 
 def anchor_at(tracker: Tracker, symbol: Symbol) -> Anchoring:
-    if tracker.people.is_saved(symbol):
-        return Anchoring((Anchor(look=tracker.people.look(symbol)),), symbol.line)
+    if tracker.definitions.is_saved(symbol):
+        return Anchoring((Anchor(look=tracker.definitions.look(symbol)),), symbol.line)
     look = Look(path=tracker.location.prefix + symbol.file, name=name_of(symbol), kind=symbol.kind)
     return Anchoring((Anchor(look=look, pending=stamp()),), symbol.line, _UNSAVED)
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 
 from codecairn.facts.symbols import Symbol
-from codecairn.memory.anchors.definitions import Population
+from codecairn.memory.anchors.definitions import Definitions
 from codecairn.memory.anchors.similarity import features
 from codecairn.memory.store.records import Look
 
@@ -23,8 +23,10 @@ _Table = dict[Hashable, list[Symbol]]
 
 
 class Candidates:
-    def __init__(self, people: Population, newcomers: Sequence[Symbol], least_alike: float) -> None:
-        self._people = people
+    def __init__(
+        self, definitions: Definitions, newcomers: Sequence[Symbol], least_alike: float
+    ) -> None:
+        self._definitions = definitions
         self._newcomers = sorted(newcomers, key=lambda symbol: symbol.file)
         self._least_alike = least_alike
         self._namesakes: dict[str, _Table] = {}
@@ -34,14 +36,20 @@ class Candidates:
         """The definitions with the same qualified name, new or not."""
         name = look.name.rpartition(".")[2]
         if name not in self._namesakes:
-            self._namesakes[name] = _table(self._people.graph.named(name), lambda s: [s.qualified])
+            self._namesakes[name] = _table(
+                self._definitions.graph.named(name), lambda s: [s.qualified]
+            )
         return self._namesakes[name].get(look.name, [])
 
     def others(self, look: Look, path: str) -> list[Symbol]:
         """Copies, and new definitions that share its name, its place, a caller or its words."""
-        people, base = self._people, path.rpartition("/")[2]
+        definitions, base = self._definitions, path.rpartition("/")[2]
         name = look.name.rpartition(".")[2] or base
-        copies = people.with_content(look.content) if people.copies(look.content) <= _COMMON else []
+        copies = (
+            definitions.with_content(look.content)
+            if definitions.copies(look.content) <= _COMMON
+            else []
+        )
         clues: list[Hashable] = [name, (path, look.follows), *look.callers]
         groups = (self._by_clue.get(clue, []) for clue in clues)
         clued = [symbol for group in groups if len(group) <= _COMMON for symbol in group]
@@ -53,7 +61,7 @@ class Candidates:
         if scope not in self._by_feature:
             self._by_feature[scope] = _table(
                 self._by_file.get(scope, []) if scope else self._newcomers,
-                lambda symbol: features(self._people.sketch(symbol)),
+                lambda symbol: features(self._definitions.sketch(symbol)),
             )
         wanted = features(look.sketch)
         groups = sorted((self._by_feature[scope].get(f, []) for f in sorted(wanted)), key=len)
@@ -62,7 +70,7 @@ class Candidates:
         found = {symbol for group in rarest if len(group) <= _COMMON for symbol in group}
         shared = Counter(
             {
-                symbol: len(wanted & features(self._people.sketch(symbol)))
+                symbol: len(wanted & features(self._definitions.sketch(symbol)))
                 for symbol in sorted(found, key=lambda symbol: symbol.id)
             }
         )
@@ -75,9 +83,9 @@ class Candidates:
     @cached_property
     def _by_clue(self) -> _Table:
         def clues(symbol: Symbol) -> list[Hashable]:
-            place = symbol.file, self._people.follows(symbol)
+            place = symbol.file, self._definitions.follows(symbol)
             named_in = symbol.file.rpartition("/")[2], symbol.name
-            return [symbol.name, place, named_in, *self._people.callers(symbol)]
+            return [symbol.name, place, named_in, *self._definitions.callers(symbol)]
 
         return _table(self._newcomers, clues)
 

@@ -19,7 +19,7 @@ from codecairn.memory.store.records import SCHEME, Look
 _MOST_CLUES = 8
 
 
-class Population:
+class Definitions:
     """A file counts as a definition too: its top level, whose name here is empty."""
 
     def __init__(self, graph: Graph, prefix: str) -> None:
@@ -44,11 +44,11 @@ class Population:
         for path in changed:
             self._studies.pop(path, None)
             if old := self._files.pop(path, None):
-                for symbol in definitions(old):
+                for symbol in definitions_in(old):
                     self._by_content[content_of(old, symbol)].discard(symbol.id)
             if new := files.get(path):
                 self._files[path] = new
-                for symbol in definitions(new):
+                for symbol in definitions_in(new):
                     self._by_content.setdefault(content_of(new, symbol), set()).add(symbol.id)
         return changed
 
@@ -159,12 +159,12 @@ class Census:
         """The marks of these files that it lacks, packed."""
         marks: set[int] = set()
         for file in files:
-            for symbol in definitions(file):
+            for symbol in definitions_in(file):
                 marks.update((symbol.id, symbol.key, content_of(file, symbol)))
         return array("Q", marks - self._marks).tobytes()
 
 
-def definitions(file: File) -> Iterator[Symbol]:
+def definitions_in(file: File) -> Iterator[Symbol]:
     return (symbol for symbol in file.symbols if not symbol.index or not symbol.flags & HIDDEN)
 
 
@@ -214,7 +214,7 @@ class _Study:
         #: By index, the checksum of the name that is defined before it.
         self.follows: dict[int, int] = {}
         members: dict[int, list[int]] = {}
-        for symbol in definitions(file):
+        for symbol in definitions_in(file):
             self.by_name.setdefault(name_of(symbol), []).append(symbol)
             earlier = members.setdefault(symbol.parent, [])
             self.follows[symbol.index] = earlier[-1] if earlier else 0

@@ -9,7 +9,7 @@ from codecairn.languages.registry import packs
 from codecairn.memory.anchors.candidates import Candidates
 from codecairn.memory.anchors.definitions import (
     Census,
-    Population,
+    Definitions,
     family_of,
     name_of,
     signature_of,
@@ -34,45 +34,47 @@ class Claim(NamedTuple):
     symbol: Symbol
 
 
-def in_place(people: Population, look: Look, path: str) -> Symbol | None:
+def in_place(definitions: Definitions, look: Look, path: str) -> Symbol | None:
     """The definition that has a look's name in its file, which is at `path` under the root."""
-    found = people.at(path, look.name)
+    found = definitions.at(path, look.name)
     kin = [s for s in found if family_of(s.kind) == family_of(look.kind)] or found
     if len(kin) < 2 and not look.overloads:
         return next(iter(kin), None)
     same = [s for s in kin if signature_of(s) == look.signature]
     if look.signature in look.overloads and len(same) <= look.overloads.count(look.signature):
         # One of several with the same signature has gone, and only the body can tell which.
-        return next((s for s in same if people.content(s) == look.content), None)
+        return next((s for s in same if definitions.content(s) == look.content), None)
     kin = same or [s for s in kin if signature_of(s) not in look.overloads]
     if len(kin) < 2:
         return next(iter(kin), None)
-    return max(kin, key=lambda s: (s.content == look.content, resemblance(people, look, s)))
+    return max(kin, key=lambda s: (s.content == look.content, resemblance(definitions, look, s)))
 
 
-def resemblance(people: Population, look: Look, symbol: Symbol) -> float:
-    if people.has_same_code(symbol, look):
+def resemblance(definitions: Definitions, look: Look, symbol: Symbol) -> float:
+    if definitions.has_same_code(symbol, look):
         return 1.0
-    return likeness(look.sketch, people.sketch(symbol))
+    return likeness(look.sketch, definitions.sketch(symbol))
 
 
 class Search:
     """Looks for code that has left its place, once, among the definitions as they are now."""
 
-    def __init__(self, people: Population, census: Census, newcomers: Sequence[Symbol]) -> None:
-        self._people = people
+    def __init__(
+        self, definitions: Definitions, census: Census, newcomers: Sequence[Symbol]
+    ) -> None:
+        self._definitions = definitions
         self._census = census
         self._new = {symbol.id for symbol in newcomers}
-        self._candidates = Candidates(people, newcomers, ALIKE)
+        self._candidates = Candidates(definitions, newcomers, ALIKE)
 
     def best(self, look: Look, path: str, *, long_lost: bool) -> Claim | None:
         """`path` is the look's, under the root. `long_lost` code left before the newcomers came."""
-        people = self._people
+        definitions = self._definitions
         namesakes = [
             s for s in self._candidates.namesakes(look) if s.id in self._new or not look.namesakes
         ]
         # The same code under the same name and owner has only moved: no other can compete.
-        moved = [s for s in namesakes if people.content(s) == look.content]
+        moved = [s for s in namesakes if definitions.content(s) == look.content]
         if claims := self._claims(look, path, _nearest(path, moved), long_lost):
             return _clear_winner(claims)
         others = [
@@ -86,7 +88,7 @@ class Search:
     def _claims(
         self, look: Look, path: str, candidates: Iterable[Symbol], long_lost: bool
     ) -> list[Claim]:
-        files, family = self._people.graph.files, family_of(look.kind)
+        files, family = self._definitions.graph.files, family_of(look.kind)
         # In file order, so that each file is parsed once.
         return [
             Claim(score, symbol)
@@ -99,11 +101,11 @@ class Search:
 
     def _score(self, look: Look, path: str, symbol: Symbol, long_lost: bool) -> float:
         """0 if the symbol is not believably the same code."""
-        people = self._people
-        alike = resemblance(people, look, symbol)
+        definitions = self._definitions
+        alike = resemblance(definitions, look, symbol)
         if alike < FAMILIAR:
             return 0
-        copied = people.content(symbol) == look.content
+        copied = definitions.content(symbol) == look.content
         exact = alike == 1
         if self._is_sole_namesake(look, symbol) and (
             exact or (look.words and alike >= ALIKE_WITH_SIGN)
@@ -112,7 +114,7 @@ class Search:
         if symbol.id not in self._new:
             # Copied first, and deleted later.
             return alike if exact and look.words >= _DISTINCTIVE_WORDS else 0
-        if not copied and people.content(symbol) in self._census:
+        if not copied and definitions.content(symbol) in self._census:
             return 0  # it is some other definition, moved or renamed
         if _is_special(symbol.name) and not look.name.endswith(symbol.name):
             return 0
@@ -136,7 +138,7 @@ class Search:
 
     def _signs(self, look: Look, path: str, symbol: Symbol, long_lost: bool) -> int:
         """How many things other than its body say that the symbol is the same code."""
-        people = self._people
+        definitions = self._definitions
         if not symbol.index:
             return symbol.name == path.rpartition("/")[2] and look.words >= _DISTINCTIVE_WORDS
         owner, _, name = look.name.rpartition(".")
@@ -146,9 +148,9 @@ class Search:
             not long_lost
             and symbol.file == path
             and symbol.qualified.rpartition(".")[0] == owner
-            and people.follows(symbol) == look.follows
+            and definitions.follows(symbol) == look.follows
         )
-        fellows = people.siblings(symbol) if symbol.name == name else ()
+        fellows = definitions.siblings(symbol) if symbol.name == name else ()
         siblings = sum(sibling in fellows for sibling in look.siblings)
         moved_with_class = not long_lost and 2 * siblings > len(look.siblings)
         called_alike = not long_lost and self._is_called_alike(look, symbol)
@@ -159,32 +161,34 @@ class Search:
         if not symbol.index or symbol.file == path or symbol.qualified == look.name:
             return False
         was_there = symbol.key in self._census
-        if self._people.content(symbol) == look.content:
-            one_is_missing = self._people.copies(look.content) <= look.twins
+        if self._definitions.content(symbol) == look.content:
+            one_is_missing = self._definitions.copies(look.content) <= look.twins
             return look.twins > 0 and (was_there or one_is_missing)
         return was_there and symbol.parent > 0
 
     def _is_a_peers_method(self, look: Look, path: str, symbol: Symbol) -> bool:
         """Classes side by side often have the same method, each its own. Kin may pass one on."""
-        graph = self._people.graph
+        graph = self._definitions.graph
         owner_name, _, name = look.name.rpartition(".")
         owner = graph.parent(symbol)
         if not (owner_name and owner and owner.index and symbol.name == name):
             return False
-        former = self._people.at(path, owner_name) or self._people.at(symbol.file, owner_name)
+        former = self._definitions.at(path, owner_name) or self._definitions.at(
+            symbol.file, owner_name
+        )
         has_moved = symbol.file != path and owner.key in self._census
-        kin = (*graph.ancestors(owner), *graph.descendants(owner))
+        kin = (owner, *graph.ancestors(owner), *graph.descendants(owner))
         return bool(former) and (has_moved or owner.id not in self._new) and former[0] not in kin
 
     def _is_called_alike(self, look: Look, symbol: Symbol) -> bool:
-        return bool(look.callers) and not self._people.callers(symbol).isdisjoint(look.callers)
+        return bool(look.callers) and not self._definitions.callers(symbol).isdisjoint(look.callers)
 
     def _is_sole_namesake(self, look: Look, symbol: Symbol) -> bool:
         return bool(look.name) and symbol.qualified == look.name and not look.namesakes
 
     def _twins_are_accounted_for(self, look: Look) -> bool:
         """If a twin is missing too, a new copy may be that twin."""
-        copies = self._people.with_content(look.content)
+        copies = self._definitions.with_content(look.content)
         return sum(symbol.id not in self._new for symbol in copies) >= look.twins
 
 

@@ -11,7 +11,7 @@ from codecairn.base.errors import StorageFailed
 from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
 from codecairn.memory.anchors import following, plain_files
-from codecairn.memory.anchors.definitions import Census, Population, definitions, name_of
+from codecairn.memory.anchors.definitions import Census, Definitions, definitions_in, name_of
 from codecairn.memory.anchors.targets import dotted, find_target
 from codecairn.memory.anchors.upgrading import Upgrader
 from codecairn.memory.store.journal import MemoStore, Version
@@ -54,7 +54,7 @@ class Tracker:
     ) -> None:
         self.store = store
         self.location = location
-        self.people = Population(graph, location.prefix)
+        self.definitions = Definitions(graph, location.prefix)
         self.version = Version("", 0, 0, 0)
         #: Answers that hold until the store or the code changes, for callers to fill.
         self.remembered: dict[object, object] = {}
@@ -68,7 +68,7 @@ class Tracker:
         self._on_path: dict[str, set[str]] = {}
         self._awaiting_name: dict[str, set[str]] = {}
         self._unnoted: set[str] = set()
-        self._upgrader = Upgrader(self.people, store, location)
+        self._upgrader = Upgrader(self.definitions, store, location)
         self._outdated: set[str] = set()
         self._upgraded: set[str] = set()  # and not yet saved
 
@@ -77,21 +77,21 @@ class Tracker:
         mine = self.version
         onward = all(now >= then for now, then in zip(version[1:], mine[1:], strict=True))
         same = store is self.store and version.identity == mine.identity
-        return same and onward and graph is self.people.graph
+        return same and onward and graph is self.definitions.graph
 
     def refresh(self, version: Version, complete: bool) -> None:
         """`complete` says that the index has every file, so that missing code is really gone."""
-        unchanged = version == self.version and self.people.is_current
+        unchanged = version == self.version and self.definitions.is_current
         has_news = self._unnoted or self._outdated or self._upgraded
         if unchanged and complete == self.complete and not (complete and has_news):
             return
         self.remembered.clear()
-        changed = self.people.update()
+        changed = self.definitions.update()
         stale = self._load(version)
         if complete and not self.complete:
-            changed, stale = {*changed, *self.people.graph.files}, set(self._tracks)
+            changed, stale = {*changed, *self.definitions.graph.files}, set(self._tracks)
         self.complete = complete
-        files = [f for path in changed if (f := self.people.graph.files.get(path)) is not None]
+        files = [f for path in changed if (f := self.definitions.graph.files.get(path)) is not None]
         edited = {key for path in changed for key in self._on_path.get(path, ())}
         if self._awaiting_name:
             names = {symbol.name for file in files for symbol in file.symbols}
@@ -100,7 +100,7 @@ class Tracker:
         # An anchor that another process updated is left alone, or two worktrees would take turns.
         self._unnoted |= edited | {key for key in stale if not self._tracks[key].last.language}
         if complete:
-            symbols = (symbol for file in files for symbol in definitions(file))
+            symbols = (symbol for file in files for symbol in definitions_in(file))
             # Before the first census nothing is known to be new.
             new = [s for s in symbols if s.id not in self._census] if self._census else []
             self._follow(self._missing if new else left, new)
@@ -110,7 +110,7 @@ class Tracker:
     def on_symbol(self, symbol: Symbol) -> set[str]:
         """The keys of the anchors on a definition or, if it was deleted, last seen on it."""
         keys = self._on_symbol.get(symbol.id, set())
-        if self.people.graph.find(symbol.id) is None:
+        if self.definitions.graph.find(symbol.id) is None:
             name = name_of(symbol)
             return {k for k in self.missing_from(symbol.file) if self._tracks[k].last.name == name}
         return keys
@@ -121,7 +121,7 @@ class Tracker:
 
     def on_file(self, path: str) -> set[str]:
         """The keys of the anchors on a file as a whole."""
-        if file := self.people.graph.files.get(path):
+        if file := self.definitions.graph.files.get(path):
             return self.on_symbol(file.symbols[0])
         return {key for key in self.missing_from(path) if self._is_whole_file(key)}
 
@@ -131,7 +131,7 @@ class Tracker:
         return {key for key in keys if self._tracks[key].last.path == stored}
 
     def symbol_of(self, key: str) -> Symbol | None:
-        return self.people.graph.symbol(self._found[key]) if key in self._found else None
+        return self.definitions.graph.symbol(self._found[key]) if key in self._found else None
 
     def standing(self, key: str) -> Standing:
         if (track := self._tracks.get(key)) is None:
@@ -140,7 +140,7 @@ class Tracker:
         if symbol := self.symbol_of(key):
             state: MemoState = "unanchored" if track.anchor.pending else "unverified"
             if track.anchor.look.fingerprint:
-                present = self.people.fingerprint(symbol, (track.anchor.look, track.last))
+                present = self.definitions.fingerprint(symbol, (track.anchor.look, track.last))
                 state = "current" if present == baseline else "changed"
             return Standing(state, name_of(symbol), symbol.file, symbol.line if symbol.index else 1)
         path = self.location.local(track.last.path)
@@ -163,7 +163,7 @@ class Tracker:
         root, path, upgraded = self.location.root, self.location.local(look.path), ""
         if symbol := self.symbol_of(key):
             upgraded = self._upgrader.fingerprint(track.anchor, symbol)
-            if not self.people.is_saved(symbol):
+            if not self.definitions.is_saved(symbol):
                 return upgraded or look.fingerprint
         elif path and look.kind == plain_files.KIND:
             is_same = plain_files.fingerprint(root, path, look.fingerprint) == look.fingerprint
@@ -178,7 +178,7 @@ class Tracker:
         files: set[str] = set()
         for key in sorted(self._outdated, key=lambda key: self._tracks[key].last.path):
             look, symbol = self._tracks[key].anchor.look, self.symbol_of(key)
-            if symbol is None or self.people.content(symbol) == look.content:
+            if symbol is None or self.definitions.content(symbol) == look.content:
                 files.add(look.path)
                 if len(files) > _FILES_NOTED_AT_ONCE:
                     return
@@ -234,7 +234,7 @@ class Tracker:
         symbol = self._in_known_place(track) if track.looks else self._by_name(track)
         if symbol is None and key in self._found:
             # It was followed into text that is not saved, so its new place is not on its trail.
-            symbol = self.people.graph.find(self._found[key])
+            symbol = self.definitions.graph.find(self._found[key])
             if symbol and any(self._is_at(symbol, look.place) for look in track.looks):
                 symbol = None
         self._settle(key, symbol)
@@ -243,17 +243,17 @@ class Tracker:
     def _in_known_place(self, track: Track) -> Symbol | None:
         for look in reversed(track.looks):
             path = self.location.local(look.path)
-            symbol = following.in_place(self.people, look, path) if path else None
+            symbol = following.in_place(self.definitions, look, path) if path else None
             if symbol and (
                 look is track.looks[-1]
-                or self.people.content(symbol) == look.content
-                or following.resemblance(self.people, look, symbol) >= following.FAMILIAR
+                or self.definitions.content(symbol) == look.content
+                or following.resemblance(self.definitions, look, symbol) >= following.FAMILIAR
             ):
                 return symbol
         return None
 
     def _by_name(self, track: Track) -> Symbol | None:
-        graph, look = self.people.graph, track.anchor.look
+        graph, look = self.definitions.graph, track.anchor.look
         path = self.location.local(look.path)
         if path is None or not self.complete:
             return None
@@ -267,7 +267,7 @@ class Tracker:
         return bool(plain_files.fingerprint(self.location.root, path)) if path else True
 
     def _follow(self, keys: Iterable[str], newcomers: Sequence[Symbol]) -> None:
-        search = following.Search(self.people, self._census, newcomers)
+        search = following.Search(self.definitions, self._census, newcomers)
         claims: dict[str, following.Claim] = {}
         for key in sorted(keys, key=lambda key: self._tracks[key].last.path):
             track = self._tracks[key]
@@ -293,7 +293,7 @@ class Tracker:
         }
         entries: list[Entry] = []
         for key, symbol in self._worth_noting():
-            track, look = self._tracks[key], self.people.look(symbol)
+            track, look = self._tracks[key], self.definitions.look(symbol)
             tracks[key] = track.seen(look)
             if track.anchor.pending:
                 entries += self._anchored_at_last(track.anchor, Anchor(look=look))
@@ -322,11 +322,11 @@ class Tracker:
         found, files, later = [], set[str](), set()
         for key in self._unnoted:
             symbol, track = self.symbol_of(key), self._tracks[key]
-            if symbol is None or not self.people.is_saved(symbol):
+            if symbol is None or not self.definitions.is_saved(symbol):
                 continue
             if track.lost or not track.last.language or not self._is_at(symbol, track.last.place):
                 found.append((key, symbol))
-            elif self.people.content(symbol) != track.last.content:
+            elif self.definitions.content(symbol) != track.last.content:
                 if symbol.file in files or len(files) < _FILES_NOTED_AT_ONCE:
                     files.add(symbol.file)
                     found.append((key, symbol))

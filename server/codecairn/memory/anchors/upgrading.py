@@ -4,8 +4,7 @@ A stored fingerprint cannot be converted, so the code that it was taken of has t
 checkout, or else in git.
 """
 
-from collections.abc import Iterator
-from contextlib import suppress
+from functools import lru_cache
 
 from codecairn.base.errors import CodecairnError
 from codecairn.facts.files import File, pack, text_digest
@@ -15,65 +14,82 @@ from codecairn.files.text import source_text
 from codecairn.languages.extract import extract
 from codecairn.languages.registry import packs
 from codecairn.memory.anchors.definitions import (
-    Population,
+    Definitions,
     content_of,
-    definitions,
+    definitions_in,
     fingerprint_of,
     name_of,
     source_of,
 )
+from codecairn.memory.anchors.first_fingerprint import first_fingerprints
 from codecairn.memory.store.journal import MemoStore
 from codecairn.memory.store.location import Location
 from codecairn.memory.store.records import Anchor, Look
 
+_NEAREST_VERSIONS = 3
+
 
 class Upgrader:
-    def __init__(self, people: Population, store: MemoStore, location: Location) -> None:
-        self._people = people
+    def __init__(self, definitions: Definitions, store: MemoStore, location: Location) -> None:
+        self._definitions = definitions
         self._store = store
         self._location = location
-        self._originals: dict[str, File | None] = {}
+        #: The committed versions of the file that was asked about last, by a look's `source`.
+        self._versions: tuple[str, list[bytes]] = ("", [])
 
     def fingerprint(self, anchor: Anchor, symbol: Symbol) -> str:
         """For an anchor whose code is now `symbol`. "" while that is known to be edited."""
-        people, look = self._people, anchor.look
-        file = people.graph.files[symbol.file]
+        definitions, look = self._definitions, anchor.look
+        file = definitions.graph.files[symbol.file]
         if source_of(file) == look.source and _is_subject(file, symbol, look):
-            return people.fingerprint(symbol)
-        if not people.has_same_code(symbol, look):
+            return definitions.fingerprint(symbol)
+        if not definitions.has_same_code(symbol, look):
             return ""
-        if look.source not in self._originals:
-            self._originals[look.source] = self._original(anchor)
-        if original := self._originals[look.source]:
-            for then in definitions(original):
-                if _is_subject(original, then, look):
-                    return fingerprint_of(original, then)
+        if original := self._from_git(anchor):
+            return original
         # The old fingerprint saw nothing at all of a file without a syntax tree.
-        if not packs()[file.language].parsed and people.content(symbol) != look.content:
+        if not packs()[file.language].parsed and definitions.content(symbol) != look.content:
             return ""
-        return people.fingerprint(symbol)
+        return definitions.fingerprint(symbol)
 
-    def _original(self, anchor: Anchor) -> File | None:
-        """The file as it was when the anchor was made, if it was ever committed so."""
+    def _from_git(self, anchor: Anchor) -> str:
+        """The fingerprint of the anchored code, if a commit has it as it was."""
         look = anchor.look
         if look.language not in packs():
-            return None
-        with suppress(CodecairnError):
-            for data in self._versions(anchor):
-                source = source_text(data).encode()
-                if text_digest(look.language, source).hex().startswith(look.source):
-                    facts = extract(look.language, source)
-                    return File(look.path, pack(look.language, source, facts))
-        return None
+            return ""
+        if self._versions[0] != look.source:
+            self._versions = look.source, self._committed(anchor)
+        for source in self._versions[1]:
+            file = _parsed(look.path, look.language, source)
+            for then in definitions_in(file):
+                if _is_subject(file, then, look) and (
+                    source_of(file) == look.source
+                    or first_fingerprints(file)[then.index] == look.fingerprint
+                ):
+                    return fingerprint_of(file, then)
+        return ""
 
-    def _versions(self, anchor: Anchor) -> Iterator[bytes]:
-        root, path = self._location.root, self._location.local(anchor.look.path)
+    def _committed(self, anchor: Anchor) -> list[bytes]:
+        """The anchor's file as it was then, or else in the commits nearest to that time."""
+        look, root = anchor.look, self._location.root
         records = self._store.anchored_to(anchor.key, "memo", 1)
         records += self._store.anchored_to(anchor.key, "fact", 1)
-        if path and records:
-            since = git_line(root, "rev-list", f"--since={records[0].time}", "HEAD", paths=[path])
-            commits = ["HEAD", *since.split(), *filter(None, [records[0].commit])]
-            yield from blobs(root, [f"{commit}:./{path}" for commit in commits]).values()
+        if not (records and (path := self._location.local(look.path))):
+            return []
+        since = git_line(root, "rev-list", f"--since={records[0].time}", "HEAD", paths=[path])
+        commits = filter(None, [records[0].commit, *reversed(since.split()), "HEAD"])
+        try:
+            found = blobs(root, [f"{commit}:./{path}" for commit in commits])
+        except CodecairnError:
+            return []
+        sources = list(dict.fromkeys(source_text(data).encode() for data in found.values()))
+        exact = [s for s in sources if text_digest(look.language, s)[:8].hex() == look.source]
+        return exact or sources[:_NEAREST_VERSIONS]
+
+
+@lru_cache(maxsize=_NEAREST_VERSIONS)
+def _parsed(path: str, language: str, source: bytes) -> File:
+    return File(path, pack(language, source, extract(language, source)))
 
 
 def _is_subject(file: File, symbol: Symbol, look: Look) -> bool:

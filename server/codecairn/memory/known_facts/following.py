@@ -60,7 +60,7 @@ def _is_gone(root: Path, path: str) -> bool:
 
 def _new_anchors(tracker: Tracker, scope: str) -> Iterator[Anchor]:
     kind, _, target = scope.partition(":")
-    graph, location = tracker.people.graph, tracker.location
+    graph, location = tracker.definitions.graph, tracker.location
     symbols: list[Symbol] = []
     if kind == "symbol":
         symbols += filter(None, [find_target(graph, location.root, target, "").symbol])
