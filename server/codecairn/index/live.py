@@ -281,8 +281,10 @@ class Index:
 
     def _notes(self, complete: bool) -> list[str]:
         notes = list(self._tree.problems)
-        for path in sorted(self._contents.overlays.overtaken.copy())[:3]:
-            notes.append(f"{path} changed on disk under an editor's unsaved text, which is shown.")
+        if overtaken := ", ".join(sorted(self._contents.overlays.overtaken.copy())):
+            notes.append(
+                f"{overtaken} changed on disk under an editor's unsaved text, which is shown."
+            )
         if not complete:
             done = f"{self.state.phase} {self.state.processed:,} of {self.state.total:,} files"
             notes.append(f"The index is unfinished ({done}): symbols and callers may be missing.")

@@ -26,7 +26,9 @@ class View(Struct):
             for file in files
             if file is not None and file.problem
         ]
-        return [*self.notes, *notes[:_MOST_FILE_NOTES]]
+        if rest := len(notes[_MOST_FILE_NOTES:]):
+            notes[_MOST_FILE_NOTES:] = [f"{rest:,} more of these files are partly indexed."]
+        return [*self.notes, *notes]
 
 
 class Report(Struct, frozen=True, kw_only=True):

@@ -45,7 +45,11 @@ class Diagnostics:
         projects, positions = self._editor.projects, question.positions
         workspace = self._project.workspace
         found: dict[str, list[types.Diagnostic]] = {}
-        for call in self._problems.find(positions.lines)[:_MAX_BROKEN]:
+        problems = self._problems.find(positions.lines)
+        if rest := problems[_MAX_BROKEN:]:
+            message = f"This and {len(rest) - 1:,} more problems: `codecairn diff` lists them all"
+            problems = [*problems[:_MAX_BROKEN], rest[0]._replace(message=message)]
+        for call in problems:
             place = projects.locate(workspace.root / call.span.path)
             # A folder inside this one reports its own files.
             if place is None or place[0] is not self._project:

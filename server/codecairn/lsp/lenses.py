@@ -56,6 +56,11 @@ async def lenses(editor: Editor, params: types.CodeLensParams) -> list[types.Cod
             if not file.is_test:
                 tests = Listed(uri, str(symbol.key), "test")
                 found.append(types.CodeLens(where, data=to_builtins(tests)))
+        if rest := wanted[_MAX_DEFINITIONS:]:
+            title = (
+                f"No lenses for the last {counted(len(rest), 'definition')}: hover to see callers"
+            )
+            found.append(types.CodeLens(positions.name_range(rest[0]), types.Command(title, "")))
         by_place: dict[Span, list[PlacedMemo]] = {}
         for memo in memos_in(question.project.workspace, question.view, positions.lines, file.path):
             by_place.setdefault(memo.span, []).append(memo)

@@ -49,8 +49,12 @@ async def workspace_symbols(
 ) -> list[types.SymbolInformation]:
     def matches(question: Question) -> list[types.SymbolInformation]:
         root = question.project.workspace.root
-        symbols = find_symbols(question.view.graph, root, params.query, _MAX_MATCHES)
-        return [_information(question, symbol) for symbol in symbols]
+        symbols = find_symbols(question.view.graph, root, params.query, _MAX_MATCHES + 1)
+        found = [_information(question, symbol) for symbol in symbols[:_MAX_MATCHES]]
+        # The protocol has no way to say that a list is cut, but editors show this text.
+        if symbols[_MAX_MATCHES:]:
+            found[-1].container_name = f"{found[-1].container_name or ''} (more match)".lstrip()
+        return found
 
     found = []
     for project in editor.projects.open:
@@ -73,8 +77,15 @@ def _nested(question: Question) -> list[types.DocumentSymbol]:
                 selection_range=question.positions.name_range(symbol),
                 children=children(symbol.index, depth + 1) if depth < _MAX_DEPTH else [],
             )
-            for symbol in under.get(index, ())
+            for symbol in (under.get(index, ()) if depth < _MAX_DEPTH else all_under(index))
         ]
+
+    def all_under(index: int) -> list[Symbol]:
+        """Editors limit the nesting of a message, so the deepest stand side by side."""
+        found = list(under.get(index, ()))
+        for symbol in found:
+            found += under.get(symbol.index, ())
+        return found
 
     return children(0, 0)
 

@@ -1,6 +1,6 @@
 """The tools that answer questions about code."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, get_args
 
 from msgspec import Meta
@@ -19,6 +19,7 @@ from codecairn.analysis.search.query import (
     match_rows,
     search,
 )
+from codecairn.analysis.search.words import cut_notes
 from codecairn.base.errors import for_reader
 from codecairn.base.paging import Limit, Offset, page
 from codecairn.base.results import Result
@@ -97,12 +98,17 @@ def _search(session: Session, arguments: SearchArguments) -> SearchResult:
         only = Filter(asked.scope, arguments.search_type)
         found = search(asked.graph, asked.root, arguments.query, only, offset + limit)
         hits, next_offset = page(found.hits, limit, offset)
+        cuts: Iterable[str] = ()
+        if found.matched_by == "words":
+            cuts = cut_notes(
+                asked.graph, arguments.query, is_last_page=bool(hits) and not next_offset
+            )
         result = SearchResult(
             matches=match_rows(asked.graph, hits),
             total=len(found.hits),
             matched_by=found.matched_by if found.hits else "name",
             next_offset=next_offset,
-            notes=tuple(_search_notes(asked.graph, found, only)),
+            notes=(*_search_notes(asked.graph, found, only), *cuts),
         )
         return asked.with_notes(result, (row.file for row in result.matches))
 

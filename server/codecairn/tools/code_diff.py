@@ -112,6 +112,7 @@ def _answer(asked: Question, base: Base, arguments: DiffArguments) -> Diff:
     tests = effects.selection.tests
     files = list(dict.fromkeys(test.symbol.file for test in tests))
     changed = [*(change for change in changes if not change.implied), *found.file_changes]
+    routes = reaching(graph, effects.seeds)
     lists: dict[str, tuple[Sequence[Any], Any]] = {
         "changed": (changed, change_rows),
         "layout_only": (found.layout_only, _as_they_are),
@@ -121,7 +122,7 @@ def _answer(asked: Question, base: Base, arguments: DiffArguments) -> Diff:
         "tests": (spread(tests), test_rows),
         "test_files": (files, _as_they_are),
         "untested": (effects.untested, lambda _, some: [symbol_row(graph, s) for s in some]),
-        "routes": (reaching(graph, effects.seeds), entry_rows),
+        "routes": (routes.entries, entry_rows),
     }
     fields: dict[str, Any] = {}
     paged = arguments.section or "changed"
@@ -138,7 +139,7 @@ def _answer(asked: Question, base: Base, arguments: DiffArguments) -> Diff:
         test_commands=commands.lines,
         breaking_leftovers=sum(leftover.breaks for leftover in leftovers),
         memos=(),
-        notes=(*commands.notes, *found.notes),
+        notes=(*commands.notes, *found.notes, *routes.notes),
         **fields,
     )
     result = asked.with_memos(result, [change.symbol for change in changes], found.paths)

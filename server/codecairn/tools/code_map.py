@@ -114,8 +114,8 @@ def _symbols(session: Session, arguments: MapArguments) -> ProjectMap:
         result = asked.with_notes(result, ())
     if is_whole:
         paths = [path for path in index.listing() if is_within(path, scope)]
-        stack = tech_stack(asked.root, paths, index.settings.extensions)
-        result = replace(result, stack=replace(stack, manifests=stack.manifests[:3]))
+        stack = tech_stack(asked.root, paths, index.settings.extensions, shown=3)
+        result = replace(result, stack=stack)
     totals = {
         "symbols": len(central),
         "packages": len(layout.packages),

@@ -17,7 +17,6 @@ from codecairn.languages.registry import grammar_problem, language_for, packs
 Support = Literal["measured", "typed", "scoped", "definitions"]
 
 _SUPPORT: dict[int, Support] = {1: "measured", 2: "typed", 3: "scoped", 4: "definitions"}
-_MAX_MANIFESTS = 40
 _MAX_MANIFEST_BYTES = 1024 * 1024
 _SHOWN = 12
 #: The manifest of a fixture or an example says little about the project.
@@ -29,6 +28,8 @@ class TechStack(Row, frozen=True, kw_only=True):
     languages: dict[str, int]
     frameworks: tuple[str, ...] = ()
     manifests: tuple[str, ...] = ()
+    #: Given when not all are shown.
+    total_manifests: int = 0
 
 
 class LanguageRow(Row, frozen=True, kw_only=True):
@@ -40,7 +41,9 @@ class LanguageRow(Row, frozen=True, kw_only=True):
     error: str = ""
 
 
-def tech_stack(root: Path, paths: Iterable[str], extensions: Mapping[str, str]) -> TechStack:
+def tech_stack(
+    root: Path, paths: Iterable[str], extensions: Mapping[str, str], shown: int = _SHOWN
+) -> TechStack:
     languages: Counter[str] = Counter()
     manifests = []
     for path in paths:
@@ -49,11 +52,12 @@ def tech_stack(root: Path, paths: Iterable[str], extensions: Mapping[str, str]) 
         if is_manifest(path) and role_by_place(path) not in _ASIDE:
             manifests.append(path)
     manifests.sort(key=lambda path: (path.count("/"), path))
-    found = (name for path in manifests[:_MAX_MANIFESTS] for name in _frameworks(root, path))
+    found = (name for path in manifests for name in _frameworks(root, path))
     return TechStack(
-        languages=dict(_commonest(languages)[:_SHOWN]),
+        languages=dict(_commonest(languages)),
         frameworks=tuple(dict.fromkeys(found)),
-        manifests=tuple(manifests[:_SHOWN]),
+        manifests=tuple(manifests[:shown]),
+        total_manifests=len(manifests) if manifests[shown:] else 0,
     )
 
 

@@ -1,6 +1,7 @@
 """Which entry points lead to a definition."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from codecairn.analysis.entrypoints.catalogue import entry_points
 from codecairn.analysis.impact.dispatch import ancestors
@@ -17,6 +18,12 @@ class EntryRow(SymbolRow, frozen=True, kw_only=True):
     """An entry point, where it is declared."""
 
     handler: str = ""
+
+
+class Reaching(NamedTuple):
+    entries: list[EntryPoint]
+    #: Says so if the search stopped with callers left to follow.
+    notes: tuple[str, ...] = ()
 
 
 def entry_rows(graph: Graph, entries: Iterable[EntryPoint]) -> tuple[EntryRow, ...]:
@@ -47,7 +54,7 @@ def handler_name(entry: EntryPoint) -> str:
 
 def reaching(
     graph: Graph, symbols: Sequence[Symbol], kinds: Sequence[EntryKind] | None = ("route",)
-) -> list[EntryPoint]:
+) -> Reaching:
     """Those whose handler is one of the symbols or reaches one in a few calls, nearest first."""
     handled: dict[int, list[tuple[EntryPoint, Symbol]]] = {}
     for entry in entry_points(graph):
@@ -66,7 +73,12 @@ def reaching(
             if symbol.id not in seen and len(seen) < _MOST_VISITED:
                 seen.add(symbol.id)
                 uses += _uses(graph, symbol)
-    return list(found)
+    is_cut = len(seen) >= _MOST_VISITED or any(symbol.id not in seen for symbol, _, _ in uses)
+    if not is_cut or len(found) == sum(map(len, handled.values())):
+        return Reaching(list(found))
+    what = "Routes" if kinds == ("route",) else "Entry points"
+    limit = f"{_MOST_VISITED:,} callers" if len(seen) >= _MOST_VISITED else f"{_DEEPEST} calls up"
+    return Reaching(list(found), (f"{what} were looked for no further than {limit}.",))
 
 
 def _handling(

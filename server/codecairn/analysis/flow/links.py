@@ -10,8 +10,6 @@ from codecairn.facts.edges import DECLARED, EXACT, LIKELY, OVERRIDE, POSSIBLE, E
 from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, HIDDEN, REFERS, Symbol, is_type
 from codecairn.index.graph import Graph
 
-_MOST_OVERRIDES = 200
-
 
 class Link(NamedTuple):
     """A hop to `symbol`. `line` is the call's, so it lies in whichever end is the caller."""
@@ -86,7 +84,7 @@ class Links:
             confidence = max(edge.confidence, LIKELY) if passed else edge.confidence
             yield Link(target, edge.line, confidence, edge.via, passed)
             if target.kind in ("method", "property"):
-                below = filter(self.admits, descendants(graph, target, _MOST_OVERRIDES))
+                below = filter(self.admits, descendants(graph, target))
                 if overrides := sorted(below, key=lambda s: (s.file, s.line)):
                     for override in reachable(graph, edge, overrides):
                         yield Link(override, edge.line, POSSIBLE, OVERRIDE, passed)

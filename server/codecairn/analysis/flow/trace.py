@@ -75,9 +75,12 @@ class DeadEndRow(SymbolRow, frozen=True, kw_only=True):
 class Flow(Result, frozen=True, kw_only=True):
     symbol: SymbolRow
     entry_points: tuple[EntryRow, ...] = ()
+    #: This and `total_side_effects` are given when not all are shown.
+    total_entry_points: int = 0
     steps: tuple[FlowRow, ...]
     callers: tuple[FlowRow, ...] = ()
     side_effects: tuple[EffectRow, ...] = ()
+    total_side_effects: int = 0
     paths: int = 0
     trail_ends: tuple[DeadEndRow, ...] = ()
 
@@ -98,12 +101,16 @@ def trace(graph: Graph, symbol: Symbol, options: Options) -> Flow:
     starts = ways_in(links, weights, parts)
     upward = [symbol] if symbol.index else starts
     flow = Flow(symbol=symbol_row(graph, symbol), steps=())
-    entries = []
-    if options.direction != "forward":
-        entries = reaching(graph, list(dict.fromkeys([symbol, *parts])), kinds=None)
+    subjects = [] if options.direction == "forward" else list(dict.fromkeys([symbol, *parts]))
+    entries, cuts = reaching(graph, subjects, kinds=None)
     # Above an entry point's handler there is only its framework.
     own = [entry for entry in entries if entry.handler is symbol]
-    flow = replace(flow, entry_points=entry_rows(graph, (own or entries)[:_ENTRY_POINTS]))
+    flow = replace(
+        flow,
+        entry_points=entry_rows(graph, (own or entries)[:_ENTRY_POINTS]),
+        total_entry_points=_if_cut(len(own or entries), _ENTRY_POINTS),
+        notes=() if own else cuts,
+    )
     if options.direction == "backward":
         nodes = trees.grow(upward, trees.callers(links), options.max_nodes, extent.depth)
     else:
@@ -120,7 +127,7 @@ def trace(graph: Graph, symbol: Symbol, options: Options) -> Flow:
 
     def cut_to(count: int) -> Flow:
         kept = nodes[:count]
-        notes = tuple(
+        notes = flow.notes + tuple(
             _notes(
                 kept,
                 options,
@@ -147,12 +154,16 @@ def trace_between(graph: Graph, symbol: Symbol, goal: Symbol, options: Options) 
         notes = tuple(_no_path(links, first, symbol, goal, ends))
         flow = replace(flow, trail_ends=_dead_end_rows(graph, ends), notes=notes)
     flow = _with_effects(links, flow, paths.merged(found), extent, beyond=False)
+    known = len(found)
     while found[1:] and len(paths.merged(found)) > options.max_nodes:
         found.pop()
 
     def cut_to(count: int) -> Flow:
         steps = _rows(graph, paths.merged(found[:count]), texts=True)
-        return replace(flow, steps=steps, paths=count if first.path else 0)
+        notes = flow.notes
+        if first.path and count < known:
+            notes += (f"{count} of the {known} paths that were found fit in the answer.",)
+        return replace(flow, steps=steps, paths=count if first.path else 0, notes=notes)
 
     return _largest(cut_to, len(found), options.room)
 
@@ -196,13 +207,22 @@ def _with_effects(
     symbols = list(dict.fromkeys(node.symbol for node in trees.reading_order(nodes)))
     for symbol in symbols if beyond else ():
         if len(symbols) >= _SEARCHED_FOR_EFFECTS:
+            note = f"Side effects were looked for in the nearest {len(symbols):,} definitions."
+            flow = replace(flow, notes=(*flow.notes, note))
             break
         sure = (link.symbol for link in links.onward(symbol) if link.confidence != POSSIBLE)
         symbols += [callee for callee in sure if callee not in symbols]
     effects = [effect for symbol in symbols for effect in effects_in(links, symbol)]
     firsts = {effect.kind: effect for effect in reversed(effects)}.values()
     kept = set(list(dict.fromkeys([*firsts, *effects]))[: extent.effects])
-    return replace(flow, side_effects=_effect_rows(links.graph, [e for e in effects if e in kept]))
+    rows = _effect_rows(links.graph, [effect for effect in effects if effect in kept])
+    return replace(
+        flow, side_effects=rows, total_side_effects=_if_cut(len(set(effects)), len(kept))
+    )
+
+
+def _if_cut(total: int, shown: int) -> int:
+    return total if total > shown else 0
 
 
 def _effect_rows(graph: Graph, effects: Sequence[Effect]) -> tuple[EffectRow, ...]:

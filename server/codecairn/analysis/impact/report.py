@@ -54,6 +54,7 @@ _GLIMPSE = {
     "routes": 5,
 }
 #: Mentions shown when none of them is likely to mean the definition.
+_BASES = 3
 _FEW_MENTIONS = 3
 _USES = {CALLS: "", REFERS: "reference", IMPORTS: "import"}
 
@@ -88,6 +89,8 @@ class Impact(Result, frozen=True, kw_only=True):
     unresolved_callees: int = 0
     indirect_callers: tuple[StepRow, ...] = ()
     bases: tuple[SymbolRow, ...] = ()
+    #: Given when not all are shown.
+    total_bases: int = 0
     overrides: tuple[SymbolRow, ...] = ()
     total_overrides: int = 0
     subclasses: tuple[SymbolRow, ...] = ()
@@ -164,13 +167,15 @@ def impact_of(
         if f"total_{name}" not in Impact.__struct_fields__:
             continue
         fields[f"total_{name}"] = lists[name].total if name in lists else 0
+    bases = ancestors(graph, symbol)
     return Impact(
         symbol=definition_row(graph, symbol),
         risk=reach.risk.level,
         risk_reasons=reach.risk.reasons,
         indirect=reach.total_indirect,
         unresolved=reach.callers.total_unresolved,
-        bases=tuple(symbol_row(graph, base) for base in ancestors(graph, symbol)[:3]),
+        bases=tuple(symbol_row(graph, base) for base in bases[:_BASES]),
+        total_bases=len(bases) if bases[_BASES:] else 0,
         next_offset=offset + limit if offset + limit < lists[paged].total else 0,
         notes=tuple(notes),
         **fields,

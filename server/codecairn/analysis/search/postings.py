@@ -56,6 +56,8 @@ class Postings(Derived):
         self._files: dict[str, tuple[bytes, array[int]]] = {}
         self._terms = _Terms()
         self._room = _BODY_CHARACTERS * (not self.of_tests)
+        #: Whether the project is too large for the words in every file's bodies to be listed.
+        self.lacks_bodies = False
         self._read_whole: set[str] = set()
         for file in sorted(
             filter(self._takes, graph.files.values()), key=lambda f: _order(graph, f)
@@ -114,6 +116,7 @@ class Postings(Derived):
             self._read_whole.add(file.path)
             self._room -= len(text)
         with_bodies = file.path in self._read_whole
+        self.lacks_bodies |= not (with_bodies or self.of_tests)
         bodies = _bodies(file, text, with_bodies) if with_bodies or not text.isascii() else {}
         _, before = self._files.get(file.path, (b"", ()))
         unchanged = {(self.ids[entry], self._stamps[entry]): entry for entry in before}

@@ -35,7 +35,6 @@ MOST_LINES = 200
 _KEYWORD = re.compile(r"^(?:class|def|fn|func|function|interface|struct|trait|enum) +(?=[\w.]+$)")
 _NOT_CLASSES = CALLABLE_KINDS | VALUE_KINDS | {"file", "module", "heading", "route", "command"}
 _ASKING = re.compile(r"(?:where|how|what|which|who|why|when) ", re.IGNORECASE)
-_OWNERS = 8
 _COMMAND_WORDS = 4
 #: Lines that hold a phrase as it stands, shown before the definitions that its words suggest.
 _QUOTED = 3
@@ -191,7 +190,7 @@ def _members(graph: Graph, owner: Sequence[str]) -> list[Symbol]:
     owners = names.same_names(
         graph, owner[-1], lambda s: s.kind in TYPE_KINDS or s.kind == "module"
     )
-    types = (each for symbol in owners[:_OWNERS] for each in (symbol, *ancestors(graph, symbol)))
+    types = (each for symbol in owners for each in (symbol, *ancestors(graph, symbol)))
     return [member for symbol in dict.fromkeys(types) for member in graph.members(symbol)]
 
 

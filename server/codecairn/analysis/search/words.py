@@ -88,6 +88,16 @@ def best_matches(graph: Graph, question: str, wanted: Wanted = None) -> list[Sco
     return [hit for hit in found if hit.score >= _CUT_OFF * _TEST * found[0].score]
 
 
+def cut_notes(graph: Graph, question: str, *, is_last_page: bool) -> Iterator[str]:
+    """What `best_matches` did not look at, or leaves out."""
+    if len(set(split_words(question))) > _MOST_WORDS:
+        yield f"Only about the first {_MOST_WORDS} words of the query count."
+    if derived(graph, Postings).lacks_bodies:
+        yield "Words in the bodies of the least used files were not matched. Search as text."
+    if is_last_page:
+        yield "Weaker matches of these words are left out."
+
+
 def is_familiar(graph: Graph, question: str) -> bool:
     """Whether each word of the question is somewhere in the source."""
     return all(map(derived(graph, Postings).lists.__contains__, terms_of(question)))

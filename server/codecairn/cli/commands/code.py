@@ -129,6 +129,8 @@ def _say_impact(result: Answer) -> None:
     for base in result.get("bases", ()):
         verb = "overrides" if base["kind"] in ("method", "property") else "extends"
         say(f"  {verb} {base['name']}  {place(base)}")
+    if total := result.get("total_bases"):
+        say(f"  and {total - len(result['bases']):,} more")
     say_risk(result["risk"], result["risk_reasons"])
     cells = {"callees": _callee_cells, "mentions": mention_cells}
     for name, (title, total) in _IMPACT_LISTS.items():

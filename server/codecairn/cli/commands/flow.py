@@ -42,12 +42,12 @@ def _show_tree(result: Answer, *, backward: bool) -> None:
         heading("Called from", len(callers), 0)
         _say_tree(callers, backward=True)
     if entries := result.get("entry_points"):
-        heading("Entry points", len(entries), 0)
+        heading("Entry points", len(entries), result.get("total_entry_points", 0))
         say_table(
             ([paint(e["name"], "bold"), e.get("handler", ""), place(e)] for e in entries), "  "
         )
     if effects := result.get("side_effects"):
-        heading("Side effects", len(effects), 0)
+        heading("Side effects", len(effects), result.get("total_side_effects", 0))
         say_table(([paint(e["effect"], "yellow"), place(e), e["text"]] for e in effects), "  ")
     if ends := result.get("trail_ends"):
         heading("The trail ends at", len(ends), 0)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from codecairn.base.environment import client_environment, expand_home
 from codecairn.base.home import user_folder
 from codecairn.files.git import git_line
-from codecairn.files.ignore.patterns import Patterns, ignore_file
+from codecairn.files.ignore.patterns import MAX_PATTERN_LENGTH, Patterns, ignore_file
 from codecairn.files.ignore.tracked import Tracked
 from codecairn.files.root import Checkout, checkout_at, find_checkout, prefix_of
 from codecairn.files.settings import SETTINGS_FILE, Settings
@@ -91,9 +91,11 @@ class Filter:
         """Where the rules in force are not all that git would apply."""
         failures = [tracked.problem for tracked in self.tracked() if tracked.problem]
         unusable = [text for file, text in self._unusable.items() if os.path.isfile(file)]
+        if rest := len(unusable[_MOST_UNUSABLE_NAMED:]):
+            unusable[_MOST_UNUSABLE_NAMED:] = [f"{rest:,} more ignore files are not fully applied."]
         return [
             *(f"Ignored files are left out even if tracked: {failure}." for failure in failures),
-            *unusable[:_MOST_UNUSABLE_NAMED],
+            *unusable,
         ]
 
     def refuse_file(self, rules: Rules, path: str, name: str) -> str:
@@ -234,6 +236,8 @@ class Filter:
             if os.path.isfile(file):
                 self._unusable[file] = f"The rules in {source} are not applied: {error.strerror}."
             return rules
+        if any(len(line) > MAX_PATTERN_LENGTH for line in text.split("\n") if line[:1] != "#"):
+            self._unusable[file] = f"A pattern in {source} is too long, and is not applied."
         patterns = ignore_file(text, rules.fold_case)
         if not patterns.rules:
             return rules

@@ -28,7 +28,7 @@ _NAMED_SETS = {
     "xdigit": "0-9a-fA-F",
 }
 _NEVER = "(?!)"
-_MAX_PATTERN_LENGTH = 4096
+MAX_PATTERN_LENGTH = 4096
 
 
 class Rule(NamedTuple):
@@ -117,7 +117,7 @@ def _parse(number: int, line: str) -> Rule | None:
     text = line.rstrip(" ")
     if text != line and (len(text) - len(text.rstrip("\\"))) % 2:
         text += " "
-    if text.startswith("#") or len(text) > _MAX_PATTERN_LENGTH:
+    if text.startswith("#") or len(text) > MAX_PATTERN_LENGTH:
         return None
     glob = text.removeprefix("!").removesuffix("/")
     if not glob:
