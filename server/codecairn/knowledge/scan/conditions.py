@@ -74,7 +74,8 @@ def unless_returned(source: Source, node: Node, owner: Symbol) -> str:
                 around = circumstances(source, earlier, owner)
                 if around.depth != 1 or not (around.conditions and around.conditions[0].test):
                     return ""
-                tests.append(around.when)
+                origin = around.conditions[0].origin if statement.child("setup") else ""
+                tests.append(around.when + f" after `{origin}`" * bool(origin))
     return " or ".join(tests) if len(tests) <= 3 else ""
 
 

@@ -27,7 +27,7 @@ _PLACEHOLDERS = frozenset(["NotImplementedError", "NotImplementedException", "St
 _MESSAGE_KEYS = frozenset(["description", "detail", "error", "message", "msg", "reason"])
 #: Functions whose first argument is the text that they translate or fill in.
 _FORMATTERS = re.compile(
-    r"(?i)_+|t|trans|\w*gettext\w*|\w*printf|\w*format\w*|errorf|\w*error|\w*exception"
+    r"(?i)_+|t|trans|\w*gettext\w*|\w*printf|\w*format\w*|\w*message|errorf|\w*error|\w*exception"
 )
 _FIXED = re.compile(r"""-?\d+|".*"|'.*'|\[\]|\{\}|[A-Z_]+|None|nil|null|[Tt]rue|[Ff]alse""")
 

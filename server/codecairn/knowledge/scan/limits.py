@@ -72,7 +72,8 @@ def _limit(source: Source, node: Node, shown: str, symbol: Symbol | None) -> Ent
     options = node.parent if node.role == "item" and runs_code(owner) else node
     call = options.parent if options and options.role == "argument" else None
     if call and call.name and (callee := call.child("callee")):
-        called = source.quote.code(callee if callee.dotted else call.name_node or callee)
+        is_plain = re.fullmatch(r"[\w$.:>-]+", callee.written)
+        called = source.quote.code(callee if is_plain else call.name_node or callee)
         does = f"passes `{name}` = `{shown}` to `{called}`"
     return source.entry("behavior", f"{owner.qualified} {does}", line, 0.9, owner)
 
