@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from codecairn.knowledge.store.queries import Shelf
 from codecairn.knowledge.values import Package, RepoEdge, Requirement
 
-# In these an import may go on past the package's name, after this separator.
+# By the ecosystem that a file states, what follows a package's name where an import goes on.
 _SEPARATORS = {"npm": "/", "go": "/", "python": ".", "jvm": ".", "dotnet": "."}
 _AZURE_REPO = re.compile(r"/_git/([^/]+?)(?:\.git)?(?:/|$)")
 
@@ -40,7 +40,7 @@ def link_requirements(
         repos = _publishers_of(need, publishers)
         if not repos and (prefix := next(filter(need.name.startswith, longest_first), "")):
             repos = {prefixes[prefix]}
-        if not repos and need.ecosystem == "go" and (found := _AZURE_REPO.search(need.name)):
+        if not repos and (found := _AZURE_REPO.search(need.name)):
             repos = {found[1]}
         if need.repo not in repos:
             for repo in repos:

@@ -125,7 +125,8 @@ def _raised(source: Source, node: Node, failure: _Failure) -> Entry | None:
     if around.conditions:
         summary = f"{subject} {does} when {around.when}"
     elif not around.depth and runs_code(owner) and (tests := unless_returned(source, node, owner)):
-        summary = f"{subject} {does} unless {tests}"
+        negated = re.fullmatch(r"(`[^`]*`) does not hold", tests)
+        summary = f"{subject} {does} " + (f"when {negated[1]}" if negated else f"unless {tests}")
     else:
         # An earlier return may stand in the way.
         verb, _, rest = does.partition(" ")

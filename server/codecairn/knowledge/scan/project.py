@@ -91,7 +91,7 @@ class ProjectScan:
         if failures[3:]:
             failures[3:] = [f"{len(failures) - 3} more manifests or documents could not be read."]
         if failed := sorted(path for path, found in self._files.items() if found.reading.failed):
-            failures.append(f"Scanning failed, so there are no facts about {listed(failed, 3)}.")
+            failures.append(f"Scanning failed, so facts are missing for {listed(failed, 3)}.")
         return [*self._index_notes, *([left] if self._pending else []), *failures]
 
     def refresh(self, viewing: Viewing, progress: Progress, deadline: float) -> None:

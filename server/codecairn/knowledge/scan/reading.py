@@ -80,6 +80,7 @@ def _read(source: Source) -> Reading:
             # The same statement on another line adds nothing.
             observed.setdefault((entry.summary, entry.detail.rpartition("Line ")[0]), entry)
         return reading._replace(
+            failed=source.lacks_tree,
             documented=_without_tests(documented),
             observed=_without_tests(observed.values()),
             requests=tuple(requested_paths(source)),

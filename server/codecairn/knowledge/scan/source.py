@@ -21,6 +21,12 @@ class Source:
         self.quote = Quoter(syntax, self.conventions.has_lifetimes)
         self._definitions = [s for s in file.symbols[1:] if not s.flags & HIDDEN]
 
+    @property
+    def lacks_tree(self) -> bool:
+        """Whether its parser failed or ran out of time."""
+        has_code = packs()[self.file.language].parsed and bool(self._definitions)
+        return has_code and not self.syntax.root.children
+
     def owner(self, node: Node) -> Symbol:
         """The innermost function around a node, else the innermost definition, else the file."""
         line = node.line
