@@ -106,7 +106,8 @@ def commands_for(
 ) -> tuple[list[str], list[TestFile]]:
     """Given files with their languages: the commands that run them, and the files left without."""
     manifests: dict[str, list[str]] = {}
-    for path in sorted(filter(is_manifest, tree.paths)):
+    # Of several in one folder the shortest name is taken, so `pom.xml` before `build.gradle`.
+    for path in sorted(filter(is_manifest, tree.paths), key=lambda path: (len(path), path)):
         manifests.setdefault(folder_of(path), []).append(path)
     groups: dict[tuple[Ecosystem | None, str], list[TestFile]] = {}
     for language, file in files:
