@@ -149,3 +149,44 @@ def test_a_request_by_another_method_reaches_another_handler(diff):
     tests = "def test_add(c): c.post('/orders')\ndef test_list(c): c.get('/orders')\n"
     result = diff({"app.py": app, "test_app.py": tests}, {"app.py": app.replace("1", "2")})
     assert [row["name"] for row in result["tests"]] == ["test_add"]
+
+
+ITEMS = """\
+from fastapi import APIRouter, FastAPI
+from config import settings
+router = APIRouter(prefix="/items")
+@router.delete("/{id}")
+def delete_item(id: int): return 1
+app = FastAPI()
+app.include_router(router, prefix=settings.API)
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "request_line", "is_chosen"),
+    [
+        ("test_a.py", 'c.delete(f"{settings.API}/items/{item.id}")', True),
+        ("test_a.py", 'c.delete(settings.API + "/items/" + str(item.id))', True),
+        ("test_a.py", 'c.delete(f"{ALL}/{item.id}?hard=1")', True),
+        ("test_a.py", "c.delete(FIRST)", True),
+        ("test_a.py", 'url = f"{c.base}/items/3"; c.delete(url)', True),
+        ("test_a.py", 'c.request("DELETE", "http://localhost/api/v1/items/%d" % 3)', True),
+        ("test_a.py", 'c.get(f"{settings.API}/items/{item.id}")', False),
+        ("test_a.py", 'c.delete(f"{settings.OLD}/items/{item.id}")', False),
+        ("test_a.py", 'pass  # c.delete("/api/v1/items/3")', False),
+        (
+            "a.test.js",
+            "const API = '/api/v1'; it('a', () => c.delete(`${API}/items/${id}`));",
+            True,
+        ),
+    ],
+)
+def test_a_path_that_is_put_together(diff, name, request_line, is_chosen):
+    config = (
+        'class Settings:\n    API: str = "/api/v1"\n    OLD = "/api/v0"\nsettings = Settings()\n'
+        'ALL = "/api/v1/items"\nFIRST = "/api/v1/items/1"\n'
+    )
+    python = "from config import *\ndef test_it(c, item):\n    " * name.endswith(".py")
+    files = {"app.py": ITEMS, "config.py": config, name: python + request_line + "\n"}
+    result = diff(files, {"app.py": ITEMS.replace("return 1", "return 2")})
+    assert bool(result["tests"]) is is_chosen

@@ -21,7 +21,7 @@ NEAR = 3
 #: `_AS_GOOD` more than the best file's. More than `_MANY` likely files mean a change to shared
 #: code, where a miss costs more than a few more files: then all the `_PLAUSIBLE` are chosen.
 _LIKELY, _PLAUSIBLE, _CONCEIVABLE = 2, 4, 7
-_AS_GOOD = 1
+_AS_GOOD = 0.5
 _MANY = 10
 #: Tests of one file tend to take the same branches, so each doubling of them removes only this.
 _REPEATED = 0.25
