@@ -1,17 +1,17 @@
 """hapi, whose routes are objects with a method, a path and a handler."""
 
+from codecairn.facts.symbols import Symbol
+from codecairn.facts.syntax import Kind
 from codecairn.frameworks.kit.framework import Framework
 from codecairn.frameworks.kit.handlers import handler_of
 from codecairn.frameworks.kit.routing import Routing
-from codecairn.frameworks.kit.values import Source
+from codecairn.frameworks.kit.values import Source, Value
 
 
 def _read(routing: Routing, source: Source) -> None:
     routers = routing.routers(source)
     for call in source.calls(("route",)):
-        given = call.argument(0)
-        routes = [given] if given.field("path") else given.items()
-        for route in routes:
+        for route in _routes(call.argument(0)):
             options = route.field("options", "config")
             handler = route.field("handler") or options.field("handler")
             path, router = route.field("path").text(), routers.under(call)
@@ -26,6 +26,20 @@ def _read(routing: Routing, source: Source) -> None:
         if (prefix := options.field("prefix")) and (function := plugin.field("register")):
             child = routers.first_parameter(function, call.owner)
             routing.mount(routers.under(call).key, prefix.path(), child)
+
+
+def _routes(given: Value) -> list[Value]:
+    """One route, a list of them, or those that a function returns."""
+    function = handler_of(call.callee, call.owner) if (call := given.call()) else None
+    if not isinstance(function, Symbol):
+        return [given] if given.field("path") else given.items()
+    source = given.source.sources[function.file]
+    results = [
+        source.value(node.child("value"))
+        for node in source.syntax.of_kind(Kind.RETURN)
+        if function.start_line <= node.line <= function.end_line
+    ]
+    return [route for result in results for route in result.items()]
 
 
 HAPI = Framework(

@@ -5,6 +5,7 @@ import re
 from codecairn.frameworks.express import ALL_VERBS, HINTS, last_handler
 from codecairn.frameworks.kit.framework import (
     Framework,
+    Route,
     by_verb,
     option,
 )
@@ -32,6 +33,6 @@ KOA = Framework(
     library="koa.router",
     prefix=option(0, "prefix"),
     chained=("prefix", "routes", "middleware"),
-    routes=by_verb(ALL_VERBS, _path, last_handler),
+    routes=[*by_verb(ALL_VERBS, _path, last_handler), Route("del", _path, last_handler, "DELETE")],
     read=_read_prefixes,
 )

@@ -28,7 +28,7 @@ def _read(routing: Routing, source: Source) -> None:
         servers = [routing.sources[path] for path in beside if path in routing.graph.files]
         if not any(exported_handler(server, "load") for server in servers):
             routing.add("sveltekit", (source.path, 1), None, ["GET"], "/".join(parts), top)
-    else:
+    elif role == "page.server":
         add_export(routing, "sveltekit", source, "load", "GET", parts)
         add_export(routing, "sveltekit", source, "actions", "POST", parts)
 

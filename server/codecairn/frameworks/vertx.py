@@ -1,6 +1,7 @@
 """Vert.x Web, where a route gets its handlers from the calls after it."""
 
 from codecairn.frameworks.kit.framework import Framework, Mount, Place, Route, argument, by_verb
+from codecairn.frameworks.kit.handlers import handler_of
 from codecairn.frameworks.kit.routing import ANY, VERBS, Routing
 from codecairn.frameworks.kit.values import Call, Source, Value
 
@@ -29,6 +30,12 @@ def _read_sub_routers(routing: Routing, source: Source) -> None:
 
 _HANDLER = _after("handler", "blockingHandler", "respond", "coHandler")
 
+
+def _own_handler(call: Call) -> Value:
+    """A library's handler on `route` is nearly always middleware."""
+    return _HANDLER(call) if handler_of(_HANDLER(call), call.owner) else Value(call.source)
+
+
 VERTX = Framework(
     name="vertx",
     family="java",
@@ -36,7 +43,7 @@ VERTX = Framework(
     mounts=[Mount("mountSubRouter", router=argument(1), prefix=argument(0))],
     routes=[
         *by_verb(VERBS, argument(0), _HANDLER),
-        Route("route", argument(-1), _HANDLER, method=ANY, methods=_method),
+        Route("route", argument(-1), _own_handler, method=ANY, methods=_method),
     ],
     read=_read_sub_routers,
 )
