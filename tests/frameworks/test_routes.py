@@ -24,3 +24,27 @@ def test_half_written_files_are_read_as_far_as_they_go(root: Path) -> None:
             project.write({path: text[: int(len(text) * share)] for path, text in files.items()})
             counts.append(len(listed(project)))
     assert counts[0] < counts[3] < counts[-1]
+
+
+def test_routers_that_hold_each_other_and_long_chains_end(root: Path) -> None:
+    chain = "".join(f".get('/{n}', h)" for n in range(300))
+    text = f"""
+        import {{ Hono }} from 'hono';
+        function h() {{}}
+        const a = b.route('/a', a), b = a.route('/b', b);
+        const app = new Hono(){chain};
+        """
+    with asked(root) as project:
+        assert len(listed(project.write({"app.ts": text}))) == 300
+
+
+def test_routes_after_edits_equal_a_fresh_reading(root: Path) -> None:
+    """Each file of each case is emptied, and then written again."""
+    with asked(root) as project:
+        for case in CASES:
+            files = files_of(case)
+            expected = listed(project.write(files))
+            for path, text in files.items() if len(files) > 1 else ():
+                listed(project.write({path: ""}))
+                assert listed(project.write({path: text})) == expected, (case, path)
+            project.write(dict.fromkeys(files))

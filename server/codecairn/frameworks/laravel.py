@@ -125,6 +125,7 @@ def _class(routing: Routing, value: Value) -> Symbol | None:
     if (symbol := next(named, None)) is not None:
         return symbol
     parts = re.split(r"\\+", (text or value.written).partition("@")[0].removesuffix("::class"))
+    routing.watched.add(parts[-1])
     found = [s for s in routing.graph.named(parts[-1]) if is_type(s) and s.file.endswith(".php")]
     nearer = [s for s in found if s.file.endswith("/".join(parts[-2:]) + ".php")]
     return (nearer or found)[0] if len(nearer or found) == 1 else None

@@ -126,10 +126,10 @@ class _Reader:
     def _action(self, scope: _Scope, controller: str, action: str) -> Symbol | None:
         """An action with no method only renders its view, so the controller stands for it."""
         name = controller[1:] if controller[:1] == "/" else joined(scope.module, controller)
-        file = self._routing.graph.files.get(f"{self._home}app/controllers/{name}_controller.rb")
-        for owner in file.symbols if file else ():
+        path, sources = f"{self._home}app/controllers/{name}_controller.rb", self._routing.sources
+        for owner in sources[path].file.symbols if path in sources.graph.files else ():
             if owner.kind == "class" and owner.name.endswith("Controller"):
-                return method_of(self._routing.sources, owner, action) or owner
+                return method_of(sources, owner, action) or owner
         return None
 
 

@@ -1,4 +1,4 @@
-"""All of a project's entry points, found again only when a file that bears on them changes."""
+"""All of a project's entry points, found again only when a file relevant to them changes."""
 
 import re
 from collections.abc import Iterable
@@ -20,8 +20,8 @@ from codecairn.index.syntax import syntax_of
 from codecairn.resolve.tables import rules_of
 
 _KINDS = ("route", "command", "main")
-#: A bundle is longer than this, and a file of routes is not.
-_LONGEST_PACKED = 200_000
+#: A large file whose lines are this long on average is a minified bundle.
+_LONGEST_LINE, _BUNDLE_BYTES = 500, 20_000
 
 
 def entry_points(graph: Graph) -> list[EntryPoint]:
@@ -64,7 +64,7 @@ class _Catalogue(Derived):
         return (
             file.path in self._read
             or file.path in self._readers
-            or any(symbol.name in programs.MAIN_NAMES for symbol in file.symbols)
+            or any(s.name in programs.MAIN_NAMES or s.name in self._watched for s in file.symbols)
             or any(
                 site.name in self._watched for site in (file.body.sites if self._watched else ())
             )
@@ -99,12 +99,14 @@ def _outside_tests(graph: Graph, entries: Iterable[EntryPoint]) -> list[EntryPoi
 def _readers_of(file: File) -> list[Framework]:
     family = rules_of(file).family
     frameworks = [framework for framework in all_frameworks() if framework.family == family]
-    if not frameworks or file.is_test or len(file.packed.text) > _LONGEST_PACKED:
+    if not frameworks or file.is_test:
         return []
     if ".min." in file.path or role_by_place(file.path) == "vendored":
         return []
     # Frameworks that are written alike share their hints.
     text, hints = file.text, {hint for framework in frameworks for hint in framework.hints}
+    if len(text) > _LONGEST_LINE * (text.count("\n") + 1) + _BUNDLE_BYTES:
+        return []
     seen = {hint for hint in hints if re.search(hint, text)}
     return [
         f

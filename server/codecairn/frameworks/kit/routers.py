@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from codecairn.frameworks.kit.routing import Key, Routing
 
 _FARTHEST = 24
-_MOST_CALLERS = 50
 
 
 class Router(NamedTuple):
@@ -88,15 +87,21 @@ class Routers:
         return (given.source.path, node.start, 0) if node and node.kind == Kind.FUNCTION else None
 
     def _made_by(self, call: Call, room: int) -> Router:
-        routing = self._routing
         # A chain is as long as its author likes, so it is walked without recursion.
-        while call.receiver and self._gives_itself(call):
-            if (earlier := call.receiver.call()) is None:
-                return self.of(call.receiver, call.owner, room)
-            call = earlier
-        key, inspection = call.key, call.source.inspection
-        if key in self._known:
-            return self._known[key]
+        first = call
+        while first.key not in self._known and first.previous and self._gives_itself(first):
+            first = first.previous
+        if first.key in self._known:
+            router = self._known[first.key]
+        elif first.receiver and self._gives_itself(first):
+            router = self.of(first.receiver, first.owner, room)
+        else:
+            router = self._new_router(first, room)
+        self._known[call.key] = router
+        return router
+
+    def _new_router(self, call: Call, room: int) -> Router:
+        routing, key, inspection = self._routing, call.key, call.source.inspection
         self._known[key] = router = Router(key, call.library)
         maker = call.callee.definition()
         if call.name in self._groups and call.receiver:
@@ -120,7 +125,13 @@ class Routers:
     def _gives_itself(self, call: Call) -> bool:
         mounts = [mount for mount in self._mounts if mount.call == call.name]
         if call.name in self._groups:
-            return any(self.mounted_by(mount, call) is not None for mount in mounts)
+            # One framework's group is another's mount, which is also given a router or a function.
+            return any(
+                mount.router(call).kind == Kind.FUNCTION
+                if mount.is_function
+                else mount.router(call)
+                for mount in mounts
+            )
         return call.name in self._chained or bool(mounts)
 
     def _parameter(self, source: Source, name: Node, around: Symbol, room: int) -> Router | None:
@@ -134,7 +145,7 @@ class Routers:
             and not source.defined_by(function)
         ):
             # It is written in place, so the call that takes it says what it is given.
-            taker = Call(source, function.parent)
+            taker = source.call(function.parent)
             if any(mount.call == taker.name and mount.is_function for mount in self._mounts):
                 key = (source.path, function.start, function.all("parameter").index(parameter))
                 return Router(key, self.of(taker.receiver, taker.owner, room).library)
@@ -151,7 +162,7 @@ class Routers:
         if key in self._known:
             return self._known[key]
         self._known[key] = Router(key)
-        for call, is_bound in self._calls_of(function)[:_MOST_CALLERS]:
+        for call, is_bound in self._calls_of(function):
             at = position - is_bound
             if given := call.receiver if at < 0 else call.argument(at, name):
                 parent = self.of(given, call.owner, room)
@@ -178,7 +189,7 @@ class Routers:
             # A call of an extension on a library's value passes for the library's own.
             for source in list(sources.opened.values()) if takes_receiver else ():
                 if source.file.language == graph.files[function.file].language:
-                    found |= {c: True for c in source.calls((function.name,)) if c.receiver.call()}
+                    found |= {c: True for c in source.calls((function.name,)) if c.previous}
         for path, number, is_bound in sites:
             if not graph.files[path].is_test:
                 found[sources[path].call_of(sources[path].body.sites[number])] = is_bound

@@ -17,7 +17,7 @@ VERBS = tuple(method.lower() for method in METHODS)
 #: Whatever tells one router from another: a symbol's id, a path, a call's place.
 Key = Hashable
 
-_MOST_PREFIXES = 8
+_MOST_PREFIXES = 100
 _DEEPEST = 30
 
 
@@ -45,7 +45,7 @@ class Routing:
         self.graph = sources.graph
         #: The prefix that a router is made with.
         self.prefixes: dict[Key, str] = {}
-        #: Names of the functions that are handed routers: a new call of one changes paths.
+        #: Names whose new calls or definitions, in any file, may change the routes.
         self.watched: set[str] = set()
         self._frameworks = frameworks
         self._routers: dict[str, Routers] = {}

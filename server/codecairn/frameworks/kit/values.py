@@ -82,6 +82,7 @@ class Source:
         self.path = file.path
         self.body = file.body
         self.inspection = sources.graph.inspect(file.path)
+        self._made: dict[Node, Call] = {}
 
     @cached_property
     def syntax(self) -> Syntax:
@@ -102,7 +103,7 @@ class Source:
     @cached_property
     def decorators_by_owner(self) -> dict[Symbol, list["Call"]]:
         found: dict[Symbol, list[Call]] = {}
-        for call in (Call(self, node) for node in self.syntax.of_kind(Kind.DECORATOR)):
+        for call in (self.call(node) for node in self.syntax.of_kind(Kind.DECORATOR)):
             found.setdefault(call.owner, []).append(call)
         return found
 
@@ -113,10 +114,16 @@ class Source:
                 return Value(self, None, self.body.details[symbol.index].type)
         return Value(self)
 
+    def call(self, node: Node) -> "Call":
+        """The same object each time, so that what it has worked out is kept."""
+        if node not in self._made:
+            self._made[node] = Call(self, node)
+        return self._made[node]
+
     def call_of(self, site: Site) -> "Call | None":
         node = self.syntax.at(site.line, site.column)
         call = next((n for n in node.ancestors() if n.kind in (Kind.CALL, Kind.DECORATOR)), None)
-        return Call(self, call) if call and call.name_node is node else None
+        return self.call(call) if call and call.name_node is node else None
 
     def value(self, node: Node | None, expr: Expr = UNKNOWN) -> "Value":
         """`expr` is what the node means, if the caller knows. Otherwise its site tells."""
@@ -187,7 +194,7 @@ class Source:
         named = ((node.name_node, node) for node in self.syntax.of_kind(Kind.CALL, Kind.DECORATOR))
         found = [(name, node) for name, node in named if name and name.kind == Kind.NAME]
         found.sort(key=lambda pair: pair[0].start)
-        return [(name.text, Call(self, node)) for name, node in found]
+        return [(name.text, self.call(node)) for name, node in found]
 
     @cached_property
     def _sites(self) -> dict[int, Site]:
@@ -261,8 +268,7 @@ class Value:
 
     def default_export(self) -> "Value | None":
         """If this is a module, what it exports as a whole."""
-        is_module = type(self.term) is op.Module
-        modules = self.source.inspection.symbols(self.expr) if is_module else []
+        modules = [s for s in self.source.inspection.symbols(self.expr) if not s.index]
         return self.source.sources[modules[0].file].export("default") if modules else None
 
     def held(self) -> "Value | None":
@@ -321,21 +327,21 @@ class Value:
         if type(self.term) is op.Module:
             return None  # some languages import by a call
         if node is not None:
-            return Call(source, node) if node.kind == Kind.CALL else None
+            return source.call(node) if node.kind == Kind.CALL else None
         made = [
             s for s in source.body.sites if s.kind == CALLS and source.term(s.expr) is self.term
         ]
         return source.call_of(made[-1]) if made and self.expr else None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Call:
     """A call or a decorator."""
 
     source: Source
     node: Node
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.node.name
 
@@ -379,7 +385,7 @@ class Call:
     def library(self) -> str:
         return self.source.inspection.library_name(self.callee.expr)
 
-    @property
+    @cached_property
     def receiver(self) -> Value:
         node, callee = self.node.receiver, self.callee.term
         return self.source.value(
@@ -408,22 +414,27 @@ class Call:
         inner = self.node
         for outer in self.node.ancestors():
             if outer.kind == Kind.CALL and inner.role != "callee":
-                yield Call(self.source, outer)
+                yield self.source.call(outer)
             inner = outer
+
+    @cached_property
+    def previous(self) -> "Call | None":
+        """The call that gives its receiver."""
+        return self.receiver.call()
 
     def earlier(self) -> Iterator["Call"]:
         """The calls before this one in its chain, nearest first."""
-        call = self.receiver.call()
+        call = self.previous
         while call is not None:
             yield call
-            call = call.receiver.call()
+            call = call.previous
 
     def later(self) -> Iterator["Call"]:
         """The calls after this one in its chain, nearest first."""
         node = self.node
         while node.role == "object" and node.parent and node.parent.role == "callee":
             node = node.parent.parent or node.parent
-            yield Call(self.source, node)
+            yield self.source.call(node)
 
     @property
     def _meanings(self) -> list[tuple[str, Expr]]:
