@@ -67,7 +67,7 @@ CASES = {
     ),
     "me.gemspec": ('s.name = "me"\n  s.add_dependency "a", "~> 1"\n', "me", "a"),
     "Gemfile": ("gem 'a'\n# gem 'c'\ngroup :test do\n  gem('b')\nend\n", "", "a b"),
-    "setup.cfg": ("[metadata]\nname = me\n[options]\ninstall_requires =\n  a>=1\n", "me", "a"),
+    "setup.cfg": ("[metadata]\nname = me # a\n[options]\ninstall_requires =\n  a>=1\n", "me", "a"),
     "packages.config": ('<packages><package id="A" version="1"/></packages>', "", "A"),
     "Directory.Packages.props": ('<Project><PackageVersion Include="A"/></Project>', "", "A"),
 }

@@ -75,7 +75,7 @@ def _package_name(requirement: object) -> str:
 
 
 def _parse_ini(text: str) -> ConfigParser:
-    config = ConfigParser(interpolation=None, strict=False)
+    config = ConfigParser(interpolation=None, strict=False, inline_comment_prefixes=("#",))
     try:
         config.read_string(text, "setup.cfg")
     except ConfigError as error:
