@@ -8,7 +8,8 @@ from codecairn.facts.symbols import CALLS
 from codecairn.languages.extract import extract
 from codecairn.languages.parsing import load_grammar
 from codecairn.languages.registry import packs
-from codecairn.languages.walk.walker import MAX_DEPTH, MAX_STEPS, HandlerTable
+from codecairn.languages.walk.table import HandlerTable
+from codecairn.languages.walk.walker import MAX_DEPTH, MAX_STEPS
 
 STEPS = 1200
 FUNCTIONS = {

@@ -34,7 +34,7 @@ class Scope:
 
 
 class Scopes:
-    """The open scopes. `walker.HandlerTable` explains `hoists` and `late_binding`."""
+    """The open scopes. `HandlerTable` explains `hoists` and `late_binding`."""
 
     def __init__(self, make: Terms, hoists: bool, late_binding: bool) -> None:
         self.make = make

@@ -19,9 +19,9 @@ class Terms:
 
     def term(self, term: Term) -> Expr:
         """Equal terms share one entry, so the resolver works each out once."""
-        expr = self._numbers.get(term)
-        if expr is None:
-            expr = self._numbers[term] = len(self.terms)
+        following = len(self.terms)
+        expr = self._numbers.setdefault(term, following)
+        if expr == following:
             self.terms.append(term)
         return expr
 

@@ -1,19 +1,14 @@
 """Walks a syntax tree, handing each node to the function that a pack's table names for its type."""
 
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import cache
 from itertools import filterfalse
 from operator import attrgetter
-from typing import Any, Final, Generic, NamedTuple, TypeVar
+from typing import Any, Final, NamedTuple, TypeVar
 
 from tree_sitter import Node
 
-from codecairn.facts import expressions as op
 from codecairn.facts.expressions import UNKNOWN, Expr
-from codecairn.facts.symbols import Facts
-from codecairn.languages.parsing import load_grammar
 from codecairn.languages.rules import Rules
 from codecairn.languages.walk.builder import Builder
 
@@ -25,7 +20,6 @@ MAX_STEPS: Final = 5000
 #: Down to this depth a chain is read by plain calls, which is quicker than by a loop.
 _SHALLOW: Final = 50
 _IS_EXTRA: Final = attrgetter("is_extra")
-_ERROR_KIND: Final = 0xFFFF
 
 W = TypeVar("W", bound="Walker")
 #: Gives the node's value. A statement has none.
@@ -34,40 +28,19 @@ Handler = Callable[[W, Node], Expr | None]
 Steps = Generator[Node | None, Expr, Expr]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class HandlerTable(Generic[W]):
-    """How to read a language. A node of a type that is not listed has its children visited.
+class Dispatch(NamedTuple):
+    """A `HandlerTable`, with its functions listed by one grammar's numbers for its node types."""
 
-    A key of `handlers`, `ladders` or `leaves` is one or more node types, separated by spaces.
-    """
-
-    #: `Walker`, or a subclass that adds the state which the pack's functions share.
-    context: type[W]
-    handlers: Mapping[str, Handler[W]]
-    #: Handlers for node types that nest to the right, as `else if` does. A loop runs them.
-    ladders: Mapping[str, Callable[[W, Node], Steps]]
-    #: Node types that nest to the left, as `a + b + c` and `a.b().c()` do. A loop reads a long
-    #: chain, and starts a handler twice: it must change nothing until it has visited the left side.
+    handlers: dict[int, Handler[Any]]
+    ladders: dict[int, Callable[[Any, Node], Steps]]
     chains: frozenset[str]
-    #: Node types with nothing to find inside. For a literal, the value is its library type.
-    leaves: Mapping[str, str]
-    #: Handlers for words that the grammar leaves as unnamed nodes.
-    keywords: Mapping[str, Handler[W]] = field(default_factory=dict)
-    #: Node types, such as lambdas, that take their type from where they stand.
-    contextual: frozenset[str] = frozenset()
-    #: A nested definition can be used above the place where it is written.
-    hoists: bool = False
-    #: A closure sees variables that its enclosing function binds later.
-    late_binding: bool = False
-
-    def walk(self, grammar: str, source: bytes, rules: Rules, root: Node) -> Facts:
-        walker = self.context(Setup(self, grammar, source, rules))
-        walker.visit(root)
-        return walker.finish()
+    contextual: frozenset[str]
+    hoists: bool
+    late_binding: bool
 
 
 class Setup(NamedTuple):
-    table: HandlerTable[Any]
+    dispatch: Dispatch
     grammar: str
     source: bytes
     rules: Rules
@@ -77,13 +50,13 @@ class Walker(Builder):
     """The context that every handler is given, by convention as `w`."""
 
     def __init__(self, setup: Setup) -> None:
-        table = setup.table
+        table = setup.dispatch
         super().__init__(setup.source, setup.rules, table.hoists, table.late_binding)
         self.grammar = setup.grammar
         self.contextual = table.contextual
         #: The type that the innermost function or lambda is declared to return.
         self.wanted = UNKNOWN
-        self._handlers, self._ladders = _by_kind(table, setup.grammar)
+        self._handlers, self._ladders = table.handlers, table.ladders
         self._chains = table.chains
         self._depth = 0
         self._expected: dict[int, Expr] = {}
@@ -115,7 +88,10 @@ class Walker(Builder):
         return values
 
     def children(self, node: Node) -> Expr:
-        self.each(node.named_children)
+        if node.named_child_count == 1:  # as most statements have; it saves building two lists
+            self.visit(node.named_child(0))
+        else:
+            self.each(node.named_children)
         return UNKNOWN
 
     def field(self, node: Node, name: str) -> Expr:
@@ -246,33 +222,3 @@ def child_of_type(node: Node | None, *types: str) -> Node | None:
 class _LeftSideFirst(Exception):
     def __init__(self, node: Node) -> None:
         self.node = node
-
-
-class _ByKind(NamedTuple):
-    """A table's functions by the numbers that one grammar gives to its node types."""
-
-    handlers: dict[int, Handler[Any]]
-    ladders: dict[int, Callable[[Any, Node], Steps]]
-
-
-@cache
-def _by_kind(table: HandlerTable[Any], grammar: str) -> _ByKind:
-    language = load_grammar(grammar)
-    ladders = {kind: steps for key, steps in table.ladders.items() for kind in key.split()}
-    named = {kind: _literal(name) for key, name in table.leaves.items() for kind in key.split()}
-    named |= {kind: handler for key, handler in table.handlers.items() for kind in key.split()}
-    found = _ByKind({_ERROR_KIND: Walker.children}, {})
-    for number in range(language.node_kind_count):
-        kind = language.node_kind_for_id(number) or ""
-        if not language.node_kind_is_named(number):
-            found.handlers[number] = table.keywords.get(kind, Walker.children)
-        elif kind in ladders:
-            found.handlers[number], found.ladders[number] = Walker.climb, ladders[kind]
-        else:
-            found.handlers[number] = named.get(kind, Walker.children)
-    return found
-
-
-def _literal(type_name: str) -> Handler[Walker]:
-    term = op.Library(type_name, ())
-    return (lambda w, node: w.make.term(term)) if type_name else (lambda w, node: None)

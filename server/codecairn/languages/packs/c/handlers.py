@@ -4,7 +4,8 @@ from codecairn.languages.packs.c import classes, declarations, expressions, macr
 from codecairn.languages.packs.c.context import CWalker
 from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk import common
-from codecairn.languages.walk.walker import HandlerTable, Walker
+from codecairn.languages.walk.table import HandlerTable
+from codecairn.languages.walk.walker import Walker
 
 C_HANDLERS = HandlerTable(
     context=CWalker,

@@ -13,7 +13,8 @@ from codecairn.languages.packs.csharp.calls import LAMBDAS
 from codecairn.languages.packs.csharp.context import CSharpWalker
 from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk import common
-from codecairn.languages.walk.walker import HandlerTable, Walker
+from codecairn.languages.walk.table import HandlerTable
+from codecairn.languages.walk.walker import Walker
 
 CSHARP_HANDLERS = HandlerTable(
     context=CSharpWalker,

@@ -4,7 +4,8 @@ from codecairn.languages.packs.go import definitions, expressions, statements, t
 from codecairn.languages.packs.go.context import GoWalker
 from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk import common
-from codecairn.languages.walk.walker import HandlerTable, Walker
+from codecairn.languages.walk.table import HandlerTable
+from codecairn.languages.walk.walker import Walker
 
 GO_HANDLERS = HandlerTable(
     context=GoWalker,

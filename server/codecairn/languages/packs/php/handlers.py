@@ -4,7 +4,8 @@ from codecairn.languages.packs.php import assignments, calls, definitions, expre
 from codecairn.languages.packs.php.context import PhpWalker
 from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk import common
-from codecairn.languages.walk.walker import HandlerTable, Walker
+from codecairn.languages.walk.table import HandlerTable
+from codecairn.languages.walk.walker import Walker
 
 PHP_HANDLERS = HandlerTable(
     context=PhpWalker,

@@ -47,23 +47,20 @@ def on_call(w: PythonWalker, node: Node) -> Expr:
     children = node.children
     function, written = children[0], children[-1]
     names = _plain_path_names(w, function)
-    nodes, keywords = _read_arguments(w, written)
-    if not names or (w.has_lambdas and "lambda" in map(_TYPE, nodes)):
+    nodes = written.named_children if written.type == "argument_list" else [written]
+    keywords: Sequence[str] = ()
+    if nodes and not _UNUSUAL_ARGUMENTS.isdisjoint(map(_TYPE, nodes)):
+        nodes, keywords = _split_keywords(w, nodes)
+    if not names or (w.has_lambdas and nodes and "lambda" in map(_TYPE, nodes)):
         return _any_call(w, function, nodes, keywords)
     row, column = function.start_point
     callee, column = w.plain_path(names, row + 1, column)
-    expr = w.make.term(op.Call(callee, tuple(w.each(nodes)), tuple(keywords)))
+    expr = w.make.term(op.Call(callee, tuple(w.each(nodes)) if nodes else (), tuple(keywords)))
     w.sites.append(Site(CALLS, expr, names[-1], row + 1, column, w.owner.index))
     return expr
 
 
-def _read_arguments(w: PythonWalker, written: Node) -> Arguments:
-    """A call's arguments, and their keywords if any has one."""
-    if written.type != "argument_list":
-        return Arguments([written], ())
-    nodes = written.named_children
-    if _UNUSUAL_ARGUMENTS.isdisjoint(map(_TYPE, nodes)):
-        return Arguments(nodes, ())
+def _split_keywords(w: PythonWalker, nodes: list[Node]) -> Arguments:
     values, keywords = [], []
     for child in nodes:
         kind = child.type
@@ -80,7 +77,7 @@ def _read_arguments(w: PythonWalker, written: Node) -> Arguments:
 def _any_call(w: PythonWalker, function: Node, nodes: list[Node], keywords: Sequence[str]) -> Expr:
     callee, name = read_callee(w, function)
     term = w.terms[callee]
-    word = term.name if type(term) is op.Name else term.name if type(term) is op.Attr else ""
+    word = term.name if isinstance(term, (op.Name, op.Attr)) else ""
     if type(term) is op.Same and name is not None:
         word = w.text(name)
     special = _special_form(w, word, callee, name, nodes, keywords) if word in _FORMS else 0

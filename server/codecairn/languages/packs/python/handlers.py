@@ -4,7 +4,8 @@ from codecairn.languages.packs.python import calls, definitions, expressions, st
 from codecairn.languages.packs.python.context import PythonWalker
 from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk import common
-from codecairn.languages.walk.walker import HandlerTable, Walker
+from codecairn.languages.walk.table import HandlerTable
+from codecairn.languages.walk.walker import Walker
 
 PYTHON_HANDLERS = HandlerTable(
     context=PythonWalker,

@@ -164,7 +164,7 @@ def _note_value(w: PythonWalker, symbol: Symbol, value: Expr | None, declared: E
         declared = value
     detail.type = detail.type or declared
     if value is not None and not detail.type:
-        w.add_value(symbol, value)
+        detail.value = w.make.union([detail.value, value] if detail.value else [value])
 
 
 def _variable_doc(w: PythonWalker, node: Node) -> str:

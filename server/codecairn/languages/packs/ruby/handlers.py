@@ -11,7 +11,8 @@ from codecairn.languages.packs.ruby import (
 from codecairn.languages.packs.ruby.context import RubyWalker
 from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk import common
-from codecairn.languages.walk.walker import HandlerTable, Walker
+from codecairn.languages.walk.table import HandlerTable
+from codecairn.languages.walk.walker import Walker
 
 RUBY_HANDLERS = HandlerTable(
     context=RubyWalker,

@@ -4,7 +4,8 @@ from codecairn.languages.packs.rust import calls, expressions, items, macros, st
 from codecairn.languages.packs.rust.context import RustWalker
 from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk import common
-from codecairn.languages.walk.walker import HandlerTable, Walker
+from codecairn.languages.walk.table import HandlerTable
+from codecairn.languages.walk.walker import Walker
 
 RUST_HANDLERS = HandlerTable(
     context=RustWalker,

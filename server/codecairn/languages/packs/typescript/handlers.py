@@ -16,7 +16,8 @@ from codecairn.languages.packs.typescript.context import ScriptWalker
 from codecairn.languages.packs.typescript.syntax import FUNCTIONS
 from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk import common
-from codecairn.languages.walk.walker import HandlerTable, Walker
+from codecairn.languages.walk.table import HandlerTable
+from codecairn.languages.walk.walker import Walker
 
 TYPESCRIPT_HANDLERS = HandlerTable(
     context=ScriptWalker,

@@ -4,7 +4,8 @@ from codecairn.languages.packs.classes import choice_steps
 from codecairn.languages.packs.jvm.java import calls, definitions, expressions, statements, types
 from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk import common
-from codecairn.languages.walk.walker import HandlerTable, Walker
+from codecairn.languages.walk.table import HandlerTable
+from codecairn.languages.walk.walker import Walker
 
 JAVA_HANDLERS = HandlerTable(
     context=Walker,

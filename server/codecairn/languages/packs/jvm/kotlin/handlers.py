@@ -4,7 +4,8 @@ from codecairn.languages.packs.jvm.kotlin import calls, conditions, definitions,
 from codecairn.languages.packs.jvm.kotlin.context import KotlinWalker
 from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk import common
-from codecairn.languages.walk.walker import HandlerTable, Walker
+from codecairn.languages.walk.table import HandlerTable
+from codecairn.languages.walk.walker import Walker
 
 KOTLIN_HANDLERS = HandlerTable(
     context=KotlinWalker,
