@@ -72,7 +72,7 @@ def test_clients_are_announced_and_only_unheld_workspaces_are_dropped(host, sess
 
 
 def test_a_shell_question_waits_for_the_whole_index(host, root, monkeypatch):
-    monkeypatch.setattr("codecairn.workspace.questions.PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("codecairn.index.live.PATIENCE_SECONDS", 0)
     write_files(root, {f"m{n}.py": "def twin(): ...\n" for n in range(60)})
     found = call_tool(Session(host, root, kind="shell"), "code_search", {"query": "twin"})
     assert (found.total, found.notes) == (60, ())

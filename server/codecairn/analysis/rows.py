@@ -1,17 +1,12 @@
 """Symbols and lines of source, as answers show them."""
 
-from collections.abc import Iterable, Sequence
-from typing import TypedDict, TypeVar
+from collections.abc import Iterable
+from typing import TypedDict
 
-from msgspec.json import encode
-from msgspec.structs import replace
-
-from codecairn.base.results import Result, SymbolRow
+from codecairn.base.results import SymbolRow
 from codecairn.base.wording import shortened
 from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
-
-R = TypeVar("R", bound=Result)
 
 #: What an answer with default arguments aims to stay under.
 USUAL_BYTES = 3800
@@ -78,20 +73,3 @@ def gist(doc: str, length: int = 100) -> str:
     """The first sentence of a doc."""
     sentence, stop, _ = doc.partition("\n")[0].partition(". ")
     return shortened(sentence + stop.rstrip(), length)
-
-
-def trimmed_page(result: R, floors: Sequence[tuple[str, int]], paged: str) -> R:
-    """For a page that was asked for, which may be longer and gives way last."""
-    others = [floor for floor in floors if floor[0] != paged]
-    return trimmed(result, [*others, (paged, 1)], PAGE_BYTES)
-
-
-def trimmed(result: R, floors: Sequence[tuple[str, int]], room: int = USUAL_BYTES) -> R:
-    """Drop last rows until the result fits: from each list in turn, down to its floor."""
-    excess = len(encode(result)) - room
-    for name, floor in floors:
-        rows = list(getattr(result, name))
-        while excess > 0 and len(rows) > floor:
-            excess -= len(encode(rows.pop())) + 1
-        result = replace(result, **{name: tuple(rows)})
-    return result

@@ -1,39 +1,21 @@
 """The tools that answer questions about code."""
 
-from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, get_args
 
 from msgspec import Meta
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
-from codecairn.analysis.impact.report import Direction, Impact, Section, impact_of
-from codecairn.analysis.mentions.rows import unsearched_notes
-from codecairn.analysis.reading import Reading, read
-from codecairn.analysis.rows import trimmed, trimmed_page
+from codecairn.analysis.impact.report import Direction, Section
 from codecairn.analysis.search.query import (
-    Filter,
-    Found,
-    MatchedBy,
-    MatchRow,
     SearchType,
-    match_rows,
-    search,
 )
-from codecairn.analysis.search.words import cut_notes
-from codecairn.base.errors import for_reader
-from codecairn.base.paging import Limit, Offset, page
-from codecairn.base.results import Result
-from codecairn.index.graph import Graph
-from codecairn.memory.values import KnownFact, MemoBrief
+from codecairn.base.paging import Limit, Offset
 from codecairn.tools import code_diff, code_flow, code_map
+from codecairn.tools.code_arguments import QUESTION_ERRORS, SYMBOL_ERRORS, Scope, SymbolName
 from codecairn.tools.spec import Arguments, Tool
-from codecairn.workspace.questions import (
-    QUESTION_ERRORS,
-    SYMBOL_ERRORS,
-    Scope,
-    SymbolName,
-    question,
-)
+from codecairn.tools.trimming import shortened_page
+from codecairn.workspace.code.definition import ImpactResult, ReadResult
+from codecairn.workspace.code.search import SearchResult
 from codecairn.workspace.session import Session
 
 _LIMIT = 10
@@ -61,12 +43,6 @@ class SearchArguments(Arguments, frozen=True, kw_only=True):
     offset: Offset = 0
 
 
-class SearchResult(Result, frozen=True, kw_only=True):
-    matches: tuple[MatchRow, ...]
-    total: int
-    matched_by: MatchedBy = "name"
-
-
 class ReadArguments(Arguments, frozen=True, kw_only=True):
     symbol_name: SymbolName
     full: Annotated[bool, Meta(description="Source even when long")] = False
@@ -82,80 +58,20 @@ class ImpactArguments(Arguments, frozen=True, kw_only=True):
     offset: Offset = 0
 
 
-class ReadResult(Reading, frozen=True, kw_only=True):
-    memos: tuple[MemoBrief, ...]
-    known_facts: tuple[KnownFact, ...] = ()
-
-
-class ImpactResult(Impact, frozen=True, kw_only=True):
-    memos: tuple[MemoBrief, ...]
-    known_facts: tuple[KnownFact, ...] = ()
-
-
 def _search(session: Session, arguments: SearchArguments) -> SearchResult:
-    limit, offset = arguments.limit, arguments.offset
-    with question(session, arguments.scope) as asked:
-        only = Filter(asked.scope, arguments.search_type)
-        found = search(asked.graph, asked.root, arguments.query, only, offset + limit)
-        hits, next_offset = page(found.hits, limit, offset)
-        cuts: Iterable[str] = ()
-        if found.matched_by == "words":
-            cuts = cut_notes(
-                asked.graph, arguments.query, is_last_page=bool(hits) and not next_offset
-            )
-        result = SearchResult(
-            matches=match_rows(asked.graph, hits),
-            total=len(found.hits),
-            matched_by=found.matched_by if found.hits else "name",
-            next_offset=next_offset,
-            notes=(*_search_notes(asked.graph, found, only), *cuts),
-        )
-        return asked.with_notes(result, (row.file for row in result.matches))
-
-
-def _search_notes(graph: Graph, found: Found, only: Filter) -> Iterator[str]:
-    if not found.hits:
-        filters = for_reader("scope and search_type", shell="--scope and --type", editor="filters")
-        advice = f" or drop {filters}" if only != Filter() else ""
-        yield f"No definition or line of text matches. Try other words{advice}."
-    elif found.matched_by == "spelling":
-        yield "No name holds the query; these are spelt nearly like it."
-    elif found.matched_by == "text" and only.search_type != "text":
-        yield "No name matches. Rows with text are matching lines, in the definition named."
-    if found.matched_by == "text" or not found.hits:
-        yield from unsearched_notes(graph, only.scope)
-    if found.capped:
-        yield "More match than the total counts. Narrow the query, or give a scope."
+    return session.code.search(**asdict(arguments))
 
 
 def _read(session: Session, arguments: ReadArguments) -> ReadResult:
-    with question(session) as asked:
-        symbol = asked.symbol(arguments.symbol_name)
-        reading = read(
-            asked.graph, symbol, full=arguments.full, limit=arguments.limit, offset=arguments.offset
-        )
-        result = ReadResult(**asdict(reading), memos=())
-        return asked.with_notes(asked.with_memos(result, [symbol]), [symbol.file])
+    return session.code.read(**asdict(arguments))
 
 
 def _impact(session: Session, arguments: ImpactArguments) -> ImpactResult:
     direction, section = arguments.direction, arguments.section
-    with question(session) as asked:
-        symbol = asked.symbol(arguments.symbol_name)
-        impact = impact_of(
-            asked.graph, symbol, direction, section, arguments.limit, arguments.offset
-        )
-        whole = ImpactResult(**asdict(impact), memos=())
-        paths = [symbol.file, *(row.file for row in whole.callers)]
-        whole = asked.with_notes(asked.with_memos(whole, [symbol]), paths)
+    whole = session.code.impact(**asdict(arguments))
     paged = section or ("callees" if direction == "forward" else "callers")
-    if section or arguments.offset or arguments.limit != _LIMIT:
-        result = trimmed_page(whole, _IMPACT_FLOORS, paged)
-    else:
-        result = trimmed(whole, _IMPACT_FLOORS)
-    kept = len(getattr(result, paged))
-    is_cut = kept < len(getattr(whole, paged))
-    return replace(result, next_offset=arguments.offset + kept) if is_cut else result
+    is_asked_for = bool(section or arguments.offset or arguments.limit != _LIMIT)
+    return shortened_page(whole, _IMPACT_FLOORS, paged, arguments.offset, is_asked_for=is_asked_for)
 
 
 TOOLS: tuple[Tool[Any, Any], ...] = (

@@ -3,23 +3,17 @@
 from typing import Annotated, Any
 
 from msgspec import Meta
-from msgspec.json import encode
-from msgspec.structs import asdict, replace
 
-from codecairn.analysis.flow.trace import Flow, Mode, Options, trace, trace_between
+from codecairn.analysis.flow.trace import Mode, Options
 from codecairn.analysis.impact.report import Direction
-from codecairn.analysis.rows import PAGE_BYTES, USUAL_BYTES, symbol_row
-from codecairn.base.errors import SymbolNotFound
-from codecairn.facts.symbols import Symbol
-from codecairn.memory.values import KnownFact, MemoBrief
+from codecairn.analysis.rows import PAGE_BYTES, USUAL_BYTES
+from codecairn.tools.code_arguments import SYMBOL_ERRORS, Scope
 from codecairn.tools.spec import ZERO_IS_DEFAULT, Arguments, Tool
-from codecairn.workspace.questions import SYMBOL_ERRORS, Question, Scope, question
+from codecairn.workspace.code.flow import FlowResult
 from codecairn.workspace.session import Session
 
 _MAX_NODES = 40
 _ROOMS = {"brief": USUAL_BYTES, "standard": 6000, "deep": PAGE_BYTES}
-#: The trace keeps this much, however many memos there are.
-_LEAST_ROOM = 2500
 
 
 class FlowArguments(Arguments, frozen=True, kw_only=True):
@@ -33,37 +27,11 @@ class FlowArguments(Arguments, frozen=True, kw_only=True):
     max_nodes: Annotated[int, Meta(ge=1, le=120, extra=ZERO_IS_DEFAULT)] = _MAX_NODES
 
 
-class FlowResult(Flow, frozen=True, kw_only=True):
-    memos: tuple[MemoBrief, ...] = ()
-    known_facts: tuple[KnownFact, ...] = ()
-
-
 def _flow(session: Session, arguments: FlowArguments) -> FlowResult:
-    with question(session, arguments.scope) as asked:
-        graph, symbol = asked.graph, asked.symbol(arguments.symbol_name)
-        goal = _goal(asked, arguments.to) if arguments.to.strip() else None
-        about = FlowResult(symbol=symbol_row(graph, symbol), steps=())
-        about = asked.with_memos(about, [symbol, goal] if goal else [symbol])
-        room = (
-            PAGE_BYTES
-            if arguments.max_nodes > _MAX_NODES
-            else _ROOMS["brief" if goal else arguments.mode]
-        )
-        room = max(room - len(encode(about)), _LEAST_ROOM)
-        options = Options(arguments.direction, arguments.mode, arguments.max_nodes, room)
-        flow = (
-            trace_between(graph, symbol, goal, options) if goal else trace(graph, symbol, options)
-        )
-        result = replace(about, **asdict(flow) | {"notes": (*flow.notes, *about.notes)})
-        return asked.with_notes(result, dict.fromkeys(row.file for row in flow.steps))
-
-
-def _goal(asked: Question, name: str) -> Symbol:
-    """The scope picks among names, but a path may leave it."""
-    try:
-        return asked.symbol(name)
-    except SymbolNotFound:
-        return Question(asked.workspace, asked.view, "").symbol(name)
+    mode = "brief" if arguments.to.strip() else arguments.mode
+    room = PAGE_BYTES if arguments.max_nodes > _MAX_NODES else _ROOMS[mode]
+    options = Options(arguments.direction, arguments.mode, arguments.max_nodes, room)
+    return session.code.flow(arguments.symbol_name, options, arguments.to, arguments.scope)
 
 
 TOOLS: tuple[Tool[Any, Any], ...] = (

@@ -16,6 +16,7 @@ from codecairn.workspace.host import Attachment, ClientKind, Host
 from codecairn.workspace.parts import Parts
 
 if TYPE_CHECKING:
+    from codecairn.workspace.code.api import Code
     from codecairn.workspace.workspace import Workspace
 
 T = TypeVar("T")
@@ -72,6 +73,16 @@ class Session:
                 self._hold(self.host.attach(root, self.kind, self._name))
             assert self._attachment is not None
             return self._attachment.workspace
+
+    @property
+    def code(self) -> Code:
+        """Questions about the project's code, which report progress to the present caller."""
+        from codecairn.index.live import PATIENCE_SECONDS
+        from codecairn.workspace.code.api import Code
+
+        # A command that gave up would take its unfinished index with it, and so would the next.
+        patience = None if self.kind == "shell" else PATIENCE_SECONDS
+        return Code(self.workspace(), self.progress, patience)
 
     def bind(self, folder: str) -> Workspace:
         """Make `folder` this connection's project from now on."""

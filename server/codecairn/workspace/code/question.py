@@ -1,20 +1,16 @@
 """What every question about code does before and after its own work."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
-from typing import Annotated, TypeAlias, TypeVar
+from typing import TypeVar
 
-from msgspec import Meta
 from msgspec.structs import replace
 
 from codecairn.analysis.naming import find_symbol
 from codecairn.base.errors import (
-    AmbiguousSymbol,
     IndexBuilding,
     InvalidArgument,
-    NoProject,
     OutsideProject,
     SymbolNotFound,
 )
@@ -22,23 +18,10 @@ from codecairn.base.paths import folders_above
 from codecairn.base.results import Result
 from codecairn.facts.symbols import Symbol
 from codecairn.files.paths import is_within, relative_path
-from codecairn.index.live import PATIENCE_SECONDS
 from codecairn.index.view import View
-from codecairn.workspace.session import Session
 from codecairn.workspace.workspace import Workspace
 
 R = TypeVar("R", bound=Result)
-
-SymbolName: TypeAlias = Annotated[
-    str,
-    Meta(description="name, Class.name, dotted.path, file:name or file:line", max_length=2000),
-]
-Scope: TypeAlias = Annotated[
-    str, Meta(description="Folder or file, relative to the root", max_length=2000)
-]
-
-QUESTION_ERRORS = (NoProject, IndexBuilding, OutsideProject)
-SYMBOL_ERRORS = (*QUESTION_ERRORS, SymbolNotFound, AmbiguousSymbol)
 
 
 class Question:
@@ -87,16 +70,6 @@ class Question:
                 f"{path} is not indexed as code ({self.workspace.index.explain(path)})",
                 "Read the file directly.",
             )
-
-
-@contextmanager
-def question(session: Session, scope: str = "") -> Iterator[Question]:
-    workspace = session.workspace()
-    scope = checked_scope(workspace, scope)
-    # A command that gave up would take its unfinished index with it, and so would the next.
-    patience = None if session.kind == "shell" else PATIENCE_SECONDS
-    with workspace.index.fresh(session.progress, scope, patience) as view:
-        yield Question(workspace, view, scope)
 
 
 def checked_scope(workspace: Workspace, given: str) -> str:

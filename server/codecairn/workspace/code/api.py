@@ -1,0 +1,102 @@
+"""The questions that can be asked about a project's code."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from codecairn.analysis.diff.base import find_base
+from codecairn.analysis.flow.trace import Options
+from codecairn.analysis.impact.report import Direction
+from codecairn.analysis.impact.report import Section as ImpactSection
+from codecairn.analysis.search.query import SearchType
+from codecairn.base.status import Progress, no_progress
+from codecairn.workspace.code.definition import ImpactResult, ReadResult, find_impact, read_source
+from codecairn.workspace.code.diff import Diff, assess_diff
+from codecairn.workspace.code.diff import Section as DiffSection
+from codecairn.workspace.code.flow import FlowResult, trace_flow
+from codecairn.workspace.code.map import ProjectMap, map_folders, map_symbols
+from codecairn.workspace.code.map import Section as MapSection
+from codecairn.workspace.code.question import Question, checked_scope
+from codecairn.workspace.code.search import SearchResult, search_code
+from codecairn.workspace.workspace import Workspace
+
+
+class Code:
+    """During a first index, a question waits `patience` seconds, or with None to the end."""
+
+    def __init__(
+        self, workspace: Workspace, progress: Progress = no_progress, patience: float | None = None
+    ) -> None:
+        self._workspace = workspace
+        self._progress = progress
+        self._patience = patience
+
+    def search(
+        self,
+        query: str,
+        scope: str = "",
+        search_type: SearchType = "any",
+        limit: int = 10,
+        offset: int = 0,
+    ) -> SearchResult:
+        with self.question(scope) as asked:
+            return search_code(asked, query, search_type, limit, offset)
+
+    def read(
+        self, symbol_name: str, full: bool = False, limit: int = 30, offset: int = 0
+    ) -> ReadResult:
+        with self.question() as asked:
+            return read_source(asked, symbol_name, full, limit, offset)
+
+    def impact(
+        self,
+        symbol_name: str,
+        direction: Direction = "backward",
+        section: ImpactSection | None = None,
+        limit: int = 10,
+        offset: int = 0,
+    ) -> ImpactResult:
+        with self.question() as asked:
+            return find_impact(asked, symbol_name, direction, section, limit, offset)
+
+    def flow(self, symbol_name: str, options: Options, to: str = "", scope: str = "") -> FlowResult:
+        with self.question(scope) as asked:
+            return trace_flow(asked, symbol_name, to, options)
+
+    def map(
+        self,
+        scope: str = "",
+        section: MapSection | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> ProjectMap:
+        with self.question(scope) as asked:
+            return map_symbols(asked, section, limit, offset)
+
+    def folders(self, scope: str = "", limit: int | None = None, offset: int = 0) -> ProjectMap:
+        """Needs no finished index."""
+        return map_folders(self._workspace, checked_scope(self._workspace, scope), limit, offset)
+
+    def diff(
+        self,
+        base: str = "HEAD",
+        saved_only: bool = False,
+        section: DiffSection | None = None,
+        limit: int = 10,
+        offset: int = 0,
+    ) -> Diff:
+        found = find_base(self._workspace.root, base.strip() or "HEAD")
+        with self.saved_question() if saved_only else self.question() as asked:
+            return assess_diff(asked, found, section, limit, offset)
+
+    @contextmanager
+    def question(self, scope: str = "") -> Iterator[Question]:
+        """The index with every finished write and all unsaved text in it, held still."""
+        scope = checked_scope(self._workspace, scope)
+        with self._workspace.index.fresh(self._progress, scope, self._patience) as view:
+            yield Question(self._workspace, view, scope)
+
+    @contextmanager
+    def saved_question(self) -> Iterator[Question]:
+        """The whole index as the disk alone gives it."""
+        with self._workspace.index.on_disk(self._progress) as view:
+            yield Question(self._workspace, view, "")
