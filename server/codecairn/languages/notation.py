@@ -4,7 +4,7 @@ This serves files that have no grammar as well as those that do, so it goes by p
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from codecairn.facts.roles import role_by_kind
@@ -83,6 +83,7 @@ _BY_ENDING = {
 }
 
 
+@lru_cache(maxsize=4096)
 def notation_of(path: str) -> Notation:
     parts = _parts(path)
     if notation := _BY_ENDING.get(".".join(parts[-2:])) or _BY_ENDING.get(parts[-1]):

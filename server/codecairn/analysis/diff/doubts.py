@@ -82,7 +82,8 @@ class Doubts:
             if kind_of(page.source.path) == "code" and (
                 file := self._graph.files.get(page.source.path)
             ):
-                meanings = Meanings(self._graph, file, page, self._subject.name)
-                if any(map(meanings.is_local, meanings.places)):
+                places = page.occurrences(self._subject.name)
+                meanings = Meanings(self._graph, file, page, self._subject.name, places)
+                if any(map(meanings.is_local, places)):
                     return True
         return False

@@ -1,6 +1,7 @@
 """Lines that still use the name of a definition which is gone, and that nothing else explains."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from codecairn.analysis.diff.broken import BrokenCall
 from codecairn.analysis.diff.doubts import Doubts
 from codecairn.analysis.impact.dispatch import ancestors
 from codecairn.analysis.mentions.finding import (
+    Lines,
     Mention,
     Subject,
     in_order,
@@ -64,14 +66,16 @@ def leftovers_of(
     graph: Graph, old_files: Mapping[str, File | None], broken: Iterable[BrokenCall] = ()
 ) -> list[Leftover]:
     """Those that break something come first. The lines of `broken` are left out."""
-    listed = {(call.owner.file, call.site.line) for call in broken}
-    page_of = cache(Page)
+    listed: dict[str, set[int]] = defaultdict(set)
+    for call in broken:
+        listed[call.owner.file].add(call.site.line)
+    page_of = cache(lambda text: Page(text, graph.files.get(text.path)))
     found: list[Leftover] = []
     for subject in _gone(graph, old_files):
         pages = [*map(page_of, graph.texts.holding(subject.name.removesuffix("=")))]
         for mention in in_order(subject, _uses(graph, subject, pages, listed)):
             found.append(Leftover(mention, subject.symbol))
-            listed.add((mention.source.path, mention.place.line))
+            listed[mention.source.path].add(mention.place.line)
     return sorted(found, key=lambda leftover: (not leftover.breaks, not leftover.is_doubtful))
 
 
@@ -109,9 +113,7 @@ def _overrides(file: File, symbol: Symbol) -> bool:
     return any(map(_OVERRIDING.search, lines))
 
 
-def _uses(
-    graph: Graph, subject: Subject, pages: list[Page], listed: set[tuple[str, int]]
-) -> Iterator[Mention]:
+def _uses(graph: Graph, subject: Subject, pages: list[Page], listed: Lines) -> Iterator[Mention]:
     remaining = _remaining(graph, subject)
     if any(_takes_its_place(graph, subject, symbol) for symbol in remaining):
         return

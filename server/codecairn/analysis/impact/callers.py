@@ -1,5 +1,6 @@
 """Who uses a definition, directly and through others, and how risky that makes a change."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import nsmallest
 from itertools import chain, pairwise
@@ -148,8 +149,11 @@ def mentions_beside(graph: Graph, callers: Callers, *, thorough: bool = False) -
     overrides = [] if is_type(symbol) else descendants(graph, symbol, MOST_INDIRECT)
     inherits = [e for e in graph.incoming(symbol) if e.kind == INHERITS]
     edges = chain(callers.edges, callers.references, callers.imports, inherits)
-    listed = {(graph.symbol(edge.source).file, edge.line) for edge in edges}
-    listed.update((s.file, s.line) for s in (*overrides, *_accessors(graph, symbol)))
+    listed: dict[str, set[int]] = defaultdict(set)
+    for edge in edges:
+        listed[graph.symbol(edge.source).file].add(edge.line)
+    for other in (*overrides, *_accessors(graph, symbol)):
+        listed[other.file].add(other.line)
     return mentions_of(graph, symbol, listed, _kin(graph, symbol), thorough=thorough)
 
 

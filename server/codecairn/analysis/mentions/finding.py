@@ -1,6 +1,7 @@
 """The places where a definition's name is written and no link explains it."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from codecairn.analysis.mentions.kinds import KINDS, LIVE_KINDS, Kind, kind_of
@@ -19,6 +20,9 @@ from codecairn.resolve.tables import rules_of
 _QUICK_BYTES = {True: 2_000_000, False: 150_000}
 _MOST_NAMESAKES = 5
 _LONG_WORD = 11
+
+#: Numbers of lines, by path.
+Lines = Mapping[str, Collection[int]]
 
 
 class Mention(NamedTuple):
@@ -69,12 +73,12 @@ class Subject(NamedTuple):
 def mentions_of(
     graph: Graph,
     symbol: Symbol,
-    listed: Collection[tuple[str, int]] = (),
+    listed: Lines,
     kin: Collection[int] = (),
     *,
     thorough: bool = False,
 ) -> Mentions:
-    """`listed` has the path and line of each link that the answer shows already."""
+    """`listed` has the lines of the links that the answer shows already."""
     file = graph.files[symbol.file]
     if not symbol.index or symbol.kind in ("route", "heading") or not split_words(symbol.name):
         return Mentions([])
@@ -85,14 +89,14 @@ def mentions_of(
         texts = [text for text in texts if text.path == symbol.file]
     others = sum(s.id not in kin and s is not symbol for s in graph.named(symbol.name))
     distinctive = is_distinctive(subject.name) and others <= _MOST_NAMESAKES
-    near = {symbol.file, *(path for path, _ in listed)}
+    near = {symbol.file, *listed}
     texts.sort(key=lambda t: (*_rank(kind_of(t.path), t.path), t.path not in near, t.path))
     found: list[Mention] = []
     room = _QUICK_BYTES[distinctive]
     while texts and (thorough or room > 0):
         text = texts.pop(0)
         room -= len(text.packed)
-        page = Page(text)
+        page = Page(text, graph.files.get(text.path))
         is_unseen = not others and (text.path not in graph.files or kind_of(text.path) != "code")
         for place in unexplained(graph, subject, page, distinctive, listed):
             kind, receiver = page.kind_at(place), place.receiver
@@ -107,25 +111,23 @@ def unexplained(
     subject: Subject,
     page: Page,
     distinctive: bool,
-    listed: Collection[tuple[str, int]] = (),
+    listed: Lines,
 ) -> Iterator[Occurrence]:
     """The occurrences that are neither on a listed line nor known to mean something else."""
     path = page.source.path
-    if (file := graph.files.get(path)) is None:
-        yield from (p for p in page.occurrences(subject.name) if (path, p.line) not in listed)
+    places = page.occurrences(subject.name, listed.get(path, ()))
+    if not places or (file := graph.files.get(path)) is None:
+        yield from places
         return
-    meanings = Meanings(graph, file, page, subject.name)
+    meanings = Meanings(graph, file, page, subject.name, places)
     is_code = file.language not in markup_languages()
     # Such calls are listed as unresolved, as long as their target exists.
     is_listed = graph.find(subject.symbol.id) and rules_of(file) is rules_of(subject.file)
-    for place in meanings.places:
-        if (path, place.line) in listed:
+    for place in places:
+        is_own = path == subject.file.path and meanings.defined(place) is subject.symbol
+        if is_own or (is_listed and meanings.is_unresolved(place)):
             continue
-        if meanings.defined(place) is subject.symbol or (
-            is_listed and meanings.is_unresolved(place)
-        ):
-            continue
-        if not is_code or not _means_another(graph, subject, meanings, place, distinctive):
+        if not is_code or not _means_another(graph, subject, page, meanings, place, distinctive):
             yield place
 
 
@@ -160,12 +162,18 @@ def is_called_after(owner: str, receiver: str | None) -> bool:
     return receiver.lower().replace("_", "").endswith(owner.lower().replace("_", ""))
 
 
+@lru_cache(maxsize=16384)
 def _rank(kind: Kind, path: str) -> tuple[int, bool]:
     return 0 if kind in LIVE_KINDS else KINDS.index(kind), is_test_path(path)
 
 
 def _means_another(
-    graph: Graph, subject: Subject, meanings: Meanings, place: Occurrence, distinctive: bool
+    graph: Graph,
+    subject: Subject,
+    page: Page,
+    meanings: Meanings,
+    place: Occurrence,
+    distinctive: bool,
 ) -> bool:
     def is_other(symbol: Symbol) -> bool:
         # A field that is only assigned is no proof: `self.name = ...` may set an inherited one.
@@ -177,6 +185,8 @@ def _means_another(
         return all(is_other(graph.symbol(edge.target)) for edge in edges)
     if defined := meanings.defined(place):
         return is_other(defined) and not (defined.flags & HIDDEN and distinctive)
+    if page.is_text(place):
+        return False
     if library := meanings.library_name(place):
         return _is_from_library(subject, meanings, place, library, distinctive)
     return meanings.is_local(place)

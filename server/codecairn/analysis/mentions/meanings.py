@@ -31,15 +31,17 @@ def named_by(file: File, site: Site) -> op.Expr:
 
 
 class Meanings:
-    """The uses of one name in one file."""
+    """Answers for some `places` of one name in one file."""
 
-    def __init__(self, graph: Graph, file: File, page: Page, name: str) -> None:
+    def __init__(
+        self, graph: Graph, file: File, page: Page, name: str, places: list[Occurrence]
+    ) -> None:
         self._graph = graph
         self._file = file
         self._page = page
         self._name = name
-        self.places = page.occurrences(name)
-        self._lines = {place.line for place in self.places}
+        self._places = places
+        self._lines = {place.line for place in places}
 
     def edges(self, place: Occurrence) -> list[Edge]:
         return self._edges.get((place.line, place.column), [])
@@ -89,7 +91,7 @@ class Meanings:
             return False
         if _KEY.match(place.after) and not self._opens_function(place):
             return False
-        return not self._is_in_text(place)
+        return not self._page.is_text(place)
 
     def _opens_function(self, place: Occurrence) -> bool:
         """Whether it is a parameter where its function declares it."""
@@ -99,15 +101,11 @@ class Meanings:
             for s in self._functions[place.line]
         )
 
-    def _is_in_text(self, place: Occurrence) -> bool:
-        is_interpolated = place.before.endswith((b"{", b"$"))
-        return self._page.string_at(place) is not None and not is_interpolated
-
     @cached_property
     def _declarations(self) -> list[int]:
         return [
             place.line
-            for place in self.places
+            for place in self._places
             if self._may_be_local(place) and not self.defined(place)
             if _DECLARES_BEFORE.search(place.before)
             or (_DECLARES_AFTER.match(place.after) and _STATEMENT_START.fullmatch(place.before))

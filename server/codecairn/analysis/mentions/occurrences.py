@@ -2,10 +2,12 @@
 
 import re
 from bisect import bisect_right
-from functools import lru_cache
+from collections.abc import Container
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from codecairn.analysis.mentions.kinds import Kind, kind_of
+from codecairn.facts.files import File
 from codecairn.index.texts import Text
 from codecairn.languages.notation import notation_of
 
@@ -42,51 +44,55 @@ class Occurrence(NamedTuple):
 
 
 class Page:
-    """One text, unpacked for a question."""
+    """One text, unpacked for a question. `file` has its facts, if it is parsed."""
 
-    def __init__(self, source: Text) -> None:
+    def __init__(self, source: Text, file: File | None = None) -> None:
         self.source = source
         self.data = source.data
+        self.kind = kind_of(source.path)
         self._notation = notation_of(source.path)
-        self._spans = self._notation.pattern.finditer(self.data)
-        self._starts: list[int] = []
-        self._ends: list[int] = []
+        self._file = file if self.kind == "code" else None
+        #: The comments and strings between the two offsets that have been read.
+        self._spans: list[tuple[int, int]] = []
+        self._read_from = self._read_to = 0
 
-    def occurrences(self, name: str) -> list[Occurrence]:
+    def occurrences(self, name: str, except_on: Container[int] = ()) -> list[Occurrence]:
+        """`except_on` has the numbers of lines to pass over."""
         found: list[Occurrence] = []
         data, line, counted = self.data, 1, 0
         for match in _pattern(name, self._notation.has_marks).finditer(data):
             at, end = match.span()
-            if not self._is_whole(at, end):
-                continue
             line, counted = line + data.count(b"\n", counted, at), at
-            before = data[max(at - _NEAR, 0) : at].rpartition(b"\n")[2]
-            is_far = len(before) == _NEAR
-            if is_far and found and found[-1].line == line:
+            if line in except_on or not self._is_whole(at, end):
+                continue
+            if found and found[-1].line == line:
                 column = found[-1].column + at - found[-1].offset
             else:
-                column = at - data.rfind(b"\n", 0, at) - 1 if is_far else len(before)
+                column = at - data.rfind(b"\n", 0, at) - 1
+            before = data[at - min(column, _NEAR) : at]
             after = data[end : end + _NEAR].partition(b"\n")[0]
             found.append(Occurrence(at, line, column, before, match[0], after))
         return found
 
     def kind_at(self, place: Occurrence) -> Kind:
-        kind = kind_of(self.source.path)
-        if kind in ("docs", "data", "generated") or (start := self._span_around(place)) is None:
-            return kind
-        return "comment" if self.data[start] not in _QUOTES or self._is_prose(start) else kind
+        if self.kind in ("docs", "data", "generated") or (start := self._span_at(place)) is None:
+            return self.kind
+        return "comment" if self.data[start] not in _QUOTES or self._is_prose(start) else self.kind
 
-    def string_at(self, place: Occurrence) -> bytes | None:
-        """The string around a place, with its quotes."""
-        start = self._span_around(place)
-        if start is None or self.data[start] not in _QUOTES:
-            return None
-        return self.data[start : self._ends[bisect_right(self._starts, start) - 1]]
+    def is_text(self, place: Occurrence) -> bool:
+        """Whether it is in a comment, or in a string and not interpolated there."""
+        if (start := self._span_at(place)) is None:
+            return False
+        opened = place.before[max(len(place.before) - (place.offset - start), 0) :]
+        is_interpolated = opened.count(b"{") > opened.count(b"}") or opened.endswith(b"$")
+        return self.data[start] not in _QUOTES or not is_interpolated
 
     def _is_whole(self, at: int, end: int) -> bool:
         data = self.data
         if at and data[at - 1] in _WORD_BYTES and data[at] in _WORD_BYTES:
             return False
+        if data[max(at - 1, 0) : end + 1].isascii():
+            return True
         sides = data[max(at - 2, 0) : at], data[end : end + 2]
         # A letter of two bytes, as in `café`, is part of the word. Scripts with longer ones have
         # no spaces between words.
@@ -94,14 +100,33 @@ class Page:
             len(side) == 2 and 0xC2 <= side[0] < 0xE0 and side.decode().isalpha() for side in sides
         )
 
-    def _span_around(self, place: Occurrence) -> int | None:
-        """Where the comment or string around a place starts. The text is read only that far."""
-        while not self._starts or self._starts[-1] <= place.offset:
-            start, end = span.span() if (span := next(self._spans, None)) else (len(self.data),) * 2
-            self._starts.append(start)
-            self._ends.append(end)
-        at = bisect_right(self._starts, place.offset) - 1
-        return self._starts[at] if at >= 0 and place.offset < self._ends[at] else None
+    def _span_at(self, place: Occurrence) -> int | None:
+        """Where the comment or string around a place starts."""
+        if not self._read_from <= place.offset < self._read_to:
+            start = self._code_before(place)
+            if not self._read_from <= start <= self._read_to:
+                self._spans, self._read_from, self._read_to = [], start, start
+            while self._read_to <= place.offset:
+                span = self._notation.pattern.search(self.data, self._read_to)
+                self._read_to = span.end() if span else len(self.data)
+                self._spans += [span.span()] if span else []
+        at = bisect_right(self._spans, (place.offset, len(self.data))) - 1
+        return self._spans[at][0] if at >= 0 and place.offset < self._spans[at][1] else None
+
+    def _code_before(self, place: Occurrence) -> int:
+        """The start of the last definition's line, so that what lies above need not be read."""
+        if not (above := bisect_right(self._defining_lines, place.line)):
+            return 0
+        start = place.offset - place.column
+        for _ in range(place.line - self._defining_lines[above - 1]):
+            if start <= self._read_to and place.offset >= self._read_from:
+                return self._read_to
+            start = self.data.rfind(b"\n", 0, start - 1) + 1
+        return start
+
+    @cached_property
+    def _defining_lines(self) -> list[int]:
+        return sorted(symbol.line for symbol in self._file.symbols) if self._file else []
 
     def _is_prose(self, start: int) -> bool:
         """Whether a string is a docstring or the title of a test."""
