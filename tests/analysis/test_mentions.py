@@ -51,7 +51,10 @@ def test_text_follows_writes_and_buffers(project):
     def mentions():
         return [(r["file"], "unsaved" in r) for r in project.impact("vote_total")["mentions"]]
 
-    assert mentions() == mentions() == []
+    assert mentions() == []
+    with project.session.workspace().index.fresh() as view:
+        while view.graph.catch_up():
+            pass
     project.write({"a.yml": "sort: vote_total"})
     assert mentions() == [("a.yml", False)]
     project.type("a.yml", "sort: vote_total # typed")

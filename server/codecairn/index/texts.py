@@ -3,19 +3,21 @@
 Nothing is read or listed until a question needs it or the index is idle, so indexing pays nothing.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import count, islice
 from typing import Protocol
 
 from msgspec import Struct
 
-from codecairn.base.compression import decompress
+from codecairn.base.compression import compress, decompress
 from codecairn.base.word_index import WordIndex
 from codecairn.facts.files import File
 
 _FILES_IN_A_STEP = 50
 #: Up to this many texts that are not in the word index are scanned instead.
 _MOST_SCANNED = 20
+#: More are scanned this many times before they are listed.
+_MOST_SCANS = 10
 _SPARE_ROWS = 1000
 
 
@@ -26,10 +28,21 @@ class Text(Struct, eq=False, gc=False):
     packed: bytes
     #: The text is an editor's, and differs from the disk's.
     unsaved: bool = False
+    #: Set while `packed` holds the bytes as they were saved. Most files never need decoding.
+    decode: Callable[[bytes], str] | None = None
 
     @property
     def data(self) -> bytes:
+        if self.decode is not None:
+            decoded = self.decode(decompress(self.packed)).encode()
+            self.packed, self.decode = compress(decoded), None
         return decompress(self.packed)
+
+    def may_hold(self, lowered: bytes) -> bool:
+        """ASCII is spelt the same in every encoding that has no zero bytes."""
+        data = decompress(self.packed)
+        is_plain = self.decode is None or (lowered.isascii() and b"\0" not in data)
+        return lowered in (data if is_plain else self.data).lower()
 
     @property
     def text(self) -> str:
@@ -56,7 +69,7 @@ class Texts:
         self._files = files
         self._texts: dict[str, Text] = {}
         self._changed: set[str] = set()
-        self._has_scanned = False
+        self._scans = 0
         self._forget_words()
 
     def note(self, paths: Iterable[str]) -> None:
@@ -78,15 +91,16 @@ class Texts:
     def holding(self, name: str) -> list[Text]:
         """Every text in which a name stands as whole words in any case, and perhaps others."""
         texts = self.all()
-        # A process that asks only once, as a shell command does, is quicker without the index.
-        if len(self._unlisted) > _MOST_SCANNED and self._has_scanned:
+        # A process that asks little, as a shell command does, is quicker without the index.
+        self._scans += len(self._unlisted) > _MOST_SCANNED
+        if self._scans > _MOST_SCANS:
             self._list(list(self._unlisted))
-        self._has_scanned = True
+            self._scans = 0
         numbers = self._words.holding(name) if self._numbers else []
         needle = name.encode().lower()
         scanned = texts if numbers is None else self._unlisted
         listed = (self._paths[number] for number in numbers or () if number in self._paths)
-        found = (path for path in scanned if needle in texts[path].data.lower())
+        found = (path for path in scanned if texts[path].may_hold(needle))
         return [texts[path] for path in (*listed, *found)]
 
     def unsearched(self) -> dict[str, str]:

@@ -45,22 +45,26 @@ class UnparsedFiles:
 
     def read(self, path: str) -> Text | None:
         disk = self._on_disk(path)
-        if disk is not None:
-            self._buffers.note_written(path, disk)
-        typed = self._buffers.texts(path) if self.shows_buffers else []
-        is_unsaved = bool(typed) and (disk is not None or self._tree.is_vacant(path))
-        if (text := typed[0] if is_unsaved else disk) is None:
-            return None
         is_source = language_for(path, self._tree.settings.extensions) is not None
-        shown = text if is_source else without_secrets(path, text)
-        return Text(path, compress(shown.encode()), is_unsaved)
+
+        def shown(text: str) -> str:
+            return text if is_source else without_secrets(path, text)
+
+        if disk is not None and path in self._buffers.paths():
+            self._buffers.note_written(path, source_text(disk))
+        typed = self._buffers.texts(path) if self.shows_buffers else []
+        if typed and (disk is not None or self._tree.is_vacant(path)):
+            return Text(path, compress(shown(typed[0]).encode()), unsaved=True)
+        if disk is None:
+            return None
+        return Text(path, compress(disk), decode=lambda data: shown(source_text(data)))
 
     def unsearched(self) -> dict[str, str]:
         skipped = self._tree.skipped.items()
         hiding = {path: why for path, why in skipped if _may_hide_text(self._tree.root, path, why)}
         return hiding | self._problems
 
-    def _on_disk(self, path: str) -> str | None:
+    def _on_disk(self, path: str) -> bytes | None:
         self._problems.pop(path, None)
         self._large.pop(path, None)
         if (stamp := self._tree.files.get(path)) is None or path.lower().endswith(_BINARY):
@@ -83,7 +87,7 @@ class UnparsedFiles:
         except (CodecairnError, OSError):
             self._problems[path] = "it cannot be read"
             return None
-        return None if is_binary(data) else source_text(data)
+        return None if is_binary(data) else data
 
 
 @lru_cache(maxsize=4096)
