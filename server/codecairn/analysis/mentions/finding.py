@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
+from types import MappingProxyType
 from typing import NamedTuple
 
 from codecairn.analysis.mentions.kinds import KINDS, LIVE_KINDS, Kind, kind_of
@@ -73,7 +74,7 @@ class Subject(NamedTuple):
 def mentions_of(
     graph: Graph,
     symbol: Symbol,
-    listed: Lines,
+    listed: Lines = MappingProxyType({}),
     kin: Collection[int] = (),
     *,
     thorough: bool = False,
