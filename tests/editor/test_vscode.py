@@ -166,9 +166,10 @@ def revise(window: Window, present: str, more: str) -> None:
     window.page.keyboard.press("Control+End")
     window.page.keyboard.type(more)
     window.screenshot("revise")
-    window.command("File: Save")
-    expect(window.page.locator(".statusbar")).to_contain_text("Memo revised")
-    window.command("View: Close Editor")
+    expect(window.page.locator(".tab.active.dirty")).to_be_visible()
+    window.page.keyboard.press("Control+s")
+    expect(window.page.locator(".tab.active.dirty")).to_be_hidden()
+    window.page.locator(".tab", has_text="pricing.py").click()
 
 
 def the_editors_own_agent_calls_a_tool(window: Window, home: Path) -> None:
@@ -310,7 +311,12 @@ def the_impact_tree_follows_edits(window: Window, root: Path) -> None:
     window.row("step_0").click()
     window.page.keyboard.press("End")
     window.row(re.compile(r"^\d+ more")).click()
-    expect(window.row("step_39")).to_be_visible()
+
+    def is_last_step_shown() -> bool:
+        window.page.keyboard.press("End")  # the tree draws only the rows in view
+        return window.row("step_59").is_visible()
+
+    wait_for(is_last_step_shown, "the rest of the steps")
 
 
 def hover(window: Window):

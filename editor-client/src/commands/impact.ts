@@ -33,7 +33,6 @@ const IMPACT_SECTIONS = {
 const DIFF_SECTIONS = {
   broken: "Broken calls",
   leftovers: "Still mentioned",
-  unjudged: "Calls to check",
   changed: "Changed",
   routes: "Routes",
   tests: "Tests to run",
