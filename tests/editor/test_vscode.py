@@ -318,6 +318,11 @@ def the_impact_tree_follows_edits(window: Window, root: Path) -> None:
 
     wait_for(is_last_step_shown, "the rest of the steps")
 
+    window.open("cart.py", 1, 1)
+    window.page.keyboard.type("def = = ")
+    window.command("codecairn: Impact of My Changes")
+    expect(window.row("Could not be checked")).to_be_visible()
+
 
 def hover(window: Window):
     window.command("Show or Focus Hover")

@@ -9,6 +9,7 @@ import type { ImpactView } from "../views/impact";
 import { memoNode } from "../views/memos";
 import {
   branches,
+  doubtNode,
   group,
   lineNode,
   moreNode,
@@ -33,6 +34,7 @@ const IMPACT_SECTIONS = {
 const DIFF_SECTIONS = {
   broken: "Broken calls",
   leftovers: "Still mentioned",
+  unjudged: "Could not be checked",
   changed: "Changed",
   routes: "Routes",
   tests: "Tests to run",
@@ -85,7 +87,7 @@ export async function showChanges(server: Server, view: ImpactView): Promise<voi
       tooltip: `${label}\nClick to copy.`,
       command: { title: "Copy", command: "codecairn.copy", arguments: [label] },
     }));
-    return answer.changed.length
+    return answer.changed.length || totalOf(answer, "unjudged")
       ? [...report(question, answer, DIFF_SECTIONS), ...group("Test commands", commands)]
       : [{ label: "No definition differs from HEAD.", icon: "check" }, ...noteNodes(answer)];
   });
@@ -189,6 +191,7 @@ function page(question: Question, answer: Answer, section: string, start = 0): N
   const { server, root } = question;
   const rows = (answer[section] ?? []) as Row[];
   const nodes = rows.map((row): Node => {
+    if (section === "unjudged") return doubtNode(root, row);
     if (LINE_SECTIONS.includes(section)) return lineNode(root, row);
     if (section !== "callers" || row.kind === "file") return rowNode(root, row);
     const above = impactOf(server, root, nameOf(row));

@@ -49,6 +49,18 @@ export function lineNode(root: string, row: Place & { text?: string }): Node {
   };
 }
 
+/** A change whose effects are unknown. Its file is "." if that holds for the whole project. */
+export function doubtNode(root: string, { file, reason }: Place & { reason?: string }): Node {
+  const isFile = file && file !== ".";
+  return {
+    label: isFile ? file : "The project",
+    description: reason,
+    icon: "question",
+    colour: "list.warningForeground",
+    command: isFile ? opening(root, { file }) : undefined,
+  };
+}
+
 /**
  * Rows in reading order, each under the nearest shallower row before it. `unfold` gives the links
  * that were left out below a row, given the rows that are there.

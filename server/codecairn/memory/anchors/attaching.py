@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from codecairn.base.errors import for_reader
 from codecairn.facts.symbols import Symbol
 from codecairn.languages.registry import language_for
 from codecairn.memory.anchors import plain_files
@@ -51,7 +52,8 @@ def anchor_to(tracker: Tracker | None, location: Location, entity: str, path: st
     remark = ""
     if rivals:
         names = ", ".join(f"{s.file}:{s.line}" for s in rivals[:_RIVALS_NAMED])
-        remark = f"{len(rivals)} definitions have that name; give one as `entity`: {names}"
+        given = for_reader(" as `entity`", shell=" as --entity", editor="")
+        remark = f"{len(rivals)} definitions have that name; give one{given}: {names}"
     if symbol is not None:
         found = anchor_at(tracker, symbol)
         if entity and not symbol.index and not remark and is_identifier(entity):
