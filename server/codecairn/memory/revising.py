@@ -62,6 +62,8 @@ def revise(
         now = versions[-1] if versions else old
         notes += stores.saved(store)
     with trackers.holding(store, progress, bool(now.anchors)) as tracker:
+        # Catching up with the code may have anchored a memo that was waiting.
+        now = store.record(now.id) or now
         standing = standing_of(tracker, now)
     if action == "erase":
         notes += _other_copies(store, old)
