@@ -193,6 +193,7 @@ OTHER_MEANINGS = {
     "another definition": "class B:\n    def load_all(self): ...\nB().load_all()",
     "a parameter": "def f(load_all):\n    return load_all",
     "a local": "def f():\n    load_all = 1\n    return f'{load_all}', load_all",
+    "set from it": "import lib\ndef f():\n    load_all = lib.load_all()\n    return load_all",
     "a loop's variable": "def f(xs):\n    for load_all in xs:\n        print(load_all)",
     "a library's function": "import yaml\nyaml.load_all('')",
     "a library's import": "from yaml import load_all\nload_all('')",

@@ -40,7 +40,6 @@ class Meanings:
         self._file = file
         self._page = page
         self._name = name
-        self._places = places
         self._lines = {place.line for place in places}
 
     def edges(self, place: Occurrence) -> list[Edge]:
@@ -103,10 +102,13 @@ class Meanings:
 
     @cached_property
     def _declarations(self) -> list[int]:
+        # One may share its line with a link, as in `total = order.total`.
+        places = self._page.occurrences(self._name)
+        whole = Meanings(self._graph, self._file, self._page, self._name, places)
         return [
             place.line
-            for place in self._places
-            if self._may_be_local(place) and not self.defined(place)
+            for place in places
+            if whole._may_be_local(place) and not whole.defined(place)
             if _DECLARES_BEFORE.search(place.before)
             or (_DECLARES_AFTER.match(place.after) and _STATEMENT_START.fullmatch(place.before))
         ]
