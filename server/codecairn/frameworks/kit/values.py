@@ -323,8 +323,9 @@ class Value:
 
     def call(self) -> "Call | None":
         """The call that gives this value, though it be kept in a local variable meanwhile."""
-        source, node = self.source, self.local().node
-        if type(self.term) is op.Module:
+        source, local = self.source, self.local()
+        node = local.node
+        if type(local.term) is op.Module:
             return None  # some languages import by a call
         if node is not None:
             return source.call(node) if node.kind == Kind.CALL else None
