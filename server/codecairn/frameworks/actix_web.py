@@ -4,7 +4,8 @@ from codecairn.facts.syntax import Kind
 from codecairn.frameworks.kit.framework import Framework, Mount, argument
 from codecairn.frameworks.kit.handlers import handler_of
 from codecairn.frameworks.kit.routing import ANY, VERBS, Routing
-from codecairn.frameworks.kit.values import Call, Source, Value
+from codecairn.frameworks.kit.sources import Source
+from codecairn.frameworks.kit.values import Call, Value
 
 
 def _read(routing: Routing, source: Source) -> None:

@@ -10,7 +10,7 @@ from codecairn.frameworks.kit.framework import (
     argument,
 )
 from codecairn.frameworks.kit.routing import ANY, METHODS, Routing, joined
-from codecairn.frameworks.kit.values import Source
+from codecairn.frameworks.kit.sources import Source
 
 _VERBS = {f"Http{method.title()}": method for method in METHODS}
 _CHAINED = (

@@ -3,7 +3,7 @@
 from codecairn.frameworks.kit.framework import Framework, Mount, argument
 from codecairn.frameworks.kit.handlers import handler_of
 from codecairn.frameworks.kit.routing import VERBS, Routing
-from codecairn.frameworks.kit.values import Source
+from codecairn.frameworks.kit.sources import Source
 
 _VERBS = (*VERBS, "any", "trace")
 

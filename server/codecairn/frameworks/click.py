@@ -7,7 +7,8 @@ from codecairn.frameworks.kit.entries import EntryPoint
 from codecairn.frameworks.kit.framework import (
     Framework,
 )
-from codecairn.frameworks.kit.values import Call, Source, Value
+from codecairn.frameworks.kit.sources import Source
+from codecairn.frameworks.kit.values import Call, Value
 
 _SUFFIXES = ("-command", "-cmd", "-group", "-grp")
 

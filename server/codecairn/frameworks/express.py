@@ -14,7 +14,8 @@ from codecairn.frameworks.kit.handlers import (
     is_function,
 )
 from codecairn.frameworks.kit.routing import VERBS, Routing
-from codecairn.frameworks.kit.values import Call, Source, Value
+from codecairn.frameworks.kit.sources import Source
+from codecairn.frameworks.kit.values import Call, Value
 
 ALL_VERBS = (*VERBS, "all")
 #: For a call of a verb with a path, and for `use`.
@@ -63,6 +64,11 @@ def _read_mounts(routing: Routing, source: Source) -> None:
     """`use` takes any number of routers, maybe after a path or a list of paths."""
     routers = routing.routers(source)
     for call in filter(lambda call: call.receiver, source.calls(("use",))):
+        if rows := _table_rows(call):
+            for path, given in rows:
+                child = routers.of(given, given.source.file.symbols[0]).key
+                routing.mount(routers.under(call).key, path.path().rstrip("/"), child)
+            continue
         first = call.argument(0)
         prefixes = [item.text() for item in first.items()]
         if not any(prefixes):
@@ -77,6 +83,16 @@ def _read_mounts(routing: Routing, source: Source) -> None:
             child = routers.of(given, call.owner).key
             for prefix in prefixes:
                 routing.mount(routers.under(call).key, (prefix or "").rstrip("/"), child)
+
+
+def _table_rows(call: Call) -> list[tuple[Value, Value]]:
+    """The paths and routers of `table.forEach(row => app.use(row.path, row.router))`."""
+    loop = next((outer for outer in call.enclosing() if outer.name == "forEach"), None)
+    if loop is None or len(call.node.arguments) < 2:
+        return []
+    path, router = call.node.arguments[0].name, call.node.arguments[-1].name
+    rows = [(row.field(path), row.field(router)) for row in loop.receiver.items()]
+    return [row for row in rows if all(row)]
 
 
 #: `app.get("/a", middleware, handler)` and its like.

@@ -9,7 +9,8 @@ from codecairn.frameworks.express import ALL_VERBS, HINTS, last_handler
 from codecairn.frameworks.kit.framework import Framework, Mount, Route, argument, by_verb, option
 from codecairn.frameworks.kit.handlers import exported_handler
 from codecairn.frameworks.kit.routing import Routing, joined
-from codecairn.frameworks.kit.values import Call, Source, Value
+from codecairn.frameworks.kit.sources import Source
+from codecairn.frameworks.kit.values import Call, Value
 
 
 def _handler(call: Call) -> Value:

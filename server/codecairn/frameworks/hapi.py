@@ -5,7 +5,8 @@ from codecairn.facts.syntax import Kind
 from codecairn.frameworks.kit.framework import Framework
 from codecairn.frameworks.kit.handlers import handler_of
 from codecairn.frameworks.kit.routing import Routing
-from codecairn.frameworks.kit.values import Source, Value
+from codecairn.frameworks.kit.sources import Source
+from codecairn.frameworks.kit.values import Value
 
 
 def _read(routing: Routing, source: Source) -> None:

@@ -4,7 +4,7 @@ from codecairn.facts.symbols import Symbol
 from codecairn.frameworks.kit.framework import Framework
 from codecairn.frameworks.kit.handlers import implementation_of
 from codecairn.frameworks.kit.routing import METHODS, Key, Routing
-from codecairn.frameworks.kit.values import Source, Sources
+from codecairn.frameworks.kit.sources import Source, Sources
 
 
 def _read(routing: Routing, source: Source) -> None:

@@ -10,7 +10,8 @@ from codecairn.frameworks.kit.framework import (
     option,
 )
 from codecairn.frameworks.kit.routing import Routing
-from codecairn.frameworks.kit.values import Call, Source, Value
+from codecairn.frameworks.kit.sources import Source
+from codecairn.frameworks.kit.values import Call, Value
 
 
 def _read_prefixes(routing: Routing, source: Source) -> None:

@@ -11,7 +11,8 @@ from codecairn.frameworks.kit.handlers import (
     handler_of,
 )
 from codecairn.frameworks.kit.routing import VERBS, Key, Routing
-from codecairn.frameworks.kit.values import Call, Source, Value
+from codecairn.frameworks.kit.sources import Source
+from codecairn.frameworks.kit.values import Call, Value
 
 _VERBS = {verb: verb for verb in VERBS} | {"webSocket": "WS", "sse": "GET"}
 

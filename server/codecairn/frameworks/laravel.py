@@ -15,7 +15,8 @@ from codecairn.frameworks.kit.handlers import (
 )
 from codecairn.frameworks.kit.inflection import singular
 from codecairn.frameworks.kit.routing import VERBS, Routing, joined
-from codecairn.frameworks.kit.values import Call, Source, Value
+from codecairn.frameworks.kit.sources import Source
+from codecairn.frameworks.kit.values import Call, Value
 
 _VERBS = (*VERBS, "any", "match", "view", "redirect", "permanentRedirect")
 _RESOURCES = ("resource", "apiResource")

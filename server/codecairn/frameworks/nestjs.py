@@ -6,7 +6,8 @@ from codecairn.facts.symbols import Symbol, is_type
 from codecairn.facts.syntax import Kind
 from codecairn.frameworks.kit.framework import Framework
 from codecairn.frameworks.kit.routing import METHODS, Key, Routing, joined
-from codecairn.frameworks.kit.values import Call, Source, Value
+from codecairn.frameworks.kit.sources import Source
+from codecairn.frameworks.kit.values import Call, Value
 
 _VERBS = (*(method.title() for method in METHODS), "All", "Sse")
 

@@ -3,7 +3,8 @@
 from codecairn.frameworks.kit.framework import Framework
 from codecairn.frameworks.kit.handlers import handler_of, method_of
 from codecairn.frameworks.kit.routing import ANY, METHODS, Key, Routing, joined
-from codecairn.frameworks.kit.values import Call, Source
+from codecairn.frameworks.kit.sources import Source
+from codecairn.frameworks.kit.values import Call
 
 #: For the calls that add a route, in any of Go's routers.
 HINTS = (

@@ -7,7 +7,7 @@ from codecairn.frameworks.kit.framework import (
     Framework,
 )
 from codecairn.frameworks.kit.routing import ANY, METHODS, Routing
-from codecairn.frameworks.kit.values import Source
+from codecairn.frameworks.kit.sources import Source
 
 _LAYOUT = re.compile(r"(?:^|/)(?:src/)?(?=(app|pages)/(.*)\.\w+$)")
 

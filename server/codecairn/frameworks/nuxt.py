@@ -7,7 +7,7 @@ from codecairn.frameworks.kit.framework import (
     Framework,
 )
 from codecairn.frameworks.kit.routing import ANY, VERBS, Routing
-from codecairn.frameworks.kit.values import Source
+from codecairn.frameworks.kit.sources import Source
 
 _SERVER_FILE = rf"(?:^|/)server/(api/.+?|routes/.+?)(?:\.({'|'.join(VERBS)}))?\.[cm]?[jt]s$"
 _PAGE = r"(?:^|/)(?:app/|src/)?pages/(.+)\.vue$"

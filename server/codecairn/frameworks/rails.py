@@ -8,7 +8,8 @@ from codecairn.frameworks.kit.framework import Framework
 from codecairn.frameworks.kit.handlers import method_of
 from codecairn.frameworks.kit.inflection import plural, singular
 from codecairn.frameworks.kit.routing import ANY, VERBS, Key, Routing, joined
-from codecairn.frameworks.kit.values import Call, Source, Value
+from codecairn.frameworks.kit.sources import Source
+from codecairn.frameworks.kit.values import Call, Value
 
 _VERBS = (*VERBS, "match", "root")
 _RESOURCES = ("resources", "resource")

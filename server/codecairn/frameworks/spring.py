@@ -3,7 +3,8 @@
 from codecairn.frameworks.kit.framework import Framework
 from codecairn.frameworks.kit.handlers import implementation_of
 from codecairn.frameworks.kit.routing import ANY, METHODS, Routing, joined
-from codecairn.frameworks.kit.values import Call, Source
+from codecairn.frameworks.kit.sources import Source
+from codecairn.frameworks.kit.values import Call
 
 _MAPPINGS = {f"{method.title()}Mapping": method for method in METHODS[:5]} | {"RequestMapping": ""}
 

@@ -8,7 +8,7 @@ from codecairn.frameworks.kit.framework import (
 )
 from codecairn.frameworks.kit.handlers import exported_handler
 from codecairn.frameworks.kit.routing import ANY, METHODS, Routing
-from codecairn.frameworks.kit.values import Source
+from codecairn.frameworks.kit.sources import Source
 
 _ROUTE_FILE = r"(?:^|/)src/routes/((?:.*/)?)\+(server|page\.server|page)(?:@[^./]*)?\.(\w+)$"
 

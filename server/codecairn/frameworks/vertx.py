@@ -3,7 +3,8 @@
 from codecairn.frameworks.kit.framework import Framework, Mount, Place, Route, argument, by_verb
 from codecairn.frameworks.kit.handlers import handler_of
 from codecairn.frameworks.kit.routing import ANY, VERBS, Routing
-from codecairn.frameworks.kit.values import Call, Source, Value
+from codecairn.frameworks.kit.sources import Source
+from codecairn.frameworks.kit.values import Call, Value
 
 
 def _after(*names: str) -> Place:

@@ -82,7 +82,7 @@ class Members:
         """As `declared`, or else from a mixin's hosts, which a scope's names never come from."""
         found = self.declared(value, name, want, asker)
         if found is None and self._rules.mixins:
-            return self._resolver.hosts.member(value, name, want)
+            return self._resolver.mixins.member(value, name, want)
         return found
 
     def declared(self, value: Value, name: str, want: int, asker: str = "") -> Value:

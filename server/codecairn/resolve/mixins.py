@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from codecairn.resolve.resolver import Resolver
 
 
-class Hosts:
+class Mixins:
     def __init__(self, resolver: "Resolver") -> None:
         self._resolver = resolver
         self._lookup = resolver.lookup
@@ -45,7 +45,7 @@ class Hosts:
         for use in self._lookup.remember((mixin, "uses"), self._uses, mixin) or ():
             host = members.receiver(self._lookup.parent(use))
             receiver = Class(host) if on_class or use.flags & STATIC else host
-            # Hosts that inherit one member from a common base give it once.
+            # Mixins that inherit one member from a common base give it once.
             for member in alternatives(members.supplied(receiver, name, want)):
                 found.setdefault(member.symbols if type(member) is Named else member, member)
         if len(found) > WIDEST:

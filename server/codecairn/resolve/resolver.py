@@ -23,7 +23,7 @@ from codecairn.resolve.generics import Generics
 from codecairn.resolve.impls import Impls
 from codecairn.resolve.lookup import Lookup
 from codecairn.resolve.members import Members
-from codecairn.resolve.mixins import Hosts
+from codecairn.resolve.mixins import Mixins
 from codecairn.resolve.names import Names
 from codecairn.resolve.overloads import Overloads
 from codecairn.resolve.signatures import Signatures
@@ -68,7 +68,7 @@ class Resolver:
         self.calls: Calls = Calls(self)
         self.containers: Containers = Containers(self)
         self.impls: Impls = Impls(self)
-        self.hosts: Hosts = Hosts(self)
+        self.mixins: Mixins = Mixins(self)
         self.conventions = [make(self) for make in conventions]
 
     def evaluator(self, file: File) -> Evaluator:

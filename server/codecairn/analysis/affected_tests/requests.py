@@ -12,7 +12,7 @@ from codecairn.analysis.entrypoints.lookup import answers
 from codecairn.facts.symbols import VALUE_KINDS, Symbol, is_type
 from codecairn.facts.syntax import Kind, Node
 from codecairn.frameworks.kit.routing import ANY, METHODS
-from codecairn.frameworks.kit.values import Source, Sources
+from codecairn.frameworks.kit.sources import Source, Sources
 from codecairn.index.graph import Graph
 from codecairn.index.syntax import syntax_of
 

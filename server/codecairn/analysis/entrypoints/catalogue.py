@@ -13,7 +13,7 @@ from codecairn.frameworks.kit.declared import read_declared
 from codecairn.frameworks.kit.entries import EntryPoint
 from codecairn.frameworks.kit.framework import Framework
 from codecairn.frameworks.kit.routing import Routing
-from codecairn.frameworks.kit.values import Sources
+from codecairn.frameworks.kit.sources import Sources
 from codecairn.index.graph import Graph
 from codecairn.index.heap import without_collection
 from codecairn.index.syntax import syntax_of

@@ -9,7 +9,8 @@ from codecairn.ecosystems.registry import programs_in
 from codecairn.facts.roles import is_test_path
 from codecairn.facts.symbols import LOCAL, STATIC, Symbol
 from codecairn.frameworks.kit.entries import EntryPoint
-from codecairn.frameworks.kit.values import Sources, Value
+from codecairn.frameworks.kit.sources import Sources
+from codecairn.frameworks.kit.values import Value
 from codecairn.index.graph import Graph
 from codecairn.languages.registry import packs
 
@@ -51,7 +52,7 @@ def _is_main(graph: Graph, symbol: Symbol) -> bool:
 
 def _handler(sources: Sources, program: Program) -> Symbol | None:
     source = sources[program.path]
-    for symbol in source.file.symbols:
+    for symbol in source.file.symbols if program.function else ():
         if symbol.kind == "import" and symbol.name == program.function:
             return Value(source, None, source.body.details[symbol.index].type).definition()
         if symbol.index and symbol.qualified == program.function:

@@ -12,7 +12,7 @@ from codecairn.frameworks.kit.framework import (
 from codecairn.frameworks.kit.handlers import (
     method_of,
 )
-from codecairn.frameworks.kit.values import Source
+from codecairn.frameworks.kit.sources import Source
 
 _COMMAND_FILE = r"(?:^|/)management/commands/([^_/][^/]*)\.py$"
 

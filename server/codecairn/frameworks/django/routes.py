@@ -11,7 +11,8 @@ from codecairn.frameworks.kit.handlers import (
     method_of,
 )
 from codecairn.frameworks.kit.routing import ANY, VERBS, Key, Routing, joined
-from codecairn.frameworks.kit.values import Call, Source, Sources, Value
+from codecairn.frameworks.kit.sources import Source, Sources
+from codecairn.frameworks.kit.values import Call, Value
 
 _PATTERNS = ("path", "re_path", "url")
 _VERBS = VERBS[:5]

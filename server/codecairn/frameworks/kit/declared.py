@@ -4,7 +4,8 @@ from codecairn.facts.syntax import Kind
 from codecairn.frameworks.kit.framework import Framework, Route
 from codecairn.frameworks.kit.handlers import Handler, handler_of, method_of
 from codecairn.frameworks.kit.routing import METHODS, Routing
-from codecairn.frameworks.kit.values import Call, Source, Value
+from codecairn.frameworks.kit.sources import Source
+from codecairn.frameworks.kit.values import Call, Value
 
 
 def read_declared(routing: Routing, framework: Framework, source: Source) -> None:

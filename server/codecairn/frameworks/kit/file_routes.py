@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from codecairn.facts.symbols import Symbol
 from codecairn.frameworks.kit.handlers import exported_handler
 from codecairn.frameworks.kit.routing import Routing, joined
-from codecairn.frameworks.kit.values import Source
+from codecairn.frameworks.kit.sources import Source
 
 
 def package_using(routing: Routing, folder: str, dependency: str) -> bool:

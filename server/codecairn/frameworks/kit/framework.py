@@ -10,7 +10,8 @@ if TYPE_CHECKING:
     from codecairn.frameworks.kit.entries import EntryPoint
     from codecairn.frameworks.kit.handlers import Handler
     from codecairn.frameworks.kit.routing import Routing
-    from codecairn.frameworks.kit.values import Call, Source, Value
+    from codecairn.frameworks.kit.sources import Source
+    from codecairn.frameworks.kit.values import Call, Value
     from codecairn.resolve.conventions import Convention
 
 #: Where a call has something. A false value means that this call does not have it.

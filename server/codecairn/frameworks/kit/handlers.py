@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from codecairn.facts.symbols import CALLABLE_KINDS, VALUE_KINDS, Symbol, is_type
 from codecairn.facts.syntax import Kind
 from codecairn.frameworks.kit.project import Graph
-from codecairn.frameworks.kit.values import Source, Sources, Value
+from codecairn.frameworks.kit.sources import Source, Sources
+from codecairn.frameworks.kit.values import Value
 
 _MOST_WRAPPERS = 5
 

@@ -9,7 +9,8 @@ from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, RECEIVER, VALUE_KINDS
 from codecairn.facts.syntax import Kind, Node
 from codecairn.frameworks.kit.framework import Framework, Mount
 from codecairn.frameworks.kit.handlers import handler_of
-from codecairn.frameworks.kit.values import Call, Source, Value
+from codecairn.frameworks.kit.sources import Source
+from codecairn.frameworks.kit.values import Call, Value
 
 if TYPE_CHECKING:
     from codecairn.frameworks.kit.routing import Key, Routing

@@ -7,7 +7,8 @@ from codecairn.frameworks.kit.entries import EntryPoint
 from codecairn.frameworks.kit.framework import Framework
 from codecairn.frameworks.kit.handlers import Handler, as_symbol
 from codecairn.frameworks.kit.routers import Routers
-from codecairn.frameworks.kit.values import Call, Source, Sources
+from codecairn.frameworks.kit.sources import Source, Sources
+from codecairn.frameworks.kit.values import Call
 from codecairn.resolve.tables import rules_of
 
 ANY = "ANY"
