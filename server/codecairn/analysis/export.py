@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from codecairn.analysis.impact.dispatch import descendants, reachable
 from codecairn.base.results import Confidence
-from codecairn.facts.edges import CONFIDENCE_NAMES, OVERRIDE, POSSIBLE, VIA_NAMES, Edge
+from codecairn.facts.edges import CONFIDENCE_NAMES, OVERRIDE, POSSIBLE, Edge, via_name
 from codecairn.facts.files import File
 from codecairn.facts.symbols import ABSTRACT, CALLS, HIDDEN, Symbol, is_type
 from codecairn.index.graph import Graph
@@ -86,5 +86,5 @@ def _record(graph: Graph, edge: Edge, target: Symbol, confidence: int, via: int)
         target_name=target.name,
         target_qualified=target.qualified,
         confidence=CONFIDENCE_NAMES[confidence],
-        via=VIA_NAMES[via],
+        via=via_name(via),
     )

@@ -18,7 +18,22 @@ FRAMEWORK: Final = 2  # through a framework's convention
 STORED: Final = 3  # a function kept in a variable or attribute, or passed through a wrapper
 OVERRIDE: Final = 4  # the call names a base's method, and may reach this one
 BY_NAME: Final = 5
-VIA_NAMES: Final = ("declared", "inferred", "framework", "stored", "override", "name")
+_VIA_NAMES: Final = ("declared", "inferred", "framework", "stored", "override", "name")
+
+# What a use does to a field, where the site's kind says so. For other uses, the text tells.
+READ: Final = 1
+WRITE: Final = 2
+
+
+def via_named(name: str) -> int:
+    """A convention's own `via`. The number spells the name, so every process can read it back."""
+    return int.from_bytes(name.encode())
+
+
+def via_name(via: int) -> str:
+    if via < len(_VIA_NAMES):
+        return _VIA_NAMES[via]
+    return via.to_bytes((via.bit_length() + 7) // 8).decode()
 
 
 class Edge(Struct, array_like=True, frozen=True, gc=False):
@@ -33,6 +48,7 @@ class Edge(Struct, array_like=True, frozen=True, gc=False):
     confidence: int
     via: int
     bound: bool  # the receiver fills a RECEIVER parameter, so the arguments start after it
+    access: int = 0  # READ, WRITE or neither
 
 
 class Resolution(Struct, array_like=True, gc=False):

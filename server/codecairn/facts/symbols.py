@@ -46,6 +46,10 @@ REFERS: Final = 1  # a function or class used as a value
 IMPORTS: Final = 2
 INHERITS: Final = 3
 OVERRIDES: Final = 4  # has no site: a method to the one that it overrides or implements
+# These become REFERS edges if they turn out to name something.
+KEYWORD: Final = 8  # a keyword argument, or a key of a map that is given as an argument
+LITERAL: Final = 9  # a name in a string or a symbol
+WORDS: Final = (KEYWORD, LITERAL)
 
 
 class Symbol(Struct, array_like=True, omit_defaults=True, gc=False, eq=False):
@@ -90,7 +94,7 @@ class Detail(Struct, array_like=True, omit_defaults=True, gc=False):
     generics: tuple[str, ...] = ()
 
 
-class Site(Struct, array_like=True, gc=False):
+class Site(Struct, array_like=True, omit_defaults=True, gc=False):
     """A use of a name that may become an edge. The position is that of the name."""
 
     kind: int
@@ -99,6 +103,11 @@ class Site(Struct, array_like=True, gc=False):
     line: int
     column: int
     owner: int  # index of the innermost symbol around it
+    # The rest is for KEYWORD and LITERAL, whose `expr` is UNKNOWN.
+    call: Expr = UNKNOWN  # that it is given to; UNKNOWN if it is assigned to the field `owner`
+    slot: str = ""  # the position or keyword that it is given under, then any keys: "0", "a.b"
+    before: str = ""  # what precedes it in its string: "-owner__" for `email` in "-owner__email"
+    outer: Expr = UNKNOWN  # if `call` makes an object, the call that takes that: `filter(Q(…))`
 
 
 class Head(Struct, array_like=True, gc=False):

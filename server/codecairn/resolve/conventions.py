@@ -1,21 +1,100 @@
 """Where a framework's rule can give a name a meaning that the language's own rules do not.
 
-A rule marks what it finds with `doubt(value, FRAMEWORK)`, which makes the edge `likely`.
+A rule marks what it finds with `doubt(value, via)`, which makes the edge `likely`. The `via` is
+FRAMEWORK, or one that the rule makes with `via_named`.
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from codecairn.facts.symbols import Symbol
+from codecairn.facts import expressions as op
+from codecairn.facts.symbols import KEYWORD, Site, Symbol
 from codecairn.resolve.values import Value
 
 if TYPE_CHECKING:
+    from codecairn.resolve.evaluator import Evaluator
     from codecairn.resolve.resolver import Resolver
+
+
+class Called(NamedTuple):
+    """A call in the file that is being resolved. Its parts are evaluated on demand."""
+
+    evaluator: "Evaluator"
+    expr: op.Expr
+
+    @property
+    def name(self) -> str:
+        """The last name of what is called. A type's `new` is called "new"."""
+        if type(self.evaluator.terms[self.expr]) is op.New:
+            return "new"
+        term = self._callee_term()
+        return term.name if isinstance(term, op.Name | op.Attr | op.Within) else ""
+
+    @property
+    def callee(self) -> Value:
+        term = self.evaluator.terms[self.expr]
+        return self.evaluator.callee(term) if isinstance(term, op.Call | op.New) else None
+
+    @property
+    def receiver(self) -> Value:
+        """The `a` of `a.b()`, or the object whose method is called by its bare name."""
+        call, term = self.evaluator.terms[self.expr], self._callee_term()
+        if type(call) is op.New:
+            return self.evaluator.value(call.callee)
+        return self.evaluator.value(term.owner) if isinstance(term, op.Attr | op.Within) else None
+
+    def argument(self, place: int | str) -> op.Expr:
+        """The argument at a position or with a keyword, or UNKNOWN."""
+        term = self.evaluator.terms[self.expr]
+        if not isinstance(term, op.Call | op.New):
+            return op.UNKNOWN
+        keywords = term.keywords or [""] * len(term.arguments)
+        for at, (keyword, given) in enumerate(zip(keywords, term.arguments, strict=False)):
+            if place == (keyword or at):
+                return given
+            named = self.evaluator.terms[given]
+            if keyword == "**" and type(named) is op.Record and place in named.names:
+                return named.values[named.names.index(str(place))]
+        return op.UNKNOWN
+
+    def text(self, place: int | str) -> str:
+        """An argument that is a string or a symbol, or else ""."""
+        term = self.evaluator.terms[self.argument(place)]
+        return term.text if type(term) is op.String else ""
+
+    def _callee_term(self) -> op.Term:
+        terms = self.evaluator.terms
+        term = terms[self.expr]
+        term = terms[term.callee if isinstance(term, op.Call | op.New) else op.UNKNOWN]
+        return terms[term.value] if type(term) is op.Same else term
+
+
+class Word(NamedTuple):
+    """A keyword, or a name in a string or a symbol. `Site` says what is known of its place."""
+
+    site: Site
+    #: What it is given to: the name that is called, or else the field that is assigned.
+    taker: str
+    call: Called
+    #: The symbol around it.
+    owner: Symbol
+
+    @property
+    def is_key(self) -> bool:
+        return self.site.kind == KEYWORD
+
+
+class Meaning(NamedTuple):
+    target: Value
+    #: READ or WRITE, if the target is a field.
+    access: int = 0
 
 
 class Convention:
     #: The method names for which `result` is asked.
     methods: frozenset[str] = frozenset()
+    #: The values of `Word.taker` for which `word` is asked.
+    takers: frozenset[str] = frozenset()
 
     def __init__(self, resolver: "Resolver") -> None:
         self.resolver = resolver
@@ -35,3 +114,7 @@ class Convention:
     def needs(self, function: Symbol) -> Sequence[Symbol]:
         """What the framework runs on a function's behalf."""
         return ()
+
+    def word(self, word: Word) -> Meaning | None:
+        """What a keyword, a string or a symbol names."""
+        return None

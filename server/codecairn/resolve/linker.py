@@ -27,6 +27,7 @@ from codecairn.facts.symbols import (
     REFERS,
     UNUSUAL,
     VALUE_KINDS,
+    WORDS,
     Site,
     Symbol,
 )
@@ -51,6 +52,7 @@ from codecairn.resolve.values import (
     alternatives,
     concrete,
 )
+from codecairn.resolve.words import Words
 
 log = logging.getLogger(__name__)
 
@@ -92,6 +94,7 @@ class _Linker:
         self._file = file
         self._sites = resolver.lookup.begin(file).sites
         self._evaluator = resolver.evaluator(file)
+        self._words = Words(resolver, self._evaluator)
         self._edges: list[Edge] = []
         # For the site in hand: what it leads to, and whether its arguments had a say in that.
         self._targets: list[_Target] = []
@@ -103,6 +106,9 @@ class _Linker:
         # Most sites repeat an earlier one's expression, or at least its callee.
         outcomes: dict[tuple[int, int], _Outcome] = {}
         for number, site in enumerate(self._sites):
+            if site.kind in WORDS:
+                self._word(number, site)
+                continue
             question = (site.kind, site.expr)
             if site.kind == CALLS:
                 term = terms[site.expr]
@@ -135,6 +141,23 @@ class _Linker:
             log.exception("could not resolve %s:%d", self._file.path, site.line)
         return [], site.kind != CALLS
 
+    def _word(self, number: int, site: Site) -> None:
+        try:
+            meaning = self._words.meaning(site)
+        except (TooDeep, RecursionError):
+            return
+        except Exception:
+            log.exception("could not resolve %s:%d", self._file.path, site.line)
+            return
+        if meaning is None or meaning.target is None:
+            return
+        self._targets = []
+        self._refer(REFERS, meaning.target)
+        source, place = self._file.symbols[site.owner].id, (site.line, site.column, number)
+        for kind, target, via, _ in self._targets:
+            sure = LIKELY if via else EXACT
+            self._edges.append(Edge(kind, source, target, *place, sure, via, False, meaning.access))
+
     def _use(self, site: Site) -> bool:
         term = self._evaluator.terms[site.expr]
         names_type = site.kind == INHERITS or type(term) is op.Typed
@@ -147,21 +170,23 @@ class _Linker:
             found = self._evaluator.callee(term)
         else:
             found = self._evaluator.find(site.expr, AS_VALUE)
-        if found is None or type(found) is Library:
-            return True
+        if found is not None and type(found) is not Library:
+            self._refer(site.kind, found, names_type)
+        return True
+
+    def _refer(self, kind: int, found: Value, names_type: bool = False) -> None:
         via = found.via if type(found) is Several else DECLARED
         for item in alternatives(found):
             if type(item) is Named:
                 for symbol in item.symbols:
                     if not symbol.flags & HIDDEN:
-                        self._add(site.kind, symbol, via)
+                        self._add(kind, symbol, via)
                         break
             elif type(item) is Instance and names_type:
-                self._add(site.kind, item.type, via)
-            elif type(item) is Space and site.kind == IMPORTS:
+                self._add(kind, item.type, via)
+            elif type(item) is Space and kind == IMPORTS:
                 module = self._resolver.lookup.tables.files.get(path_of(item.key) or "")
                 self._add(IMPORTS, module.symbols[0] if module else None, via)
-        return True
 
     def _call(self, site: Site) -> bool:
         term = self._evaluator.terms[site.expr]

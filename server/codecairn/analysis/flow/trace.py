@@ -19,7 +19,7 @@ from codecairn.analysis.rows import gist, lines_at, located, symbol_row
 from codecairn.base.errors import for_reader
 from codecairn.base.results import Confidence, Result, SymbolRow
 from codecairn.base.wording import counted
-from codecairn.facts.edges import CONFIDENCE_NAMES, DECLARED, EXACT, POSSIBLE, VIA_NAMES
+from codecairn.facts.edges import CONFIDENCE_NAMES, DECLARED, EXACT, POSSIBLE, via_name
 from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
 
@@ -50,7 +50,7 @@ class FlowRow(SymbolRow, frozen=True, kw_only=True):
     depth: int
     call_line: int = 0  # in the file of whichever of the two is the caller
     confidence: Confidence = "exact"
-    via: str = VIA_NAMES[DECLARED]
+    via: str = via_name(DECLARED)
     use: str = ""  # "callback", where the function is passed on rather than called
     folded: int = 0  # links from here to definitions that have no row
     text: str = ""  # on a path, the line of a doubtful call
@@ -188,7 +188,7 @@ def _rows(
             depth=node.depth,
             call_line=link.line,
             confidence=CONFIDENCE_NAMES[link.confidence],
-            via=VIA_NAMES[link.via],
+            via=via_name(link.via),
             use="callback" if link.passed else "",
             folded=sum(symbol not in shown for symbol in node.onward),
             text=text,

@@ -24,7 +24,7 @@ from codecairn.analysis.rows import DefinitionRow, definition_row, lines_at, loc
 from codecairn.base.errors import argument_name, for_reader
 from codecairn.base.results import Confidence, Result, Row, SymbolRow
 from codecairn.base.wording import counted
-from codecairn.facts.edges import BY_NAME, CONFIDENCE_NAMES, DECLARED, VIA_NAMES, Edge
+from codecairn.facts.edges import BY_NAME, CONFIDENCE_NAMES, DECLARED, Edge, via_name
 from codecairn.facts.symbols import CALLS, IMPORTS, REFERS, Symbol, is_type
 from codecairn.index.graph import Graph
 
@@ -63,7 +63,7 @@ class SiteRow(SymbolRow, frozen=True, kw_only=True):
     """`file` and `line` are the site's. `name` is the caller, or among callees what is called."""
 
     confidence: Confidence
-    via: str = VIA_NAMES[DECLARED]
+    via: str = via_name(DECLARED)
     use: str = ""  # "reference" or "import", where the site is not a call
     text: str = ""
     defined: str = ""  # a callee's own `file:line`
@@ -249,7 +249,7 @@ def _unresolved_rows(
         SiteRow(
             **located(graph, file.symbols[site.owner], site.line),
             confidence="possible",
-            via=VIA_NAMES[BY_NAME],
+            via=via_name(BY_NAME),
             text=text,
         )
         for (file, site), text in zip(sites, texts, strict=True)
@@ -271,7 +271,7 @@ def _site_row(
     return SiteRow(
         **place,
         confidence=CONFIDENCE_NAMES[edge.confidence],
-        via=VIA_NAMES[edge.via],
+        via=via_name(edge.via),
         use=_USES[edge.kind],
         text=text,
         defined=f"{target.file}:{target.line}" if target else "",

@@ -9,7 +9,7 @@ from codecairn.analysis.mentions.occurrences import Occurrence, Page
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import Edge
 from codecairn.facts.files import File
-from codecairn.facts.symbols import CALLABLE_KINDS, IMPORTS, Site, Symbol
+from codecairn.facts.symbols import CALLABLE_KINDS, IMPORTS, WORDS, Site, Symbol
 from codecairn.index.graph import Graph
 
 _DECLARES_BEFORE = re.compile(
@@ -152,4 +152,5 @@ class Meanings:
     @cached_property
     def _sites(self) -> dict[tuple[int, int], Site]:
         lines = self._lines
-        return {(s.line, s.column): s for s in self._file.body.sites if s.line in lines}
+        sites = self._file.body.sites
+        return {(s.line, s.column): s for s in sites if s.line in lines and s.kind not in WORDS}

@@ -6,7 +6,7 @@ from functools import cached_property
 from codecairn.facts import expressions as op
 from codecairn.facts.expressions import UNKNOWN, Expr, Term
 from codecairn.facts.files import File
-from codecairn.facts.symbols import CALLS, IMPORTS, REFERS, Site, Symbol
+from codecairn.facts.symbols import CALLS, IMPORTS, REFERS, WORDS, Site, Symbol
 from codecairn.facts.syntax import Kind, Node, Syntax
 from codecairn.frameworks.kit.project import Graph
 from codecairn.frameworks.kit.values import Call, Value, assigned_to
@@ -190,7 +190,8 @@ class Source:
 
     @cached_property
     def _sites(self) -> dict[int, Site]:
-        sites = sorted(self.body.sites, key=lambda site: site.kind in (CALLS, REFERS))
+        named = (site for site in self.body.sites if site.kind not in WORDS)
+        sites = sorted(named, key=lambda site: site.kind in (CALLS, REFERS))
         return {self.syntax.offset(site.line, site.column): site for site in sites}
 
     @cached_property

@@ -7,10 +7,10 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from codecairn.facts.edges import Edge, Resolution
+from codecairn.facts.edges import Edge, Resolution, via_name, via_named
 from codecairn.facts.files import File
 
-_SMALL = ("kind", "confidence", "via", "bound")
+_SMALL = ("kind", "confidence", "access", "bound")
 _PLACES = ("line", "column", "site")
 _SHARED_NUMBERS = 1 << 15
 
@@ -18,7 +18,8 @@ _SHARED_NUMBERS = 1 << 15
 class PackedResolution(Struct, array_like=True, gc=False):
     ids: list[int]  # each id at an end of an edge, once
     wide: bytes  # 32-bit columns: source and target as places in `ids`, then _PLACES
-    small: bytes  # 8-bit columns: _SMALL
+    small: bytes  # 8-bit columns: _SMALL, then via as a place in `vias`
+    vias: list[int | str]  # a convention's own is too large a number to pack
     unresolved: dict[str, list[int]]
     reads: bytes
 
@@ -31,22 +32,29 @@ def pack_resolution(resolution: Resolution) -> PackedResolution:
     for name in _PLACES:
         wide.extend(map(attrgetter(name), edges))
     small = b"".join(bytes(map(attrgetter(name), edges)) for name in _SMALL)
+    ways = [*map(attrgetter("via"), edges)]
+    vias = {via: place for place, via in enumerate(dict.fromkeys(ways))}
+    small += bytes(map(vias.__getitem__, ways))
+    named = [via if via < _SHARED_NUMBERS else via_name(via) for via in vias]
     return PackedResolution(
-        [*places], wide.tobytes(), small, resolution.unresolved, resolution.reads
+        [*places], wide.tobytes(), small, named, resolution.unresolved, resolution.reads
     )
 
 
 def unpack_resolution(packed: PackedResolution, file: File) -> Resolution:
     """Edges share their number objects, which would otherwise take more room than they do."""
-    count = len(packed.small) // len(_SMALL)
+    count = len(packed.small) // (len(_SMALL) + 1)
     own = {symbol.id: symbol.id for symbol in file.symbols}
     ids = [own.get(end, end) for end in packed.ids]
     wide = memoryview(packed.wide).cast("i")
     sources, targets, lines, columns, sites = (wide[n * count : (n + 1) * count] for n in range(5))
-    kinds, sure, via, bound = (packed.small[n * count : (n + 1) * count] for n in range(4))
+    kinds, sure, access, bound, ways = (packed.small[n * count : (n + 1) * count] for n in range(5))
+    vias = [via_named(via) if isinstance(via, str) else via for via in packed.vias]
     ends = map(ids.__getitem__, sources), map(ids.__getitem__, targets)
     places = _shared(lines), columns, _shared(sites)
-    edges = map(Edge, kinds, *ends, *places, sure, via, map(bool, bound))
+    edges = map(
+        Edge, kinds, *ends, *places, sure, map(vias.__getitem__, ways), map(bool, bound), access
+    )
     return Resolution(list(edges), packed.unresolved, packed.reads)
 
 

@@ -14,10 +14,12 @@ from codecairn.languages.packs.python.annotations import read_annotation
 from codecairn.languages.packs.python.context import PythonWalker
 from codecairn.languages.walk.records import Arguments, Callee
 from codecairn.languages.walk.walker import parts
+from codecairn.languages.walk.words import HOLDS_WORDS, note_keyword, note_literals
 
 _FORMS = frozenset(["super", "cast", "TypeVar", "type"])
 _SPREADS = {"list_splat": "*", "dictionary_splat": "**"}
 _UNUSUAL_ARGUMENTS = frozenset([*_SPREADS, "keyword_argument", "comment", "line_continuation"])
+_NOTABLE_ARGUMENTS = _UNUSUAL_ARGUMENTS | HOLDS_WORDS
 _TYPE = attrgetter("type")
 LONGEST_PLAIN = 100
 _PLAIN = re.compile(rb"[A-Za-z_]\w*(?:\.\w+)*")
@@ -49,15 +51,43 @@ def on_call(w: PythonWalker, node: Node) -> Expr:
     names = _plain_path_names(w, function)
     nodes = written.named_children if written.type == "argument_list" else [written]
     keywords: Sequence[str] = ()
-    if nodes and not _UNUSUAL_ARGUMENTS.isdisjoint(map(_TYPE, nodes)):
+    given, waiting = nodes, len(w.waiting_words)
+    has_words = bool(nodes) and not _NOTABLE_ARGUMENTS.isdisjoint(map(_TYPE, nodes))
+    if has_words and not _UNUSUAL_ARGUMENTS.isdisjoint(map(_TYPE, nodes)):
         nodes, keywords = _split_keywords(w, nodes)
     if not names or (w.has_lambdas and nodes and "lambda" in map(_TYPE, nodes)):
-        return _any_call(w, function, nodes, keywords)
-    row, column = function.start_point
-    callee, column = w.plain_path(names, row + 1, column)
-    expr = w.make.term(op.Call(callee, tuple(w.each(nodes)) if nodes else (), tuple(keywords)))
-    w.sites.append(Site(CALLS, expr, names[-1], row + 1, column, w.owner.index))
+        expr = _any_call(w, function, nodes, keywords)
+    else:
+        row, column = function.start_point
+        callee, column = w.plain_path(names, row + 1, column)
+        expr = w.make.term(op.Call(callee, tuple(w.each(nodes)) if nodes else (), tuple(keywords)))
+        w.sites.append(Site(CALLS, expr, names[-1], row + 1, column, w.owner.index))
+    if (has_words or len(w.waiting_words) > waiting) and type(w.terms[expr]) is op.Call:
+        name = (
+            names[-1] if names else w.text(function.children[-1] if function.children else function)
+        )
+        _note_words(w, expr, name, given, waiting)
     return expr
+
+
+def _note_words(w: PythonWalker, call: Expr, name: str, given: list[Node], waiting: int) -> None:
+    """The words of what looks like a class's call wait for the call that takes the object."""
+    first = len(w.sites)
+    # Tests are full of assertions, whose strings are data.
+    for position, node in enumerate(() if name.startswith("assert") else given):
+        if node.type == "keyword_argument":
+            children = node.children
+            note_keyword(w, children[0], call)
+            if children[-1].type in HOLDS_WORDS:
+                note_literals(w, children[-1], call, w.text(children[0]))
+        elif node.type in HOLDS_WORDS:
+            note_literals(w, node, call, str(position))
+    if name[:1].isupper():
+        w.waiting_words += w.sites[first:]
+    else:
+        for site in w.waiting_words[waiting:]:
+            site.outer = call
+        del w.waiting_words[waiting:]
 
 
 def _split_keywords(w: PythonWalker, nodes: list[Node]) -> Arguments:

@@ -1,6 +1,6 @@
 """The state that the handlers for Python share while they read one file."""
 
-from codecairn.facts.symbols import Symbol
+from codecairn.facts.symbols import Site, Symbol
 from codecairn.languages.walk.walker import Setup, Walker
 
 
@@ -12,3 +12,5 @@ class PythonWalker(Walker):
         self.variables: dict[tuple[int, str], Symbol] = {}
         #: The names that are declared `global` or `nonlocal`, each with its function's index.
         self.outer_names: set[tuple[int, str]] = set()
+        #: Keywords and strings whose `outer` call is not known yet.
+        self.waiting_words: list[Site] = []

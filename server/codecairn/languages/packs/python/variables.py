@@ -11,6 +11,7 @@ from codecairn.facts.symbols import Symbol
 from codecairn.languages.packs.python.annotations import read_annotation
 from codecairn.languages.packs.python.context import PythonWalker
 from codecairn.languages.walk.walker import parts
+from codecairn.languages.walk.words import note_literals
 
 _SEQUENCES = frozenset(
     ["pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"]
@@ -94,6 +95,8 @@ def on_assignment(w: PythonWalker, node: Node) -> Expr:
     symbol = _define_variable(w, w.parent, left, node)
     with w.owning(symbol):
         value = w.visit_as(right, declared)
+        if right is not None and w.type is not None:
+            note_literals(w, right, UNKNOWN, "")
     _note_value(w, symbol, value if right else None, declared)
     return value
 

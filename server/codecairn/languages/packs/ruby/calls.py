@@ -10,6 +10,7 @@ from codecairn.facts.symbols import CALLS
 from codecairn.languages.packs.ruby.context import RubyWalker
 from codecairn.languages.walk.records import Passed
 from codecairn.languages.walk.walker import first_part, parts
+from codecairn.languages.walk.words import note_literals
 
 # What the core collections' methods give, where no class of the project answers the call.
 _SAME_ITEMS = frozenset(
@@ -99,6 +100,8 @@ def send(
     items = w.make.element(owner) if name in _YIELDS_ITEMS else UNKNOWN
     yielded = run_block(w, block, owner if name in ("tap", "then") else items)
     w.site(CALLS, value, method, name)
+    for position, node in enumerate(nodes):
+        note_literals(w, node, value, "" if node.type == "pair" else str(position))
     if name == "raise":
         return w.make.null()
     return (

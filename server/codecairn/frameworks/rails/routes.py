@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from codecairn.facts.symbols import Symbol
 from codecairn.facts.syntax import Kind
-from codecairn.frameworks.kit.framework import Framework
 from codecairn.frameworks.kit.handlers import method_of
 from codecairn.frameworks.kit.inflection import plural, singular
 from codecairn.frameworks.kit.routing import ANY, VERBS, Key, Routing, joined
@@ -42,7 +41,7 @@ class _Scope(NamedTuple):
     depth: int = 0
 
 
-def _read(routing: Routing, source: Source) -> None:
+def read_routes(routing: Routing, source: Source) -> None:
     if source.path.endswith("config/routes.rb"):
         _Reader(routing, source).read_file(source, _Scope())
 
@@ -179,8 +178,3 @@ def _given(call: Call) -> tuple[list[str], _Options]:
 
 def _strings(value: Value) -> list[str]:
     return [text for item in value.items() if (text := item.text()) is not None]
-
-
-RAILS = Framework(
-    name="rails", family="ruby", paths=r"(?:^|/)config/routes(?:/.*)?\.rb$", read=_read
-)

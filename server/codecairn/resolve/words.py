@@ -1,0 +1,56 @@
+"""What a keyword, or a name in a string, stands for."""
+
+from codecairn.facts.edges import WRITE
+from codecairn.facts.symbols import KEYWORD, REST_KEYWORDS, Site
+from codecairn.resolve.conventions import Called, Convention, Meaning, Word
+from codecairn.resolve.evaluator import Evaluator
+from codecairn.resolve.resolver import Resolver
+from codecairn.resolve.values import (
+    AS_VALUE,
+    Class,
+    Instance,
+    Named,
+    Several,
+    Value,
+    concrete,
+    each,
+)
+
+
+class Words:
+    """Serves one file."""
+
+    def __init__(self, resolver: Resolver, evaluator: Evaluator) -> None:
+        self._resolver = resolver
+        self._evaluator = evaluator
+        self._takers: dict[int, tuple[str, list[Convention]]] = {}
+
+    def meaning(self, site: Site) -> Meaning | None:
+        call, owner = Called(self._evaluator, site.call), self._evaluator.file.symbols[site.owner]
+        holder = site.call or -site.owner
+        if holder not in self._takers:
+            name = call.name if site.call else owner.name
+            self._takers[holder] = name, [c for c in self._resolver.conventions if name in c.takers]
+        name, conventions = self._takers[holder]
+        for convention in conventions:
+            meaning = convention.word(Word(site, name, call, owner))
+            if meaning and meaning.target is not None:
+                return meaning
+        if site.kind == KEYWORD and site.call and not site.slot and not site.before:
+            return Meaning(self._initialised(call.callee, site.name), WRITE)
+        return None
+
+    def _initialised(self, callee: Value, name: str) -> Value:
+        """The field that a constructor's keyword fills, unless a written parameter takes it."""
+        if type(callee) is Several:
+            return each(callee, self._initialised, name)
+        made = concrete(callee.instance) if type(callee) is Class else None
+        if type(made) is not Instance:
+            return None
+        if (constructor := self._resolver.members.constructor(made)) is not None:
+            parameters = self._resolver.lookup.detail(constructor.symbols[0]).parameters or ()
+            is_open = any(p.flags & REST_KEYWORDS for p in parameters)
+            if not is_open or any(p.name == name for p in parameters):
+                return None
+        found = self._resolver.members.declared(made, name, AS_VALUE)
+        return found if type(found) is Named and found.symbols[0].kind == "field" else None
