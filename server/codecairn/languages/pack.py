@@ -23,6 +23,10 @@ class Pack:
     level: Literal[1, 2, 3, 4]
     #: Lower-case extensions with their dot, or whole file names.
     extensions: tuple[str, ...]
+    #: Matches the paths of further files, which it takes whatever their extension.
+    paths: str = ""
+    #: Names the pack for one source, where only the content tells. "" keeps this one.
+    dialect: Callable[[bytes], str] | None = None
     #: Reads a tree, given its grammar's name and its source: the `walk` of a table or description.
     walker: WalkTree
     rules: Rules
@@ -46,5 +50,7 @@ class Pack:
     parsed: bool = True
     #: Its headings, elements or selectors are indexed, but are seldom what is meant.
     is_markup: bool = False
+    #: Code renders such a file by its name, and gives it the names that it does not define.
+    is_template: bool = False
     #: What a formatter may change, which counts as no edit.
     layout: Layout = field(default_factory=Layout)

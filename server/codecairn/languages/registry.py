@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+import re
 from collections.abc import Mapping
 from functools import cache
 from types import MappingProxyType
@@ -27,7 +28,16 @@ def language_for(path: str, extensions: Mapping[str, str] = MappingProxyType({})
     chosen = extensions.get(suffix) or extensions.get(name)
     if chosen in packs():
         return chosen
+    for pattern, language in _by_path():
+        if pattern.search(path):
+            return language
     return _by_extension().get(name) or (_by_extension().get(suffix) if "." in name else None)
+
+
+def dialect_of(language: str, source: bytes) -> str:
+    """The language of a text, given that of its path: an `.html` file may be a template."""
+    choose = packs()[language].dialect
+    return (choose and choose(source)) or language
 
 
 def grammar_problem(language: str) -> str:
@@ -43,3 +53,8 @@ def grammar_problem(language: str) -> str:
 @cache
 def _by_extension() -> dict[str, str]:
     return {extension: pack.name for pack in packs().values() for extension in pack.extensions}
+
+
+@cache
+def _by_path() -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(pack.paths), pack.name) for pack in packs().values() if pack.paths]
