@@ -229,11 +229,27 @@ class Through(_Term, frozen=True, tag=33):
     trait: Expr
 
 
+class Key(_Term, frozen=True, tag=50):
+    """What any file defines under this name in a space of keys. Only a site holds one."""
+
+    space: str
+    name: str
+    via: str
+
+
+class Implied(_Term, frozen=True, tag=51):
+    """What a framework reaches where the code does not name it. Only a site holds one."""
+
+    value: Expr
+    via: str
+
+
 Term: TypeAlias = (
     Nothing | Name | Attr | Call | New | String | Library | Symbol | Module | Self | Super
     | Typed | ClassOf | TypeVariable | Function | Union | First | Guess | Index | Element | Part
     | Unwrap | Parameter | Expected | ParameterOf | Record | Same | Null | Implicit | Qualifier
     | Applied | Within | Merged | Through
+    | Key | Implied
 )  # fmt: skip
 
 

@@ -31,6 +31,11 @@ def prelude_space(family: str) -> str:
     return "l:" + family
 
 
+def key_space(name: str = "") -> str:
+    """Keys that any file may define. Without a name, the keys of every such space."""
+    return "k:" + name
+
+
 def inside(space: str, name: str) -> str:
     """The members of the type or namespace `name`."""
     return f"{space}>{name}"

@@ -29,7 +29,7 @@ from codecairn.index.saved.saving import open_store
 from codecairn.index.updating import Updater
 from codecairn.index.view import Report, View
 from codecairn.index.workers.pool import shared_pool
-from codecairn.index.workers.worker import Request
+from codecairn.index.workers.worker import request_for
 from codecairn.languages.registry import language_for
 from codecairn.resolve.lookup import RECURSION_LIMIT
 
@@ -153,7 +153,7 @@ class Index:
     def parse_all(self, texts: Mapping[str, str]) -> dict[str, File]:
         """The facts of any texts, unresolved. A path with no language is left out."""
         requests = {
-            path: Request(language, well_formed(unix_lines(text)).encode())
+            path: request_for(path, language, well_formed(unix_lines(text)))
             for path, text in texts.items()
             if (language := language_for(path, self.settings.extensions))
         }

@@ -5,12 +5,12 @@ Overlays live in memory and never reach the saved index.
 
 from collections.abc import Iterator
 
-from codecairn.facts.files import File, Packed, text_digest
+from codecairn.facts.files import File, Packed
 from codecairn.facts.symbols import HIDDEN
 from codecairn.index.buffers import Buffers
 from codecairn.index.reading import unfit
 from codecairn.index.workers.pool import shared_pool
-from codecairn.index.workers.worker import Request
+from codecairn.index.workers.worker import Request, request_for
 
 
 class Overlays:
@@ -42,13 +42,13 @@ class Overlays:
 
     def _buffered(self, path: str, language: str, disk: bytes, shown: File | None) -> File | None:
         for text in self._buffers.texts(path):
-            source = text.encode()
-            digest = text_digest(language, source)
-            if digest == disk or unfit(source):
+            request = request_for(path, language, text)
+            digest = request.digest
+            if digest == disk or unfit(request.source):
                 continue
             if shown is not None and shown.unsaved and shown.packed.digest == digest:
                 return shown
-            file = parse(path, Request(language, source))
+            file = parse(path, request)
             if file is not None:
                 file.unsaved = True
             return file
@@ -61,7 +61,7 @@ class Overlays:
             return broken
         if set(_names(good)) <= set(_names(broken)):
             return broken
-        request = Request(broken.language, broken.text.encode(), good.text.encode())
+        request = request_for(broken.path, broken.language, broken.text, good.text.encode())
         mended = parse(broken.path, request)
         if mended is None or set(_names(mended)) <= set(_names(broken)):
             return broken

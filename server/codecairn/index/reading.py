@@ -9,14 +9,14 @@ from msgspec import Struct
 
 from codecairn.base.errors import CodecairnError
 from codecairn.ecosystems.registry import is_indexed, manifest_problem
-from codecairn.facts.files import File, Packed, text_digest
+from codecairn.facts.files import File, Packed
 from codecairn.files.paths import read_bytes
 from codecairn.files.settings import SETTINGS_FILE, Settings
 from codecairn.files.text import is_binary, source_text
 from codecairn.files.watch.stamps import Stamp
 from codecairn.index.saved.store import IndexStore
 from codecairn.index.workers.pool import shared_pool
-from codecairn.index.workers.worker import Request
+from codecairn.index.workers.worker import Request, request_for
 from codecairn.languages.registry import language_for
 
 log = logging.getLogger(__name__)
@@ -84,9 +84,9 @@ class Reader:
         entries: dict[str, Entry] = {}
         wanted: dict[str, Request] = {}
         for path, stamp in stamps:
-            entries[path], source = self._entry(path, stamp, settings)
-            if source is not None:
-                wanted[path] = Request(entries[path].language, source)
+            entries[path], text = self._entry(path, stamp, settings)
+            if text is not None:
+                wanted[path] = request_for(path, entries[path].language, text)
         for path, found in self.facts(wanted, known, in_bulk=in_bulk):
             if isinstance(found, str):
                 # The machine may be to blame, so the next start tries the file again.
@@ -95,7 +95,7 @@ class Reader:
                 entries[path].file = found
         return entries
 
-    def _entry(self, path: str, stamp: Stamp, settings: Settings) -> tuple[Entry, bytes | None]:
+    def _entry(self, path: str, stamp: Stamp, settings: Settings) -> tuple[Entry, str | None]:
         language = language_for(path, settings.extensions) or ""
         entry = Entry(None if stamp.is_racy(time.time_ns()) else stamp, language)
         entry.skipped = too_large(stamp.size, settings)
@@ -109,9 +109,8 @@ class Reader:
         text = source_text(data)
         if is_indexed(path):
             entry.manifest, entry.problem = text, manifest_problem(path, text)
-        source = text.encode()
-        entry.skipped = unfit(source) if language else ""
-        return entry, source if language and not entry.skipped else None
+        entry.skipped = unfit(text.encode()) if language else ""
+        return entry, text if language and not entry.skipped else None
 
     def facts(
         self, wanted: dict[str, Request], known: Mapping[str, Entry], *, in_bulk: bool = False
@@ -119,7 +118,7 @@ class Reader:
         """Each text's facts, or why it has none. A file in `known` is reused if it is the same."""
         digests = {}
         for path, request in wanted.items():
-            digest = text_digest(request.language, request.source)
+            digest = request.digest
             before = known[path].file if path in known else None
             if before is not None and before.packed.digest == digest:
                 yield path, before

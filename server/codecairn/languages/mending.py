@@ -1,10 +1,11 @@
 """Facts for a file that does not parse, with the help of its last version that did."""
 
+from collections.abc import Callable
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from codecairn.facts.symbols import Facts
-from codecairn.languages.extract import extract, parse_as
+from codecairn.languages.extract import parse_as
 from codecairn.languages.parsing import errors_in
 from codecairn.languages.registry import packs
 
@@ -21,7 +22,7 @@ class _Hunk(NamedTuple):
     new_end: int
 
 
-def mend(language: str, good: bytes, broken: bytes) -> Facts:
+def mend(language: str, good: bytes, broken: bytes, extract: Callable[[bytes], Facts]) -> Facts:
     """Undo the edits nearest the error until the file parses, and give the facts of the result.
 
     Their line numbers are those of the broken text.
@@ -38,7 +39,7 @@ def mend(language: str, good: bytes, broken: bytes) -> Facts:
         source, rows = _undo(old, new, undone)
         if undone is hunks or len(errors_in(parse_as(pack, source)[2])) <= allowed:
             break
-    facts = extract(language, source)
+    facts = extract(source)
     for symbol in facts.head.symbols:
         symbol.line = rows[symbol.line - 1] + 1
         symbol.start_line = rows[symbol.start_line - 1] + 1

@@ -9,8 +9,8 @@ from typing import Final
 
 from codecairn.base.paths import folders_above
 from codecairn.facts.files import File, pack
-from codecairn.facts.spaces import inside, namespace, prelude_space, private_space
-from codecairn.facts.symbols import ABSTRACT, GLOBAL, LOCAL, MIXIN, PRIVATE, Symbol, is_type
+from codecairn.facts.spaces import inside, key_space, namespace, prelude_space, private_space
+from codecairn.facts.symbols import ABSTRACT, GLOBAL, KEYED, LOCAL, MIXIN, PRIVATE, Symbol, is_type
 from codecairn.languages.digests import inferred_digests
 from codecairn.languages.extract import extract
 from codecairn.languages.registry import packs
@@ -179,6 +179,8 @@ def place(file: File, public: str = "") -> None:
     inner = {0: top.space}
     is_included = rules.is_included(file.path)
     for symbol in file.symbols[1:]:
+        if symbol.flags & KEYED:
+            continue
         parent = file.symbols[symbol.parent]
         is_private = symbol.flags & PRIVATE and (symbol.kind == "import" or not is_included)
         if symbol.kind == "mixing":
@@ -224,6 +226,8 @@ def _slots(file: File) -> Iterator[tuple[Symbol, str, str]]:
         if symbol.kind == "extension":
             if file.declarations.details[symbol.index].bases:
                 yield symbol, extension_space(rules.family, symbol.name), EXTENSIONS
+        elif symbol.flags & KEYED:
+            yield symbol, key_space(), symbol.name
         elif symbol.flags & ABSTRACT:
             yield symbol, symbol.space, ABSTRACTS
             if rules.structural:

@@ -10,13 +10,14 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import BinaryIO
 
-from msgspec import Struct
+from msgspec import Struct, structs
 from msgspec.msgpack import Decoder, encode
 
-from codecairn.facts.files import File, Packed, pack
-from codecairn.frameworks import conventions_for
+from codecairn.facts.files import File, Packed, pack, text_digest
+from codecairn.frameworks import conventions_for, key_readers
 from codecairn.index.saved.packing import pack_resolution
 from codecairn.languages.extract import extract, extract_syntax
 from codecairn.languages.mending import mend
@@ -36,6 +37,17 @@ class Request(Struct, array_like=True, gc=False):
     language: str
     source: bytes
     good: bytes | None = None  # the last version that parsed, to mend this one with
+    path: str = ""  # only where it has a bearing on the facts, so that other files share theirs
+
+    @property
+    def digest(self) -> bytes:
+        marked = f"{self.path}\0".encode(errors="replace") if self.path else b""
+        return text_digest(self.language, marked + self.source)
+
+
+def request_for(path: str, language: str, text: str, good: bytes | None = None) -> Request:
+    by_path = any(reader.paths for reader in key_readers(language, path))
+    return Request(language, text.encode(), good, path if by_path else "")
 
 
 class Parse(Struct, array_like=True, tag=True):
@@ -149,9 +161,10 @@ def _answer(read: _Reader, request: Request) -> Packed | PackedSyntax | str:
 
 def _facts(request: Request) -> Packed:
     language, source = request.language, request.source
-    if request.good is None:
-        return pack(language, source, extract(language, source))
-    return pack(language, source, mend(language, request.good, source))
+    read = partial(extract, language, readers=key_readers(language, request.path), path=request.path)
+    facts = read(source) if request.good is None else mend(language, request.good, source, read)
+    packed = pack(language, source, facts)
+    return structs.replace(packed, digest=request.digest) if request.path else packed
 
 
 def _syntax(request: Request) -> PackedSyntax:

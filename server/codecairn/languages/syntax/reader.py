@@ -1,6 +1,8 @@
 """Reads a grammar's tree by a pack's table. It does not recurse, so any depth is safe."""
 
 import re
+from bisect import bisect_left
+from collections.abc import Sequence
 from itertools import pairwise
 
 from tree_sitter import Node as TreeNode
@@ -15,14 +17,18 @@ _QUOTED = re.compile(rb"""([A-Za-z@$]*)(#*)("{3}|'{3}|["'`])(.*)\3\2""", re.DOTA
 _DELIMITERS = ("_start", "_end", "_quote", "_delimiter")
 
 
-def read_syntax(tree: TreeNode, source: bytes, table: Table) -> bytes:
-    """The packed tree, for `Syntax`."""
+def read_syntax(tree: TreeNode, source: bytes, table: Table, near: Sequence[int] = ()) -> bytes:
+    """The packed tree, for `Syntax`. With sorted offsets, only the statements that hold one."""
     root = Node(Kind.BLOCK, "", 0, len(source))
     comments: list[tuple[int, int]] = []
     made: list[tuple[Node, Shape]] = []
     stack = [(child, role, root) for child, role in _children(tree, _OTHER, "", comments)[::-1]]
     while stack:
         written, role, parent = stack.pop()
+        if near and (parent.kind == Kind.BLOCK or role == "body"):
+            at = bisect_left(near, written.start_byte)
+            if at == len(near) or near[at] >= written.end_byte:
+                continue
         shape = table.get(written.type) or (STRING if _is_string(written) else _OTHER)
         if shape.kind is None:
             inside = _children(written, shape, role, comments)

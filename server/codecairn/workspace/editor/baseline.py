@@ -76,6 +76,6 @@ class Baseline:
                 continue
             text, file = source_text(found[path]), graph.files.get(path)
             # After a checkout most of them are as they are now, and need no parsing.
-            if not (file and file.packed.digest == text_digest(file.language, text.encode())):
+            if not (file and file.text == text):
                 file = self._index.parse(path, text)
             head.versions[path] = file.packed if file else None

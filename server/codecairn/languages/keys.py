@@ -1,0 +1,233 @@
+"""Adds to a file's facts the links that go by a key, such as a setting's or an event's name.
+
+A definition and a use meet by space and key, whatever their files and languages. A framework
+describes them with a `KeyReader`. `resolve.keyed` makes the edges.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+from zlib import crc32
+
+from codecairn.facts import expressions as op
+from codecairn.facts.expressions import UNKNOWN, Expr, Term
+from codecairn.facts.spaces import key_space
+from codecairn.facts.symbols import (
+    CALLS,
+    HIDDEN,
+    KEYED,
+    LOCAL,
+    REFERS,
+    VALUE_KINDS,
+    Detail,
+    Facts,
+    Site,
+    Symbol,
+)
+from codecairn.facts.syntax import Kind, Node, Syntax
+from codecairn.languages.digests import seal
+
+_LONGEST_KEY = 200
+_LONGEST_SIGNATURE = 160
+_OPENING = re.compile(rb"""[A-Za-z@$]{0,2}["'`]+|:["']?""")
+
+
+class KeySpace(NamedTuple):
+    name: str
+    #: The kind of a key's own symbol.
+    kind: str
+    #: How a link was made, as answers word it.
+    via: str
+    #: Whether each definition counts as a write of the key, and so is listed with its uses.
+    is_settable: bool = False
+    #: Whether a key exists as soon as it is used, as an environment variable does.
+    is_open: bool = False
+
+
+class Span(NamedTuple):
+    """Byte offsets of a key as it is written, for text that has no syntax node."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class KeyReader:
+    """Any such value in a module under `frameworks` is run on the files that it describes."""
+
+    read: Callable[["Keys"], None]
+    #: Names of packs or of their families. Without any, it reads every language of code.
+    languages: tuple[str, ...] = ()
+    #: Plain pieces of text. A file with none is not read, and `Keys.syntax` holds only the
+    #: statements that have one. Without hints the whole tree is read, which is slow.
+    hints: tuple[str, ...] = ()
+    #: A pattern for the path. Only a reader with one may rely on `Keys.path`.
+    paths: str = ""
+
+
+class Keys:
+    """One file's facts, open to additions until `finish`."""
+
+    def __init__(
+        self, facts: Facts, source: bytes, path: str = "", read: Callable[[], Syntax] | None = None
+    ) -> None:
+        self.source = source
+        self.path = path
+        self.symbols = facts.head.symbols
+        self.body = facts.body
+        self._read = read
+        self._own = len(self.symbols)
+        self._sites: list[Site] = []
+        self._defined: set[tuple[str, str, int]] = set()
+        self._wanted: dict[tuple[KeySpace, str], Node | Span] = {}
+
+    @cached_property
+    def syntax(self) -> Syntax:
+        """The statements that hold a reader's hint, within the definitions around them."""
+        assert self._read is not None
+        return self._read()
+
+    def calls(self, *names: str) -> Iterator[Node]:
+        """The calls and decorators in `syntax` whose last name is one of these."""
+        return (node for name in names for node in self._calls.get(name, ()))
+
+    def define(self, space: KeySpace, key: str, at: Node | Span, *, end: int = 0) -> None:
+        """The key is a symbol of its own, set or declared here. It spans the text up to `end`."""
+        self._symbol(space, key, at, 0, 0, end)
+        if space.is_settable:
+            self._site(REFERS, op.Key(key_space(space.name), key, space.via), at, writes=True)
+
+    def alias(
+        self, space: KeySpace, key: str, at: Node | Span, symbol: int, value: Expr = UNKNOWN
+    ) -> None:
+        """The key names what `value` denotes, or else the symbol at this index of `symbols`."""
+        self._symbol(space, key, at, symbol, HIDDEN, 0, value or self.term(op.Symbol(symbol)))
+        if space.is_settable:
+            self._site(REFERS, op.Key(key_space(space.name), key, space.via), at, writes=True)
+
+    def use(self, space: KeySpace, key: str, at: Node | Span) -> None:
+        """Links to the key's one symbol: its foremost definition, or what that names."""
+        self._site(REFERS, op.Key(key_space(space.name), key, space.via), at)
+        if space.is_open:
+            self._wanted.setdefault((space, key), at)
+
+    def call(self, space: KeySpace, key: str, at: Node | Span) -> None:
+        """Calls everything that the key is an alias of, as an event calls its listeners."""
+        self._site(CALLS, op.Key(key_space(space.name), key, space.via), at)
+
+    def imply(self, kind: int, value: Expr, via: str, at: Node | Span) -> None:
+        """A framework calls, or refers to, what an expression denotes."""
+        if value:
+            self._site(kind, op.Implied(value, via), at)
+
+    def term(self, term: Term) -> Expr:
+        self.body.terms.append(term)
+        return len(self.body.terms) - 1
+
+    def expr(self, node: Node) -> Expr:
+        """What a name, a chain of names or a call means, if the pack recorded a site for it."""
+        name = node.name_node
+        site = self._sites_at.get(self._position(name.start)) if name else None
+        return site.expr if site else UNKNOWN
+
+    def owner(self, at: Node | Span) -> int:
+        """The index of the innermost symbol around some text."""
+        line = self._position(at.start)[0]
+        around = (row for row in self._extents if row[1] <= line <= row[2])
+        return next(around, (0, 0, 0, 0))[3]
+
+    def symbol_of(self, definition: Node) -> int:
+        """The index of the symbol that a function, class or assignment defines, or 0."""
+        name = definition.name_node
+        return self._symbols_at.get(self._position(name.start), 0) if name else 0
+
+    def finish(self) -> None:
+        for (space, key), at in self._wanted.items():
+            self._symbol(space, key, at, 0, HIDDEN, 0)
+        if len(self.symbols) > self._own:
+            seal(self.symbols, self.body.details, self.body.terms)
+        # Sites are in the order of evaluation, so each goes after those of its line.
+        later = sorted(self._sites, key=lambda site: (site.line, site.column), reverse=True)
+        if later:
+            merged = []
+            for site in self.body.sites:
+                while later and later[-1].line < site.line:
+                    merged.append(later.pop())
+                merged.append(site)
+            self.body.sites = merged + later[::-1]
+
+    def _symbol(
+        self,
+        space: KeySpace,
+        key: str,
+        at: Node | Span,
+        parent: int,
+        flags: int,
+        end: int,
+        value: Expr = UNKNOWN,
+    ) -> None:
+        identity = (space.name, key, value)
+        if not 0 < len(key) <= _LONGEST_KEY or identity in self._defined:
+            return
+        self._defined.add(identity)
+        line, column = self._position(self._span(at).start)
+        last = self._position(max(end - 1, at.start))[0]
+        symbol = Symbol(key, space.kind, key, line, column, line, last, parent, flags | KEYED)
+        symbol.space = key_space(space.name)
+        if not flags & HIDDEN:
+            text = self.source[self._starts[line - 1] : self._starts[last] - 1]
+            shown = text.partition(b"\n")[0].strip()[:_LONGEST_SIGNATURE]
+            symbol.signature = shown.decode(errors="ignore")
+            symbol.content = crc32(b"".join(text[column:].split()))
+        self.symbols.append(symbol)
+        self.body.details.append(Detail(type=value))
+
+    def _site(self, kind: int, term: Term, at: Node | Span, *, writes: bool = False) -> None:
+        start, end = self._span(at)
+        name = self.source[start:end].decode(errors="ignore")[:_LONGEST_KEY]
+        self._sites.append(Site(kind, self.term(term), name, *self._position(start), self.owner(at)))
+
+    def _span(self, at: Node | Span) -> Span:
+        """Of a node's last name, without quotes."""
+        if isinstance(at, Span):
+            return at
+        node = at.name_node or at
+        opening = _OPENING.match(self.source, node.start) if node.kind == Kind.STRING else None
+        start = opening.end() if opening else node.start
+        return Span(start, start + len(node.text.encode()) if opening else node.end)
+
+    def _position(self, offset: int) -> tuple[int, int]:
+        line = bisect_right(self._starts, offset)
+        return line, offset - self._starts[line - 1]
+
+    @cached_property
+    def _starts(self) -> Sequence[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.source.split(b"\n"))]
+
+    @cached_property
+    def _calls(self) -> dict[str, list[Node]]:
+        found: dict[str, list[Node]] = {}
+        for node in self.syntax.of_kind(Kind.CALL, Kind.DECORATOR):
+            found.setdefault(node.name, []).append(node)
+        return found
+
+    @cached_property
+    def _sites_at(self) -> dict[tuple[int, int], Site]:
+        return {(site.line, site.column): site for site in self.body.sites}
+
+    @cached_property
+    def _symbols_at(self) -> dict[tuple[int, int], int]:
+        return {(s.line, s.column): at for at, s in enumerate(self.symbols[: self._own]) if at}
+
+    @cached_property
+    def _extents(self) -> list[tuple[tuple[int, int], int, int, int]]:
+        """The symbols that can own a site, narrowest first."""
+        return sorted(
+            ((s.end_line - s.start_line, -at), s.start_line, s.end_line, at)
+            for at, s in enumerate(self.symbols[: self._own])
+            if not s.flags & HIDDEN and not (s.flags & LOCAL and s.kind in VALUE_KINDS)
+        )
