@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from codecairn.analysis.impact.dispatch import descendants, reachable
 from codecairn.base.results import Confidence
-from codecairn.facts.edges import CONFIDENCE_NAMES, OVERRIDE, POSSIBLE, Edge, via_name
+from codecairn.facts.edges import BY_NAME, CONFIDENCE_NAMES, OVERRIDE, POSSIBLE, Edge, via_name
+from codecairn.facts.expressions import Implied, Key
 from codecairn.facts.files import File
 from codecairn.facts.symbols import ABSTRACT, CALLS, HIDDEN, Symbol, is_type
 from codecairn.index.graph import Graph
@@ -67,6 +68,10 @@ def call_records(graph: Graph) -> Iterator[CallRecord]:
 
 def _calls(graph: Graph, file: File) -> list[Edge]:
     calls = [edge for edge in file.resolution.edges if edge.kind == CALLS]
+    if any(edge.via > BY_NAME for edge in calls):
+        # Work that a framework hands over is no call in the language's sense.
+        sites, terms = file.body.sites, file.body.terms
+        calls = [e for e in calls if not isinstance(terms[sites[e.site].expr], (Key, Implied))]
     return sorted(calls, key=lambda edge: (edge.line, edge.column))
 
 

@@ -235,6 +235,7 @@ class Key(_Term, frozen=True, tag=50):
     space: str
     name: str
     via: str
+    access: int = 0  # as in an edge
 
 
 class Implied(_Term, frozen=True, tag=51):

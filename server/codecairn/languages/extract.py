@@ -13,7 +13,9 @@ from codecairn.languages.registry import packs
 from codecairn.languages.syntax.reader import read_syntax
 
 
-def extract(language: str, source: bytes, readers: Sequence[KeyReader] = (), path: str = "") -> Facts:
+def extract(
+    language: str, source: bytes, readers: Sequence[KeyReader] = (), path: str = ""
+) -> Facts:
     """`source` is UTF-8 with `\\n` line ends. Only the readers of keys are told the path."""
     pack = packs()[language]
     grammar, source, tree = parse_as(pack, source)

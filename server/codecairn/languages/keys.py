@@ -14,6 +14,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from codecairn.facts import expressions as op
+from codecairn.facts.edges import READ, WRITE
 from codecairn.facts.expressions import UNKNOWN, Expr, Term
 from codecairn.facts.spaces import key_space
 from codecairn.facts.symbols import (
@@ -99,7 +100,7 @@ class Keys:
         """The key is a symbol of its own, set or declared here. It spans the text up to `end`."""
         self._symbol(space, key, at, 0, 0, end)
         if space.is_settable:
-            self._site(REFERS, op.Key(key_space(space.name), key, space.via), at, writes=True)
+            self._site(REFERS, op.Key(key_space(space.name), key, space.via, WRITE), at)
 
     def alias(
         self, space: KeySpace, key: str, at: Node | Span, symbol: int, value: Expr = UNKNOWN
@@ -107,11 +108,12 @@ class Keys:
         """The key names what `value` denotes, or else the symbol at this index of `symbols`."""
         self._symbol(space, key, at, symbol, HIDDEN, 0, value or self.term(op.Symbol(symbol)))
         if space.is_settable:
-            self._site(REFERS, op.Key(key_space(space.name), key, space.via), at, writes=True)
+            self._site(REFERS, op.Key(key_space(space.name), key, space.via, WRITE), at)
 
     def use(self, space: KeySpace, key: str, at: Node | Span) -> None:
         """Links to the key's one symbol: its foremost definition, or what that names."""
-        self._site(REFERS, op.Key(key_space(space.name), key, space.via), at)
+        access = READ if space.is_settable else 0
+        self._site(REFERS, op.Key(key_space(space.name), key, space.via, access), at)
         if space.is_open:
             self._wanted.setdefault((space, key), at)
 
@@ -186,10 +188,12 @@ class Keys:
         self.symbols.append(symbol)
         self.body.details.append(Detail(type=value))
 
-    def _site(self, kind: int, term: Term, at: Node | Span, *, writes: bool = False) -> None:
+    def _site(self, kind: int, term: Term, at: Node | Span) -> None:
         start, end = self._span(at)
         name = self.source[start:end].decode(errors="ignore")[:_LONGEST_KEY]
-        self._sites.append(Site(kind, self.term(term), name, *self._position(start), self.owner(at)))
+        self._sites.append(
+            Site(kind, self.term(term), name, *self._position(start), self.owner(at))
+        )
 
     def _span(self, at: Node | Span) -> Span:
         """Of a node's last name, without quotes."""

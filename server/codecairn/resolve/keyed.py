@@ -5,14 +5,28 @@ from collections.abc import Iterable
 from codecairn.facts import expressions as op
 from codecairn.facts.roles import role_by_place
 from codecairn.facts.symbols import CALLS, HIDDEN, Symbol
+from codecairn.resolve.evaluator import Evaluator
 from codecairn.resolve.resolver import Resolver
-from codecairn.resolve.tables import rules_of
-from codecairn.resolve.values import AS_VALUE, Class, Instance, Named, Value, alternatives, concrete
+from codecairn.resolve.tables import is_library, rules_of
+from codecairn.resolve.values import (
+    AS_CALLEE,
+    AS_VALUE,
+    Class,
+    Instance,
+    Named,
+    Value,
+    alternatives,
+    concrete,
+)
 
 
-def targets_of(resolver: Resolver, key: op.Key, kind: int) -> list[Symbol]:
-    """A call reaches all that the key is an alias of, and another use only its foremost symbol."""
-    found = resolver.lookup.members(key.space, key.name)
+def targets_of(
+    resolver: Resolver, evaluator: Evaluator, term: op.Key | op.Implied, kind: int
+) -> list[Symbol]:
+    """A call reaches all that a key is an alias of, and another use only its foremost symbol."""
+    if isinstance(term, op.Implied):
+        return denoted(evaluator.find(term.value, AS_CALLEE if kind == CALLS else AS_VALUE))
+    found = resolver.lookup.members(term.space, term.name)
     if kind == CALLS:
         return [_named(resolver, alias) for alias in found if resolver.lookup.detail(alias).type]
     return [_named(resolver, foremost(found))] if found else []
@@ -31,7 +45,7 @@ def denoted(value: Value) -> list[Symbol]:
             found += [symbol for symbol in item.symbols if not symbol.flags & HIDDEN][:1]
         elif type(item) is Class and type(made := concrete(item.instance)) is Instance:
             found.append(made.type)
-    return found
+    return [symbol for symbol in found if not is_library(symbol)]
 
 
 def _named(resolver: Resolver, keyed: Symbol) -> Symbol:

@@ -14,6 +14,7 @@ from codecairn.facts.edges import (
     STORED,
     Edge,
     Resolution,
+    via_named,
 )
 from codecairn.facts.files import File
 from codecairn.facts.spaces import path_of
@@ -32,6 +33,7 @@ from codecairn.facts.symbols import (
     Symbol,
 )
 from codecairn.resolve.conventions import Convention
+from codecairn.resolve.keyed import targets_of
 from codecairn.resolve.lookup import Lookup, TooDeep
 from codecairn.resolve.overrides import overridden, twins
 from codecairn.resolve.resolver import Resolver
@@ -109,11 +111,14 @@ class _Linker:
             if site.kind in WORDS:
                 self._word(number, site)
                 continue
+            term = terms[site.expr]
+            if type(term) is op.Key or type(term) is op.Implied:
+                with suppress(TooDeep, RecursionError):
+                    self._keyed(number, site, term)
+                continue
             question = (site.kind, site.expr)
-            if site.kind == CALLS:
-                term = terms[site.expr]
-                if type(term) is op.Call or type(term) is op.New:
-                    question = (-1 if type(term) is op.Call else -2, term.callee)
+            if site.kind == CALLS and (type(term) is op.Call or type(term) is op.New):
+                question = (-1 if type(term) is op.Call else -2, term.callee)
             outcome = outcomes.get(question)
             if outcome is None:
                 outcome = self._settle(site)
@@ -157,6 +162,14 @@ class _Linker:
         for kind, target, via, _ in self._targets:
             sure = LIKELY if via else EXACT
             self._edges.append(Edge(kind, source, target, *place, sure, via, False, meaning.access))
+
+    def _keyed(self, number: int, site: Site, term: op.Key | op.Implied) -> None:
+        source, place = self._file.symbols[site.owner].id, (site.line, site.column, number)
+        via, access = via_named(term.via), term.access if type(term) is op.Key else 0
+        for target in dict.fromkeys(targets_of(self._resolver, self._evaluator, term, site.kind)):
+            if target.id != source or site.kind == CALLS:
+                edge = Edge(site.kind, source, target.id, *place, LIKELY, via, False, access)
+                self._edges.append(edge)
 
     def _use(self, site: Site) -> bool:
         term = self._evaluator.terms[site.expr]

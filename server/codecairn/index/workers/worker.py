@@ -161,7 +161,9 @@ def _answer(read: _Reader, request: Request) -> Packed | PackedSyntax | str:
 
 def _facts(request: Request) -> Packed:
     language, source = request.language, request.source
-    read = partial(extract, language, readers=key_readers(language, request.path), path=request.path)
+    read = partial(
+        extract, language, readers=key_readers(language, request.path), path=request.path
+    )
     facts = read(source) if request.good is None else mend(language, request.good, source, read)
     packed = pack(language, source, facts)
     return structs.replace(packed, digest=request.digest) if request.path else packed

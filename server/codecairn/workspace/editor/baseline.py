@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from codecairn.base.errors import GitFailed
-from codecairn.facts.files import File, Packed, text_digest
+from codecairn.facts.files import File, Packed
 from codecairn.files.git import commit_of, fields, files_at, git
 from codecairn.files.root import find_checkout, prefix_of
 from codecairn.files.text import source_text
