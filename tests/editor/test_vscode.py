@@ -366,7 +366,9 @@ def test_a_failed_start_then_the_offer_to_install(shop, home):
         expect(window.notice("No module named tree_sitter")).to_contain_text("codecairn.path")
         window.screenshot("failed-start")
 
-        broken.write_text(f'#!/bin/sh\nCODECAIRN_HOME="{broken}/x" exec "{PROGRAM}" "$@"\n')
+        version = f'[ "$1" = --version ] && exec "{PROGRAM}" --version'
+        complaint = "echo 'codecairn: The server could not be started' >&2"
+        broken.write_text(f"#!/bin/sh\n{version}\n{complaint}\nread line\nexit 1\n")
         window.status.click()
         expect(window.notice("codecairn doctor")).to_contain_text("could not be started")
         window.screenshot("failed-handshake")
