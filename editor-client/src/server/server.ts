@@ -2,6 +2,7 @@
 
 import * as os from "node:os";
 import { createInterface } from "node:readline";
+import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import { CloseAction, ErrorAction, LanguageClient, State } from "vscode-languageclient/node";
 import { messageOf, plain } from "../messages";
@@ -18,6 +19,7 @@ export type ServerState =
 const SWITCHES = ["hover", "codeLens", "diagnostics", "navigation"];
 // A first launch from a checkout sets up its environment.
 const VERSION_TIMEOUT_MS = 300_000;
+const LAST_WORDS_MS = 2000;
 
 /** The stock client announces a failure in three notifications, none of which says what to do. */
 class QuietClient extends LanguageClient {
@@ -44,6 +46,8 @@ export class Server {
   private client: LanguageClient | undefined;
   /** What the program itself said was wrong, which tells more than a broken connection does. */
   private complaint = "";
+  /** Settles when the program's standard error has been read to its end. */
+  private lastWords = Promise.resolve();
   private turn = Promise.resolve();
 
   constructor(
@@ -92,7 +96,9 @@ export class Server {
     this.program = { path, version: await this.versionOf(path) };
     const client = this.clientFor(path);
     this.complaint = "";
-    await client.start().catch((error) => {
+    await client.start().catch(async (error) => {
+      // A broken pipe can be noticed before the program's last words have been read.
+      await Promise.race([this.lastWords, delay(LAST_WORDS_MS)]);
       throw new Error(this.complaint || messageOf(error));
     });
     if (!client.isRunning()) throw new Error(this.complaint || "It ended as it started.");
@@ -137,7 +143,12 @@ export class Server {
       initializationOptions: { ...switches, status: true, clientCommands: true },
       synchronize: { configurationSection: "codecairn" },
       outputChannel: this.log,
-      stdioOptions: { stdout: follow, stderr: follow },
+      stdioOptions: {
+        stdout: follow,
+        stderr: (input) => {
+          this.lastWords = new Promise((resolve) => follow(input).on("close", resolve));
+        },
+      },
       middleware: {
         executeCommand: async (command, args, next) => {
           const result: unknown = await next(command, args);
