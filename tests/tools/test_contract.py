@@ -44,7 +44,7 @@ def test_the_list_fits_its_budget():
         {"name": t.name, "description": t.description, "inputSchema": schema_of(t.arguments)}
         for t in LISTED
     ]
-    assert len(json.dumps(listing, ensure_ascii=False, separators=(",", ":"))) <= 16_000
+    assert len(json.dumps(listing, ensure_ascii=False, separators=(",", ":"))) <= 17_500
 
 
 def test_the_instructions_fit_and_name_only_real_tools():

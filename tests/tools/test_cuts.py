@@ -51,12 +51,8 @@ def test_bases_are_counted(project):
 def test_a_search_by_words(project, monkeypatch):
     monkeypatch.setattr("codecairn.analysis.search.postings._BODY_CHARACTERS", 1)
     project.write({"a.py": "def send_invoice(): ...\n", "b.py": "def other(): ...\n"})
-    query = "how to send an invoice " + " ".join(
-        f"w{letter}x" for letter in "abcdefghijklmnopqrstuvwxyz"
-    )
-    said = notes(project.call("code_search", query=query))
-    assert "first 24 words" in said
-    assert "least used files" in said
+    assert "least used files" in notes(project.call("code_search", query="how to send an invoice"))
+    assert "least used files" in notes(project.call("task_context", task="send an invoice"))
 
 
 def test_files_that_do_not_parse_are_counted(project):

@@ -1,10 +1,12 @@
 """From the name that someone gives to the one definition that they mean. It never guesses."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from codecairn.analysis.entrypoints.lookup import entries_like, entries_named, is_request
+from codecairn.analysis.frames import frames_in, stack_of, symbols_at
 from codecairn.analysis.roles import is_markup
 from codecairn.analysis.search.names import by_prominence, fold, near_names
 from codecairn.base.errors import AmbiguousSymbol, InvalidArgument, SymbolNotFound, for_reader
@@ -19,6 +21,7 @@ _LISTED = 12
 _SUGGESTED = 5
 _POSITION = re.compile(r"L?([0-9]{1,9})(?::([0-9]{1,9})|-[0-9]{1,9})?")
 _IN_FILE = re.compile(r"((?:[A-Za-z]:(?=[\\/]))?[^:#]+)(?:::?|#)\s*(.+)")
+_PLACE = re.compile(r'(?!at |from |#|--> |thread |.* in )([^"\n]+?\.\w+):[0-9]+(?::[0-9]+)?')
 _SEPARATOR = re.compile(r"::|->|[.#\\/:]")
 _RECEIVER = re.compile(r"\(\*?(\w+)\)(?=\.)")
 _OUTSIDE = re.compile(r"^(?:/|[A-Za-z]:/)|(?:^|/)\.\.(?:/|$)")
@@ -29,9 +32,18 @@ def find_symbol(graph: Graph, root: Path, name: str, scope: str = "") -> Symbol:
 
     Raises AmbiguousSymbol, SymbolNotFound, InvalidArgument and OutsideProject.
     """
-    name = _bare(name)
+    given, name = name, _bare(name)
     if not name:
         raise InvalidArgument("The name is empty", "Give a name such as `Class.method`.")
+    if framed := [s for s in at_frame(graph, root, given) if is_within(s.file, scope)]:
+        if len(framed) > 1:
+            raise _ambiguous(graph, name, framed)
+        return framed[0]
+    if not _PLACE.fullmatch(name) and any(frames_in(given)):
+        raise SymbolNotFound(
+            f"The frame {name[:200]!r} is in no indexed file" + (f" under {scope}" * bool(scope)),
+            "Give a frame of the project's own code.",
+        )
     if is_request(name) and (handler := _handler(graph, name, scope)):
         return handler
     if is_request(name) and "." not in name.rpartition("/")[2]:
@@ -63,6 +75,19 @@ def candidates(graph: Graph, root: Path, name: str) -> list[Symbol]:
         files = files_named(graph, root, name) or _modules(graph, segments(name))
         found = [file.symbols[0] for file in files]
     return _without_constructors(graph, found or _exported(graph, segments(name)))
+
+
+def at_frame(graph: Graph, root: Path, text: str) -> list[Symbol]:
+    """What a stack frame means; of several frames, the innermost that is in the project."""
+    text = text.strip().removeprefix("`").removesuffix("`")
+    if place := _PLACE.fullmatch(text):
+        # A plain `file:line` is a frame only if its path can only be another machine's.
+        path = place[1].replace("\\", "/")
+        if not _OUTSIDE.match(path) or ".." in path or os.path.lexists(root / path):
+            return []
+    elif re.fullmatch(r"\S+\(\)", text) and candidates(graph, root, text):
+        return []
+    return next(filter(None, (symbols_at(graph, frame) for frame in stack_of(text))), [])
 
 
 def unique_name(graph: Graph, symbol: Symbol) -> str:

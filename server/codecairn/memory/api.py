@@ -15,7 +15,7 @@ from codecairn.base.wording import one_line
 from codecairn.facts.symbols import Symbol
 from codecairn.index.live import Index
 from codecairn.index.view import View
-from codecairn.memory import knowledge_entries, recall, relevant, revising, rows
+from codecairn.memory import knowledge_entries, recall, relevant, revising, rows, standing
 from codecairn.memory import values as memos
 from codecairn.memory.anchors.attaching import anchor_all, attachment
 from codecairn.memory.anchors.trackers import Trackers
@@ -55,6 +55,16 @@ class Memory:
         """The few memos and active known facts on some code. Never raises."""
         try:
             return self._safely(lambda: self._relevant(view, list(symbols), list(files), limit))
+        except Exception as error:
+            return memos.Relevant(notes=(self._failure(error),))
+
+    def standing(self, view: View | None = None, task: str = "") -> memos.Relevant:
+        """The project's rules and the memos that matter most, to a task if given. Never raises.
+
+        Without a view it needs no index, and memos on code are `unverified`.
+        """
+        try:
+            return self._safely(lambda: self._standing(view, task))
         except Exception as error:
             return memos.Relevant(notes=(self._failure(error),))
 
@@ -314,6 +324,19 @@ class Memory:
         where = for_reader("system_recall", shell="`codecairn recall`", editor="the timeline")
         notes = [f"This code has {more}: see {where}."] if more else []
         return memos.Relevant(found, tuple(shown), (*notes, *self._known.failure()))
+
+    def _standing(self, view: View | None, task: str) -> memos.Relevant:
+        store = self.stores.peek()
+        tracker = self._trackers.if_anchored(view, store) if view else None
+        found = standing.chief_memos(store, self.stores.location.prefix, task) if store else []
+        facts = standing.project_facts(self._known.facts(store), task)
+        left = len(facts) - standing.MOST_FACTS
+        notes = [f"{left} more known facts are in known-facts.md."] if left > 0 else []
+        return memos.Relevant(
+            tuple(rows.brief(record, standing_of(tracker, record)) for record in found),
+            tuple(facts[: standing.MOST_FACTS]),
+            (*notes, *self._known.failure()),
+        )
 
     def _stored(self, ask: Callable[[MemoStore], T], otherwise: T) -> T:
         return self._safely(lambda: ask(store) if (store := self.stores.peek()) else otherwise)

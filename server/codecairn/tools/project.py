@@ -10,6 +10,7 @@ from codecairn.base.results import Result
 from codecairn.files.paths import MAX_PATH_LENGTH, relative_path
 from codecairn.files.settings import SETTINGS_FILE
 from codecairn.knowledge.values import SourceState
+from codecairn.memory.values import KnownFact, MemoBrief
 from codecairn.tools.spec import Arguments, Tool
 from codecairn.workspace import index_report, survey
 from codecairn.workspace.agent_rules import RULES_FILE, keep_rules
@@ -40,6 +41,8 @@ class Initialized(Result, frozen=True, kw_only=True):
     status: index_report.RunStatus
     tech_stack: survey.TechStack
     written: Annotated[tuple[str, ...], Meta(description="Files changed in the working tree")]
+    known_facts: Annotated[tuple[KnownFact, ...], Meta(description="The project's rules")] = ()
+    memos: Annotated[tuple[MemoBrief, ...], Meta(description="Rules, pitfalls, decisions")] = ()
 
 
 class StatusArguments(Arguments, frozen=True, kw_only=True):
@@ -97,12 +100,16 @@ def _initialize(session: Session, arguments: InitializeArguments) -> Initialized
     else:
         index.start()
     stack = survey.tech_stack(workspace.root, index.listing(), index.settings.extensions)
+    standing = workspace.memory.standing()
     return Initialized(
         project_root=str(workspace.root),
         mode="full" if arguments.force_full_index else "auto",
         status=index_report.index_run(index.state, 0).status,
         tech_stack=stack,
         written=(RULES_FILE,) if wrote else (),
+        known_facts=standing.known_facts,
+        memos=standing.memos,
+        notes=standing.notes,
     )
 
 

@@ -13,7 +13,13 @@ R = TypeVar("R", bound=Result)
 
 
 def shortened_page(
-    whole: R, floors: Sequence[tuple[str, int]], paged: str, offset: int, *, is_asked_for: bool
+    whole: R,
+    floors: Sequence[tuple[str, int]],
+    paged: str,
+    offset: int,
+    *,
+    is_asked_for: bool,
+    room: int = USUAL_BYTES,
 ) -> R:
     """Drop last rows until the result fits: from each list in turn, down to its floor.
 
@@ -21,7 +27,7 @@ def shortened_page(
     """
     if is_asked_for:
         floors = [*(floor for floor in floors if floor[0] != paged), (paged, 1)]
-    result, excess = whole, len(encode(whole)) - (PAGE_BYTES if is_asked_for else USUAL_BYTES)
+    result, excess = whole, len(encode(whole)) - (PAGE_BYTES if is_asked_for else room)
     for name, floor in floors:
         rows = list(getattr(result, name))
         while excess > 0 and len(rows) > floor:

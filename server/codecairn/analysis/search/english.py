@@ -1,8 +1,12 @@
-"""What search knows of English as programmers write it."""
+"""What search knows of English as programmers write it: stop words, stems and joined words.
+
+Nothing here depends on what is searched, so every search that takes a sentence can use it.
+"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from codecairn.base.words import is_unspaced, split_words
@@ -18,9 +22,19 @@ all behind between code define defined each every find function get gets happen 
 implement implementation implemented implements just like live lives located logic method one only
 other out over place responsible show thing too up use used using very way work works
 """
+_REPORTING = """
+actual actually already always appreciate because behavior behaviour believe bug bugs cause causes
+correct correctly crash crashes currently describe description doesn don even example expect
+expected following fine fix fixed hello help here hi however incorrect incorrectly instead isn issue
+know let ll looks may maybe might need needs no not now patch please possible pr problem probably
+project propose re really regression reproduce same see seem seems since something steps still sure
+thank thanks think ticket tried try trying ve version want wrong
+"""
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 #: Words that say that code is wanted, and little of which. They count, but not for much.
 FILLERS = frozenset(_FILLERS.split())
+#: Words with which people report any fault or wish. In a report, they too count for little.
+REPORTING = frozenset(_REPORTING.split())
 #: On each line, words that stand in for one another in code. A word may be on several lines.
 #: Only words that programmers use interchangeably in any project belong here.
 _ALIKE = """
@@ -190,15 +204,44 @@ variable var
 _CHINESE_STOP_WORDS = ("在哪里", "哪里", "哪儿", "在哪", "如何", "怎么", "怎样", "什么", "哪个")
 
 
-def terms_of(text: str) -> list[str]:
-    """The stems of its words, but for stop words. Chinese and the like give overlapping pairs."""
-    terms: list[str] = []
+def content_words(text: str) -> list[str]:
+    """Its words, but for stop words. Chinese and the like give overlapping pairs."""
+    words: list[str] = []
     for word in split_words(text):
         if is_unspaced(word):
-            terms += pairs(word)
+            words += pairs(word)
         elif word not in STOP_WORDS and len(word) > 1:
-            terms.append(stem(word))
-    return terms
+            words.append(word)
+    return words
+
+
+def terms_of(text: str) -> list[str]:
+    """The stems of its content words."""
+    return list(map(stem, content_words(text)))
+
+
+def whole_term(identifier: str) -> str:
+    """One term for `QuerySet`, `query_set` and `queryset`. Empty for a name of one part."""
+    parts = split_words(identifier)
+    return stem("".join(parts)) if len(parts) > 1 and identifier.isascii() else ""
+
+
+def joined(words: Sequence[str]) -> Iterator[tuple[str, Sequence[str]]]:
+    """The terms that neighbouring words may make in code, each with those words.
+
+    `query set` gives `queryset`, `log the user out` gives `logout`, and `time to live` `ttl`.
+    """
+    near = [*pairwise(words)]
+    for at, word in enumerate(words):
+        if word in ("in", "out", "up", "down", "back", "off"):
+            near += [(verb, word) for verb in words[max(0, at - 4) : at]]
+    for first, second in near:
+        for together in (first + second, stem(first) + second):
+            yield stem(together), (first, second)
+    for size in (3, 4):
+        for run in (words[at : at + size] for at in range(len(words) - size + 1)):
+            if STOP_WORDS.isdisjoint((run[0], run[-1])):
+                yield "".join(word[0] for word in run), run
 
 
 def stem(word: str) -> str:

@@ -4,20 +4,24 @@ import re
 import zlib
 from array import array
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Final
 
 from codecairn.analysis.derived import Derived
 from codecairn.analysis.roles import markup_languages
-from codecairn.analysis.search.english import stem, terms_of
+from codecairn.analysis.search.english import stem, terms_of, whole_term
 from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLABLE_KINDS, HIDDEN, LOCAL, VALUE_KINDS, Symbol, is_type
 from codecairn.index.graph import Graph
 
-#: A posting is an entry's number, shifted by this, with the word's strength in the low bits.
-STRENGTH_BITS: Final = 6
-FULL_STRENGTH: Final = (1 << STRENGTH_BITS) - 1
+#: A posting is an entry's number, then how often the entry has the word, then the word's strength,
+#: which is greatest in a name. Both are fractions of their full value.
+ENTRY_SHIFT: Final = 10
+FREQUENCY_SHIFT: Final = 6
+FULL_FREQUENCY: Final = 15
+FULL_STRENGTH: Final = 63
 
 # What a word weighs in each place. Its weights add up, with diminishing returns.
 _NAME = 4.0
@@ -30,11 +34,13 @@ _FOLDER = 0.4
 _BODY = 0.45
 _HALF_STRENGTH = 1.6
 #: A field with more distinct words than this counts each for less.
-_SHORT_NAME, _SHORT_DOC, _SHORT_BODY = 2, 10, 80
+_SHORT_NAME, _SHORT_DOC, _SHORT_BODY = 3, 10, 100
+#: The terms in a definition and in a file of usual length, against which BM25 weighs a frequency.
+_USUAL_DEFINITION, _USUAL_FILE = 120, 1500
 
 #: Bodies are read in this much text, the most used files first, so that a first question ends.
 _BODY_CHARACTERS = 12_000_000
-_SPACED = bytes(b if b > 127 or chr(b).isalnum() else 32 for b in range(256))
+_SPACED = bytes(b if b > 127 or chr(b).isalnum() or chr(b) == "_" else 32 for b in range(256))
 _COMMENT = re.compile(r"\s*(?:#(?!\s*(?:if|end|else|incl|def))|//|/\*|\*|--|;)")
 
 
@@ -47,7 +53,13 @@ class Postings(Derived):
         self.lists: dict[str, array[int]] = {}
         #: By entry, its symbol's id, or 0 once it is out of date.
         self.ids = array("q")
+        #: By entry, a first guess at its worth whatever the words: more for a long function.
+        self.bulks = array("f")
         self.count = 0
+        #: The same for whole files. By a file's entry, its path, or "" once it is out of date.
+        self.file_lists: dict[str, array[int]] = {}
+        self.paths: list[str] = []
+        self.file_entries: dict[str, int] = {}
         self.name_terms: set[str] = set()
         self._stamps = array("I")
         self._compounds: dict[str, list[str]] = {}
@@ -70,10 +82,15 @@ class Postings(Derived):
             file = graph.files.get(path)
             if file is None or not self._takes(file):
                 self._drop(self._files.pop(path, (b"", ()))[1])
+                self._drop_file(path)
             elif path not in self._files or self._files[path][0] != file.packed.digest:
                 self._add(file)
         self._finish()
-        return len(self.ids) < 2 * self.count + 1000
+        is_compact = len(self.paths) < 2 * len(self.file_entries) + 200
+        return is_compact and len(self.ids) < 2 * self.count + 1000
+
+    def entries_in(self, path: str) -> Iterable[int]:
+        return self._files.get(path, (b"", ()))[1]
 
     def run_together(self, term: str) -> list[str]:
         """The terms of names that are this one joined to another: `getenv` for `env`."""
@@ -132,6 +149,30 @@ class Postings(Derived):
                 entries.append(self._enter(symbol, stamp, body, place) if entry is None else entry)
         self._drop(unchanged.values())
         self._files[file.path] = file.packed.digest, entries
+        names = (symbol.name for symbol in file.symbols if not symbol.flags & HIDDEN)
+        self._enter_file(file.path, text if with_bodies else " ".join(names))
+
+    def _enter_file(self, path: str, text: str) -> None:
+        self._drop_file(path)
+        counts = self._terms.counted(text)
+        half = _half_frequency(counts, _USUAL_FILE)
+        place = self._terms.of(path.rpartition(".")[0])
+        counts.update(dict.fromkeys(place, 0))
+        entry = self.file_entries[path] = len(self.paths)
+        self.paths.append(path)
+        for term, count in counts.items():
+            if term not in self.file_lists:
+                self.file_lists[term] = array("I")
+            frequency = round(FULL_FREQUENCY * count / (count + half))
+            self.file_lists[term].append(
+                entry << ENTRY_SHIFT
+                | frequency << FREQUENCY_SHIFT
+                | FULL_STRENGTH * (term in place)
+            )
+
+    def _drop_file(self, path: str) -> None:
+        if path in self.file_entries:
+            self.paths[self.file_entries.pop(path)] = ""
 
     def _is_listed(self, symbol: Symbol, body: str) -> bool:
         if not symbol.index:
@@ -144,9 +185,12 @@ class Postings(Derived):
         terms = self._terms.of
         summary, _, rest = symbol.doc.replace(". ", "\n", 1).partition("\n")
         name = terms(symbol.name) if symbol.index else set()
-        if not name <= self.name_terms:
-            self._unsplit |= name - self.name_terms
-            self.name_terms |= name
+        if new := name - self.name_terms:
+            new &= set(terms_of(symbol.name))
+            self._unsplit |= new
+            self.name_terms |= new
+        counts = self._terms.counted(f"{symbol.qualified} {body}")
+        half = _half_frequency(counts, _USUAL_DEFINITION)
         weights = place.copy()
         for words, weight, short in (
             (name, _NAME, _SHORT_NAME),
@@ -154,19 +198,24 @@ class Postings(Derived):
             (terms(summary), _SUMMARY, _SHORT_DOC),
             (terms(rest), _DOC, 2 * _SHORT_DOC),
             (terms(symbol.signature) - name, _SIGNATURE, _SHORT_DOC),
-            (terms(body) - name, _BODY, _SHORT_BODY),
+            (counts.keys() - name, _BODY, _SHORT_BODY),
         ):
             if len(words) > short:
                 weight *= (short / len(words)) ** 0.5
             for word in words:
                 weights[word] = weights.get(word, 0) + weight
         entry = len(self.ids)
-        shifted, lists = entry << STRENGTH_BITS, self.lists
+        shifted, lists = entry << ENTRY_SHIFT, self.lists
         for word, weight in weights.items():
             if word not in lists:
                 lists[word] = array("I")
-            lists[word].append(shifted | int(FULL_STRENGTH * weight / (weight + _HALF_STRENGTH)))
+            count = counts.get(word, 0)
+            frequency = round(FULL_FREQUENCY * count / (count + half))
+            strength = int(FULL_STRENGTH * weight / (weight + _HALF_STRENGTH))
+            lists[word].append(shifted | frequency << FREQUENCY_SHIFT | strength)
         self.ids.append(symbol.id)
+        lines = min(symbol.end_line - symbol.line + 1, 100)
+        self.bulks.append(0.75 if symbol.kind in VALUE_KINDS and lines < 3 else lines**0.05)
         self._stamps.append(stamp)
         self.count += 1
         return entry
@@ -187,14 +236,25 @@ class _Terms(dict[bytes, list[str]]):
     """Remembers each token's terms while files are read, as the same few recur."""
 
     def __missing__(self, token: bytes) -> list[str]:
-        terms = self[token] = terms_of(token.decode()) if len(token) < 80 or token[-1] > 127 else []
+        text = token.decode() if len(token) < 80 or token[-1] > 127 else ""
+        terms = self[token] = [*terms_of(text), *filter(None, [whole_term(text)])]
         return terms
 
     def of(self, text: str) -> set[str]:
-        if not text:
-            return set()
-        tokens = set(text.encode(errors="replace").translate(_SPACED).split())
-        return set(chain.from_iterable(map(self.__getitem__, tokens)))
+        return set(chain.from_iterable(map(self.__getitem__, tokens_of(text)))) if text else set()
+
+    def counted(self, text: str) -> Counter[str]:
+        return Counter(chain.from_iterable(map(self.__getitem__, tokens_of(text))))
+
+
+def tokens_of(text: str) -> list[bytes]:
+    """Its words and whole identifiers, as written."""
+    return text.encode(errors="replace").translate(_SPACED).split()
+
+
+def _half_frequency(counts: Counter[str], usual: int) -> float:
+    """How many times a text of this length must have a term for it to count half, as in BM25."""
+    return 1.5 * (0.25 + 0.75 * counts.total() / usual)
 
 
 def _order(graph: Graph, file: File) -> tuple[int, str]:

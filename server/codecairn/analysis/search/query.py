@@ -12,7 +12,7 @@ from msgspec import Struct
 from codecairn.analysis.entrypoints.lookup import as_definition, entries_like, is_request
 from codecairn.analysis.impact.dispatch import ancestors
 from codecairn.analysis.mentions.kinds import kind_of
-from codecairn.analysis.naming import candidates, segments
+from codecairn.analysis.naming import at_frame, candidates, segments
 from codecairn.analysis.rows import DefinitionRow, gist, located
 from codecairn.analysis.search import names
 from codecairn.analysis.search.names import Wanted
@@ -83,6 +83,8 @@ def search(graph: Graph, root: Path, query: str, only: Filter, needed: int = 0) 
         raise InvalidArgument("query is empty", "Give a name, or say in words what to find.")
     if only.search_type == "text":
         return _text(graph, query, only, needed)
+    if query.count("\n") < 2 and (framed := [*filter(only.wanted, at_frame(graph, root, query))]):
+        return Found(framed)
     if is_request(query) and (routes := _entries(graph, query, only)):
         return Found(routes)
     name = _bare(query)

@@ -7,6 +7,7 @@ running server answers stay quick.
 #: The commands of each module, so that running one imports no other.
 AREAS = {
     "project": ("index", "status", "stop"),
+    "context": ("context",),
     "code": ("search", "show", "impact", "export"),
     "flow": ("flow",),
     "map": ("map",),

@@ -9,6 +9,7 @@ from codecairn.analysis.impact.report import Direction
 from codecairn.analysis.impact.report import Section as ImpactSection
 from codecairn.analysis.search.query import SearchType
 from codecairn.base.status import Progress, no_progress
+from codecairn.workspace.code.context import TaskContext, find_context
 from codecairn.workspace.code.definition import ImpactResult, ReadResult, find_impact, read_source
 from codecairn.workspace.code.diff import Diff, assess_diff
 from codecairn.workspace.code.diff import Section as DiffSection
@@ -29,6 +30,10 @@ class Code:
         self._workspace = workspace
         self._progress = progress
         self._patience = patience
+
+    def context(self, task: str, limit: int = 10, offset: int = 0) -> TaskContext:
+        with self.question() as asked:
+            return find_context(asked, task, limit, offset)
 
     def search(
         self,

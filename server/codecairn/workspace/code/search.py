@@ -34,7 +34,7 @@ def search_code(
     hits, next_offset = page(found.hits, limit, offset)
     notes = [*_notes(asked.graph, found, only)]
     if found.matched_by == "words":
-        notes += cut_notes(asked.graph, query, is_last_page=bool(hits) and not next_offset)
+        notes += cut_notes(asked.graph, is_last_page=bool(hits) and not next_offset)
     result = SearchResult(
         matches=match_rows(asked.graph, hits),
         total=len(found.hits),

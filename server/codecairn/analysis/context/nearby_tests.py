@@ -1,0 +1,27 @@
+"""The tests to read and run for a task."""
+
+from collections.abc import Sequence
+from itertools import chain, zip_longest
+
+from codecairn.analysis.affected_tests.of_symbol import nearest_tests
+from codecairn.analysis.affected_tests.reach import TestRow
+from codecairn.analysis.impact.callers import reach_of
+from codecairn.analysis.rows import located
+from codecairn.analysis.search.words import Scored
+from codecairn.index.graph import Graph
+
+_MOST_TESTS = 5
+_MOST_NAMED = 3
+_FOR_EACH = 2
+
+
+def tests_near(graph: Graph, best: Sequence[Scored]) -> tuple[TestRow, ...]:
+    """Those that the task names, then the nearest of each match in turn."""
+    named = best[0].evidence.tests[:_MOST_NAMED] if best else []
+    rows = [TestRow(**located(graph, test), depth=0, reason="named in the task") for test in named]
+    near = (nearest_tests(graph, reach_of(graph, hit.symbol), _FOR_EACH).rows for hit in best)
+    rows += filter(None, chain.from_iterable(zip_longest(*near)))
+    distinct: dict[tuple[str, int], TestRow] = {}
+    for row in rows:
+        distinct.setdefault((row.file, row.line), row)
+    return tuple(distinct.values())[:_MOST_TESTS]
