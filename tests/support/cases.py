@@ -5,6 +5,7 @@ A comment in a file says what its line must give:
     calls: shop/tax.py::rate, shop/tax.py::Rate.of@12 likely     exactly these calls
     calls: nothing
     refers: / imports: / inherits: / overrides:                  at least these edges
+    reads: / writes:                                             exactly these fields
     defines: method Rate.of
 
 `@12` picks an overload by its line. A constructor need not be listed beside its class.
@@ -14,6 +15,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from codecairn.analysis.impact.access import access_of
 from codecairn.facts import symbols as facts
 from codecairn.facts.edges import CONFIDENCE_NAMES
 from codecairn.index.graph import Graph
@@ -23,6 +25,8 @@ CASES = Path(__file__).parent.parent / "languages" / "cases"
 _KINDS = {
     "calls": facts.CALLS,
     "refers": facts.REFERS,
+    "reads": facts.REFERS,
+    "writes": facts.REFERS,
     "imports": facts.IMPORTS,
     "inherits": facts.INHERITS,
     "overrides": facts.OVERRIDES,
@@ -74,6 +78,9 @@ def _fault(graph: Graph, path: str, line: int, word: str, claim: str) -> list[st
         found = {f"{s.kind} {s.qualified}" for s in here}
         return None if (wanted <= found if wanted else not found) else sorted(found)
     edges = [e for e in file.resolution.edges if e.line == line and e.kind == _KINDS[word]]
+    if word in ("reads", "writes"):
+        text = file.text.split("\n")[line - 1]
+        edges = [e for e in edges if access_of(e, graph.symbol(e.target), text) == word[:-1]]
     met, shown, stray = set(), [], False
     for edge in edges:
         target = graph.symbol(edge.target)
@@ -85,5 +92,5 @@ def _fault(graph: Graph, path: str, line: int, word: str, claim: str) -> list[st
         constructs = target.kind == "constructor" or target.name in _CONSTRUCTORS
         beside_class = constructs and sum(e.site == edge.site for e in edges) > 1
         stray |= not (spellings & wanted or beside_class)
-    is_exhaustive = word == "calls" or not wanted
+    is_exhaustive = word in ("calls", "reads", "writes") or not wanted
     return shown if met != wanted or (stray and is_exhaustive) else None

@@ -110,6 +110,13 @@ class Keys:
         if space.is_settable:
             self._site(REFERS, op.Key(key_space(space.name), key, space.via, WRITE), at)
 
+    def member(self, space: KeySpace, owner: str, name: Node, parent: int, value: Expr) -> None:
+        """A string defines a member of the type called `owner`, which is defined elsewhere."""
+        count = len(self.symbols)
+        self._symbol(space, name.text, name, parent, 0, 0, value)
+        for symbol in self.symbols[count:]:
+            symbol.qualified = f"{owner}.{symbol.name}"
+
     def use(self, space: KeySpace, key: str, at: Node | Span) -> None:
         """Links to the key's one symbol: its foremost definition, or what that names."""
         access = READ if space.is_settable else 0

@@ -71,6 +71,8 @@ class Rules:
     impls = False
     #: A static member and an instance's may share a name, and the receiver picks between them.
     separate_statics = False
+    #: Much code has no types, so an unknown receiver is often an object of the project.
+    untyped = False
     #: A top-level variable is called as a function is, if a call or a library made its value.
     callable_variables = False
 

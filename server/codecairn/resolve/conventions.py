@@ -43,6 +43,14 @@ class Called(NamedTuple):
             return self.evaluator.value(call.callee)
         return self.evaluator.value(term.owner) if isinstance(term, op.Attr | op.Within) else None
 
+    @property
+    def is_on_self(self) -> bool:
+        """Whether its receiver is the object or the class whose code this is."""
+        term = self._callee_term()
+        if type(term) is op.Attr:
+            return isinstance(self.evaluator.terms[term.owner], op.Self | op.Super)
+        return type(term) is op.Within
+
     def argument(self, place: int | str) -> op.Expr:
         """The argument at a position or with a keyword, or UNKNOWN."""
         term = self.evaluator.terms[self.expr]
@@ -93,6 +101,8 @@ class Meaning(NamedTuple):
 class Convention:
     #: The method names for which `result` is asked.
     methods: frozenset[str] = frozenset()
+    #: The names of the functions and methods for which `returned` is asked.
+    functions: frozenset[str] = frozenset()
     #: The values of `Word.taker` for which `word` is asked.
     takers: frozenset[str] = frozenset()
 
@@ -105,6 +115,14 @@ class Convention:
         return None
 
     def result(self, receiver: Value, method: str) -> Value:
+        return None
+
+    def returned(self, call: Called) -> Value:
+        """As `result`, where the arguments decide it."""
+        return None
+
+    def held(self, field: Symbol) -> Value:
+        """What reading a field gives, where that is not what it was assigned."""
         return None
 
     def parameter(self, function: Symbol, name: str) -> Value:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from codecairn.facts import expressions as op
 from codecairn.facts.expressions import Expr, Term
 from codecairn.facts.files import File
+from codecairn.resolve.conventions import Called
 from codecairn.resolve.signatures import Arguments
 from codecairn.resolve.values import (
     AS_CALLEE,
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from codecairn.resolve.resolver import Resolver
 
 _LONGEST_CHAIN = 150
+_NAMING = (op.Attr, op.Within, op.Name)
 
 
 class Evaluator:
@@ -95,6 +97,8 @@ class Evaluator:
                 self.value(term.owner), term.name, want, self.file.path
             )
             if found is None:
+                found = resolver.members.conventional(self.value(term.owner), term.name, want)
+            if found is None:
                 found = self.find(term.fallback, want)
         elif type(term) is op.Module:
             found = resolver.names.module(self.file, term.specifier)
@@ -132,12 +136,16 @@ class Evaluator:
     def _call(self, term: op.Call | op.New) -> Value:
         resolver = self._resolver
         callee = self.callee(term)
-        if resolver.conventions and type(named := self.terms[term.callee]) is op.Attr:
+        named = self.terms[term.callee]
+        if isinstance(named, _NAMING) and named.name in resolver.conventional_calls:
             for convention in resolver.conventions:
-                if named.name in convention.methods:
+                result = None
+                if named.name in convention.functions:
+                    result = convention.returned(Called(self, self.terms.index(term)))
+                elif named.name in convention.methods and not isinstance(named, op.Name):
                     result = convention.result(self.value(named.owner), named.name)
-                    if result is not None:
-                        return result
+                if result is not None:
+                    return result
         if type(term) is op.New and type(callee) is Library:
             return Library(callee.name, callee.arguments)
         return resolver.calls.result(callee, self.arguments(term))

@@ -25,6 +25,7 @@ from codecairn.facts.symbols import (
     IMPORTS,
     INHERITS,
     OVERRIDES,
+    RECEIVER,
     REFERS,
     UNUSUAL,
     VALUE_KINDS,
@@ -32,6 +33,7 @@ from codecairn.facts.symbols import (
     Site,
     Symbol,
 )
+from codecairn.resolve.by_name import UNIQUE_NAME, Guesses
 from codecairn.resolve.conventions import Convention
 from codecairn.resolve.keyed import targets_of
 from codecairn.resolve.lookup import Lookup, TooDeep
@@ -105,6 +107,7 @@ class _Linker:
     def link(self) -> Resolution:
         unresolved: dict[str, list[int]] = {}
         symbols, terms, add = self._file.symbols, self._evaluator.terms, self._edges.append
+        guesses = Guesses(self._resolver, self._evaluator) if self._resolver.rules.untyped else None
         # Most sites repeat an earlier one's expression, or at least its callee.
         outcomes: dict[tuple[int, int], _Outcome] = {}
         for number, site in enumerate(self._sites):
@@ -125,6 +128,12 @@ class _Linker:
                 if not self._chose:
                     outcomes[question] = outcome
             targets, settled = outcome
+            if not targets and guesses and site.kind <= REFERS:
+                with suppress(TooDeep, RecursionError):
+                    if (member := guesses.target(site)) is not None:
+                        kind = site.kind if member.kind in CALLABLE_KINDS else REFERS
+                        bound = kind == CALLS and bool(member.flags & RECEIVER)
+                        targets, settled = [(kind, member.id, UNIQUE_NAME, bound)], True
             for kind, target, via, bound in targets:
                 source, sure = symbols[site.owner].id, LIKELY if via else EXACT
                 add(Edge(kind, source, target, site.line, site.column, number, sure, via, bound))

@@ -73,10 +73,15 @@ class Members:
         found = self.supplied(value, name, want, asker)
         if found is not None:
             return found
+        found = self.conventional(value, name, want)
+        return self._undeclared(value, name, want) if found is None else found
+
+    def conventional(self, value: Value, name: str, want: int) -> Value:
+        """A member that a framework gives the value."""
         for convention in self._resolver.conventions:
             if (found := convention.member(value, name, want)) is not None:
                 return found
-        return self._undeclared(value, name, want)
+        return None
 
     def supplied(self, value: Value, name: str, want: int, asker: str = "") -> Value:
         """As `declared`, or else from a mixin's hosts, which a scope's names never come from."""

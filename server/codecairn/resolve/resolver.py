@@ -70,6 +70,7 @@ class Resolver:
         self.impls: Impls = Impls(self)
         self.mixins: Mixins = Mixins(self)
         self.conventions = [make(self) for make in conventions]
+        self.conventional_calls = {n for c in self.conventions for n in c.methods | c.functions}
 
     def evaluator(self, file: File) -> Evaluator:
         return Evaluator(self, file)
@@ -165,6 +166,9 @@ class Resolver:
         return Instance(symbol, tuple(map(Variable, self.lookup.detail(symbol).generics)))
 
     def _result(self, symbol: Symbol) -> Value:
+        for convention in self.conventions if symbol.kind == "field" else ():
+            if (held := convention.held(symbol)) is not None:
+                return held
         declared = self.lookup.detail(symbol).type
         if declared or symbol.flags & DECLARATION:
             return self.evaluate(symbol, declared)

@@ -10,7 +10,17 @@ from typing import Final
 from codecairn.base.paths import folders_above
 from codecairn.facts.files import File, pack
 from codecairn.facts.spaces import inside, key_space, namespace, prelude_space, private_space
-from codecairn.facts.symbols import ABSTRACT, GLOBAL, KEYED, LOCAL, MIXIN, PRIVATE, Symbol, is_type
+from codecairn.facts.symbols import (
+    ABSTRACT,
+    GLOBAL,
+    HIDDEN,
+    KEYED,
+    LOCAL,
+    MIXIN,
+    PRIVATE,
+    Symbol,
+    is_type,
+)
 from codecairn.languages.digests import inferred_digests
 from codecairn.languages.extract import extract
 from codecairn.languages.registry import packs
@@ -159,6 +169,16 @@ def hosts_space(family: str) -> str:
     return f"<{family}"
 
 
+def members_space(family: str) -> str:
+    """Where the members of every type are listed by name."""
+    return f"*{family}"
+
+
+def types_space(family: str) -> str:
+    """Where every type is listed by its name in lower case."""
+    return f"**{family}"
+
+
 def slot_name(symbol: Symbol) -> str:
     return CONSTRUCTOR if symbol.kind == "constructor" else symbol.name
 
@@ -219,10 +239,16 @@ def _surface(file: File | None) -> _Surface:
 
 def _slots(file: File) -> Iterator[tuple[Symbol, str, str]]:
     rules = rules_of(file)
+    members, types = members_space(rules.family), types_space(rules.family)
     for symbol in file.symbols[1:]:
         if _is_namespace(symbol):
             continue
         yield symbol, symbol.space, slot_name(symbol)
+        if not symbol.flags & (HIDDEN | LOCAL | KEYED):
+            if is_type(symbol):
+                yield symbol, types, symbol.name.lower()
+            elif is_type(file.symbols[symbol.parent]):
+                yield symbol, members, symbol.name
         if symbol.kind == "extension":
             if file.declarations.details[symbol.index].bases:
                 yield symbol, extension_space(rules.family, symbol.name), EXTENSIONS

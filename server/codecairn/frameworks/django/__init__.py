@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from codecairn.frameworks.django.lookups import DjangoLookups
+from codecairn.frameworks.django.models import DjangoModels
 from codecairn.frameworks.django.orm import DjangoOrm
 from codecairn.frameworks.django.routes import read_routes
 from codecairn.frameworks.kit.entries import EntryPoint
@@ -40,5 +42,9 @@ DJANGO = Framework(
     paths=_COMMAND_FILE,
     read=read_routes,
     commands=_commands,
-    conventions=(DjangoOrm,),
+    conventions=(
+        DjangoOrm,
+        DjangoModels,
+        DjangoLookups,
+    ),
 )

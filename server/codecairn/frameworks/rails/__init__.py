@@ -1,6 +1,7 @@
 """Ruby on Rails."""
 
 from codecairn.frameworks.kit.framework import Framework
+from codecairn.frameworks.rails.models import ActiveRecord
 from codecairn.frameworks.rails.routes import read_routes
 
 RAILS = Framework(
@@ -8,4 +9,5 @@ RAILS = Framework(
     family="ruby",
     paths=r"(?:^|/)config/routes(?:/.*)?\.rb$",
     read=read_routes,
+    conventions=(ActiveRecord,),
 )

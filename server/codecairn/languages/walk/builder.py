@@ -12,6 +12,7 @@ from codecairn.facts.symbols import (
     CALLABLE_KINDS,
     CALLS,
     DECLARATION,
+    EXTENDS,
     HIDDEN,
     IMPORTS,
     INHERITS,
@@ -291,11 +292,21 @@ class Builder:
         self.sites.append(Site(INHERITS, base, name, row + 1, column, symbol.index))
 
     def finish(self) -> Facts:
+        self._mark_extending()
         seal(self.symbols, self.details, self.terms)
         for symbol in self.symbols:
             symbol.index = 0  # a field at its default takes no room when packed
         head = Head(self.symbols, self.package, problem=self.problem)
         return Facts(head, Body(self.terms, self.details, self.sites))
+
+    def _mark_extending(self) -> None:
+        terms = self.terms if self.rules.untyped and b"super" in self.source else ()
+        if supers := {at: t.symbol for at, t in enumerate(terms) if type(t) is op.Super}:
+            attributes = (t for t in self.terms if type(t) is op.Attr and t.owner in supers)
+            called = {(supers[term.owner], term.name) for term in attributes}
+            for symbol in self.symbols:
+                if (symbol.parent, symbol.name) in called:
+                    symbol.flags |= EXTENDS
 
     def _is_imported(self, expr: Expr) -> bool:
         while type(term := self.terms[expr]) is op.Attr:

@@ -37,6 +37,7 @@ _ALIASES = {
 
 class PythonRules(Rules):
     family = "python"
+    untyped = True
     prelude = Path(__file__).with_name("prelude.txt")
     has_namespaces = False
     package_files = ("__init__",)

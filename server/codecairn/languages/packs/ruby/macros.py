@@ -73,6 +73,9 @@ def read_macro(
         define_method(w, _literal_name(w, names[0]), names[0], call, block, w.side)
     elif word == "scope" and len(nodes) == 2 and nodes[1].type == "lambda":
         define_method(w, _literal_name(w, nodes[0]), nodes[0], call, nodes[1], facts.STATIC)
+        # Whatever its body does, a scope gives a relation.
+        scope = next(s for s in reversed(w.symbols) if s.parent == w.type.index)
+        w.detail(scope).value = w.make.library("Array", w.this())
     elif word == "alias_method" and len(names) == 2:
         alias_method(w, *names)
     else:

@@ -22,6 +22,7 @@ class RubyRules(Rules):
     implicit_members = True
     separate_statics = True
     mixins = True
+    untyped = True
     string_type = "String"
     constructors = ("initialize",)
     call_member = "call"
