@@ -33,7 +33,7 @@ UNEXPORTED: Final = 4096  # only some modules see it, so a wildcard import takes
 TYPES_ONLY: Final = 8192  # a wildcard import that brings no functions or values
 FORWARDS: Final = 16384  # a trait's method that calls its type's own of that name
 KEYED: Final = 1 << 20  # defines or uses a key, such as a setting's; its facts give its `space`
-EXTENDS: Final = 1 << 20  # a method that calls the one that it overrides
+EXTENDS: Final = 1 << 26  # a method that calls the one that it overrides
 
 # Flags of a parameter.
 OPTIONAL: Final = 1

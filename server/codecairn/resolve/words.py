@@ -37,7 +37,7 @@ class Words:
             if meaning and meaning.target is not None:
                 return meaning
         if site.kind == KEYWORD and site.call and not site.slot and not site.before:
-            return Meaning(self._initialised(call.callee, site.name), WRITE)
+            return Meaning(self._initialised(self._resolver.read(call.callee), site.name), WRITE)
         return None
 
     def _initialised(self, callee: Value, name: str) -> Value:
