@@ -8,7 +8,7 @@ from codecairn.facts.symbols import Facts
 from codecairn.facts.syntax import Syntax
 from codecairn.languages.keys import KeyReader, Keys
 from codecairn.languages.pack import Pack
-from codecairn.languages.parsing import errors_in, parse, recover
+from codecairn.languages.parsing import errors_in, parse, parse_past_gaps, recover
 from codecairn.languages.registry import packs
 from codecairn.languages.syntax.reader import read_syntax
 
@@ -43,10 +43,16 @@ def extract_syntax(language: str, source: bytes) -> bytes:
 
 def parse_as(pack: Pack, source: bytes) -> tuple[str, bytes, Tree]:
     """The grammar used, the source as it was parsed, and the tree."""
+    grammar, source = prepared(pack, source)
+    if not pack.parsed:
+        return grammar, source, parse(grammar, b"")
+    return grammar, *parse_past_gaps(grammar, source)
+
+
+def prepared(pack: Pack, source: bytes) -> tuple[str, bytes]:
+    """The grammar for a source, and the text to give it."""
     grammar = pack.choose_grammar(source) if pack.choose_grammar else pack.grammar or pack.name
-    if pack.prepare is not None:
-        source = pack.prepare(source)
-    return grammar, source, parse(grammar, source if pack.parsed else b"")
+    return grammar, pack.prepare(source) if pack.prepare else source
 
 
 def _add_keys(

@@ -1,10 +1,20 @@
 """Grammars and syntax trees."""
 
+import re
+from bisect import bisect_left
 from functools import cache
+from importlib import import_module
 from typing import Any, cast
 
 from tree_sitter import Language, Node, Parser, Tree
 
+from codecairn.languages.grammar_gaps import GAPS, Gap
+from codecairn.languages.texts import spaces
+
+#: The grammars whose own packages are newer than the language pack's copies, with the function
+#: that gives each.
+_OWN_PACKAGES = {"php": "language_php", "scala": "language", "swift": "language"}
+_RESPELLING_ROUNDS = 3
 _RECOVERY_ROUNDS = 3
 _RECOVERY_BYTES = 300_000
 _LINES_TRIED = 4
@@ -12,6 +22,12 @@ _LINES_TRIED = 4
 
 @cache
 def load_grammar(name: str) -> Language:
+    if name in _OWN_PACKAGES:
+        return Language(getattr(import_module(f"tree_sitter_{name}"), _OWN_PACKAGES[name])())
+    return _packed_grammar(name)
+
+
+def _packed_grammar(name: str) -> Language:
     from tree_sitter_language_pack import get_language
 
     return get_language(cast(Any, name))
@@ -19,6 +35,52 @@ def load_grammar(name: str) -> Language:
 
 def parse(grammar: str, source: bytes) -> Tree:
     return Parser(load_grammar(grammar)).parse(source)
+
+
+def parse_by_packed_grammar(grammar: str, source: bytes) -> Tree:
+    """For stored digests, which need a tree that no newer grammar changes."""
+    return Parser(_packed_grammar(grammar)).parse(source)
+
+
+def parse_past_gaps(grammar: str, source: bytes) -> tuple[bytes, Tree]:
+    """Parse, respelling any valid code that the grammar rejects. Gives the source as parsed."""
+    tree = parse(grammar, source)
+    if not tree.root_node.has_error:
+        return source, tree
+    errors = errors_in(tree)
+    for _ in range(_RESPELLING_ROUNDS):
+        before = source
+        for gap in GAPS.get(grammar, ()):
+            if errors and (trial := _respelled(source, gap, errors)) != source:
+                parsed = parse(grammar, trial)
+                left = errors_in(parsed)
+                if len(left) < len(errors) or _extent(left) <= _extent(errors):
+                    source, tree, errors = trial, parsed, left
+        if source is before:
+            break
+    return source, tree
+
+
+def _respelled(source: bytes, gap: Gap, errors: list[Node]) -> bytes:
+    """Only on the lines of errors and next to them, so that sound code reads as it always does."""
+    ends = [_next_line_end(source, error.end_byte) for error in errors]
+    text = bytearray(source)
+    for found in re.finditer(gap.pattern, source, re.MULTILINE):
+        start, end = found.span(1)
+        at = bisect_left(ends, start)
+        if at < len(errors) and errors[at].start_byte <= _next_line_end(source, found.end()):
+            word = gap.spelling(found) if callable(gap.spelling) else found.expand(gap.spelling)
+            text[start:end] = word + spaces(found[1][len(word) :])
+    return bytes(text)
+
+
+def _next_line_end(source: bytes, at: int) -> int:
+    end = source.find(b"\n", source.find(b"\n", at) + 1 or len(source))
+    return len(source) if end < 0 else end
+
+
+def _extent(errors: list[Node]) -> int:
+    return sum(error.end_byte - error.start_byte + 1 for error in errors)
 
 
 def errors_in(tree: Tree) -> list[Node]:

@@ -1,7 +1,5 @@
 """Swift. Every file sees the others, and the nearest of several definitions wins."""
 
-import re
-
 from tree_sitter import Node
 
 from codecairn.facts import expressions as op
@@ -17,11 +15,6 @@ from codecairn.languages.query.references import target_of
 from codecairn.languages.rules import NamespaceRules
 from codecairn.languages.syntax import shapes
 from codecairn.languages.syntax.shapes import Shape, each, table
-
-#: Ownership and isolation marks that are newer than the grammar.
-_NEWER_WORDS = re.compile(
-    rb"(?<=[:>] )(?:sending|borrowing|consuming) (?=[\w@(\[])|\bnonisolated\(unsafe\)"
-)
 
 
 def _target_of(w: QueryWalker, mark: Mark, name: Node) -> Expr:
@@ -55,10 +48,6 @@ class SwiftRules(NamespaceRules):
     overloads = True
     separate_names = True
     extensions = True
-
-
-def _ease(source: bytes) -> bytes:
-    return _NEWER_WORDS.sub(lambda word: b" " * len(word[0]), source)
 
 
 SYNTAX = table(
@@ -109,7 +98,6 @@ PACKS = (
         walker=_SWIFT.walk,
         syntax=SYNTAX,
         rules=SwiftRules(),
-        prepare=_ease,
         recover=False,
     ),
 )

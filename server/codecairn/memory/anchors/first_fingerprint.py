@@ -3,15 +3,21 @@
 It hashes tokens and their depths, and misses some edits. Its result must never change.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from hashlib import blake2b
 from typing import NamedTuple
 
 from codecairn.facts.files import File
-from codecairn.languages.extract import parse_as
+from codecairn.languages.extract import prepared
+from codecairn.languages.parsing import parse_by_packed_grammar
 from codecairn.languages.registry import packs
 
 _QUOTES = "\"'`"
+#: Format 1 hid these words of Swift from the parser.
+_HIDDEN_IN_SWIFT = re.compile(
+    rb"(?<=[:>] )(?:sending|borrowing|consuming) (?=[\w@(\[])|\bnonisolated\(unsafe\)"
+)
 
 
 class _Token(NamedTuple):
@@ -39,7 +45,11 @@ def first_fingerprints(file: File) -> list[str]:
 
 
 def _tokens(file: File) -> list[_Token]:
-    _, source, tree = parse_as(packs()[file.language], file.text.encode(errors="replace"))
+    pack = packs()[file.language]
+    grammar, source = prepared(pack, file.text.encode(errors="replace"))
+    if grammar == "swift":
+        source = _HIDDEN_IN_SWIFT.sub(lambda word: b" " * len(word[0]), source)
+    tree = parse_by_packed_grammar(grammar, source if pack.parsed else b"")
     found: list[_Token] = []
     stack = [(tree.root_node, "", 0)]
     while stack:

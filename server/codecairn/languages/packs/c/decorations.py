@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from codecairn.languages.packs.c.text import Text
+from codecairn.languages.texts import spaces
 
 _TYPES = frozenset(b"void char short int long float double signed unsigned bool _Bool auto".split())
 _TAGS = frozenset(b"struct union enum class".split())
@@ -53,6 +54,8 @@ _IN_BODY = (
 #: A macro that is a statement by itself, on a line with no semicolon, and the gap after it.
 _BARE_STATEMENT = rb"\n[ \t]++" + _SHOUTED + rb"(?=([ \t]*+\n\s*+)[A-Za-z_])"
 _LONGEST_DECLARATION = 4000
+#: A parameter's default in braces, which open no body.
+_BRACED_DEFAULT = rb"=\s*[\w:]*\{[^{};]*\}(?=\s*(?:,(?:[^;{}()]|\{[^{};]*\}){1,300}+)?\))"
 
 
 class _Word(NamedTuple):
@@ -72,7 +75,7 @@ class _Word(NamedTuple):
 
 
 def remove_decorations(text: Text) -> None:
-    code = bytes(text.code)
+    code = re.sub(_BRACED_DEFAULT, lambda default: spaces(default[0]), bytes(text.code))
     start = skipped = 0
     is_function = False
     classes: list[bool] = []  # for each open brace that holds declarations

@@ -62,6 +62,10 @@ def _read_call(w: GoWalker, function: Node, types: list[Expr], nodes: list[Node]
     if types:
         return w.make.first(result, w.call(w.make.index(named), None))
     term = w.terms[named]
+    if type(term) is op.Name and term.name == "new" and values:
+        # The grammar reads the variable in `new(x)` as a type.
+        is_local = nodes[0].type in _NAMES and w.scopes.holder(w.text(nodes[0]))
+        values[0] = w.make.first(values[0], w.scopes.lookup(w.text(nodes[0])) if is_local else 0)
     if type(term) is op.Name and term.name in _LIKE_FIRST and values:
         return w.make.first(result, values[0])
     return named if type(term) is op.TypeVariable and name is None else result

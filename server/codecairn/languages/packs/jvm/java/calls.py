@@ -9,6 +9,7 @@ from codecairn.facts import expressions as op
 from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.symbols import Parameter
+from codecairn.languages.grammar_gaps import LATE_SUPER, LATE_THIS
 from codecairn.languages.packs.classes import (
     common_type,
     enclosing_type,
@@ -62,7 +63,9 @@ def on_method_invocation(w: Walker, node: Node) -> Expr:
         return w.children(node)
     word = w.text(name)
     target = w.expected(node)
-    if owner is None:
+    if owner is None and word in (LATE_SUPER, LATE_THIS) and w.type is not None:
+        callee = w.super() if word == LATE_SUPER else w.make.symbol(w.type)
+    elif owner is None:
         callee = w.scopes.outer(word)
     elif target and owner.type == "method_invocation" and _is_target_typed(w, owner):
         callee = w.make.attr(w.visit_as(owner, target), word)
