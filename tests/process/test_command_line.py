@@ -88,3 +88,11 @@ def test_a_terminal_gets_help_and_colour_unless_told_not_to(tmp_path):
     failing = ("status", "--root", str(tmp_path / "missing"))
     assert b"\x1b[31m" in on_terminal(*failing)
     assert b"\x1b" not in on_terminal(*failing, NO_COLOR="1")
+
+
+def test_a_task_comes_from_standard_input(project):
+    write_files(project, {"mail.py": "def send_receipt(order):\n    return order.receipt\n"})
+    shown = run_cli("context", "-", cwd=project, input="\ufeffNo receipt\r\nIt is never sent.")
+    assert shown.stdout.startswith("send_receipt (function)  mail.py:1  has ")
+    assert "    2: return order.receipt\n" in shown.stdout
+    assert "The task is empty" in run_cli("context", "-", cwd=project).stderr

@@ -53,7 +53,7 @@ def _reasons(graph: Graph, hit: Scored, best: Sequence[Scored]) -> Iterator[str]
     """The strongest first."""
     signals, symbol = hit.signals, hit.symbol
     if signals["frame"]:
-        yield "innermost frame" if signals["inner_frame"] == 1 else "in the stack trace"
+        yield "innermost frame" if hit.evidence.frames[symbol] == 0 else "in the stack trace"
     if signals["named"] > 0.5 or signals["named_as_member"]:
         yield "named in the task"
     if signals["tested"]:

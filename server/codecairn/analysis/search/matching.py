@@ -48,8 +48,8 @@ _DERIVED = 0.8
 _RESPELT = 0.9
 _MOST_COMPOUNDS = 12
 _ENDING = re.compile("ifi|in|iz|ion|abl|[dgmnpt]?[eo]r")
-#: What the title adds to a word's weight, and what a word that is only in quoted code keeps of it.
-_IN_TITLE, _IN_CODE = 2.0, 0.5
+#: What being in the title or the opening adds to a word's weight, and what a use in code counts.
+_IN_TITLE, _IN_OPENING, _IN_CODE = 2.0, 0.7, 0.35
 
 
 class Word(NamedTuple):
@@ -108,6 +108,7 @@ def understood(postings: Postings, request: Request) -> list[Word]:
             if form in postings.lists
         }
         weight = _dwelling(count) + _IN_TITLE * (word in title)
+        weight += _IN_OPENING * (not request.opening_words.isdisjoint(words))
         weight *= _FILLER if word in REPORTING and (is_report or word not in title) else 1
         found.append(Word(word, worths, weight, word in title, is_whole=False))
     squeezed = "".join(request.title_words)

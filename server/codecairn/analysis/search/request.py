@@ -13,6 +13,7 @@ from codecairn.base.words import split_words
 #: Of a longer text, the start and the end are read: a log says what failed at its end.
 MOST_CHARACTERS = 60_000
 _LONGEST_TITLE = 300
+_OPENING = 350
 _MOST_PLACES = 60
 
 _NOISE = re.compile(r"<!--.{0,2000}?-->|\x1b\[[0-9;]*m|\r", re.DOTALL)
@@ -54,8 +55,9 @@ class Request:
         whole = "\n".join(said)
         prose = "\n".join(_prose(said))
         self.title_words = split_words(self.title)
-        #: How often each word is said in all, and outside code.
         self.words = Counter(content_words(whole))
+        #: The words of the first sentences after the title, which state the problem.
+        self.opening_words = set(content_words(prose.partition("\n")[2][:_OPENING]))
         self.prose_words = Counter(content_words(prose))
         sentences = sum(word in STOP_WORDS for word in prose.partition("\n")[2].split())
         #: 1 for a program's output alone, and near 0 once a person explains it.

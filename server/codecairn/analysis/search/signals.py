@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from itertools import chain, islice, pairwise
+from typing import TypeVar
 
 from codecairn.analysis.frames import files_ending_like, symbols_at
 from codecairn.analysis.roles import in_test_module, in_tests, role_of_file
@@ -22,6 +23,8 @@ from codecairn.facts.symbols import (
     is_type,
 )
 from codecairn.index.graph import Graph
+
+K = TypeVar("K")
 
 _MOST_NAMESAKES = 6
 _MOST_NAMED = 60
@@ -59,26 +62,37 @@ class Evidence:
         self._files = file_matches(postings, self.words)
         named = [*self.frames, *islice(self._tested, _MOST_NAMED), *self._named()]
         self.matches = matches(graph, postings, self.words, self._files, named, wanted, most)
-        #: By candidate, the runs of four words that it shares with the request.
-        self.phrases: dict[Symbol, set[Phrase]] = {}
+        #: By candidate, the runs of four words and of two that it shares with the request.
+        self._phrases: dict[Symbol, set[Phrase]] = {}
         self._pairs: dict[Symbol, set[Phrase]] = {}
         self._read_bodies()
 
     def signals(self) -> dict[Symbol, dict[str, float]]:
-        """By candidate, each signal's value. Most lie between 0 and 1."""
+        """By candidate, each signal's value. Most lie between 0 and 1.
+
+        A word's strength says where a definition has it, and its frequency how often. `wholes` are
+        identifiers of several parts. `pairs` and `phrases` are runs of two and four words. `named`
+        is for a name written as code, and is less for one that many definitions bear.
+        """
         own, files = _shares(self.matches.values()), _shares(self._files.values())
-        phrases, pairs = _rare_runs(self.phrases), _rare_runs(self._pairs)
-        by_file = {path: self._of_file(path, files) for path in {s.file for s in self.matches}}
+        phrases, pairs = _rare_runs(self._phrases), _rare_runs(self._pairs)
+        pairs_in: dict[str, set[Phrase]] = {symbol.file: set() for symbol in self.matches}
+        for symbol, shared in self._pairs.items():
+            pairs_in[symbol.file] |= shared
+        by_file = {
+            path: {**self._of_file(path, files), "file_pairs": shared}
+            for path, shared in _rare_runs(pairs_in).items()
+        }
         tested = (0.4 + self.request.bareness) / math.sqrt(len(self._tested) or 1)
         found = {}
         for symbol, match in self.matches.items():
             found[symbol] = {
                 **{name: getattr(match, name) / best for name, best in own.items()},
                 "coverage": match.title_worth / (self.title_worth or 1),
-                "phrases": math.log1p(phrases.get(symbol, 0)),
-                "pairs": math.log1p(pairs.get(symbol, 0)),
+                "complete": float(match.title_worth > 0.999 * self.title_worth > 0),
+                "phrases": phrases.get(symbol, 0),
+                "pairs": pairs.get(symbol, 0),
                 "frame": float(symbol in self.frames),
-                "inner_frame": 1 / (1 + self.frames.get(symbol, math.inf)),
                 "bare_frame": self.request.bareness
                 / (1 + self.frames.get(symbol, math.inf)) ** 0.5,
                 "tested": tested * (symbol in self._tested),
@@ -139,7 +153,7 @@ class Evidence:
                 end = min(end, max(symbol.line, next(inner, end)))
             tokens = tokens_of("\n".join(lines[symbol.file][symbol.start_line - 1 : end]).lower())
             self._pairs[symbol] = request.pairs.intersection(runs_of(tokens, 2))
-            self.phrases[symbol] = request.phrases.intersection(runs_of(tokens, 4))
+            self._phrases[symbol] = request.phrases.intersection(runs_of(tokens, 4))
 
     def _of_name(self, symbol: Symbol) -> dict[str, float]:
         request, name = self.request, symbol.name
@@ -179,11 +193,13 @@ class Evidence:
 
     def _of_file(self, path: str, best: dict[str, float]) -> dict[str, float]:
         match = self._files.get(path) or Match()
+        name = terms_of(path.rpartition("/")[2].partition(".")[0])
         return {
             **{f"file_{name}": getattr(match, name) / most for name, most in best.items()},
             "file_named": self._paths.get(path, 0),
             "file_frame": float(any(symbol.file == path for symbol in self.frames)),
-            "file_size": math.log(min(self._graph.files[path].symbols[0].end_line + 1, 3000)) / 8,
+            "file_name_in_title": sum(t in self._title_terms for t in name) / (len(name) or 1),
+            "file_name_in_text": sum(t in self._terms for t in name) / (len(name) or 1),
         }
 
     def _add_neighbours(self, found: dict[Symbol, dict[str, float]]) -> None:
@@ -223,7 +239,7 @@ def _shares(matches: Iterable[Match]) -> dict[str, float]:
     return best
 
 
-def _rare_runs(shared: dict[Symbol, set[Phrase]]) -> dict[Symbol, float]:
+def _rare_runs(shared: dict[K, set[Phrase]]) -> dict[K, float]:
     """A run of words that several candidates have is divided between them."""
     counts = Counter(chain.from_iterable(shared.values()))
-    return {symbol: sum(1 / counts[run] for run in runs) for symbol, runs in shared.items()}
+    return {key: math.log1p(sum(1 / counts[run] for run in runs)) for key, runs in shared.items()}

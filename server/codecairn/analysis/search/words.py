@@ -11,66 +11,70 @@ from codecairn.analysis.search.names import Wanted
 from codecairn.analysis.search.postings import Postings, PostingsOfTests
 from codecairn.analysis.search.request import Request
 from codecairn.analysis.search.signals import Evidence
-from codecairn.facts.symbols import Symbol
+from codecairn.facts.symbols import LOCAL, Symbol
 from codecairn.index.graph import Graph
 
 #: What each signal adds to a score: for a question, and for a task. A question wants what explains
-#: a subject, often a type; a task wants the function that will change.
+#: a subject, often a type; a task wants the function that will change. Most were fitted by softmax
+#: regression, so a point more makes a match about e times as likely. See docs/context.md.
 _WEIGHTS = {
     # The words that it shares with the request.
-    "strength": (2.0, 1.4),
-    "frequency": (1.4, 2.3),
-    "title_strength": (2.0, 0.4),
-    "title_frequency": (1.4, 0.8),
-    "coverage": (1.3, 1.4),
+    "strength": (1.8, 1.4),
+    "frequency": (1.5, 2.7),
+    "title_strength": (1.8, 0.2),
+    "title_frequency": (1.5, 0.4),
+    "coverage": (0.8, 1.6),
+    "complete": (0.7, 0),
     "wholes": (0.3, 1.8),
-    "pairs": (0.1, 1.5),
-    "phrases": (1.7, 0.2),
+    "pairs": (0.1, 0.9),
+    "phrases": (1.4, 0.3),
     # Its name.
-    "name_in_title": (0.7, 0.1),
-    "name_in_text": (0.7, 0.9),
+    "name_in_title": (0.7, 0),
+    "name_in_text": (0.7, 0.8),
     "named": (1.0, 0.4),
-    "named_in_prose": (0, 0.5),
-    "named_in_title": (0, 0.3),
+    "named_in_prose": (0, 0.9),
+    "named_in_title": (0, 0.5),
     "named_as_member": (1.0, 0.3),
-    "owner_named": (0, 0.2),
-    "owner_in_title": (0.5, 1.2),
+    "owner_named": (0, 0.1),
+    "owner_in_title": (0.5, 1.3),
     # What it is.
-    "uses": (0.1, -0.3),
-    "length": (3.6, 1.9),
-    "type": (1.8, -1.0),
-    "value": (-1.5, -1.5),
-    "local": (-0.9, -0.6),
-    "aside": (-1.8, -1.5),
+    "uses": (0.5, 0.1),
+    "length": (3.2, 1.9),
+    "type": (1.4, -1.5),
+    "value": (-1.6, -1.4),
+    "local": (-0.9, -0.9),
+    "aside": (-1.6, -1.5),
     # Its file.
-    "file_strength": (0.3, 0.3),
-    "file_frequency": (2.1, 0.9),
-    "file_title_strength": (0.3, 1.4),
-    "file_title_frequency": (2.1, 0.8),
-    "file_wholes": (1.7, 1.5),
-    "file_named": (1.0, 0.9),
-    "file_defines": (0, 0.9),
+    "file_frequency": (1.3, 0.9),
+    "file_title_strength": (0.8, 1.3),
+    "file_title_frequency": (1.3, 0.6),
+    "file_wholes": (1.5, 1.6),
+    "file_pairs": (1.0, 1.0),
+    "file_name_in_title": (0, 0.6),
+    "file_name_in_text": (0, 0.3),
+    "file_named": (1.0, 1.1),
+    "file_defines": (0, 1.0),
     # Its neighbours.
-    "caller": (1.1, 1.0),
-    "callee": (1.5, 1.1),
-    "named_caller": (0, 0.4),
-    "beside": (0.8, 0.2),
+    "caller": (1.5, 1.0),
+    "callee": (0.9, 1.1),
+    "named_caller": (0, 0.5),
+    "beside": (0.5, 0.1),
     # A failing run.
-    "frame": (0, 0.1),
-    "file_frame": (0, 1.0),
+    "frame": (0, 0.3),
+    "file_frame": (0, 1.6),
     "bare_frame": (0, 24),
     "tested": (0, 8),
 }
 #: A query with more words than this is a pasted task.
 _LONGEST_QUESTION = 24
-#: How many definitions are weighed in full.
+#: For a question and for a task, how many definitions are weighed in full.
 _CANDIDATES = 60, 150
 #: A match that scores this much less than the best is left out.
 _CUT_OFF = 7.0, math.inf
 #: With fewer matches in source than this, tests are searched too.
 _ENOUGH = 10
-#: What a match loses for each better one of its name, for one that it overloads, and for the better
-#: ones in its file, so that a page has variety.
+#: What a match loses for each better one of its name, for one that it overloads or is local to,
+#: and for the better ones in its file, so that a page has variety.
 _NAMESAKE, _OVERLOAD, _SAME_FILE = 0.4, 2.0, 0.4
 
 
@@ -83,7 +87,7 @@ class Scored(NamedTuple):
     @property
     def is_complete(self) -> bool:
         """It has every word of the question, in the question's own form."""
-        return self.signals["coverage"] > 0.999
+        return bool(self.signals["complete"])
 
 
 def best_matches(graph: Graph, question: str, wanted: Wanted = None) -> list[Scored]:
@@ -150,6 +154,8 @@ def _varied(hits: list[Scored], is_task: bool) -> list[Scored]:
         symbol = hit.symbol
         loss = _OVERLOAD * ((symbol.file, symbol.qualified) in seen)
         if is_task:
+            owner = symbol.file, symbol.qualified.rpartition(".")[0]
+            loss += _OVERLOAD * (bool(symbol.flags & LOCAL) and owner in seen)
             loss += _SAME_FILE * math.log1p(files[symbol.file])
         else:
             loss += _NAMESAKE * min(names[symbol.name], 4)
