@@ -7,6 +7,7 @@ from pathlib import Path
 
 from codecairn.analysis.entrypoints.lookup import entries_like, entries_named, is_request
 from codecairn.analysis.frames import frames_in, stack_of, symbols_at
+from codecairn.analysis.keys import KEY_KINDS, is_only_used, keys_named, same_key
 from codecairn.analysis.roles import is_markup
 from codecairn.analysis.search.names import by_prominence, fold, near_names
 from codecairn.base.errors import AmbiguousSymbol, InvalidArgument, SymbolNotFound, for_reader
@@ -48,7 +49,8 @@ def find_symbol(graph: Graph, root: Path, name: str, scope: str = "") -> Symbol:
         return handler
     if is_request(name) and "." not in name.rpartition("/")[2]:
         raise _no_route(graph, name)
-    found = [s for s in candidates(graph, root, name) if is_within(s.file, scope)]
+    found = candidates(graph, root, name)
+    found = [s for s in found if is_within(s.file, scope) or s.kind in KEY_KINDS]
     # A heading or a selector that bears a function's name does not make that name ambiguous.
     code = _without_rebindings([s for s in found if not is_markup(graph, s)])
     if not code and (handler := _handler(graph, name, scope)):
@@ -70,7 +72,15 @@ def candidates(graph: Graph, root: Path, name: str) -> list[Symbol]:
             return found
     if name in graph.files:
         return [graph.files[name].symbols[0]]
-    found = list(graph.named(name)) or _dotted(graph, segments(name))
+    kind, _, key = name.partition(":")
+    if kind in KEY_KINDS:
+        return _once_each(graph, [s for s in keys_named(graph, key) if _is_key_of(kind, s)])
+    found = [s for s in graph.named(name) if s.kind not in KEY_KINDS]
+    found, keys = found or _dotted(graph, segments(name)), keys_named(graph, name)
+    if keys:
+        # A text, or a key with a plain word for its name, gives way to code of that name.
+        keys = [key for key in keys if not found or name.isupper()]
+        found = _once_each(graph, sorted(keys, key=lambda s: s.kind in KEY_KINDS) + found)
     if not found:
         files = files_named(graph, root, name) or _modules(graph, segments(name))
         found = [file.symbols[0] for file in files]
@@ -97,6 +107,8 @@ def unique_name(graph: Graph, symbol: Symbol) -> str:
         return f"{file.path}:{symbol.line}"
     if not symbol.index:
         return file.path
+    if is_only_used(symbol):
+        return f"{symbol.kind}:{symbol.name}"
     for form in (symbol.qualified, str(symbol.line)):
         if _in_file(file, form) == [symbol]:
             return f"{file.path}:{form}"
@@ -119,6 +131,21 @@ def segments(name: str) -> list[str]:
     """The parts of a qualified name, however its language writes it: `a::B#c`, `(*T).M`."""
     parts = [part for part in _SEPARATOR.split(_RECEIVER.sub(r"\1", name)) if part]
     return parts[1:] if parts[:1] == ["crate"] and len(parts) > 1 else parts
+
+
+def _is_key_of(kind: str, symbol: Symbol) -> bool:
+    return (kind == "translation") == (symbol.kind == "translation")
+
+
+def _once_each(graph: Graph, symbols: list[Symbol]) -> list[Symbol]:
+    """The places that set one key, and the variables that hold it, are one thing."""
+    found: list[Symbol] = []
+    told: set[Symbol] = set()
+    for symbol in symbols:
+        if symbol not in told:
+            told.update(same := same_key(graph, symbol))
+            found.append(next((s for s in same if s in symbols and not is_only_used(s)), symbol))
+    return found
 
 
 def _bare(name: str) -> str:
@@ -189,7 +216,7 @@ def _dotted(graph: Graph, parts: Sequence[str]) -> list[Symbol]:
     dotted = ".".join(parts)
     ending, whole = f".{dotted}", []
     found = []
-    for symbol in graph.named(parts[-1]):
+    for symbol in (s for s in graph.named(parts[-1]) if s.kind not in KEY_KINDS):
         own = f".{symbol.qualified}"
         if own.endswith(ending):
             found.append(symbol)

@@ -16,7 +16,7 @@ def markup_languages() -> frozenset[str]:
 
 
 def is_markup(graph: Graph, symbol: Symbol) -> bool:
-    return graph.files[symbol.file].language in markup_languages()
+    return symbol.kind == "translation" or graph.files[symbol.file].language in markup_languages()
 
 
 def in_tests(graph: Graph, symbol: Symbol) -> bool:

@@ -236,6 +236,10 @@ class Key(_Term, frozen=True, tag=50):
     name: str
     via: str
     access: int = 0  # as in an edge
+    #: Whether the use fails if nothing defines the key.
+    is_required: bool = True
+    #: An object. The name of its class completes the key, after a space.
+    of: Expr = UNKNOWN
 
 
 class Implied(_Term, frozen=True, tag=51):
@@ -243,6 +247,7 @@ class Implied(_Term, frozen=True, tag=51):
 
     value: Expr
     via: str
+    language: str = ""  # whose rules give it its meaning, if not the file's own
 
 
 Term: TypeAlias = (

@@ -17,9 +17,7 @@ from codecairn.resolve.conventions import Convention
 
 @cache
 def all_frameworks() -> tuple[Framework, ...]:
-    names = (found.name for found in pkgutil.iter_modules(__path__, f"{__name__}."))
-    values = (value for name in names for value in vars(importlib.import_module(name)).values())
-    return tuple(dict.fromkeys(value for value in values if isinstance(value, Framework)))
+    return tuple(value for value in _declared() if isinstance(value, Framework))
 
 
 def conventions_for(family: str) -> list[type[Convention]]:
@@ -35,11 +33,16 @@ def key_readers(language: str, path: str) -> list[KeyReader]:
 @cache
 def _key_readers(language: str) -> tuple[KeyReader, ...]:
     pack = packs()[language]
-    names = (found.name for found in pkgutil.walk_packages(__path__, f"{__name__}."))
-    values = (value for name in names for value in vars(importlib.import_module(name)).values())
     return tuple(
         reader
-        for reader in dict.fromkeys(value for value in values if isinstance(value, KeyReader))
+        for reader in (value for value in _declared() if isinstance(value, KeyReader))
         if {language, pack.rules.family} & {*reader.languages}
         or (not reader.languages and pack.level < 4)
     )
+
+
+@cache
+def _declared() -> list[Framework | KeyReader]:
+    names = (found.name for found in pkgutil.walk_packages(__path__, f"{__name__}."))
+    values = (value for name in names for value in vars(importlib.import_module(name)).values())
+    return list(dict.fromkeys(v for v in values if isinstance(v, Framework | KeyReader)))

@@ -12,7 +12,7 @@ from codecairn.files.text import is_binary, source_text
 from codecairn.files.tree import Tree
 from codecairn.index.buffers import Buffers
 from codecairn.index.texts import Text
-from codecairn.languages.registry import language_for
+from codecairn.languages.registry import language_for, packs
 
 #: Files over `max_file_bytes` are kept for searching until they add up to this.
 LARGE_FILES_BYTES = 256 * 1024 * 1024
@@ -45,7 +45,8 @@ class UnparsedFiles:
 
     def read(self, path: str) -> Text | None:
         disk = self._on_disk(path)
-        is_source = language_for(path, self._tree.settings.extensions) is not None
+        language = language_for(path, self._tree.settings.extensions)
+        is_source = language is not None and not packs()[language].is_configuration
 
         def shown(text: str) -> str:
             return text if is_source else without_secrets(path, text)

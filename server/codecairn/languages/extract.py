@@ -1,16 +1,20 @@
 """The extractor: a file's text in, its facts out."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from tree_sitter import Tree
 
 from codecairn.facts.symbols import Facts
 from codecairn.facts.syntax import Syntax
-from codecairn.languages.keys import KeyReader, Keys
+from codecairn.languages.keys import KeyReader, Keys, Parsed
 from codecairn.languages.pack import Pack
 from codecairn.languages.parsing import errors_in, parse, parse_past_gaps, recover
 from codecairn.languages.registry import packs
 from codecairn.languages.syntax.reader import read_syntax
+
+_TEXT = re.compile(r"comment|string_(?:content|fragment)|raw_string|heredoc_content")
 
 
 def extract(
@@ -18,13 +22,14 @@ def extract(
 ) -> Facts:
     """`source` is UTF-8 with `\\n` line ends. Only the readers of keys are told the path."""
     pack = packs()[language]
+    written = source
     grammar, source, tree = parse_as(pack, source)
     errors = errors_in(tree)
     if errors and pack.recover:
         source, tree = recover(grammar, source, tree)
     facts = pack.walker(grammar, source, pack.rules, tree.root_node)
     if readers:
-        _add_keys(facts, pack, source, tree, readers, path)
+        _add_keys(facts, pack, written, source, tree, readers, path)
     if errors:
         facts.head.errors = len(errors)
         cause = "syntax error" if pack.recover else "syntax error, or syntax the grammar lacks,"
@@ -56,17 +61,31 @@ def prepared(pack: Pack, source: bytes) -> tuple[str, bytes]:
 
 
 def _add_keys(
-    facts: Facts, pack: Pack, source: bytes, tree: Tree, readers: Sequence[KeyReader], path: str
+    facts: Facts,
+    pack: Pack,
+    source: bytes,
+    parsed: bytes,
+    tree: Tree,
+    readers: Sequence[KeyReader],
+    path: str,
 ) -> None:
-    found = {r: [at for hint in r.hints for at in _offsets(source, hint)] for r in readers}
-    readers = [reader for reader in readers if found[reader] or not reader.hints]
+    wanted = (reader for reader in readers if reader.needs.encode() in source)
+    found = {r: [at for hint in r.hints for at in _offsets(source, hint)] for r in wanted}
+    readers = [reader for reader in found if found[reader] or not reader.hints]
+    root = tree.root_node
 
-    def read() -> Syntax:
-        is_whole = not all(reader.hints for reader in readers)
-        near = [] if is_whole else sorted(at for offsets in found.values() for at in offsets)
-        return Syntax(read_syntax(tree.root_node, source, pack.syntax, near), source)
+    def syntax() -> Syntax:
+        asking = [found[reader] for reader in readers if not reader.scans]
+        near = sorted(chain(*asking)) if all(asking) else []
+        return Syntax(read_syntax(root, parsed, pack.syntax, near), parsed)
 
-    keys = Keys(facts, source, path, read)
+    def is_text(offset: int) -> bool:
+        if pack.is_configuration:
+            return source[source.rfind(b"\n", 0, offset) + 1 : offset].lstrip().startswith(b"#")
+        node = root.descendant_for_byte_range(offset, offset + 1)
+        return node is not None and _TEXT.search(node.type) is not None
+
+    keys = Keys(facts, source, path, Parsed(syntax, is_text))
     for reader in readers:
         reader.read(keys)
     keys.finish()

@@ -24,6 +24,7 @@ from codecairn.facts.symbols import (
     LOCAL,
     REFERS,
     VALUE_KINDS,
+    WORDS,
     Detail,
     Facts,
     Site,
@@ -68,19 +69,29 @@ class KeyReader:
     hints: tuple[str, ...] = ()
     #: A pattern for the path. Only a reader with one may rely on `Keys.path`.
     paths: str = ""
+    #: A further piece of text, without which a file is not read.
+    needs: str = ""
+    #: It asks for no `Keys.syntax`, and so has none read on its behalf.
+    scans: bool = False
+
+
+class Parsed(NamedTuple):
+    """What `Keys` may ask of the tree."""
+
+    syntax: Callable[[], Syntax]
+    #: Whether an offset lies within a comment or a string.
+    is_text: Callable[[int], bool]
 
 
 class Keys:
     """One file's facts, open to additions until `finish`."""
 
-    def __init__(
-        self, facts: Facts, source: bytes, path: str = "", read: Callable[[], Syntax] | None = None
-    ) -> None:
+    def __init__(self, facts: Facts, source: bytes, path: str, parsed: Parsed) -> None:
         self.source = source
         self.path = path
         self.symbols = facts.head.symbols
         self.body = facts.body
-        self._read = read
+        self._parsed = parsed
         self._own = len(self.symbols)
         self._sites: list[Site] = []
         self._defined: set[tuple[str, str, int]] = set()
@@ -89,18 +100,21 @@ class Keys:
     @cached_property
     def syntax(self) -> Syntax:
         """The statements that hold a reader's hint, within the definitions around them."""
-        assert self._read is not None
-        return self._read()
+        return self._parsed.syntax()
+
+    def scan(self, pattern: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
+        """The matches that begin in code. This is much cheaper than `syntax`."""
+        return (m for m in pattern.finditer(self.source) if not self._parsed.is_text(m.start()))
 
     def calls(self, *names: str) -> Iterator[Node]:
         """The calls and decorators in `syntax` whose last name is one of these."""
-        return (node for name in names for node in self._calls.get(name, ()))
+        return (node for node, name in self._calls if name in names)
 
     def define(self, space: KeySpace, key: str, at: Node | Span, *, end: int = 0) -> None:
         """The key is a symbol of its own, set or declared here. It spans the text up to `end`."""
         self._symbol(space, key, at, 0, 0, end)
         if space.is_settable:
-            self._site(REFERS, op.Key(key_space(space.name), key, space.via, WRITE), at)
+            self._key_site(REFERS, space, key, at, WRITE)
 
     def alias(
         self, space: KeySpace, key: str, at: Node | Span, symbol: int, value: Expr = UNKNOWN
@@ -108,7 +122,7 @@ class Keys:
         """The key names what `value` denotes, or else the symbol at this index of `symbols`."""
         self._symbol(space, key, at, symbol, HIDDEN, 0, value or self.term(op.Symbol(symbol)))
         if space.is_settable:
-            self._site(REFERS, op.Key(key_space(space.name), key, space.via, WRITE), at)
+            self._key_site(REFERS, space, key, at, WRITE)
 
     def member(self, space: KeySpace, owner: str, name: Node, parent: int, value: Expr) -> None:
         """A string defines a member of the type called `owner`, which is defined elsewhere."""
@@ -117,21 +131,57 @@ class Keys:
         for symbol in self.symbols[count:]:
             symbol.qualified = f"{owner}.{symbol.name}"
 
-    def use(self, space: KeySpace, key: str, at: Node | Span) -> None:
-        """Links to the key's one symbol: its foremost definition, or what that names."""
-        access = READ if space.is_settable else 0
-        self._site(REFERS, op.Key(key_space(space.name), key, space.via, access), at)
+    def use(
+        self,
+        space: KeySpace,
+        key: str,
+        at: Node | Span,
+        *,
+        is_write: bool = False,
+        is_required: bool | None = None,
+    ) -> None:
+        """Links to the key's one symbol: its foremost definition, or what that names.
+
+        A required use breaks when the last definition goes. In an open space, none is by default.
+        """
+        access = (WRITE if is_write else READ) if space.is_settable else 0
+        is_required = not space.is_open if is_required is None else is_required
+        self._key_site(REFERS, space, key, at, access, is_required)
         if space.is_open:
             self._wanted.setdefault((space, key), at)
 
-    def call(self, space: KeySpace, key: str, at: Node | Span) -> None:
+    def call(
+        self,
+        space: KeySpace,
+        key: str,
+        at: Node | Span,
+        *,
+        is_required: bool = False,
+        of: Expr = UNKNOWN,
+    ) -> None:
         """Calls everything that the key is an alias of, as an event calls its listeners."""
-        self._site(CALLS, op.Key(key_space(space.name), key, space.via), at)
+        self._key_site(CALLS, space, key, at, 0, is_required, of)
 
-    def imply(self, kind: int, value: Expr, via: str, at: Node | Span) -> None:
-        """A framework calls, or refers to, what an expression denotes."""
+    def imply(self, kind: int, value: Expr, via: str, at: Node | Span, language: str = "") -> None:
+        """A framework calls the function, or refers to the definition, that `value` denotes."""
         if value:
-            self._site(kind, op.Implied(value, via), at)
+            self.site(kind, op.Implied(value, via, language), at)
+
+    def assume(self, call: Node, value: Expr) -> None:
+        """A call gives this value, whatever its function declares."""
+        site = self._site_of(call)
+        if site and value and type(term := self.body.terms[site.expr]) is op.Call:
+            self.body.terms[site.expr] = op.Guess(value)
+            moved, result = self.term(term), site.expr
+            for same in self.body.sites:
+                same.expr = moved if same.expr == result and same.kind == CALLS else same.expr
+
+    def site(self, kind: int, term: op.Key | op.Implied, at: Node | Span) -> None:
+        start, end = self._span(at)
+        name = self.source[start:end].decode(errors="ignore")[:_LONGEST_KEY]
+        self._sites.append(
+            Site(kind, self.term(term), name, *self._position(start), self.owner(at))
+        )
 
     def term(self, term: Term) -> Expr:
         self.body.terms.append(term)
@@ -139,15 +189,28 @@ class Keys:
 
     def expr(self, node: Node) -> Expr:
         """What a name, a chain of names or a call means, if the pack recorded a site for it."""
-        name = node.name_node
-        site = self._sites_at.get(self._position(name.start)) if name else None
+        site = self._site_of(node)
         return site.expr if site else UNKNOWN
+
+    def text(self, node: Node) -> str:
+        """A string without holes, or the one that a constant of this file holds. Else ""."""
+        if node.kind == Kind.STRING:
+            return "" if node.children else node.text
+        return self._constants.get(node.text, "") if node.kind == Kind.NAME else ""
+
+    def span_of(self, named: Symbol | Site) -> Span:
+        start = self._starts[named.line - 1] + named.column
+        return Span(start, start + len(named.name.encode()))
 
     def owner(self, at: Node | Span) -> int:
         """The index of the innermost symbol around some text."""
         line = self._position(at.start)[0]
-        around = (row for row in self._extents if row[1] <= line <= row[2])
-        return next(around, (0, 0, 0, 0))[3]
+        return self._owners[line]
+
+    def symbol_after(self, decorator: Node) -> int:
+        """The index of the symbol that a decorator or an annotation stands before, or 0."""
+        end = self._position(decorator.end)
+        return self._symbols_at.get(min((p for p in self._symbols_at if p >= end), default=end), 0)
 
     def symbol_of(self, definition: Node) -> int:
         """The index of the symbol that a function, class or assignment defines, or 0."""
@@ -155,10 +218,23 @@ class Keys:
         return self._symbols_at.get(self._position(name.start), 0) if name else 0
 
     def finish(self) -> None:
+        defined = {(space, key) for space, key, _ in self._defined}
         for (space, key), at in self._wanted.items():
-            self._symbol(space, key, at, 0, HIDDEN, 0)
+            if (space.name, key) not in defined:
+                self._symbol(space, key, at, 0, HIDDEN, 0)
         if len(self.symbols) > self._own:
             seal(self.symbols, self.body.details, self.body.terms)
+        # What a key's value reads, that key reads: in `url: ${HOST}`, `url` reads `HOST`.
+        holders = {
+            line: index
+            for index, s in enumerate(self.symbols[self._own :], self._own)
+            if not s.flags & HIDDEN
+            for line in range(s.start_line, s.end_line + 1)
+        }
+        for site in self._sites if holders else ():
+            term, holder = self.body.terms[site.expr], holders.get(site.line, 0)
+            if type(term) is op.Key and term.access == READ and not site.owner:
+                site.owner = holder if self.symbols[holder].name != term.name else 0
         # Sites are in the order of evaluation, so each goes after those of its line.
         later = sorted(self._sites, key=lambda site: (site.line, site.column), reverse=True)
         if later:
@@ -195,12 +271,24 @@ class Keys:
         self.symbols.append(symbol)
         self.body.details.append(Detail(type=value))
 
-    def _site(self, kind: int, term: Term, at: Node | Span) -> None:
-        start, end = self._span(at)
-        name = self.source[start:end].decode(errors="ignore")[:_LONGEST_KEY]
-        self._sites.append(
-            Site(kind, self.term(term), name, *self._position(start), self.owner(at))
-        )
+    def _key_site(
+        self,
+        kind: int,
+        space: KeySpace,
+        key: str,
+        at: Node | Span,
+        access: int,
+        is_required: bool = False,
+        of: Expr = UNKNOWN,
+    ) -> None:
+        if key:
+            self.site(
+                kind, op.Key(key_space(space.name), key, space.via, access, is_required, of), at
+            )
+
+    def _site_of(self, node: Node) -> Site | None:
+        name = node.name_node
+        return self._sites_at.get(self._position(name.start)) if name else None
 
     def _span(self, at: Node | Span) -> Span:
         """Of a node's last name, without quotes."""
@@ -220,25 +308,35 @@ class Keys:
         return [0, *accumulate(len(line) + 1 for line in self.source.split(b"\n"))]
 
     @cached_property
-    def _calls(self) -> dict[str, list[Node]]:
-        found: dict[str, list[Node]] = {}
-        for node in self.syntax.of_kind(Kind.CALL, Kind.DECORATOR):
-            found.setdefault(node.name, []).append(node)
-        return found
+    def _calls(self) -> list[tuple[Node, str]]:
+        return [(node, node.name) for node in self.syntax.of_kind(Kind.CALL, Kind.DECORATOR)]
 
     @cached_property
     def _sites_at(self) -> dict[tuple[int, int], Site]:
-        return {(site.line, site.column): site for site in self.body.sites}
+        return {
+            (site.line, site.column): site for site in self.body.sites if site.kind not in WORDS
+        }
 
     @cached_property
     def _symbols_at(self) -> dict[tuple[int, int], int]:
-        return {(s.line, s.column): at for at, s in enumerate(self.symbols[: self._own]) if at}
+        own = reversed(list(enumerate(self.symbols[: self._own])))
+        return {(s.line, s.column): at for at, s in own if not s.flags & HIDDEN}
 
     @cached_property
-    def _extents(self) -> list[tuple[tuple[int, int], int, int, int]]:
-        """The symbols that can own a site, narrowest first."""
-        return sorted(
-            ((s.end_line - s.start_line, -at), s.start_line, s.end_line, at)
-            for at, s in enumerate(self.symbols[: self._own])
-            if not s.flags & HIDDEN and not (s.flags & LOCAL and s.kind in VALUE_KINDS)
-        )
+    def _constants(self) -> dict[str, str]:
+        return {
+            symbol.name: term.text
+            for symbol, detail in zip(self.symbols, self.body.details, strict=True)
+            if symbol.kind == "constant" or (symbol.kind in VALUE_KINDS and symbol.name.isupper())
+            if type(term := self.body.terms[detail.value]) is op.String
+        }
+
+    @cached_property
+    def _owners(self) -> list[int]:
+        """By line, the index of the narrowest symbol that the pack found around it."""
+        owners = [0] * (len(self._starts) + 1)
+        own = enumerate(self.symbols[: self._own])
+        for index, s in sorted(own, key=lambda pair: pair[1].start_line - pair[1].end_line):
+            if not s.flags & HIDDEN and not (s.flags & LOCAL and s.kind in VALUE_KINDS):
+                owners[s.start_line : s.end_line + 1] = [index] * (s.end_line + 1 - s.start_line)
+        return owners

@@ -52,5 +52,7 @@ class Pack:
     is_markup: bool = False
     #: Code renders such a file by its name, and gives it the names that it does not define.
     is_template: bool = False
+    #: It holds values rather than code, and some may be secrets that the index must not keep.
+    is_configuration: bool = False
     #: What a formatter may change, which counts as no edit.
     layout: Layout = field(default_factory=Layout)

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from codecairn.facts import expressions as op
 from codecairn.facts.roles import role_by_place
-from codecairn.facts.symbols import CALLS, HIDDEN, Symbol
+from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, HIDDEN, Symbol
+from codecairn.languages.registry import packs
 from codecairn.resolve.evaluator import Evaluator
 from codecairn.resolve.resolver import Resolver
 from codecairn.resolve.tables import is_library, rules_of
@@ -14,7 +15,6 @@ from codecairn.resolve.values import (
     Class,
     Instance,
     Named,
-    Value,
     alternatives,
     concrete,
 )
@@ -25,11 +25,19 @@ def targets_of(
 ) -> list[Symbol]:
     """A call reaches all that a key is an alias of, and another use only its foremost symbol."""
     if isinstance(term, op.Implied):
-        return denoted(evaluator.find(term.value, AS_CALLEE if kind == CALLS else AS_VALUE))
-    found = resolver.lookup.members(term.space, term.name)
-    if kind == CALLS:
-        return [_named(resolver, alias) for alias in found if resolver.lookup.detail(alias).type]
-    return [_named(resolver, foremost(found))] if found else []
+        if term.language:
+            other = Resolver(resolver.lookup, packs()[term.language].rules, ())
+            evaluator = other.evaluator(evaluator.file)
+        return _denoted(evaluator, term.value, kind)
+    name = term.name
+    if term.of:
+        owner = concrete(evaluator.value(term.of))
+        types = [item.type for item in alternatives(owner) if type(item) is Instance]
+        name += f" {types[0].name}" if len(types) == 1 else " "
+    found = resolver.lookup.members(term.space, name)
+    if found and kind != CALLS:
+        found = [foremost(found)]
+    return [target for keyed in found for target in _named(resolver, keyed, kind)]
 
 
 def foremost(symbols: Iterable[Symbol]) -> Symbol:
@@ -37,26 +45,26 @@ def foremost(symbols: Iterable[Symbol]) -> Symbol:
     return min(symbols, key=_rank)
 
 
-def denoted(value: Value) -> list[Symbol]:
-    """The definitions that a found value is."""
+def _named(resolver: Resolver, keyed: Symbol, kind: int) -> list[Symbol]:
+    expr = resolver.lookup.detail(keyed).type
+    if not expr:
+        return [] if kind == CALLS else [keyed]
+    file = resolver.lookup.tables.file_of(keyed)
+    is_own = resolver.lookup.body(file).terms[expr] == op.Symbol(keyed.parent)
+    if is_own or rules_of(file).family != resolver.rules.family:
+        return [file.symbols[keyed.parent]]
+    return _denoted(resolver.evaluator(file), expr, kind)
+
+
+def _denoted(evaluator: Evaluator, expr: op.Expr, kind: int) -> list[Symbol]:
+    """The definitions that an expression names. Only a function can be called."""
     found = []
-    for item in alternatives(value):
+    for item in alternatives(evaluator.find(expr, AS_CALLEE if kind == CALLS else AS_VALUE)):
         if type(item) is Named:
             found += [symbol for symbol in item.symbols if not symbol.flags & HIDDEN][:1]
         elif type(item) is Class and type(made := concrete(item.instance)) is Instance:
             found.append(made.type)
-    return [symbol for symbol in found if not is_library(symbol)]
-
-
-def _named(resolver: Resolver, keyed: Symbol) -> Symbol:
-    expr = resolver.lookup.detail(keyed).type
-    if not expr:
-        return keyed
-    file = resolver.lookup.tables.file_of(keyed)
-    if rules_of(file).family == resolver.rules.family:
-        for symbol in denoted(resolver.evaluator(file).find(expr, AS_VALUE)):
-            return symbol
-    return file.symbols[keyed.parent]
+    return [s for s in found if not is_library(s) and (kind != CALLS or s.kind in CALLABLE_KINDS)]
 
 
 def _rank(symbol: Symbol) -> tuple[bool, bool, bool, int, str]:

@@ -60,6 +60,7 @@ from codecairn.resolve.words import Words
 
 log = logging.getLogger(__name__)
 
+_ONE_LINE = 20  # more edges than a line is likely to have
 _Target = tuple[int, int, int, bool]  # the edge's kind, target, via and bound
 _Outcome = tuple[list[_Target], bool]  # with whether the site's meaning is known
 
@@ -178,6 +179,13 @@ class _Linker:
         for target in dict.fromkeys(targets_of(self._resolver, self._evaluator, term, site.kind)):
             if target.id != source or site.kind == CALLS:
                 edge = Edge(site.kind, source, target.id, *place, LIKELY, via, False, access)
+                # The name in `task.delay()` has an edge already, which tells less.
+                recent = self._edges[-_ONE_LINE:]
+                same = (
+                    e for e in recent if (e.line, e.column, e.target) == (*place[:2], target.id)
+                )
+                for earlier in list(same):
+                    self._edges.remove(earlier)
                 self._edges.append(edge)
 
     def _use(self, site: Site) -> bool:

@@ -12,9 +12,11 @@ from codecairn.analysis.diff.unseen import unseen_notes, with_leftovers
 from codecairn.base.results import Row
 from codecairn.base.wording import counted
 from codecairn.facts.symbols import Symbol
+from codecairn.files.secrets import HIDDEN_VALUE
 from codecairn.files.text import well_formed
 from codecairn.index.graph import Graph
 from codecairn.index.live import Index
+from codecairn.languages.registry import packs
 
 
 class UnjudgedRow(Row, frozen=True, kw_only=True):
@@ -48,7 +50,9 @@ def assess(index: Index, graph: Graph, base: Base) -> Assessment:
     effects = with_leftovers(effects_of(graph, baseline.old, changes, damage), leftovers)
     reasons = ({".": "the merge base is unknown."} if base.doubt else {}) | baseline.unjudged
     unjudged = [UnjudgedRow(file=path, reason=reason) for path, reason in reasons.items()]
-    file_changes, layout_only = _untold(baseline, changes)
+    file_changes, layout_only = _untold(graph, baseline, changes)
+    not_code = {c.symbol.file for c in changes if _is_configuration(graph, c.symbol.file)}
+    not_code |= {c.symbol.file for c in file_changes}
     return Assessment(
         paths=[well_formed(path) for path in baseline.files],
         changes=changes,
@@ -59,9 +63,7 @@ def assess(index: Index, graph: Graph, base: Base) -> Assessment:
             damage.broken, key=lambda c: (graph.files[c.owner.file].is_test, c.confidence)
         ),
         leftovers=leftovers,
-        effects=_with_doubts(
-            effects, len(unjudged), sum(c.symbol.file not in reasons for c in file_changes)
-        ),
+        effects=_with_doubts(effects, len(unjudged), len(not_code - reasons.keys())),
         notes=[
             *filter(None, [base.doubt]),
             *baseline.notes,
@@ -71,9 +73,20 @@ def assess(index: Index, graph: Graph, base: Base) -> Assessment:
     )
 
 
-def _untold(baseline: Baseline, changes: list[Change]) -> tuple[list[Change], list[str]]:
+def _is_configuration(graph: Graph, path: str) -> bool:
+    """Such a file's keys are compared, but much else in it may have an effect."""
+    return path in graph.files and packs()[graph.files[path].language].is_configuration
+
+
+def _untold(
+    graph: Graph, baseline: Baseline, changes: list[Change]
+) -> tuple[list[Change], list[str]]:
     told = {symbol.file for change in changes for symbol in (change.old, change.new) if symbol}
     compared = {*baseline.old, *baseline.same} - baseline.unjudged.keys()
+    # The index does not hold a secret, and so cannot tell that it is the same.
+    compared -= {
+        p for p in compared if _is_configuration(graph, p) and HIDDEN_VALUE in graph.files[p].text
+    }
     untold = {path: kind for path, kind in baseline.files.items() if path not in told}
     return (
         [_file_change(path, kind) for path, kind in untold.items() if path not in compared],

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from codecairn.analysis.diff.baseline import stopped_parsing
+from codecairn.analysis.keys import is_only_used
 from codecairn.analysis.mentions.meanings import named_by
 from codecairn.facts import expressions as op
 from codecairn.facts.arguments import misfit
@@ -212,6 +213,8 @@ def _dangling(graph: Graph, link: _Link, owner: Symbol) -> Iterator[BrokenCall]:
     file = graph.files[owner.file]
     fate = "is gone" if is_gone else "can no longer be reached by this name"
     for site in _same_sites(graph, file, link, owner):
+        if type(key := file.body.terms[site.expr]) is op.Key and not key.is_required:
+            continue
         name = graph.inspect(file.path).library_name(named_by(file, site))
         # A member that is only read may come from an assignment that the index does not see.
         is_read = edge.kind == REFERS and target.parent and target.kind in VALUE_KINDS
@@ -228,7 +231,7 @@ def _dangling(graph: Graph, link: _Link, owner: Symbol) -> Iterator[BrokenCall]:
 
 def _same_sites(graph: Graph, file: File, link: _Link, owner: Symbol) -> Iterator[Site]:
     """The present sites that stand for an old one, and now reach nothing."""
-    linked = {edge.site for edge in file.resolution.edges}
+    linked = {e.site for e in file.resolution.edges if not is_only_used(graph.symbol(e.target))}
     sites = file.body.sites
     if link.route is None:
         yield from () if link.edge.site in linked else (sites[link.edge.site],)

@@ -18,7 +18,7 @@ _FURTHER_TARGETS = re.compile(rb"@?\w+(?:, *[\w.@]+)+ = |\w+: [^=]+ = ")
 
 def access_of(edge: Edge, target: Symbol, line: str) -> Access:
     """`line` is the text of the edge's line. A use that is neither, such as a call, gives ""."""
-    if edge.kind != REFERS or target.kind not in VALUE_KINDS or edge.site < 0:
+    if edge.kind != REFERS or not (edge.access or target.kind in VALUE_KINDS) or edge.site < 0:
         return ""
     if edge.access:
         return "write" if edge.access == WRITE else "read"

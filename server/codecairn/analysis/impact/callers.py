@@ -12,6 +12,7 @@ from msgspec import Struct
 from codecairn.analysis.derived import Derived, derived
 from codecairn.analysis.entrypoints import EntryPoint, entry_points
 from codecairn.analysis.impact.dispatch import Lineage, ancestors, descendants, reachable
+from codecairn.analysis.keys import same_key
 from codecairn.analysis.mentions.finding import Mentions, is_distinctive, mentions_of
 from codecairn.analysis.roles import in_test_module, in_tests
 from codecairn.base.wording import counted
@@ -228,7 +229,7 @@ def entries_of(graph: Graph, symbol: Symbol) -> list[EntryPoint]:
 def _accessors(graph: Graph, symbol: Symbol) -> list[Symbol]:
     """A property's getter and setter are used by one name, and links lead to the first."""
     if symbol.kind != "property":
-        return [symbol]
+        return same_key(graph, symbol)
     return [other for other in graph.namesakes(symbol) if other.kind == "property"] or [symbol]
 
 

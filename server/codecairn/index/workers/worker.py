@@ -17,11 +17,12 @@ from msgspec import Struct, structs
 from msgspec.msgpack import Decoder, encode
 
 from codecairn.facts.files import File, Packed, pack, text_digest
+from codecairn.files.secrets import without_secrets
 from codecairn.frameworks import conventions_for, key_readers
 from codecairn.index.saved.packing import pack_resolution
 from codecairn.languages.extract import extract, extract_syntax
 from codecairn.languages.mending import mend
-from codecairn.languages.registry import grammar_problem
+from codecairn.languages.registry import grammar_problem, packs
 from codecairn.resolve.linker import Batch
 from codecairn.resolve.lookup import RECURSION_LIMIT
 from codecairn.resolve.tables import Tables
@@ -46,6 +47,8 @@ class Request(Struct, array_like=True, gc=False):
 
 
 def request_for(path: str, language: str, text: str, good: bytes | None = None) -> Request:
+    if packs()[language].is_configuration:
+        text = without_secrets(path, text)
     by_path = any(reader.paths for reader in key_readers(language, path))
     return Request(language, text.encode(), good, path if by_path else "")
 

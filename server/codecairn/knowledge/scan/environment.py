@@ -2,33 +2,29 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 
 from codecairn.facts.syntax import Kind, Node
+from codecairn.frameworks.settings.environment import environment_uses
 from codecairn.knowledge.redaction import WITHHELD
 from codecairn.knowledge.scan.source import Source, runs_code
 from codecairn.knowledge.values import Entry
 
-_GLOBAL_TABLE = r"(?:process|import\.meta|Deno|Bun)\.env"
-_READER = re.compile(
-    r"(?:.*\W)?(?:[gG]etenv|LookupEnv|GetEnvironmentVariable|get_env|fetch_env|env::var(?:_os)?)"
-    rf"|(?:os\.environ|ENV|\$_ENV|{_GLOBAL_TABLE}|(?P<imported>environ)|(?P<helper>env))"
-    r"(?:\.(?:get|fetch|setdefault|str|int|bool|list))?"
-)
-_VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]{1,100}")
-
 
 def environment_entries(source: Source) -> Iterator[Entry]:
     seen = set()
-    for node, name, default in _uses(source):
+    if not re.search(rb"(?i)env|config", source.syntax.source):
+        return
+    for node, _, name, default, is_write in environment_uses(source.syntax, partial(_text, source)):
         owner, user = source.owner(node), node.parent or node
         is_removal = user.text.startswith("delete")
-        if is_removal or not _VARIABLE.fullmatch(name) or (owner.index, name) in seen:
+        if is_removal or (owner.index, name) in seen:
             continue
         seen.add((owner.index, name))
         subject = owner.qualified if runs_code(owner) else source.file.symbols[0].name
         detail = f"Line {node.line}."
-        if node.role == "target":
+        if is_write:
             summary = f"{subject} sets the environment variable {name}"
             yield source.entry("behavior", summary, detail, 0.9, owner)
             continue
@@ -41,36 +37,6 @@ def environment_entries(source: Source) -> Iterator[Entry]:
             if node.kind == Kind.INDEX and node.children[0].name == "environ":
                 detail = f"A missing one raises KeyError here. {detail}"
         yield source.entry("assumption", summary, detail, 0.9, owner)
-
-
-def _uses(source: Source) -> Iterator[tuple[Node, str, Node | None]]:
-    """Each use, with the variable's name and any default that is given in the use itself."""
-    if not re.search(rb"(?i)env", source.syntax.source):
-        return
-    for node in source.syntax.of_kind(Kind.CALL, Kind.INDEX, Kind.MEMBER, Kind.ASSIGNMENT):
-        table = node.child("callee") or node.child("object") or node.child("value")
-        if table is None or table.end - table.start > 60 or node.role == "callee":
-            continue
-        if node.kind in (Kind.CALL, Kind.INDEX):
-            keys = node.all("key") + node.arguments
-            if keys and _is_reader(source, table.written, name := _text(source, keys[0])):
-                yield node, name, node.keyword("default") or next(iter(keys[1:]), None)
-        elif re.fullmatch(_GLOBAL_TABLE, table.written):
-            if node.kind == Kind.MEMBER:
-                yield node, node.name, None
-            # `const { PORT = 3000, HOST: host } = process.env`
-            for item in (item for target in node.all("target") for item in target.all("item")):
-                has_default = item.written[len(item.name) :].lstrip().startswith("=")
-                yield item, item.name, item.child("value") if has_default else None
-
-
-def _is_reader(source: Source, reader: str, name: str) -> bool:
-    if (found := _READER.fullmatch(reader)) is None:
-        return False
-    if found["imported"]:
-        # Otherwise it may be a WSGI request's.
-        return re.search(rb"(?m)^from os import .*\benviron\b", source.syntax.source) is not None
-    return not found["helper"] or name.isupper()
 
 
 def _text(source: Source, key: Node) -> str:

@@ -1,0 +1,1 @@
+"""Settings and translations: where each key is set, and where it is read."""
