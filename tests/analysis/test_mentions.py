@@ -207,7 +207,7 @@ def test_what_means_something_else_is_left_out(project, case):
     assert (impact["mentions"], impact["total_mentions"], impact["risk"]) == ([], 0, "low")
 
 
-def test_a_setting_read_through_a_library_is_a_mention(project):
+def test_a_setting_in_a_module_of_any_name_has_its_readers(project):
     use = "from django.conf import settings\nprint(settings.PAGE_SIZE)"
     project.write({"conf/base.py": "PAGE_SIZE = 1", "b.py": use})
     impact = project.impact("PAGE_SIZE")

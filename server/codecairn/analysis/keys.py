@@ -9,6 +9,7 @@ from codecairn.facts.edges import READ, WRITE, Edge, via_name
 from codecairn.facts.spaces import key_space
 from codecairn.facts.symbols import CALLS, HIDDEN, KEYED, REFERS, VALUE_KINDS, Symbol
 from codecairn.frameworks.jobs import HANDED_OVER
+from codecairn.frameworks.settings.python import DJANGO
 from codecairn.frameworks.settings.spring import APP_SETTING, PROPERTY
 from codecairn.index.graph import Graph
 from codecairn.resolve.keyed import foremost
@@ -76,6 +77,8 @@ def same_key(graph: Graph, symbol: Symbol) -> list[Symbol]:
     In `TIMEOUT = env("APP_TIMEOUT")`, the variable and the environment's key are one setting.
     """
     found = [symbol]
+    if not _keys(graph):
+        return found
     for current in found:
         if current.kind in KEY_KINDS or current.kind in VALUE_KINDS:
             found += [s for s in dict.fromkeys(_twins(graph, current)) if s not in found]
@@ -103,6 +106,11 @@ def _twins(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
     for other in keyed:
         if other.space in spaces or (is_shared and other.kind == "setting" and not other.parent):
             yield _named(graph, other)
+    # Django's settings may be in any module.
+    unset = [s for s in keyed if s.space == key_space(DJANGO.name)]
+    if unset and all(map(is_only_used, unset)) and (is_shared or not symbol.parent):
+        yield from unset
+        yield from (s for s in graph.named(symbol.name) if s.kind in VALUE_KINDS and not s.parent)
     if spaces & _OVERRIDDEN:
         for variable in (re.sub(r"\W", "_", symbol.name).upper(), symbol.name.replace(":", "__")):
             yield from keys_named(graph, variable) if variable != symbol.name else ()

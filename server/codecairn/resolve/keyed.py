@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
+from codecairn.base.paths import shared_depth
 from codecairn.facts import expressions as op
+from codecairn.facts.edges import WRITE
 from codecairn.facts.roles import role_by_place
 from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, HIDDEN, Symbol
 from codecairn.languages.registry import packs
@@ -36,13 +38,22 @@ def targets_of(
         name += f" {types[0].name}" if len(types) == 1 else " "
     found = resolver.lookup.members(term.space, name)
     if found and kind != CALLS:
-        found = [foremost(found)]
+        found = [foremost(found, "" if term.access == WRITE else evaluator.file.path)]
     return [target for keyed in found for target in _named(resolver, keyed, kind)]
 
 
-def foremost(symbols: Iterable[Symbol]) -> Symbol:
-    """The one that stands for a key: a definition before a use, in the project proper, high up."""
-    return min(symbols, key=_rank)
+def foremost(symbols: Iterable[Symbol], reader: str = "") -> Symbol:
+    """The one that stands for a key: a definition in the project proper, near the reader's path."""
+
+    def rank(symbol: Symbol) -> tuple[object, ...]:
+        path = symbol.file
+        is_only_used = bool(symbol.flags & HIDDEN) and not symbol.parent
+        near = 0 if is_only_used else shared_depth(path, reader)
+        is_base = path.rpartition("/")[2].startswith(("base", "common", "default"))
+        place = (role_by_place(path) is not None, -near, path.count("/"), not is_base, len(path))
+        return is_only_used, *place, path
+
+    return min(symbols, key=rank)
 
 
 def _named(resolver: Resolver, keyed: Symbol, kind: int) -> list[Symbol]:
@@ -65,9 +76,3 @@ def _denoted(evaluator: Evaluator, expr: op.Expr, kind: int) -> list[Symbol]:
         elif type(item) is Class and type(made := concrete(item.instance)) is Instance:
             found.append(made.type)
     return [s for s in found if not is_library(s) and (kind != CALLS or s.kind in CALLABLE_KINDS)]
-
-
-def _rank(symbol: Symbol) -> tuple[bool, bool, bool, int, str]:
-    path = symbol.file
-    is_only_used = bool(symbol.flags & HIDDEN) and not symbol.parent
-    return is_only_used, role_by_place(path) is not None, not symbol.parent, path.count("/"), path

@@ -12,6 +12,7 @@ from codecairn.analysis.affected_tests.cases import is_test, style_for
 from codecairn.analysis.affected_tests.guards import Guards
 from codecairn.analysis.affected_tests.requests import Requests
 from codecairn.analysis.impact.dispatch import ancestors, descendants
+from codecairn.analysis.keys import same_key
 from codecairn.analysis.roles import in_tests
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import Edge
@@ -124,7 +125,7 @@ class Ways:
             return filter(self._assigns, edges) if is_setter else edges
         if symbol.name in rules_of(file).constructors and not graph.incoming(symbol):
             return (e for e in graph.incoming(file.symbols[symbol.parent]) if e.kind == CALLS)
-        return graph.incoming(symbol)
+        return [edge for same in same_key(graph, symbol) for edge in graph.incoming(same)]
 
     def _assigns(self, edge: Edge) -> bool:
         return _ASSIGNMENT.match(self._line_of(edge).encode(), edge.column) is not None

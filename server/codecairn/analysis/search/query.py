@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from codecairn.analysis.entrypoints.lookup import as_definition, entries_like, is_request
 from codecairn.analysis.impact.dispatch import ancestors
+from codecairn.analysis.keys import is_only_used, keys_named
 from codecairn.analysis.mentions.kinds import kind_of
 from codecairn.analysis.naming import at_frame, candidates, segments
 from codecairn.analysis.rows import DefinitionRow, gist, located
@@ -117,6 +118,7 @@ def by_name(graph: Graph, root: Path, query: str, only: Filter, needed: int = 0)
         return Found(())
     wanted, most = only.wanted, max(MOST_NAMES, needed + 1)
     hits = names.same_names(graph, name, wanted)
+    hits += filter(wanted, filter(is_only_used, keys_named(graph, name)))
     parts = segments(name)
     if parts != [name] and (qualified := _qualified(graph, root, name, parts, wanted)):
         return Found(list(dict.fromkeys(hits + qualified)))

@@ -101,6 +101,12 @@ def _read_container(keys: Keys) -> None:
             keys.assume(call, _instance(keys, _class_of(keys, key)))
         elif rest and (value := _bound(keys, rest[0])):
             keys.alias(_BINDING, keys.text(key), key, keys.owner(call), value)
+    for field in keys.syntax.of_kind(Kind.ASSIGNMENT):
+        table = field.child("value") if field.name in ("$bindings", "$singletons") else None
+        for pair in table.all("item") if table else ():
+            name, given = pair.child("key"), pair.child("value")
+            if name and given and (value := _bound(keys, given)):
+                keys.alias(_BINDING, keys.text(name), name, keys.owner(pair), value)
     for method in keys.syntax.of_kind(Kind.FUNCTION):
         index = keys.symbol_of(method) if method.name == "getFacadeAccessor" else 0
         if index and (value := keys.body.details[index].value):
@@ -138,6 +144,6 @@ LISTENERS = KeyReader(read=_read_listeners, languages=("php",), needs="\\Listene
 CONTAINER = KeyReader(
     read=_read_container,
     languages=("php",),
-    hints=("app(", "app->", "App::", "resolve(", "getFacadeAccessor"),
+    hints=("app(", "app->", "App::", "resolve(", "getFacadeAccessor", "$bindings", "$singletons"),
 )
 FACADES = Framework(name="laravel", family="php", conventions=(Facades,))

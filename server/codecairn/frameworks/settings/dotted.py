@@ -15,7 +15,7 @@ _PATH = (
 )
 _QUOTED = re.compile(rb"""["'](%s)["']""" % _PATH)
 _BARE = re.compile(rb"""(?<![^\s"'=,\[])(%s)(?=["',\]]|\s(?!\s*[=:])|\Z)""" % _PATH)
-_RUBY_CLASS = re.compile(rb"""\bclass: *["']?([A-Z]\w*(?:::\w+)*)["']?$""", re.MULTILINE)
+_RUBY_CLASS = re.compile(rb"""\bclass: *["']?([A-Z]\w*(?:::\w+)*)(?![\w:.-])""")
 
 
 def _refer(keys: Keys, found: re.Match[bytes], language: str) -> None:
