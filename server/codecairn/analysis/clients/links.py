@@ -1,0 +1,278 @@
+"""Requests joined to routes. A file is read when a question first involves it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from codecairn.analysis.clients.code import requests_in_code
+from codecairn.analysis.clients.markup import (
+    API_FILE,
+    MARKUP_FILE,
+    operations_in,
+    requests_in_markup,
+)
+from codecairn.analysis.clients.matching import Match, RouteTable, last_name, words_of
+from codecairn.analysis.clients.names import names_in_code, naming_hint
+from codecairn.analysis.clients.urls import Urls
+from codecairn.analysis.clients.values import Request
+from codecairn.analysis.derived import Derived, derived
+from codecairn.analysis.entrypoints.catalogue import entry_points, is_bundled
+from codecairn.analysis.roles import markup_languages
+from codecairn.facts.edges import LIKELY, POSSIBLE, Edge, via_named
+from codecairn.facts.files import File
+from codecairn.facts.symbols import CALLS, REFERS, VALUE_KINDS, Symbol, is_type
+from codecairn.frameworks.kit.entries import EntryPoint
+from codecairn.frameworks.kit.sources import Sources
+from codecairn.index.graph import Graph
+from codecairn.index.syntax import syntax_of
+from codecairn.resolve.tables import rules_of
+
+_VIAS = {
+    "request": via_named("request"),
+    "form": via_named("form"),
+    "link": via_named("link"),
+    "route name": via_named("url name"),
+    "openapi": via_named("openapi"),
+}
+#: Code without a path in a string, or a word that clients are called by, makes no request.
+_MAY_REQUEST = re.compile(
+    r"""["'`}]/[\w"'`{$#%?]|://|(?i:fetch|axios|ajax|(?:api|http|client|requests|ky)\w*\)?\s*\.)"""
+    r"|(?i:(?:url|route|endpoint)s?\b[.(]|api\w*[(<])"
+)
+_ROOT_PATH = re.compile(rb"""["'`}]/(?:["'`?\d%]|[$#]?\{)""")
+#: A function up to this many lines may be one that only makes a URL.
+_LONGEST_MAKER = 4
+
+
+class Client(NamedTuple):
+    """A request, and the routes that it is for."""
+
+    file: str
+    request: Request
+    #: The definition that it is written in.
+    owner: Symbol
+    match: Match
+
+    @property
+    def runs(self) -> bool:
+        """Whether it makes the request, and does not only spell out its URL."""
+        return self.request.kind in ("request", "form")
+
+    def edge(self, handler: Symbol) -> Edge:
+        at, kind = self.request, CALLS if self.runs else REFERS
+        confidence, via = LIKELY if self.match.is_sure else POSSIBLE, _VIAS[at.kind]
+        return Edge(kind, self.owner.id, handler.id, at.line, at.column, -1, confidence, via, False)
+
+
+def clients_in(graph: Graph) -> "Clients":
+    """Do not keep it past the question."""
+    return Clients(graph, derived(graph, _Kept))
+
+
+def is_client_edge(edge: Edge) -> bool:
+    return edge.site < 0 and edge.via in _VIAS.values()
+
+
+class Clients:
+    def __init__(self, graph: Graph, kept: "_Kept") -> None:
+        self._graph = graph
+        self._kept = kept
+
+    @property
+    def table(self) -> RouteTable:
+        return self._kept.follow(entry_points(self._graph)).table
+
+    def by_route(self) -> dict[EntryPoint, list[Client]]:
+        """Every route with its clients. This and `unmatched` read every file that has requests."""
+        found: dict[EntryPoint, list[Client]] = {route: [] for route in self.table.routes}
+        for client in self._within(self._graph.files):
+            for route in client.match.routes if client.request.kind != "written" else ():
+                found[route].append(client)
+        return found
+
+    def unmatched(self) -> list[Client]:
+        """The requests that no route of this project answers, tests' among them."""
+        return [c for c in self._within(self._graph.files) if c.runs and not c.match.routes]
+
+    def of_route(self, route: EntryPoint) -> list[Client]:
+        """With the paths that tests only write."""
+        known = self._kept.follow(entry_points(self._graph)).of_route
+        if route not in known:
+            known[route] = [c for c in self.near([route]) if route in c.match.routes]
+        return known[route]
+
+    def near(self, routes: Iterable[EntryPoint]) -> Iterator[Client]:
+        """Those in the files that may ask for these routes, which need not exist any more."""
+        return self._within({path for route in routes for path in self._candidates(route)})
+
+    def handled_by(self, symbol: Symbol) -> list[EntryPoint]:
+        """The routes of a handler, or of a class's methods. One written in place has its own."""
+        routes = self._kept.follow(entry_points(self._graph)).by_handler.get(symbol.id, ())
+        is_inline = symbol.kind == "route"
+        return [
+            route
+            for route in routes
+            if route.handler and (route.handler.kind == "route") == is_inline
+            if not is_inline or route.handler.line == symbol.line
+        ]
+
+    def edges_to(self, symbol: Symbol) -> list[Edge]:
+        """One for each place that asks for a route which this symbol handles."""
+        members = self._graph.children(symbol) if is_type(symbol) else ()
+        routes = (route for handler in (symbol, *members) for route in self.handled_by(handler))
+        clients = (c for route in routes for c in self.of_route(route))
+        edges = (c.edge(symbol) for c in clients if c.request.kind != "written")
+        return list({(edge.source, edge.line, edge.column): edge for edge in edges}.values())
+
+    def on_lines(self, path: str, first: int, last: int) -> Iterator[tuple[Client, Symbol]]:
+        """The requests on these lines, each with a handler that answers it."""
+        file = self._graph.files[path]
+        if path not in self._kept.requests and not self._may_ask(file, first, last):
+            return
+        for client in self._within([path]) if self.table.routes else ():
+            if first <= client.request.line <= last and client.request.kind != "written":
+                handlers = {(h.id, h.line): h for r in client.match.routes if (h := r.handler)}
+                yield from ((client, handler) for handler in handlers.values())
+
+    def _within(self, paths: Iterable[str]) -> Iterator[Client]:
+        linked = self._kept.follow(entry_points(self._graph))
+        for path in sorted(paths):
+            if path not in linked.in_file:
+                file = self._graph.files[path]
+                linked.in_file[path] = [
+                    Client(path, request, _owner(file, request.line), match)
+                    for request in self._requests(file)
+                    for match in [linked.table.match(request, path)]
+                    # `api.get("/orders", handler)` declares a route, and looks like a request.
+                    if not linked.declares(path, request, match)
+                ]
+            yield from linked.in_file[path]
+
+    def _requests(self, file: File) -> list[Request]:
+        if file.path not in self._kept.requests:
+            sources = Sources(self._graph, syntax_of)
+            found = [] if is_bundled(file) else _read(sources, file)
+            self._kept.requests[file.path] = found, {file.path, *sources.opened}
+        return self._kept.requests[file.path][0]
+
+    def _may_ask(self, file: File, first: int, last: int) -> bool:
+        if file.path not in self._kept.hinted:
+            lines, names = enumerate(file.text.split("\n"), 1), naming_hint(rules_of(file).family)
+            self._kept.hinted[file.path] = [
+                number for number, line in lines if _MAY_REQUEST.search(line) or names.search(line)
+            ]
+        lines_hinted = self._kept.hinted[file.path]
+        return bool(MARKUP_FILE.search(file.path)) or any(first <= n <= last for n in lines_hinted)
+
+    def _candidates(self, route: EntryPoint) -> set[str]:
+        """The files with the route's name or last word, or that use a constant which has it."""
+        found: set[str] = set()
+        if name := last_name(route.label):
+            stem = name.removesuffix("_path")
+            spelt = rf"\b{stem}_(?:path|url)\b" if stem != name else rf"""["':.]{re.escape(name)}["']"""
+            found.update(self._holding(stem, spelt))
+        word = "".join(words_of(route)[-1:])
+        spelt = rf"""(?i)[/"'`}}]{re.escape(word)}(?![\w -])""" if word else _ROOT_PATH.pattern.decode()
+        direct = self._holding(word, spelt)
+        found.update(direct)
+        for path, lines in direct.items() if word else ():
+            file = self._graph.files[path]
+            for symbol in {file.enclosing(line) for line in lines}:
+                is_small = symbol.end_line - symbol.start_line < _LONGEST_MAKER
+                if symbol.index and (symbol.kind in VALUE_KINDS or is_small):
+                    found.update(self._users(symbol))
+        return found
+
+    def _users(self, symbol: Symbol) -> Iterator[str]:
+        """The files that use a constant, or the object or class that holds it."""
+        graph, parent = self._graph, self._graph.parent(symbol)
+        for used in (symbol, parent) if parent and parent.kind in VALUE_KINDS else (symbol,):
+            yield from (graph.symbol(edge.source).file for edge in graph.incoming(used))
+        if "/" in symbol.signature and symbol.name.isupper():
+            yield from self._holding(symbol.name, rf"\b{symbol.name}\b")
+
+    def _holding(self, word: str, spelt: str) -> dict[str, list[int]]:
+        """By path, the lines that match. Those of a path have a slash."""
+        known = self._kept.holding
+        if spelt not in known:
+            texts, pattern = self._graph.texts, re.compile(spelt.encode())
+            known[spelt] = {}
+            for text in texts.holding(word) if word else texts.all().values():
+                if text.path in self._graph.files and pattern.search(data := text.data):
+                    lines = enumerate(data.split(b"\n"), 1)
+                    known[spelt][text.path] = [n for n, s in lines if b"/" in s and pattern.search(s)]
+        return known[spelt]
+
+
+class _Linked:
+    """What holds for one catalogue of routes."""
+
+    def __init__(self, entries: list[EntryPoint]) -> None:
+        self.entries = entries
+        self.table = RouteTable(entries)
+        self.in_file: dict[str, list[Client]] = {}
+        self.of_route: dict[EntryPoint, list[Client]] = {}
+        self.by_handler: dict[int, list[EntryPoint]] = {}
+        self._declared: dict[tuple[str, int], list[EntryPoint]] = {}
+        for route in self.table.routes:
+            self._declared.setdefault((route.file, route.line), []).append(route)
+            if route.handler:
+                self.by_handler.setdefault(route.handler.id, []).append(route)
+
+    def declares(self, path: str, request: Request, match: Match) -> bool:
+        here = self._declared.get((path, request.line), [])
+        above = self._declared.get((path, request.line - 1), [])
+        if request.label or not (here or above):
+            return False
+        end = request.path.rstrip("/").rpartition("/")[2]
+        return any(end in route.path for route in here) or any(r in above for r in match.routes)
+
+
+class _Kept(Derived):
+    def __init__(self, graph: Graph) -> None:
+        #: By path: a file's requests, and the files that they were worked out from.
+        self.requests: dict[str, tuple[list[Request], set[str]]] = {}
+        #: By path, the lines that may have a request.
+        self.hinted: dict[str, list[int]] = {}
+        self.holding: dict[str, dict[str, list[int]]] = {}
+        self._linked = _Linked([])
+
+    def follow(self, entries: list[EntryPoint]) -> _Linked:
+        if entries is not self._linked.entries:
+            self._linked = _Linked(entries)
+        return self._linked
+
+    def update(self, graph: Graph, paths: set[str]) -> bool:
+        for path in [p for p, (_, read) in self.requests.items() if not paths.isdisjoint(read)]:
+            del self.requests[path]
+            self._linked.in_file.pop(path, None)
+        for path in paths:
+            self.hinted.pop(path, None)
+        self.holding.clear()
+        self._linked.of_route.clear()
+        return True
+
+
+def _read(sources: Sources, file: File) -> list[Request]:
+    text, is_markup = file.text, MARKUP_FILE.search(file.path) and not file.is_test
+    if API_FILE.search(file.path):
+        return list(operations_in(text))
+    found, named = [], []
+    if file.language not in markup_languages():
+        if _MAY_REQUEST.search(text):
+            source = sources[file.path]
+            found = requests_in_code(source.syntax, Urls(source), is_test=file.is_test)
+        if naming_hint(rules_of(file).family).search(text):
+            named = list(names_in_code(sources[file.path]))
+    return [*found, *(requests_in_markup(text, named) if is_markup else named)]
+
+
+def _owner(file: File, line: int) -> Symbol:
+    """A local variable that is given the answer is not who asks."""
+    owner = file.enclosing(line)
+    while owner.kind in VALUE_KINDS and owner.parent > 0:
+        parent = file.symbols[owner.parent]
+        if is_type(parent) or not parent.start_line <= line <= parent.end_line:
+            break
+        owner = parent
+    return owner

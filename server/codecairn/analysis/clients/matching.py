@@ -1,0 +1,199 @@
+"""Which routes a request is for."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from codecairn.analysis.clients.values import BASE_SEGMENT, HOLE, Request
+from codecairn.base.paths import shared_depth
+from codecairn.facts.roles import role_by_place
+from codecairn.frameworks.kit.entries import EntryPoint
+from codecairn.frameworks.kit.routing import ANY
+
+_REST = re.compile(r"\*\w*|<path:\w+>|\{\w+:path\}|\{\*+\w+\}|\{\w+\.\.\.\}|\[+\.\.\.\w+\]+")
+_PARAMETER = re.compile(r"<[^>]*>|\$?\{(?:[^{}]|\{[^{}]*\})*\}|\[+[^\]]*\]+|:\w+(?:\([^/:]*\))?")
+_NUMBER = re.compile(r"<int:\w+>|\{\w+:(?:int|long)\}")
+_OPTIONAL = re.compile(r"\(([/.][^()]*)\)|(/(?:\{\w+\?\}|:\w+\?|\[\[\w+\]\]))")
+_PAGE = re.compile(r"\.(?:vue|svelte|astro)$|(?:^|/)\+?page\.[\w.]+$")
+_FORMAT = re.compile(r"\.(?:json|xml|csv|atom|rss|js|pdf|txt|\{\})$")
+#: What stands in a route's segments for one parameter, a number, and the rest of the path.
+_ONE, _DIGITS, _MANY = "\0", "\1", "\2"
+_MOST_OPTIONAL = 3
+
+
+class Match(NamedTuple):
+    routes: tuple[EntryPoint, ...] = ()
+    #: A base that one side lacks was supposed, or a name was taken without its namespace or method.
+    is_loose: bool = False
+    #: The segments that the route spells out.
+    literals: int = 0
+    is_sure: bool = True
+
+
+class _Form(NamedTuple):
+    route: EntryPoint
+    segments: tuple[str, ...]
+    #: The segments before these, which a client's base URL may hold.
+    base: tuple[str, ...]
+
+
+class RouteTable:
+    def __init__(self, routes: Iterable[EntryPoint]) -> None:
+        self.routes = [route for route in routes if route.kind == "route"]
+        self._by_start: dict[str, list[_Form]] = {}
+        self._by_name: dict[str, list[EntryPoint]] = {}
+        self._starts: set[str] = set()
+        for route in self.routes:
+            if route.label:
+                self._by_name.setdefault(last_name(route.label), []).append(route)
+            for form in _forms(route):
+                start = form.segments[0] if form.segments else ""
+                self._starts.update(form.base[:1] or [start])
+                self._by_start.setdefault(start if _is_literal(start) else _ONE, []).append(form)
+
+    def match(self, request: Request, file: str) -> Match:
+        """`file` is where the request is written, which decides between applications."""
+        if request.label:
+            return self._by_label(request, file)
+        if request.host or request.name == "/":
+            return Match()
+        path = HOLE.sub("{}", request.path.lower())
+        # What is joined to the end is often a query, and some frameworks take any format.
+        plain = re.sub(r"(?<=[^/])(?:\{\})+$", "", path)
+        spellings = dict.fromkeys([plain, path, _FORMAT.sub("", plain)])
+        found = [self._by_path(request, file, _split(spelling)) for spelling in spellings]
+        best = max(found, key=lambda match: (bool(match.routes), match.literals))
+        parts = _split(plain)
+        # A proxy may take away a prefix that no route has.
+        while not best.routes and parts[1:] and parts[0] not in self._starts:
+            if not BASE_SEGMENT.fullmatch(parts[0]) or request.kind == "link":
+                break
+            parts = parts[1:]
+            best = self._by_path(request, file, parts)._replace(is_loose=True)
+        return best
+
+    def _by_path(self, request: Request, file: str, parts: tuple[str, ...]) -> Match:
+        fits: dict[EntryPoint, tuple[object, ...]] = {}
+        forms: dict[EntryPoint, _Form] = {}
+        is_api = request.kind in ("request", "openapi")
+        start = parts[0] if parts else ""
+        for form in (*self._by_start.get(start, ()), *self._by_start.get(_ONE, ())):
+            route = form.route
+            if form.base and not (parts and (is_api or request.base or form.base[0] == _ONE)):
+                continue
+            if _allows(route, request.method) and _fits(form.segments, parts) and _sees(file, route):
+                fit = (
+                    not (is_api and _PAGE.search(route.file)),
+                    _MANY not in form.segments,
+                    bool(form.base) == ("api" in request.base.lower()),
+                    [_is_literal(segment) for segment in form.segments],
+                    [segment != _ONE for segment in form.segments],
+                    route.method == request.method,
+                    shared_depth(file, route.file),
+                )
+                if route not in fits or fit > fits[route]:
+                    fits[route], forms[route] = fit, form
+        best = max(fits.values(), default=None)
+        routes = tuple(route for route, fit in fits.items() if fit == best)
+        if not routes:
+            return Match()
+        form = forms[routes[0]]
+        literals = sum(map(_is_literal, form.segments))
+        return Match(routes, bool(form.base), literals, len(set(map(_answerer, routes))) == 1)
+
+    def _by_label(self, request: Request, file: str) -> Match:
+        label = request.label
+        named = [r for r in self._by_name.get(last_name(label), ()) if _sees(file, r)]
+        if label.startswith("."):  # within the blueprint that asks
+            routes = [route for route in named if route.label.endswith(label)]
+        else:
+            routes = [route for route in named if route.label == label]
+        is_loose, is_sure = not routes, True
+        if not routes and ":" in label:
+            # A namespace that is given at run time is not in the route's label.
+            routes = [route for route in named if label.endswith(f":{route.label}")]
+            inside = [route for route in routes if f"{label.split(':')[-2]}/" in route.file]
+            routes, is_sure = inside or routes, bool(inside)
+        fitting = [route for route in routes if _allows(route, request.method or "GET")]
+        if not fitting and request.method == "POST":  # a form may stand for another method
+            fitting = [route for route in routes if route.method in ("PATCH", "PUT")]
+        is_loose = is_loose or bool(request.method and not fitting)
+        routes = fitting or routes
+        nearest = max((_nearness(file, route) for route in routes), default=0)
+        routes = [route for route in routes if _nearness(file, route) == nearest]
+        is_sure = is_sure and len({route.file for route in routes}) == 1
+        return Match(tuple(routes), is_loose, 0, is_sure)
+
+
+def last_name(label: str) -> str:
+    """Without its namespaces."""
+    return re.split(r"[:.]", label)[-1]
+
+
+def words_of(route: EntryPoint) -> list[str]:
+    """The segments that every request for a route spells out."""
+    form = next(_forms(route))
+    return [s for s in form.segments if _is_literal(s) and not BASE_SEGMENT.fullmatch(s)]
+
+
+def _forms(route: EntryPoint) -> Iterator[_Form]:
+    """The first has none of the optional parts."""
+    paths = [route.path]
+    for _ in range(_MOST_OPTIONAL):
+        paths = [_OPTIONAL.sub(kept, p, count=1) for p in paths for kept in ("", r"\1\2")]
+        paths = list(dict.fromkeys(re.sub(r"(?<=\w)\?|\[(?=\[\w)|(?<=\w\])\]", "", p, count=1) for p in paths))
+    for path in paths:
+        marked = _PARAMETER.sub(_ONE, _NUMBER.sub(_DIGITS, _REST.sub(_MANY, path)))
+        segments = _split(marked.lower())
+        is_unknown = path.startswith("/${")
+        if not is_unknown:
+            yield _Form(route, segments, ())
+        for at, segment in enumerate(segments):
+            if not BASE_SEGMENT.fullmatch(segment) and not (is_unknown and at == 0):
+                break
+            yield _Form(route, segments[at + 1 :], (_ONE,) if is_unknown else segments[: at + 1])
+
+
+def _fits(segments: tuple[str, ...], parts: tuple[str, ...]) -> bool:
+    if segments[-1:] == (_MANY,) and len(parts) >= len(segments):
+        segments, parts = segments[:-1], parts[: len(segments) - 1]
+        if all(map(BASE_SEGMENT.fullmatch, segments)):
+            return False  # it takes whatever no other route does
+    if len(segments) != len(parts) or not all(map(_takes, segments, parts)):
+        return False
+    return any(map(_is_literal, segments)) or all(part.isdigit() for part in parts)
+
+
+def _takes(segment: str, part: str) -> bool:
+    if _is_literal(segment) or segment == _ONE:
+        return segment in (part, _ONE)
+    pattern = re.escape(segment).replace(_DIGITS, r"(?:\d+|\{\})")
+    return re.fullmatch(re.sub(f"[{_ONE}{_MANY}]", ".+", pattern), part) is not None
+
+
+def _is_literal(segment: str) -> bool:
+    return segment.isprintable()
+
+
+def _split(path: str) -> tuple[str, ...]:
+    return tuple(filter(None, path.split("/")))
+
+
+def _allows(route: EntryPoint, method: str) -> bool:
+    if method in ("HEAD", "WS") and route.method == "GET":
+        return True
+    return not method or route.method in (method, ANY)
+
+
+def _sees(file: str, route: EntryPoint) -> bool:
+    """An example's routes are its own."""
+    depth = min(2, route.file.count("/"))
+    return role_by_place(route.file) != "examples" or shared_depth(file, route.file) >= depth
+
+
+def _nearness(file: str, route: EntryPoint) -> tuple[bool, int]:
+    return file == route.file, shared_depth(file, route.file)
+
+
+def _answerer(route: EntryPoint) -> object:
+    return (route.handler.id, route.handler.line) if route.handler else None
