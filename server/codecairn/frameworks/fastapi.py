@@ -29,5 +29,7 @@ FASTAPI = Framework(
         Route("add_api_route", _PATH, handler=argument(1, "endpoint"), methods=_METHODS),
     ],
     strict_slashes=True,
+    label=lambda call, handler: call.argument(None, "name").text() or getattr(handler, "name", ""),
+    url_makers=("url_path_for",),
 )
 STARLETTE = replace(FASTAPI, name="starlette", library=r"^starlette", guess=None)

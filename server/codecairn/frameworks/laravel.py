@@ -44,16 +44,21 @@ def _read(routing: Routing, source: Source) -> None:
     for call in filter(_is_ours, source.calls((*_VERBS, *_RESOURCES, *_SETS, "group"))):
         groups = [call, *(c for c in call.enclosing() if c.name == "group" and _is_ours(c))]
         base = joined(*(value.path() for value in _settings(groups, "prefix")))
+        names = [_settings([group], "name") + _settings([group], "as") for group in groups[::-1]]
+        label = "".join(value.path() for values in names for value in values)
         if call.name == "group":
             for path in _grouped_files(routing, call):
-                routing.mount(source.path, base, path)
+                routing.mount(source.path, base, path, namespace=label)
         elif call.name in _RESOURCES:
-            _resource(routing, call, base, call.argument(0).path(), call.argument(1))
+            _resource(routing, call, base, label, call.argument(0).path(), call.argument(1))
         elif call.name in _SETS:
             for pair in filter(None, (item.node for item in call.argument(0).items())):
-                _resource(routing, call, base, pair.name, source.value(pair.child("value")))
+                _resource(routing, call, base, label, pair.name, source.value(pair.child("value")))
         else:
-            _route(routing, call, base, _settings(groups, "controller"))
+            own = [later.argument(0).path() for later in call.later() if later.name == "name"]
+            own += [call.argument(-1).field("as").path()]
+            label = label + "".join(own) if any(own) or names[-1] else ""
+            _route(routing, call, base, label, _settings(groups, "controller"))
 
 
 def _is_ours(call: Call) -> bool:
@@ -94,14 +99,14 @@ def _files(routing: Routing, written: str) -> list[str]:
     return [p for p in routing.graph.files if f"/{p}".endswith(f"/{named[0]}")] if named else []
 
 
-def _route(routing: Routing, call: Call, base: str, controllers: list[Value]) -> None:
+def _route(routing: Routing, call: Call, base: str, label: str, controllers: list[Value]) -> None:
     at = int(call.name == "match")
     verbs = call.argument(0).names() if at else ["GET" if call.name == "view" else call.name]
     action = call.argument(at + 1, "action")
     has_action = call.name not in ("view", "redirect", "permanentRedirect")
     handler = _handler(routing, call, action, controllers) if has_action else None
     path = joined(base, call.argument(at, "uri").path()).rstrip("/")
-    routing.add("laravel", call, call.source.path, verbs, path, handler)
+    routing.add("laravel", call, call.source.path, verbs, path, handler, label=label)
 
 
 def _handler(routing: Routing, call: Call, action: Value, controllers: list[Value]) -> Handler:
@@ -132,7 +137,9 @@ def _class(routing: Routing, value: Value) -> Symbol | None:
     return (nearer or found)[0] if len(nearer or found) == 1 else None
 
 
-def _resource(routing: Routing, call: Call, base: str, named: str, given: Value) -> None:
+def _resource(
+    routing: Routing, call: Call, base: str, prefix: str, named: str, given: Value
+) -> None:
     folder, _, dotted = named.rpartition("/")
     member = joined(base, folder)
     for name in dotted.split("."):
@@ -148,9 +155,14 @@ def _resource(routing: Routing, call: Call, base: str, named: str, given: Value)
         if is_wanted and not (ending and call.name.startswith("api")):
             path = joined(member if is_member else collection, ending)
             handler = method_of(routing.sources, owner, action) or owner
-            routing.add("laravel", call, call.source.path, verbs, path, handler)
+            label = f"{prefix}{dotted}.{action}"
+            routing.add("laravel", call, call.source.path, verbs, path, handler, label=label)
 
 
 LARAVEL = Framework(
-    name="laravel", family="php", hints=("Route::", "router->", "withRouting"), read=_read
+    name="laravel",
+    family="php",
+    hints=("Route::", "router->", "withRouting"),
+    read=_read,
+    url_makers=("route", "to_route", "signedRoute"),
 )

@@ -102,7 +102,9 @@ class _Reader:
         for method in self._urls.inherited(heir):
             for call in (node for node in method.node.walk() if node.kind == Kind.CALL):
                 for asked in self.asked(method.at(call), 1):
-                    own = (n.name for n in asked.at.walk() if n.receiver and n.receiver.text in SELF)
+                    own = (
+                        n.name for n in asked.at.walk() if n.receiver and n.receiver.text in SELF
+                    )
                     if member := next(filter(None, (member_of(heir, n) for n in own)), None):
                         yield asked._replace(at=member.child("value") or member)
 
@@ -188,7 +190,9 @@ class _Reader:
             if (held.kind == Kind.STRING or is_constant) and (verb := _verb(held.name)):
                 return verb
         rest = [urls.resolved(argument).node for argument in arguments[1:2]]
-        is_open = any(n.kind != Kind.MAP or Kind.SPREAD in [c.kind for c in n.children] for n in rest)
+        is_open = any(
+            n.kind != Kind.MAP or Kind.SPREAD in [c.kind for c in n.children] for n in rest
+        )
         return "" if is_open else default
 
     def _base(self, call: Bound) -> str:
@@ -215,13 +219,17 @@ def _verb(name: str) -> str:
 
 
 def _under(base: str, url: str) -> str:
-    return f"{base.rstrip('/')}/{url.lstrip('/')}" if base and not re.match(r"\w+://|\{", url) else url
+    return (
+        f"{base.rstrip('/')}/{url.lstrip('/')}" if base and not re.match(r"\w+://|\{", url) else url
+    )
 
 
 def _has_path_or_verb(argument: Node) -> bool:
     """A cheap test, before any name is followed."""
     nodes = islice(argument.walk(), 12) if argument.kind != Kind.FUNCTION else ()
-    return any(n.kind == Kind.STRING and (_PATH.fullmatch(n.text) or n.text in METHODS) for n in nodes)
+    return any(
+        n.kind == Kind.STRING and (_PATH.fullmatch(n.text) or n.text in METHODS) for n in nodes
+    )
 
 
 def _is_whole_path(node: Node) -> bool:

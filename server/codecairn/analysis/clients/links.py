@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from codecairn.analysis.clients.code import requests_in_code
 from codecairn.analysis.clients.markup import (
@@ -14,7 +14,7 @@ from codecairn.analysis.clients.markup import (
 from codecairn.analysis.clients.matching import Match, RouteTable, last_name, words_of
 from codecairn.analysis.clients.names import names_in_code, naming_hint
 from codecairn.analysis.clients.urls import Urls
-from codecairn.analysis.clients.values import Request
+from codecairn.analysis.clients.values import Request, RequestKind
 from codecairn.analysis.derived import Derived, derived
 from codecairn.analysis.entrypoints.catalogue import entry_points, is_bundled
 from codecairn.analysis.roles import markup_languages
@@ -27,13 +27,7 @@ from codecairn.index.graph import Graph
 from codecairn.index.syntax import syntax_of
 from codecairn.resolve.tables import rules_of
 
-_VIAS = {
-    "request": via_named("request"),
-    "form": via_named("form"),
-    "link": via_named("link"),
-    "route name": via_named("url name"),
-    "openapi": via_named("openapi"),
-}
+_VIAS = {kind: via_named(kind) for kind in get_args(RequestKind)}
 #: Code without a path in a string, or a word that clients are called by, makes no request.
 _MAY_REQUEST = re.compile(
     r"""["'`}]/[\w"'`{$#%?]|://|(?i:fetch|axios|ajax|(?:api|http|client|requests|ky)\w*\)?\s*\.)"""
@@ -116,6 +110,13 @@ class Clients:
             if not is_inline or route.handler.line == symbol.line
         ]
 
+    def handlers_within(self, symbol: Symbol) -> list[Symbol]:
+        """Those that are written in place in a definition."""
+        routes = self._kept.follow(entry_points(self._graph)).by_handler.get(symbol.id, ())
+        return [
+            route.handler for route in routes if route.handler and route.handler.kind == "route"
+        ]
+
     def edges_to(self, symbol: Symbol) -> list[Edge]:
         """One for each place that asks for a route which this symbol handles."""
         members = self._graph.children(symbol) if is_type(symbol) else ()
@@ -133,6 +134,11 @@ class Clients:
             if first <= client.request.line <= last and client.request.kind != "written":
                 handlers = {(h.id, h.line): h for r in client.match.routes if (h := r.handler)}
                 yield from ((client, handler) for handler in handlers.values())
+
+    def made_by(self, symbol: Symbol) -> Iterator[tuple[Client, Symbol]]:
+        """The same for the requests that a definition itself makes."""
+        found = self.on_lines(symbol.file, symbol.start_line, symbol.end_line)
+        return (pair for pair in found if pair[0].runs and pair[0].owner.id == symbol.id)
 
     def _within(self, paths: Iterable[str]) -> Iterator[Client]:
         linked = self._kept.follow(entry_points(self._graph))
@@ -169,10 +175,14 @@ class Clients:
         found: set[str] = set()
         if name := last_name(route.label):
             stem = name.removesuffix("_path")
-            spelt = rf"\b{stem}_(?:path|url)\b" if stem != name else rf"""["':.]{re.escape(name)}["']"""
+            spelt = (
+                rf"\b{stem}_(?:path|url)\b" if stem != name else rf"""["':.]{re.escape(name)}["']"""
+            )
             found.update(self._holding(stem, spelt))
         word = "".join(words_of(route)[-1:])
-        spelt = rf"""(?i)[/"'`}}]{re.escape(word)}(?![\w -])""" if word else _ROOT_PATH.pattern.decode()
+        spelt = (
+            rf"""(?i)[/"'`}}]{re.escape(word)}(?![\w -])""" if word else _ROOT_PATH.pattern.decode()
+        )
         direct = self._holding(word, spelt)
         found.update(direct)
         for path, lines in direct.items() if word else ():
@@ -200,7 +210,9 @@ class Clients:
             for text in texts.holding(word) if word else texts.all().values():
                 if text.path in self._graph.files and pattern.search(data := text.data):
                     lines = enumerate(data.split(b"\n"), 1)
-                    known[spelt][text.path] = [n for n, s in lines if b"/" in s and pattern.search(s)]
+                    known[spelt][text.path] = [
+                        n for n, s in lines if b"/" in s and pattern.search(s)
+                    ]
         return known[spelt]
 
 

@@ -29,7 +29,7 @@ _WRAPPED = re.compile(
 )
 _HOLE = re.compile(rf"{_EXPRESSION}|\$?\{{[^{{}}]*\}}|%[sdv]")
 _IS_API = re.compile(r"""(?m)(?:^|")(?:openapi|swagger)"?\s*:\s*["']?\d""")
-_API_KEY = re.compile(rf"""(?m)(?:^ +'?|")(/[^\s"']*?|{'|'.join(VERBS)})["']?: *(?:\{{|$)""")
+_API_KEY = re.compile(rf"""(?m)(?:^ +'?|")(/[^\s"']*?|{"|".join(VERBS)})["']?: *(?:\{{|$)""")
 _API_BASE = re.compile(
     r"""(?:basePath"?:|servers"?:[\s\[{"-]*url"?:)\s*["']?(?:\w+://[^/\s"']*)?(/[^\s"']*)?"""
 )
@@ -42,7 +42,9 @@ def requests_in_markup(text: str, named: Sequence[Request]) -> Iterator[Request]
     for found in _ATTRIBUTE.finditer(text):
         kind, method = _purpose(text, found)
         place = _request_at(text, found.start("url"), found.end("url"), kind, method)
-        inside = [p for p in names if p[0] == place.line and place.column <= p[1] < place.end_column]
+        inside = [
+            p for p in names if p[0] == place.line and place.column <= p[1] < place.end_column
+        ]
         for position in inside:
             names[position] = names[position]._replace(method=method)
         url = found["url"]

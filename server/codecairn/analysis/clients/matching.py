@@ -81,7 +81,11 @@ class RouteTable:
             route = form.route
             if form.base and not (parts and (is_api or request.base or form.base[0] == _ONE)):
                 continue
-            if _allows(route, request.method) and _fits(form.segments, parts) and _sees(file, route):
+            if (
+                _allows(route, request.method)
+                and _fits(form.segments, parts)
+                and _sees(file, route)
+            ):
                 fit = (
                     not (is_api and _PAGE.search(route.file)),
                     _MANY not in form.segments,
@@ -141,7 +145,11 @@ def _forms(route: EntryPoint) -> Iterator[_Form]:
     paths = [route.path]
     for _ in range(_MOST_OPTIONAL):
         paths = [_OPTIONAL.sub(kept, p, count=1) for p in paths for kept in ("", r"\1\2")]
-        paths = list(dict.fromkeys(re.sub(r"(?<=\w)\?|\[(?=\[\w)|(?<=\w\])\]", "", p, count=1) for p in paths))
+        paths = list(
+            dict.fromkeys(
+                re.sub(r"(?<=\w)\?|\[(?=\[\w)|(?<=\w\])\]", "", p, count=1) for p in paths
+            )
+        )
     for path in paths:
         marked = _PARAMETER.sub(_ONE, _NUMBER.sub(_DIGITS, _REST.sub(_MANY, path)))
         segments = _split(marked.lower())

@@ -96,7 +96,9 @@ class Urls:
             for member in source.sources.members(base):
                 if member.kind == "method" and member.name not in seen:
                     seen.add(member.name)
-                    if node := self._function(source.sources[member.file], member.line, member.column):
+                    if node := self._function(
+                        source.sources[member.file], member.line, member.column
+                    ):
                         yield Bound(node, {SELF[0]: Bound(heir)})
 
     def _held(self, value: Bound, room: int) -> Bound | None:
@@ -125,7 +127,9 @@ class Urls:
         home = source.sources[symbol.file]
         self._sources[home.syntax] = home
         held = self._function(home, symbol.line, symbol.column)
-        held = held or (symbol.kind in VALUE_KINDS and home.sources.initialiser(symbol).node) or None
+        held = (
+            held or (symbol.kind in VALUE_KINDS and home.sources.initialiser(symbol).node) or None
+        )
         return Bound(held) if held and held is not node else None
 
     def _function(self, source: Source, line: int, column: int) -> Node | None:

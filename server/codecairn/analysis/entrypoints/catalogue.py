@@ -29,6 +29,20 @@ def entry_points(graph: Graph) -> list[EntryPoint]:
     return derived(graph, _Catalogue).entries(graph)
 
 
+def bears_on_entries(graph: Graph, file: File) -> bool:
+    """Whether the entry points may differ with this version of a file in place of the present."""
+    entry_points(graph)
+    return derived(graph, _Catalogue).matters(file) or bool(_readers_of(file))
+
+
+def is_bundled(file: File) -> bool:
+    """Whether it is someone else's code, or minified."""
+    if ".min." in file.path or role_by_place(file.path) == "vendored":
+        return True
+    text = file.text
+    return len(text) > _LONGEST_LINE * (text.count("\n") + 1) + _BUNDLE_BYTES
+
+
 class _Catalogue(Derived):
     def __init__(self, graph: Graph) -> None:
         #: By path, the frameworks whose hints a file matches. Other files are left out.
@@ -48,7 +62,7 @@ class _Catalogue(Derived):
                 self._readers[path] = readers
             # Modules and controllers are named in strings, so any new file may be one.
             is_kept = file is not None and path in self._paths
-            if self._entries is not None and (not file or not is_kept or self._matters(file)):
+            if self._entries is not None and (not file or not is_kept or self.matters(file)):
                 self._entries = None
             (self._paths.add if file else self._paths.discard)(path)
         return True
@@ -60,7 +74,7 @@ class _Catalogue(Derived):
             self._manifests = dict(graph.tables.manifests)
         return self._entries
 
-    def _matters(self, file: File) -> bool:
+    def matters(self, file: File) -> bool:
         return (
             file.path in self._read
             or file.path in self._readers
@@ -99,14 +113,10 @@ def _outside_tests(graph: Graph, entries: Iterable[EntryPoint]) -> list[EntryPoi
 def _readers_of(file: File) -> list[Framework]:
     family = rules_of(file).family
     frameworks = [framework for framework in all_frameworks() if framework.family == family]
-    if not frameworks or file.is_test:
-        return []
-    if ".min." in file.path or role_by_place(file.path) == "vendored":
+    if not frameworks or file.is_test or is_bundled(file):
         return []
     # Frameworks that are written alike share their hints.
     text, hints = file.text, {hint for framework in frameworks for hint in framework.hints}
-    if len(text) > _LONGEST_LINE * (text.count("\n") + 1) + _BUNDLE_BYTES:
-        return []
     seen = {hint for hint in hints if re.search(hint, text)}
     return [
         f

@@ -59,10 +59,6 @@ def entries_like(graph: Graph, query: str) -> list[EntryPoint]:
     return list(dict.fromkeys([*holding, *entries_named(graph, query)]))
 
 
-def answers(route: EntryPoint, path: str) -> bool:
-    return _misfit(route.path, path) is not None
-
-
 def as_definition(entry: EntryPoint) -> Symbol:
     """A stand-in for showing it among definitions. It is not in the graph."""
     handler, line = handler_name(entry), entry.line

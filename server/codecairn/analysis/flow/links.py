@@ -1,8 +1,9 @@
-"""The hops that control can take: calls, functions passed on, and overrides of what is called."""
+"""The hops that control can take: calls, requests, functions passed on, and overrides."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from codecairn.analysis.clients import clients_in, is_client_edge
 from codecairn.analysis.impact.callers import callers_of
 from codecairn.analysis.impact.dispatch import descendants, reachable
 from codecairn.analysis.roles import in_tests
@@ -28,6 +29,7 @@ class Links:
     def __init__(self, graph: Graph, *, tests: bool = False) -> None:
         self.graph = graph
         self._tests = tests
+        self._clients = clients_in(graph)
         self._by_source: dict[str, dict[int, list[Edge]]] = {}
         self._onward: dict[Symbol, list[Link]] = {}
 
@@ -63,10 +65,12 @@ class Links:
 
     def back(self, symbol: Symbol) -> list[Link]:
         """One link for each symbol that may run this one, by path and position."""
-        if self.graph.find(symbol.id) is not symbol or not symbol.index:
-            return []
         best: dict[int, Link] = {}
-        for edge in callers_of(self.graph, symbol).edges:
+        is_called = self.graph.find(symbol.id) is symbol and symbol.index
+        edges = (
+            callers_of(self.graph, symbol).edges if is_called else self._clients.edges_to(symbol)
+        )
+        for edge in (e for e in edges if e.kind == CALLS or not is_client_edge(e)):
             source = self.graph.symbol(edge.source)
             if source is not symbol and not is_type(source) and self.admits(source):
                 link = Link(source, edge.line, edge.confidence, edge.via, _passes(edge, symbol))
@@ -88,6 +92,9 @@ class Links:
                 if overrides := sorted(below, key=lambda s: (s.file, s.line)):
                     for override in reachable(graph, edge, overrides):
                         yield Link(override, edge.line, POSSIBLE, OVERRIDE, passed)
+        for client, handler in self._clients.made_by(symbol):
+            edge = client.edge(handler)
+            yield Link(handler, edge.line, edge.confidence, edge.via)
 
     @staticmethod
     def _runs(symbol: Symbol) -> bool:

@@ -103,7 +103,6 @@ def trace(graph: Graph, symbol: Symbol, options: Options) -> Flow:
     flow = Flow(symbol=symbol_row(graph, symbol), steps=())
     subjects = [] if options.direction == "forward" else list(dict.fromkeys([symbol, *parts]))
     entries, cuts = reaching(graph, subjects, kinds=None)
-    # Above an entry point's handler there is only its framework.
     own = [entry for entry in entries if entry.handler is symbol]
     flow = replace(
         flow,
@@ -114,11 +113,7 @@ def trace(graph: Graph, symbol: Symbol, options: Options) -> Flow:
     if options.direction == "backward":
         nodes = trees.grow(upward, trees.callers(links), options.max_nodes, extent.depth)
     else:
-        room = (
-            min(extent.callers, options.max_nodes // 4)
-            if options.direction == "both" and not own
-            else 0
-        )
+        room = min(extent.callers, options.max_nodes // 4) if options.direction == "both" else 0
         above = trees.grow(upward[:1], trees.callers(links), room + 1, extent.depth)
         flow = replace(flow, callers=_rows(graph, above)[1:])
         rank = trees.callees(links, weights, everything=options.mode == "deep")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from codecairn.analysis.clients import clients_in
 from codecairn.analysis.impact.callers import DEEPEST, MOST_INDIRECT
 from codecairn.facts.edges import Edge
 from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, REFERS, Symbol, is_type
@@ -28,6 +29,8 @@ def callees_of(graph: Graph, symbol: Symbol) -> Callees:
         edges = [e for e in edges if symbol.start_line <= e.line <= symbol.end_line]
     made = {(e.source, e.site) for e in edges if is_type(graph.symbol(e.target))}
     shown = [e for e in edges if (e.source, e.site) not in made or is_type(graph.symbol(e.target))]
+    requests = clients_in(graph).on_lines(symbol.file, symbol.start_line, symbol.end_line)
+    shown += [client.edge(handler) for client, handler in requests if client.runs]
     shown.sort(key=lambda e: (graph.symbol(e.source).file != symbol.file, e.line, e.column))
     indirect = _count_indirect(graph, own, {edge.target for edge in edges})
     return Callees(shown, indirect, _count_unresolved(graph, symbol))

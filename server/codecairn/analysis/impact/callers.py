@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from codecairn.analysis.clients import clients_in
 from codecairn.analysis.derived import Derived, derived
 from codecairn.analysis.entrypoints import EntryPoint, entry_points
 from codecairn.analysis.impact.dispatch import Lineage, ancestors, descendants, reachable
@@ -125,7 +126,7 @@ class Reach(Struct, frozen=True):
 def callers_of(graph: Graph, symbol: Symbol) -> Callers:
     references: list[Edge] = []
     if symbol.kind == "route":
-        edges: list[Edge] = []  # a handler written in place, which only its framework calls
+        edges: list[Edge] = []  # a handler written in place, which only requests reach
     elif not symbol.index:
         edges = _importers(graph, symbol)
     elif is_type(symbol):
@@ -137,6 +138,7 @@ def callers_of(graph: Graph, symbol: Symbol) -> Callers:
         )
         if dispatched := _dispatched(graph, symbol):
             edges = list({(e.source, e.site): e for e in (*dispatched, *edges)}.values())
+    edges += clients_in(graph).edges_to(symbol)
     ids = {edge.source for group in (edges, references) for edge in group}
     sources = dict(zip(ids, map(graph.symbol, ids), strict=True))
     split = Split.of(graph, sources.values())

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from codecairn.analysis.clients import clients_in, is_client_edge
 from codecairn.analysis.mentions.finding import Mention
 from codecairn.facts.edges import Edge
 from codecairn.facts.symbols import Symbol
@@ -63,4 +64,8 @@ class Lines:
 
     def site_of(self, edge: Edge) -> Span:
         path = self.graph.symbol(edge.source).file
+        asking = clients_in(self.graph).on_lines if is_client_edge(edge) else None
+        for client, _ in asking(path, edge.line, edge.line) if asking else ():
+            if client.request.column == edge.column:
+                return Span(path, edge.line, edge.column, client.request.end_column)
         return self.span(path, edge.line, edge.column, self.graph.symbol(edge.target).name)

@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from codecairn.analysis.clients import clients_in
 from codecairn.analysis.mentions.finding import mentions_of
 from codecairn.analysis.navigation.spans import Lines, Span
 from codecairn.analysis.navigation.usage import callers, is_called
@@ -52,7 +53,7 @@ def target_at(lines: Lines, path: str, line: int, column: int) -> Target | None:
     if under := [span for span in found if span.holds(line, column)]:
         span = max(under, key=lambda span: span.start)
         return Target(span, found[span])
-    return _value_at(lines, file, line, column)
+    return _value_at(lines, file, line, column) or _request_at(graph, path, line, column)
 
 
 def definition_around(file: File, line: int) -> Symbol:
@@ -70,6 +71,7 @@ def references(lines: Lines, symbol: Symbol, *, with_declaration: bool) -> list[
     graph = lines.graph
     edges = (*graph.incoming(symbol), *(callers(graph, symbol) if symbol.index else ()))
     spans = {lines.site_of(edge) for edge in edges if edge.site >= 0 and edge.via != BY_NAME}
+    spans.update(map(lines.site_of, clients_in(graph).edges_to(symbol)))
     spans.update(_unlinked_uses(lines, symbol))
     own = lines.name_of(symbol)
     return [own] * with_declaration + sorted(spans - {own})
@@ -106,6 +108,16 @@ def find_symbols(graph: Graph, root: Path, query: str, limit: int) -> list[Symbo
     except (InvalidArgument, OutsideProject):
         # A half-typed query can look like a path that leads nowhere.
         return []
+
+
+def _request_at(graph: Graph, path: str, line: int, column: int) -> Target | None:
+    """A URL, or a route's name, leads to the route's handler."""
+    found: dict[Span, list[Symbol]] = {}
+    for client, handler in clients_in(graph).on_lines(path, line, line):
+        span = Span(path, line, client.request.column, client.request.end_column)
+        if span.holds(line, column):
+            found.setdefault(span, []).append(handler)
+    return Target(*max(found.items(), key=lambda item: item[0])) if found else None
 
 
 def _unlinked_uses(lines: Lines, symbol: Symbol) -> Iterator[Span]:

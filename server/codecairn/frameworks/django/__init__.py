@@ -41,6 +41,8 @@ DJANGO = Framework(
     ),
     paths=_COMMAND_FILE,
     read=read_routes,
+    url_makers=("reverse", "reverse_lazy", "redirect", "resolve_url"),
+    url_tag=r"\{%-?\s*url",
     commands=_commands,
     conventions=(
         DjangoOrm,

@@ -38,6 +38,9 @@ _ACTIONS = (
 
 
 def read_routes(routing: Routing, source: Source) -> None:
+    for symbol in source.file.symbols:
+        if symbol.qualified == "app_name" and (name := source.sources.initialiser(symbol).text()):
+            routing.namespaces[source.path] = f"{name}:"
     for call in filter(_is_pattern, source.calls(_PATTERNS)):
         _pattern(routing, call)
     for call in source.calls(("register",)):
@@ -61,9 +64,12 @@ def _pattern(routing: Routing, call: Call) -> None:
     parent = around.key if around else _list(routing, call.owner)
     include = view.call()
     if include is not None and include.name == "include":
-        routing.mount(parent, path, call.key)
+        pair = include.argument(0).items() if include.argument(0).written[:1] == "(" else []
+        name = include.argument(1, "namespace").text() or (pair[1].text() if pair[1:] else "")
+        namespace = f"{name}:" if name else ""
+        routing.mount(parent, path, call.key, namespace=namespace)
         for child in _included(routing, include):
-            routing.mount(parent, path, child)
+            routing.mount(parent, path, child, namespace=namespace)
         return
     if given.text() is None:
         return  # a helper that makes whatever pattern it is asked for
@@ -143,16 +149,22 @@ def _view_set(routing: Routing, router: Key, call: Call) -> None:
     bases, members = routing.sources.library_bases(views), routing.sources.members(views)
     fields = [routing.sources.initialiser(m).text() for m in members if m.name == "lookup_field"]
     paths = (joined(base, "/"), joined(base, f"<{next(filter(None, fields), 'pk')}>/"))
+    queries = [routing.sources.initialiser(m).written for m in members if m.name == "queryset"]
+    model = "".join(re.findall(r"(\w+)\.objects", "".join(queries))[:1]).lower()
+    stem = call.argument(2, "basename").text() or model
     for name, method, is_detail, suppliers in _ACTIONS:
         member = method_of(routing.sources, views, name)
         if member or any(base.endswith(suppliers) for base in bases):
-            routing.add("django", call, router, [method], paths[is_detail], member or views)
+            path, label = paths[is_detail], f"{stem}-{'detail' if is_detail else 'list'}"
+            routing.add("django", call, router, [method], path, member or views, label=label)
     for member in members:
         for action in routing.sources.decorators(member, ("action",)):
             start = paths[action.argument(None, "detail").written == "True"]
             path = joined(start, action.argument(None, "url_path").path() or member.name, "/")
             methods = action.argument(0, "methods").names() or ["GET"]
-            routing.add("django", action, router, methods, _readable(path), member)
+            ending = action.argument(None, "url_name").text() or member.name.replace("_", "-")
+            label = f"{stem}-{ending}"
+            routing.add("django", action, router, methods, _readable(path), member, label=label)
 
 
 def _readable(pattern: str) -> str:

@@ -49,10 +49,11 @@ def _add(routing: Routing, framework: Framework, route: Route, call: Call) -> No
         if (given and not paths) or not (framework.guess and framework.guess(call, handler)):
             return
     name = framework.name if known or framework.name in call.source.file.text.lower() else ""
+    label = framework.label(call, handler) if framework.label else ""
     for method, answer in _answers(routing, route, call, handler).items():
         for path in paths or [""]:
             shown = path if framework.strict_slashes else path.rstrip("/")
-            routing.add(name, call, router.key, [method], shown, answer)
+            routing.add(name, call, router.key, [method], shown, answer, label=label)
 
 
 def _answers(routing: Routing, route: Route, call: Call, handler: Handler) -> dict[str, Handler]:

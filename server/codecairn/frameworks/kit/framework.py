@@ -93,6 +93,17 @@ class Framework:
     #: The same, where all its files must be seen first.
     read_all: Callable[[Routing, Sequence[Source]], None] | None = None
 
+    #: The name by which code asks for a route that `routes` describes.
+    label: Callable[[Call, Handler], str] | None = None
+    #: What labels start with under the router that a call makes, or "".
+    namespace: Callable[[Call], str] | None = None
+    #: Functions that are given a route's label and give its URL.
+    url_makers: tuple[str, ...] = ()
+    #: A pattern for what stands before such a label in a template.
+    url_tag: str = ""
+    #: The endings of helpers that it generates from labels. Labels end with the first.
+    url_suffixes: tuple[str, ...] = ()
+
     #: Finds console commands in its files. It is also given those that manifests declare.
     commands: Callable[[Sequence[Source], Sequence[EntryPoint]], Iterable[EntryPoint]] | None = None
 

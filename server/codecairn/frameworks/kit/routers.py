@@ -118,6 +118,8 @@ class Routers:
                 router = Router(key, next(iter(routing.sources.library_bases(maker)), ""))
             given = (f.prefix(call) for f in self._frameworks if f.prefix)
             routing.prefixes[key] = next((prefix.path() for prefix in given if prefix), "")
+            spaces = (f.namespace(call) for f in self._frameworks if f.namespace)
+            routing.namespaces[key] = next(filter(None, spaces), "")
         if call.owner.kind in CALLABLE_KINDS:
             routing.mount_by_default(call.owner.id, "", key)  # it is what the function returns
         self._known[key] = router

@@ -18,6 +18,9 @@ VERBS = tuple(method.lower() for method in METHODS)
 #: Whatever tells one router from another: a symbol's id, a path, a call's place.
 Key = Hashable
 
+#: What the paths and the labels of a router's routes start with.
+_Base = tuple[str, str]
+
 _MOST_PREFIXES = 100
 _DEEPEST = 30
 
@@ -38,6 +41,7 @@ class _Mount(NamedTuple):
     parent: Key
     prefix: str
     replaces: bool
+    namespace: str = ""
 
 
 class Routing:
@@ -46,6 +50,8 @@ class Routing:
         self.graph = sources.graph
         #: The prefix that a router is made with.
         self.prefixes: dict[Key, str] = {}
+        #: What the labels of a router's routes start with, such as "shop:".
+        self.namespaces: dict[Key, str] = {}
         #: Names whose new calls or definitions, in any file, may change the routes.
         self.watched: set[str] = set()
         self._frameworks = frameworks
@@ -83,10 +89,12 @@ class Routing:
             route = _Route(router, known, path, handler, file, line, framework, unless, label)
             self._routes.append(route)
 
-    def mount(self, parent: Key, prefix: str, child: Key, *, replaces: bool = False) -> None:
-        """With `replaces`, the prefix takes the place of the child's own."""
+    def mount(
+        self, parent: Key, prefix: str, child: Key, *, replaces: bool = False, namespace: str = ""
+    ) -> None:
+        """With `replaces`, the prefix takes the place of the child's own. A namespace always does."""
         if parent != child:
-            self._mounts.setdefault(child, {})[_Mount(parent, prefix, replaces)] = None
+            self._mounts.setdefault(child, {})[_Mount(parent, prefix, replaces, namespace)] = None
 
     def mount_by_default(self, parent: Key, prefix: str, child: Key) -> None:
         """Where the child is if nothing else mounts it."""
@@ -100,33 +108,37 @@ class Routing:
             parents = {mount.parent for mount in self._parents(key)} - routers
             routers |= parents
             live += parents
-        seen, known = set(), dict[Key, list[str]]()
+        seen, known = set(), dict[Key, list[_Base]]()
         for route in sorted(self._routes, key=lambda route: (route.file, route.line)):
             if route.unless is not None and route.unless in routers:
                 continue
-            for prefix in self._bases(route.router, known, _DEEPEST):
+            for prefix, namespace in self._bases(route.router, known, _DEEPEST):
                 name = f"{route.method} {joined('/', prefix, route.path)}"
                 if (name, route.file, route.line) not in seen:
                     seen.add((name, route.file, route.line))
                     handler = as_symbol(route.handler, name)
+                    label = route.label and namespace + route.label
                     yield EntryPoint(
-                        name, "route", route.file, route.line, handler, route.framework, route.label
+                        name, "route", route.file, route.line, handler, route.framework, label
                     )
 
     def _parents(self, key: Key) -> list[_Mount]:
         fallback = self._fallbacks.get(key)
         return list(self._mounts.get(key) or ([fallback] if fallback else ()))
 
-    def _bases(self, key: Key, known: dict[Key, list[str]], room: int) -> list[str]:
+    def _bases(self, key: Key, known: dict[Key, list[_Base]], room: int) -> list[_Base]:
         if key not in known:
-            own = self.prefixes.get(key, "")
+            own, space = self.prefixes.get(key, ""), self.namespaces.get(key, "")
             known[key] = []  # a router that is mounted on itself gains nothing by it
             found = [
-                joined(base, mount.prefix, "" if mount.replaces else own)
+                (
+                    joined(base, mount.prefix, "" if mount.replaces else own),
+                    outer + (mount.namespace or space),
+                )
                 for mount in (self._parents(key) if room else ())
-                for base in self._bases(mount.parent, known, room - 1)
+                for base, outer in self._bases(mount.parent, known, room - 1)
             ]
-            known[key] = list(dict.fromkeys(found))[:_MOST_PREFIXES] or [own]
+            known[key] = list(dict.fromkeys(found))[:_MOST_PREFIXES] or [(own, space)]
         return known[key]
 
 

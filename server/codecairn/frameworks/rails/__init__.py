@@ -10,4 +10,5 @@ RAILS = Framework(
     paths=r"(?:^|/)config/routes(?:/.*)?\.rb$",
     read=read_routes,
     conventions=(ActiveRecord,),
+    url_suffixes=("_path", "_url"),
 )

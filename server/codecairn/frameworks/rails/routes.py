@@ -1,5 +1,6 @@
 """Rails' routes file."""
 
+import re
 from typing import NamedTuple
 
 from codecairn.facts.symbols import Symbol
@@ -28,6 +29,15 @@ _ACTIONS = (
 _DEEPEST = 20
 
 
+class _Names(NamedTuple):
+    """The names of helpers in each of a scope's places. `{}` is where a route's own name goes."""
+
+    plain: str = "{}"
+    collection: str = "{}"
+    member: str = "{}"
+    outer: str = "{}"
+
+
 class _Scope(NamedTuple):
     #: What plain routes and nested resources start with.
     path: str = ""
@@ -38,6 +48,7 @@ class _Scope(NamedTuple):
     #: What a shallow resource's members start with: the path outside all resources.
     outer: str = ""
     is_shallow: bool = False
+    names: _Names = _Names()
     depth: int = 0
 
 
@@ -101,7 +112,10 @@ class _Reader:
             action = action or _one(options, "action") or last.replace("-", "_")
             path = joined(base, _one(options, "path") or name).rstrip("/")
             handler = self._action(scope, controller, action)
-            self._routing.add("rails", call, None, verbs, path, handler)
+            own = "root" if call.name == "root" else name if re.fullmatch(r"[\w/-]+", name) else ""
+            own = _one(options, "as", re.sub(r"[/-]", "_", own.strip("/")))
+            label = own and _helper(getattr(scope.names, on, scope.names.plain), own)
+            self._routing.add("rails", call, None, verbs, path, handler, label=label)
 
     def _resource(self, call: Call, name: str, options: "_Options", scope: _Scope) -> None:
         is_many, segment = call.name == "resources", _one(options, "path", name)
@@ -113,13 +127,23 @@ class _Reader:
         collection, key = joined(scope.path, segment), _one(options, "param", "id")
         home = joined(scope.outer, segment) if scope.is_shallow and is_many else collection
         member = joined(home, f":{key}") if is_many else collection
+        own, is_shallow = _one(options, "as", name), scope.is_shallow and is_many
+        one = singular(own) if is_many else own
+        all_named = scope.names.plain.replace("{}", own + "_index" * (is_many and one == own))
+        one_named = (scope.names.outer if is_shallow else scope.names.plain).replace("{}", one)
         for action, verbs, is_member, ending in _ACTIONS[not is_many :]:
             if action in options.get("only", [action]) and action not in options.get("except", ()):
                 path = joined(member if is_member else collection, ending)
                 handler = self._action(scope, scope.controller, action)
-                self._routing.add("rails", call, None, verbs, path, handler)
+                named = one_named if is_member else all_named
+                named = scope.names.plain.replace("{}", one) if action == "new" else named
+                label = _helper(f"{{}}_{named}", ending)
+                self._routing.add("rails", call, None, verbs, path, handler, label=label)
+        names = _Names(
+            f"{one_named}_{{}}", f"{{}}_{all_named}", f"{{}}_{one_named}", scope.names.outer
+        )
         nested = joined(home, f":{singular(name)}_{key}") if is_many else collection
-        scope = scope._replace(path=nested, collection=collection, member=member)
+        scope = scope._replace(path=nested, collection=collection, member=member, names=names)
         self._read_concerns(options.get("concerns", []), scope)
         self._read_block(call.key, scope)
 
@@ -143,19 +167,27 @@ def _is_ours(call: Call) -> bool:
 def _entered(kind: str, names: list[str], options: _Options, scope: _Scope) -> _Scope:
     name = "".join(names[:1])
     if kind in ("member", "collection"):
-        return scope._replace(path=scope.member if kind == "member" else scope.collection)
+        inner = scope.names._replace(plain=getattr(scope.names, kind))
+        return scope._replace(path=getattr(scope, kind), names=inner)
     if kind == "shallow":
         return scope._replace(is_shallow=True)
     if kind == "controller":
         return scope._replace(controller=name)
     segment = _one(options, "path", name)
+    prefix = _one(options, "as", name if kind == "namespace" else "")
+    plain = scope.names.plain.replace("{}", f"{prefix}_{{}}" if prefix else "{}")
     return scope._replace(
+        names=scope.names._replace(plain=plain, outer=scope.names.outer if scope.member else plain),
         path=joined(scope.path, segment),
         outer=scope.outer if scope.member else joined(scope.outer, segment),
         module=joined(scope.module, _one(options, "module", name if kind == "namespace" else "")),
         controller=_one(options, "controller", "" if kind == "namespace" else scope.controller),
         is_shallow=scope.is_shallow or "shallow" in options,
     )
+
+
+def _helper(form: str, name: str) -> str:
+    return form.replace("{}", name).strip("_") + "_path"
 
 
 def _one(options: _Options, key: str, default: str = "") -> str:

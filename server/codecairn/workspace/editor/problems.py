@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from codecairn.analysis.diff.broken import damage_since
 from codecairn.analysis.diff.leftovers import leftovers_of
+from codecairn.analysis.diff.routes import broken_requests
 from codecairn.analysis.navigation.spans import Lines, Span, span_of
 from codecairn.facts.edges import EXACT
 from codecairn.facts.symbols import CALLS
@@ -43,6 +44,9 @@ class Problems:
             )
             for call in calls
         ]
+        for (path, request, *_), problem in broken_requests(self._index, graph, old):
+            span = Span(path, request.line, request.column, request.end_column)
+            problems.append(Problem(span, problem, None))
         for leftover in leftovers_of(graph, old, calls):
             if leftover.breaks:
                 message = f"`{leftover.gone.qualified}` is gone, but its name is still used here"
