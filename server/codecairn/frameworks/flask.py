@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from codecairn.frameworks.kit.framework import Framework, Mount, Route, argument, by_verb, keyword
 from codecairn.facts.symbols import Symbol
+from codecairn.frameworks.kit.framework import Framework, Mount, Route, argument, by_verb, keyword
 from codecairn.frameworks.kit.handlers import Handler
 from codecairn.frameworks.kit.routing import VERBS
 from codecairn.frameworks.kit.values import Call

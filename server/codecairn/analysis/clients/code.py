@@ -40,6 +40,7 @@ class _Asked(NamedTuple):
     url: str
     #: Where the URL is given.
     at: Node
+    is_inherited: bool = False
 
 
 def requests_in_code(syntax: Syntax, urls: Urls, *, is_test: bool = False) -> list[Request]:
@@ -53,7 +54,10 @@ def requests_in_code(syntax: Syntax, urls: Urls, *, is_test: bool = False) -> li
         # A test that declares a route of its own asks for that one.
         own = {a.text for d in syntax.of_kind(Kind.DECORATOR) for a in d.arguments[:1]}
         asked = [each for each in asked if each.url not in own | reader.declared]
-    found = (with_url(request_at(a.at, a.kind, a.method), a.url) for a in asked)
+    found = (
+        with_url(request_at(a.at, a.kind, a.method)._replace(is_inherited=a.is_inherited), a.url)
+        for a in asked
+    )
     return list(dict.fromkeys(filter(None, found)))
 
 
@@ -106,7 +110,7 @@ class _Reader:
                         n.name for n in asked.at.walk() if n.receiver and n.receiver.text in SELF
                     )
                     if member := next(filter(None, (member_of(heir, n) for n in own)), None):
-                        yield asked._replace(at=member.child("value") or member)
+                        yield asked._replace(at=member.child("value") or member, is_inherited=True)
 
     def _wrapped(self, call: Bound, given: list[Node], room: int) -> list[_Asked]:
         """What the project's function requests with the path that this call gives it."""
@@ -155,6 +159,10 @@ class _Reader:
             if texts and receiver not in _CALLING_BACK and self._takes_handler(call, given):
                 self.declared.update(texts)
                 return []
+            # Many tests hand a made-up request for the root straight to the code that they test.
+            is_made_up = "NewRequest" in name or "factory" in receiver.lower()
+            if is_made_up or url.node.kind != Kind.STRING:
+                texts = [text for text in texts if text.partition("?")[0] != "/"]
             if not base and "api" in receiver.lower():
                 base = "{" + receiver + "}"
             if texts:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple, get_args
 
 from codecairn.analysis.clients.code import requests_in_code
@@ -21,9 +22,12 @@ from codecairn.analysis.roles import markup_languages
 from codecairn.facts.edges import LIKELY, POSSIBLE, Edge, via_named
 from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLS, REFERS, VALUE_KINDS, Symbol, is_type
+from codecairn.frameworks import all_frameworks
 from codecairn.frameworks.kit.entries import EntryPoint
+from codecairn.frameworks.kit.routing import VERBS
 from codecairn.frameworks.kit.sources import Sources
 from codecairn.index.graph import Graph
+from codecairn.index.heap import without_collection
 from codecairn.index.syntax import syntax_of
 from codecairn.resolve.tables import rules_of
 
@@ -33,9 +37,11 @@ _MAY_REQUEST = re.compile(
     r"""["'`}]/[\w"'`{$#%?]|://|(?i:fetch|axios|ajax|(?:api|http|client|requests|ky)\w*\)?\s*\.)"""
     r"|(?i:(?:url|route|endpoint)s?\b[.(]|api\w*[(<])"
 )
-_ROOT_PATH = re.compile(rb"""["'`}]/(?:["'`?\d%]|[$#]?\{)""")
+_VERB_CALL = re.compile(rf"\b(?i:{'|'.join(VERBS)})\(\s*[A-Z]")
+_ROOT_PATH = r"""["'`}]/(?:["'`?~@\d%]|[$#]?\{)"""
 #: A function up to this many lines may be one that only makes a URL.
-_LONGEST_MAKER = 4
+_LONGEST_MAKER = 6
+_TREES_KEPT = 16
 
 
 class Client(NamedTuple):
@@ -71,6 +77,8 @@ class Clients:
     def __init__(self, graph: Graph, kept: "_Kept") -> None:
         self._graph = graph
         self._kept = kept
+        # Many files take their paths from the same few.
+        self._syntax_of = lru_cache(_TREES_KEPT)(syntax_of)
 
     @property
     def table(self) -> RouteTable:
@@ -86,7 +94,8 @@ class Clients:
 
     def unmatched(self) -> list[Client]:
         """The requests that no route of this project answers, tests' among them."""
-        return [c for c in self._within(self._graph.files) if c.runs and not c.match.routes]
+        made = (c for c in self._within(self._graph.files) if c.runs and not c.request.is_inherited)
+        return [client for client in made if not client.match.routes]
 
     def of_route(self, route: EntryPoint) -> list[Client]:
         """With the paths that tests only write."""
@@ -156,8 +165,9 @@ class Clients:
 
     def _requests(self, file: File) -> list[Request]:
         if file.path not in self._kept.requests:
-            sources = Sources(self._graph, syntax_of)
-            found = [] if is_bundled(file) else _read(sources, file)
+            sources = Sources(self._graph, self._syntax_of)
+            with without_collection():
+                found = [] if is_bundled(file) else _read(sources, file)
             self._kept.requests[file.path] = found, {file.path, *sources.opened}
         return self._kept.requests[file.path][0]
 
@@ -174,15 +184,13 @@ class Clients:
         """The files with the route's name or last word, or that use a constant which has it."""
         found: set[str] = set()
         if name := last_name(route.label):
-            stem = name.removesuffix("_path")
-            spelt = (
-                rf"\b{stem}_(?:path|url)\b" if stem != name else rf"""["':.]{re.escape(name)}["']"""
-            )
-            found.update(self._holding(stem, spelt))
+            found.update(self._holding(name, rf"""["':.]{re.escape(name)}["']"""))
+        for framework in all_frameworks():
+            suffixes = framework.url_suffixes if framework.name == route.framework and name else ()
+            for helper in (name.removesuffix(suffixes[0]) + suffix for suffix in suffixes):
+                found.update(self._holding(helper, rf"\b{re.escape(helper)}\b"))
         word = "".join(words_of(route)[-1:])
-        spelt = (
-            rf"""(?i)[/"'`}}]{re.escape(word)}(?![\w -])""" if word else _ROOT_PATH.pattern.decode()
-        )
+        spelt = rf"""(?i)[/"'`}}]{re.escape(word)}(?![\w -])""" if word else _ROOT_PATH
         direct = self._holding(word, spelt)
         found.update(direct)
         for path, lines in direct.items() if word else ():
@@ -194,10 +202,12 @@ class Clients:
         return found
 
     def _users(self, symbol: Symbol) -> Iterator[str]:
-        """The files that use a constant, or the object or class that holds it."""
+        """The files that use a constant, or the object that holds it, or inherit it."""
         graph, parent = self._graph, self._graph.parent(symbol)
         for used in (symbol, parent) if parent and parent.kind in VALUE_KINDS else (symbol,):
             yield from (graph.symbol(edge.source).file for edge in graph.incoming(used))
+        if parent and is_type(parent):
+            yield from (heir.file for heir in graph.descendants(parent))
         if "/" in symbol.signature and symbol.name.isupper():
             yield from self._holding(symbol.name, rf"\b{symbol.name}\b")
 
@@ -271,7 +281,7 @@ def _read(sources: Sources, file: File) -> list[Request]:
         return list(operations_in(text))
     found, named = [], []
     if file.language not in markup_languages():
-        if _MAY_REQUEST.search(text):
+        if _MAY_REQUEST.search(text) or (file.is_test and _VERB_CALL.search(text)):
             source = sources[file.path]
             found = requests_in_code(source.syntax, Urls(source), is_test=file.is_test)
         if naming_hint(rules_of(file).family).search(text):

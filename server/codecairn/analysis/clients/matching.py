@@ -6,16 +6,18 @@ from typing import NamedTuple
 
 from codecairn.analysis.clients.values import BASE_SEGMENT, HOLE, Request
 from codecairn.base.paths import shared_depth
-from codecairn.facts.roles import role_by_place
+from codecairn.facts.roles import is_test_path, role_by_place
 from codecairn.frameworks.kit.entries import EntryPoint
 from codecairn.frameworks.kit.routing import ANY
 
 _REST = re.compile(r"\*\w*|<path:\w+>|\{\w+:path\}|\{\*+\w+\}|\{\w+\.\.\.\}|\[+\.\.\.\w+\]+")
-_PARAMETER = re.compile(r"<[^>]*>|\$?\{(?:[^{}]|\{[^{}]*\})*\}|\[+[^\]]*\]+|:\w+(?:\([^/:]*\))?")
+_PARAMETER = re.compile(
+    r"<[^>]*>|\$?\{(?:[^{}]|\{[^{}]*\})*\}|\[+[^\]]*\]+|:\w+(?:\([^/:]*\))?|\([^()]*\)"
+)
 _NUMBER = re.compile(r"<int:\w+>|\{\w+:(?:int|long)\}")
-_OPTIONAL = re.compile(r"\(([/.][^()]*)\)|(/(?:\{\w+\?\}|:\w+\?|\[\[\w+\]\]))")
+_OPTIONAL = re.compile(r"\(([/.:][^()]*)\)|/(?:\{\w+\?\}|:\w+\?|\[\[\w+\]\])")
 _PAGE = re.compile(r"\.(?:vue|svelte|astro)$|(?:^|/)\+?page\.[\w.]+$")
-_FORMAT = re.compile(r"\.(?:json|xml|csv|atom|rss|js|pdf|txt|\{\})$")
+_FORMAT = re.compile(r"\.(?:json|xml|csv|atom|rss|js|html|pdf|txt|\{\})$")
 #: What stands in a route's segments for one parameter, a number, and the rest of the path.
 _ONE, _DIGITS, _MANY = "\0", "\1", "\2"
 _MOST_OPTIONAL = 3
@@ -69,23 +71,31 @@ class RouteTable:
             if not BASE_SEGMENT.fullmatch(parts[0]) or request.kind == "link":
                 break
             parts = parts[1:]
-            best = self._by_path(request, file, parts)._replace(is_loose=True)
+            best = self._by_path(request, file, parts, is_whole=False)._replace(is_loose=True)
         return best
 
-    def _by_path(self, request: Request, file: str, parts: tuple[str, ...]) -> Match:
+    def _by_path(
+        self, request: Request, file: str, parts: tuple[str, ...], *, is_whole: bool = True
+    ) -> Match:
         fits: dict[EntryPoint, tuple[object, ...]] = {}
         forms: dict[EntryPoint, _Form] = {}
         is_api = request.kind in ("request", "openapi")
         start = parts[0] if parts else ""
-        for form in (*self._by_start.get(start, ()), *self._by_start.get(_ONE, ())):
+        forms_fitting = [
+            form
+            for s in (start, _ONE)
+            for form in self._by_start.get(s, ())
+            if _fits(form.segments, parts)
+        ]
+        # A test's client has no base of its own, and no base is supposed for a path that is known.
+        may_lack_base = request.base or (
+            is_api and not is_test_path(file) and all(form.base for form in forms_fitting)
+        )
+        for form in forms_fitting:
             route = form.route
-            if form.base and not (parts and (is_api or request.base or form.base[0] == _ONE)):
+            if form.base and not (parts and (form.base[0] == _ONE or (may_lack_base and is_whole))):
                 continue
-            if (
-                _allows(route, request.method)
-                and _fits(form.segments, parts)
-                and _sees(file, route)
-            ):
+            if _allows(route, request.method) and _sees(file, route):
                 fit = (
                     not (is_api and _PAGE.search(route.file)),
                     _MANY not in form.segments,
@@ -144,12 +154,9 @@ def _forms(route: EntryPoint) -> Iterator[_Form]:
     """The first has none of the optional parts."""
     paths = [route.path]
     for _ in range(_MOST_OPTIONAL):
-        paths = [_OPTIONAL.sub(kept, p, count=1) for p in paths for kept in ("", r"\1\2")]
-        paths = list(
-            dict.fromkeys(
-                re.sub(r"(?<=\w)\?|\[(?=\[\w)|(?<=\w\])\]", "", p, count=1) for p in paths
-            )
-        )
+        without = [_OPTIONAL.sub("", path, count=1) for path in paths]
+        kept = [_OPTIONAL.sub(lambda part: part[1] or "/:given", path, count=1) for path in paths]
+        paths = list(dict.fromkeys([*without, *kept]))
     for path in paths:
         marked = _PARAMETER.sub(_ONE, _NUMBER.sub(_DIGITS, _REST.sub(_MANY, path)))
         segments = _split(marked.lower())
@@ -169,12 +176,14 @@ def _fits(segments: tuple[str, ...], parts: tuple[str, ...]) -> bool:
             return False  # it takes whatever no other route does
     if len(segments) != len(parts) or not all(map(_takes, segments, parts)):
         return False
-    return any(map(_is_literal, segments)) or all(part.isdigit() for part in parts)
+    return any(segment != _ONE for segment in segments) or all(part.isdigit() for part in parts)
 
 
 def _takes(segment: str, part: str) -> bool:
-    if _is_literal(segment) or segment == _ONE:
-        return segment in (part, _ONE)
+    if segment == _ONE:
+        return True
+    if _is_literal(segment):  # `v{}` may be `v1`, but a whole unknown segment is a parameter
+        return segment == part or (part == "v{}" and re.fullmatch(r"v\d+", segment) is not None)
     pattern = re.escape(segment).replace(_DIGITS, r"(?:\d+|\{\})")
     return re.fullmatch(re.sub(f"[{_ONE}{_MANY}]", ".+", pattern), part) is not None
 

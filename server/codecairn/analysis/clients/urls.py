@@ -18,7 +18,7 @@ _JOINERS = ("urljoin", "joinURL", "urlJoin", "JoinPath")
 #: Methods whose result stands for the same route as their receiver does.
 _KEEPING = ("toString", "replace", "replaceAll", "rstrip", "trim", "trimEnd", "freeze")
 #: Functions whose result stands for the same route as their first argument does.
-_PASSING = re.compile(r"(?i).*(?:url|uri|route|path)|create|parse|str|string|trim|freeze")
+_PASSING = re.compile(r"(?i).*(?:url|uri|route|path)|create|parse|str|string|freeze")
 _MOST_TEXTS = 8
 _DEEPEST = 12
 #: The nodes that one URL may take to work out.
@@ -121,7 +121,8 @@ class Urls:
                     return value.at(own.child("value") or own)
             elif found := self.entry(value.at(owner), node.name, room=room - 1):
                 return found
-        symbol = source.value(node).definition()
+        call = node.parent if node.role == "callee" else None
+        symbol = (source.call(call).callee if call else source.value(node)).definition()
         if symbol is None or symbol.kind not in VALUE_KINDS | CALLABLE_KINDS:
             return None
         home = source.sources[symbol.file]
@@ -166,6 +167,8 @@ class Urls:
             return self._returned(value, room)
         held = self._held(value, room)
         texts = self._texts(held, room) if held else []
+        if texts == [""] and node.text in value.given:
+            return texts
         # An empty text is a variable's first value, and the name says more than another unknown.
         return [] if all(re.fullmatch(r"(\{[^{}]*\})?", text) for text in texts) else texts
 
@@ -178,10 +181,22 @@ class Urls:
             return self._formatted(value, form, list(filter(None, values)), room) if form else []
         if name in _JOINERS and arguments:
             return ["/".join(self._texts(value.at(part), room)[0] for part in arguments)]
+        if (
+            name in ("join", "implode")
+            and len(given := [*filter(None, [receiver]), *arguments]) == 2
+        ):
+            items, glue = sorted(given, key=lambda each: each.kind == Kind.STRING)
+            if glue.text == "/" and (parts := items.all("item")):
+                return ["/".join(self._texts(value.at(part), room)[0] for part in parts)]
+        if name == "trim" and arguments:
+            return self._texts(value.at(arguments[0]), room)
         if name in _KEEPING and receiver and receiver.text != "Object":
             return [text for text in self._texts(value.at(receiver), room) if "/" in text]
         function = self.entered(value, room)
-        if function and (texts := self._returned(function, room)):
+        # A result that lacks the path given was not understood.
+        paths = [a.text.strip("/") for a in arguments if a.kind == Kind.STRING and not a.children]
+        texts = self._returned(function, room) if function else []
+        if texts := [text for text in texts if all(path in text for path in paths)]:
             return texts
         is_plain = receiver is None or receiver.text in (*SELF, "window", "URI", "Uri", "Object")
         if arguments and is_plain and _PASSING.fullmatch(name):

@@ -11,8 +11,12 @@ HOLE = re.compile(r"\{[^{}]*\}")
 BASE_SEGMENT = re.compile(r"_?api\w*|rest|v\d[\w.]*|backend")
 
 _ORIGIN = re.compile(r"(?:(?:https?|wss?|\{[^{}]*\}):?)?//(?:[^/]*@)?([^/]*)")
-_OWN_HOST = re.compile(r"[\w-]*|[\d.]+|\[::1\]|.*\{.*|(.*\.)?(localhost|test|local|example\.\w+)")
-_BASE_NAME = re.compile(r"base|url|uri|host|api|server|origin|prefix|root|endpoint|addr|config|env")
+_OWN_HOST = re.compile(r"[\w-]*|[\d.]+|\[::1\]|.*\{.*|.*\.(localhost|test|local)|www\.example\.com")
+#: An unknown start with another name, such as `page.url`, may hold any number of segments.
+_BASE_NAME = re.compile(
+    r"(?i:base|host|api|server|origin|prefix|root|endpoint|addr|config|env|backend|site|service)"
+    r"|UR[LI]\}|\{(?:self\.|this\.)?ur[li]\}"
+)
 _LEADING_HOLES = re.compile(r"(?:\{[^{}]*\}:?)+")
 _LONGEST = 300
 
@@ -34,6 +38,8 @@ class Request(NamedTuple):
     base: str = ""
     #: Given only if it cannot be the project's own.
     host: str = ""
+    #: A base class makes it with this class's path, whether or not anything has it do so.
+    is_inherited: bool = False
 
     @property
     def name(self) -> str:
@@ -45,11 +51,11 @@ def with_url(request: Request, url: str) -> Request | None:
     url, base, host = re.split(r"[?#]", url.strip())[0], "", ""
     if origin := _ORIGIN.match(url):
         name = re.sub(r":\d+$", "", origin[1])
-        url, host = url[origin.end() :] or "/", "" if _OWN_HOST.fullmatch(name) else name
+        url, host = url[origin.end() :], "" if _OWN_HOST.fullmatch(name) else name
         base = origin[1] if origin[1].endswith("}") else ""
     elif leading := _LEADING_HOLES.match(url):
         url, base = url[leading.end() :], leading[0]
-        if not _BASE_NAME.search(base.lower()) and request.kind != "written":
+        if not _BASE_NAME.search(base) and request.kind != "written":
             return None
     if not url or len(url) > _LONGEST or re.search(r"[\s<>\\^|]|^\.|^\w+:", url):
         return None

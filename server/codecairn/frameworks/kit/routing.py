@@ -92,7 +92,7 @@ class Routing:
     def mount(
         self, parent: Key, prefix: str, child: Key, *, replaces: bool = False, namespace: str = ""
     ) -> None:
-        """With `replaces`, the prefix takes the place of the child's own. A namespace always does."""
+        """With `replaces`, the prefix takes the place of the child's own, as a namespace does."""
         if parent != child:
             self._mounts.setdefault(child, {})[_Mount(parent, prefix, replaces, namespace)] = None
 
