@@ -21,3 +21,15 @@ def test_a_lens_counts_mentions_and_a_leftover_is_marked_until_mended(root):
         editor.open("page.twig")
         editor.type("page.twig", "tax_rate", replacing="vat_rate")
         editor.diagnostics("page.twig", 0)
+
+
+def test_a_query_is_marked_when_its_field_is_renamed(root):
+    files = {
+        "models.py": "from django.db import models\nclass A(models.Model):\n    age = models.F()\n",
+        "views.py": "from models import A\nA.objects.order_by('-age')\n",
+    }
+    with lsp_client(make_repository(root, files)) as editor:
+        editor.open("models.py")
+        editor.type("models.py", "years", replacing="age")
+        (problem,) = editor.diagnostics("views.py", 1)
+        assert editor.shown(editor.uri("views.py"), problem["range"]) == "views.py:2:age"

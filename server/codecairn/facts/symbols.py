@@ -34,6 +34,9 @@ TYPES_ONLY: Final = 8192  # a wildcard import that brings no functions or values
 FORWARDS: Final = 16384  # a trait's method that calls its type's own of that name
 KEYED: Final = 1 << 20  # defines or uses a key, such as a setting's; its facts give its `space`
 EXTENDS: Final = 1 << 26  # a method that calls the one that it overrides
+COMPONENT: Final = 1 << 27  # a field that a record's generated constructor would take
+REQUIRED: Final = 1 << 28  # such a field that has no default
+PARAMETER: Final = 1 << 29  # a field that is declared as a constructor's parameter
 
 # Flags of a parameter.
 OPTIONAL: Final = 1
@@ -105,6 +108,7 @@ class Site(Struct, array_like=True, omit_defaults=True, gc=False):
     line: int
     column: int
     owner: int  # index of the innermost symbol around it
+    access: int = 0  # WRITE, for a field that a literal or a constructor's keyword fills
     # The rest is for KEYWORD and LITERAL, whose `expr` is UNKNOWN.
     call: Expr = UNKNOWN  # that it is given to; UNKNOWN if it is assigned to the field `owner`
     slot: str = ""  # the position or keyword that it is given under, then any keys: "0", "a.b"

@@ -136,6 +136,10 @@ class Rules:
         """Whether the language supplies a name that no code defines or imports."""
         return False
 
+    def is_record(self, marks: Sequence[str]) -> bool:
+        """Whether a class with these decorators and library bases must be given its fields."""
+        return True
+
     def prelude_name(self, library_name: str) -> str | None:
         """The prelude's name for something imported from the standard library."""
         return None

@@ -51,6 +51,16 @@ class Called(NamedTuple):
             return isinstance(self.evaluator.terms[term.owner], op.Self | op.Super)
         return type(term) is op.Within
 
+    def before(self, name: str) -> Value:
+        """The `a` of `a.name.b()`."""
+        term = self._callee_term()
+        term = self.evaluator.terms[term.owner] if type(term) is op.Attr else op.Nothing()
+        return (
+            self.evaluator.value(term.owner)
+            if type(term) is op.Attr and term.name == name
+            else None
+        )
+
     def argument(self, place: int | str) -> op.Expr:
         """The argument at a position or with a keyword, or UNKNOWN."""
         term = self.evaluator.terms[self.expr]

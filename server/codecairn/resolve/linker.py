@@ -11,7 +11,9 @@ from codecairn.facts.edges import (
     FRAMEWORK,
     INFERRED,
     LIKELY,
+    READ,
     STORED,
+    WRITE,
     Edge,
     Resolution,
     via_named,
@@ -61,7 +63,7 @@ from codecairn.resolve.words import Words
 log = logging.getLogger(__name__)
 
 _ONE_LINE = 20  # more edges than a line is likely to have
-_Target = tuple[int, int, int, bool]  # the edge's kind, target, via and bound
+_Target = tuple[int, int, int, bool, int]  # the edge's kind, target, via, bound and access
 _Outcome = tuple[list[_Target], bool]  # with whether the site's meaning is known
 
 
@@ -134,10 +136,11 @@ class _Linker:
                     if (member := guesses.target(site)) is not None:
                         kind = site.kind if member.kind in CALLABLE_KINDS else REFERS
                         bound = kind == CALLS and bool(member.flags & RECEIVER)
-                        targets, settled = [(kind, member.id, UNIQUE_NAME, bound)], True
-            for kind, target, via, bound in targets:
+                        targets, settled = [(kind, member.id, UNIQUE_NAME, bound, 0)], True
+            for kind, target, via, bound, access in targets:
                 source, sure = symbols[site.owner].id, LIKELY if via else EXACT
-                add(Edge(kind, source, target, site.line, site.column, number, sure, via, bound))
+                line, column, access = site.line, site.column, access or site.access
+                add(Edge(kind, source, target, line, column, number, sure, via, bound, access))
             if not settled:
                 unresolved.setdefault(site.name, []).append(number)
         for symbol in symbols:
@@ -169,7 +172,7 @@ class _Linker:
         self._targets = []
         self._refer(REFERS, meaning.target)
         source, place = self._file.symbols[site.owner].id, (site.line, site.column, number)
-        for kind, target, via, _ in self._targets:
+        for kind, target, via, _, _ in self._targets:
             sure = LIKELY if via else EXACT
             self._edges.append(Edge(kind, source, target, *place, sure, via, False, meaning.access))
 
@@ -212,6 +215,8 @@ class _Linker:
                     if not symbol.flags & HIDDEN:
                         self._add(kind, symbol, via)
                         break
+                else:
+                    self._accessed(item.symbols[0], via)
             elif type(item) is Instance and names_type:
                 self._add(kind, item.type, via)
             elif type(item) is Space and kind == IMPORTS:
@@ -279,13 +284,20 @@ class _Linker:
         target = overloads.implementation(function, chosen)
         if self._resolver.rules.guesses_build and target is not None:
             certain = certain and not self._has_twin(target)
-        if target is None and self._resolver.rules.separate_names:
-            # An accessor that the compiler writes, as for a record, reads the field of its name.
-            named = self._resolver.lookup.members(chosen.space, chosen.name)
-            self._add(REFERS, next((s for s in named if s.kind == "field"), None), via)
+        if target is None:
+            self._accessed(chosen, via)
         bound = self._resolver.signatures.is_bound(function, chosen)
         self._add(CALLS, target, via or (DECLARED if certain else INFERRED), bound)
         return True
+
+    def _accessed(self, accessor: Symbol, via: int) -> None:
+        """An accessor that the compiler writes, as for a record, has its field as its value."""
+        if accessor.kind == "method" and self._resolver.rules.separate_names:
+            lookup = self._resolver.lookup
+            file = lookup.tables.file_of(accessor)
+            if type(term := lookup.body(file).terms[lookup.inferred(accessor)]) is op.Symbol:
+                access = WRITE if lookup.detail(accessor).parameters else READ
+                self._add(REFERS, file.symbols[term.symbol], via, access=access)
 
     def _has_twin(self, function: Symbol) -> bool:
         """Whether another branch of an `#if` defines it too."""
@@ -307,9 +319,11 @@ class _Linker:
                 place = (symbol.line, symbol.column, -1)
                 self._edges.append(Edge(kind, symbol.id, target.id, *place, sure, via, False))
 
-    def _add(self, kind: int, target: Symbol | None, via: int, bound: bool = False) -> None:
+    def _add(
+        self, kind: int, target: Symbol | None, via: int, bound: bool = False, access: int = 0
+    ) -> None:
         if target is None or target.file[0] == "\0":
             return
-        found = (kind, target.id, via, bound)
+        found = (kind, target.id, via, bound, access)
         if found not in self._targets:
             self._targets.append(found)

@@ -1,7 +1,7 @@
 """What a keyword, or a name in a string, stands for."""
 
 from codecairn.facts.edges import WRITE
-from codecairn.facts.symbols import KEYWORD, REST_KEYWORDS, Site
+from codecairn.facts.symbols import DECLARATION, KEYWORD, PARAMETER, REST_KEYWORDS, Site
 from codecairn.resolve.conventions import Called, Convention, Meaning, Word
 from codecairn.resolve.evaluator import Evaluator
 from codecairn.resolve.resolver import Resolver
@@ -12,6 +12,7 @@ from codecairn.resolve.values import (
     Named,
     Several,
     Value,
+    class_of,
     concrete,
     each,
 )
@@ -37,7 +38,11 @@ class Words:
             if meaning and meaning.target is not None:
                 return meaning
         if site.kind == KEYWORD and site.call and not site.slot and not site.before:
-            return Meaning(self._initialised(self._resolver.read(call.callee), site.name), WRITE)
+            callee = self._resolver.read(call.callee)
+            # A record's generated `copy` takes what its constructor does.
+            if type(callee) is Named and callee.symbols[0].flags & DECLARATION and name == "copy":
+                callee = class_of(call.receiver)
+            return Meaning(self._initialised(callee, site.name), WRITE)
         return None
 
     def _initialised(self, callee: Value, name: str) -> Value:
@@ -47,10 +52,12 @@ class Words:
         made = concrete(callee.instance) if type(callee) is Class else None
         if type(made) is not Instance:
             return None
-        if (constructor := self._resolver.members.constructor(made)) is not None:
-            parameters = self._resolver.lookup.detail(constructor.symbols[0]).parameters or ()
-            is_open = any(p.flags & REST_KEYWORDS for p in parameters)
-            if not is_open or any(p.name == name for p in parameters):
-                return None
         found = self._resolver.members.declared(made, name, AS_VALUE)
-        return found if type(found) is Named and found.symbols[0].kind == "field" else None
+        if type(found) is not Named or found.symbols[0].kind not in ("field", "property"):
+            return None
+        constructor = self._resolver.members.constructor(made)
+        if constructor is None or found.symbols[0].flags & PARAMETER:
+            return found
+        parameters = self._resolver.lookup.detail(constructor.symbols[0]).parameters or ()
+        is_open = any(p.flags & REST_KEYWORDS for p in parameters)
+        return found if is_open and all(p.name != name for p in parameters) else None

@@ -28,6 +28,7 @@ _IMPACT_FLOORS = (
     ("tests", 3),
     ("references", 1),
     ("routes", 3),
+    ("related", 3),
     ("mentions", 4),
     ("indirect_callers", 0),
     ("callees", 6),

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from codecairn.analysis.diff.baseline import stopped_parsing
+from codecairn.analysis.diff.required import calls_lacking_fields
 from codecairn.analysis.keys import is_only_used
 from codecairn.analysis.mentions.meanings import named_by
 from codecairn.facts import expressions as op
@@ -15,10 +16,12 @@ from codecairn.facts.symbols import (
     ASSIGNED,
     CALLABLE_KINDS,
     CALLS,
+    COMPONENT,
     DECLARATION,
     HIDDEN,
     IMPORTS,
     INHERITS,
+    KEYED,
     LOCAL,
     REFERS,
     VALUE_KINDS,
@@ -28,6 +31,7 @@ from codecairn.facts.symbols import (
 )
 from codecairn.index.graph import Graph
 from codecairn.index.live import Index
+from codecairn.resolve.by_name import UNIQUE_NAME
 from codecairn.resolve.tables import rules_of
 
 _NEEDING_A_TARGET = (CALLS, REFERS, IMPORTS, INHERITS)
@@ -40,6 +44,7 @@ class BrokenCall(NamedTuple):
     definition: Symbol | None  # as it is now, if it is still there
     confidence: int
     gone: int = 0  # the id that its target had
+    is_field: bool = False  # what is gone was a field
 
 
 class Damage(NamedTuple):
@@ -75,15 +80,32 @@ def damage_since(index: Index, graph: Graph, old_files: Mapping[str, File | None
         if old and not stopped_parsing(old, graph.files.get(old.path))
     ]
     broken = [call for old in olds for call in _misfits(graph, old, old_files)]
+    broken += (_lacks(graph, *found) for old in olds for found in calls_lacking_fields(graph, old))
     shrunk = {old.path: old for old in olds if _lost_names(old, graph.files.get(old.path))}
     former: dict[int, list[Symbol]] = {}
     for link in _old_links(index, graph, shrunk) if shrunk else ():
         if (owner := graph.find(link.edge.source)) is not None:
             if graph.find(link.target.id) is None:
                 former.setdefault(link.target.id, []).append(owner)
-            broken += _dangling(graph, link, owner)
+            broken += _dangling(graph, link, owner, _is_data(shrunk, link.target))
     once = {(c.owner.file, c.site.line, c.site.column): c for c in reversed(broken)}
     return Damage([once[place] for place in sorted(once)], former)
+
+
+def _lacks(graph: Graph, edge: Edge, field: Symbol) -> BrokenCall:
+    owner, record = graph.symbol(edge.source), graph.symbol(edge.target)
+    problem = f"The call of `{record.qualified}` lacks the required field `{field.name}`"
+    site = graph.files[owner.file].body.sites[edge.site]
+    return BrokenCall(owner, site, problem, field, edge.confidence)
+
+
+def _is_data(olds: Mapping[str, File], field: Symbol) -> bool:
+    """Whether it was a field of the type's own, and not an option that a library's base has too."""
+    if field.kind != "field" or field.file not in olds or field.name == "id":
+        return False
+    body = olds[field.file].body
+    made = type(body.terms[body.details[field.index].value]) is op.Call
+    return made or bool(field.flags & (KEYED | COMPONENT))
 
 
 class _Form(NamedTuple):
@@ -198,17 +220,19 @@ def _old_links(index: Index, graph: Graph, shrunk: dict[str, File]) -> list[_Lin
     return links
 
 
-def _dangling(graph: Graph, link: _Link, owner: Symbol) -> Iterator[BrokenCall]:
+def _dangling(graph: Graph, link: _Link, owner: Symbol, is_data: bool) -> Iterator[BrokenCall]:
     target, edge = link.target, link.edge
-    is_gone = graph.find(target.id) is None
+    is_gone, is_field = graph.find(target.id) is None, target.kind == "field"
     if edge.kind not in _NEEDING_A_TARGET or edge.via == STORED or target.flags & HIDDEN:
         return
+    if edge.via == UNIQUE_NAME:
+        return  # only its name tied the use to it, so the use is weighed as a leftover
     if edge.kind == REFERS and target.flags & (ASSIGNED | LOCAL):
         return  # it may be assigned somewhere else, or be a plain local now
     # A member that is still there was lost to inference only; a top-level name, to an import.
     if not is_gone and (target.parent or edge.confidence != EXACT):
         return
-    if link.site.name != target.name and target.parent and not is_type(target):
+    if link.site.name != target.name and target.parent and not is_type(target) and not is_field:
         return  # a constructor, which its class outlives
     file = graph.files[owner.file]
     fate = "is gone" if is_gone else "can no longer be reached by this name"
@@ -218,15 +242,19 @@ def _dangling(graph: Graph, link: _Link, owner: Symbol) -> Iterator[BrokenCall]:
         name = graph.inspect(file.path).library_name(named_by(file, site))
         # A member that is only read may come from an assignment that the index does not see.
         is_read = edge.kind == REFERS and target.parent and target.kind in VALUE_KINDS
-        sure = max(edge.confidence, LIKELY) if is_read else edge.confidence
+        sure = max(edge.confidence, LIKELY) if is_read and not edge.access else edge.confidence
         if rules_of(file).is_builtin(name):
             continue
         # An import of a deleted file looks like a library's.
         if "." in name and target.file in graph.files:
-            if is_read or not target.parent or graph.find(link.outermost) is None:
+            is_own = (is_data or edge.access) and name.endswith(f".{site.name}")
+            is_supplied = is_read and not is_own
+            if is_supplied or not target.parent or graph.find(link.outermost) is None:
                 continue
             sure = LIKELY  # a library's base class may have a member of this name
-        yield BrokenCall(owner, site, f"`{target.qualified}` {fate}", None, sure, target.id)
+        yield BrokenCall(
+            owner, site, f"`{target.qualified}` {fate}", None, sure, target.id, is_field
+        )
 
 
 def _same_sites(graph: Graph, file: File, link: _Link, owner: Symbol) -> Iterator[Site]:
@@ -236,16 +264,22 @@ def _same_sites(graph: Graph, file: File, link: _Link, owner: Symbol) -> Iterato
     if link.route is None:
         yield from () if link.edge.site in linked else (sites[link.edge.site],)
         return
-    wanted = (link.site.kind, link.site.name, owner.index)
+    wanted = (link.site.kind, link.site.name, owner.index, link.site.slot, link.site.before)
     for number, site in enumerate(sites):
-        if (site.kind, site.name, site.owner) == wanted and number not in linked:
+        if (
+            site.kind,
+            site.name,
+            site.owner,
+            site.slot,
+            site.before,
+        ) == wanted and number not in linked:
             route = _route(graph, file, site)
             if route.spelling == link.route.spelling and route.imports <= link.route.imports:
                 yield site
 
 
 def _route(graph: Graph, file: File, site: Site) -> _Route:
-    spelling = graph.inspect(file.path).spelling(named_by(file, site))
+    spelling = graph.inspect(file.path).spelling(site.call or named_by(file, site))
     first = spelling.partition(".")[0]
     imports = (s.shape for s in file.symbols if s.name == first and s.kind == "import")
     return _Route(spelling, frozenset(imports))

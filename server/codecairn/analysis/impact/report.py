@@ -1,12 +1,14 @@
 """What a change to one definition touches, as rows."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 from typing import Any, Literal, NamedTuple, get_args
 
 from codecairn.analysis.affected_tests.of_symbol import all_tests, nearest_tests
 from codecairn.analysis.affected_tests.reach import TestRow
 from codecairn.analysis.entrypoints import EntryRow, entry_rows
+from codecairn.analysis.impact.access import access_of
 from codecairn.analysis.impact.callees import callees_of
 from codecairn.analysis.impact.callers import (
     MOST_INDIRECT,
@@ -18,6 +20,7 @@ from codecairn.analysis.impact.callers import (
     reach_of,
 )
 from codecairn.analysis.impact.dispatch import ancestors
+from codecairn.analysis.impact.related import related_fields
 from codecairn.analysis.mentions.finding import Mentions
 from codecairn.analysis.mentions.rows import MentionRow, mention_rows, unsearched_notes
 from codecairn.analysis.rows import DefinitionRow, definition_row, lines_at, located, symbol_row
@@ -25,7 +28,7 @@ from codecairn.base.errors import argument_name, for_reader
 from codecairn.base.results import Confidence, Result, Row, SymbolRow
 from codecairn.base.wording import counted
 from codecairn.facts.edges import BY_NAME, CONFIDENCE_NAMES, DECLARED, Edge, via_name
-from codecairn.facts.symbols import CALLS, IMPORTS, REFERS, Symbol, is_type
+from codecairn.facts.symbols import CALLS, IMPORTS, REFERS, VALUE_KINDS, Symbol, is_type
 from codecairn.index.graph import Graph
 
 Direction = Literal["backward", "forward", "both"]
@@ -40,6 +43,7 @@ Section = Literal[
     "unresolved_calls",
     "mentions",
     "routes",
+    "related",
 ]
 
 #: Rows of each lesser list, unless it is the one being paged.
@@ -52,6 +56,7 @@ _GLIMPSE = {
     "unresolved_calls": 3,
     "mentions": 10,
     "routes": 5,
+    "related": 5,
 }
 #: Mentions shown when none of them is likely to mean the definition.
 _BASES = 3
@@ -64,7 +69,7 @@ class SiteRow(SymbolRow, frozen=True, kw_only=True):
 
     confidence: Confidence
     via: str = via_name(DECLARED)
-    use: str = ""  # "reference" or "import", where the site is not a call
+    use: str = ""  # "read", "write", "reference" or "import", where the site is not a call
     text: str = ""
     defined: str = ""  # a callee's own `file:line`
 
@@ -100,6 +105,9 @@ class Impact(Result, frozen=True, kw_only=True):
     unresolved_calls: tuple[SiteRow, ...] = ()
     mentions: tuple[MentionRow, ...]
     total_mentions: int
+    #: For a field: the same field in other layers, languages or spellings.
+    related: tuple[SymbolRow, ...] = ()
+    total_related: int = 0
     routes: tuple[EntryRow, ...] = ()
     total_routes: int = 0
     tests: tuple[TestRow, ...]
@@ -191,8 +199,15 @@ def site_rows(graph: Graph, edges: Sequence[Edge]) -> list[SiteRow]:
     """Each edge as its caller, at the line of the call."""
     sources = [graph.symbol(edge.source) for edge in edges]
     texts = lines_at(graph, ((s.file, e.line) for s, e in zip(sources, edges, strict=True)))
+    lines = cache(lambda path: graph.files[path].text.split("\n"))
+
+    def access(edge: Edge, source: Symbol) -> str:
+        target = graph.symbol(edge.target)
+        is_value = edge.kind == REFERS and target.kind in VALUE_KINDS and edge.site >= 0
+        return access_of(edge, target, lines(source.file)[edge.line - 1]) if is_value else ""
+
     return [
-        _site_row(graph, edge, source, text=text)
+        _site_row(graph, edge, source, text=text, use=access(edge, source))
         for edge, source, text in zip(edges, sources, texts, strict=True)
     ]
 
@@ -213,7 +228,9 @@ def _backward(graph: Graph, reach: Reach, mentions: Mentions) -> dict[str, _List
         return site_rows(graph, edges[start:end])
 
     of_type, found = is_type(callers.symbol), mentions.found
+    related = related_fields(graph, callers.symbol)
     return {
+        "related": _List(len(related), lambda a, b: [symbol_row(graph, s) for s in related[a:b]]),
         "callers": sites(callers.edges),
         "references": _List(len(callers.references) + len(callers.imports), references),
         "mentions": _List(len(found), lambda a, b: mention_rows(found[a:b])),
@@ -263,7 +280,13 @@ def _callee_rows(graph: Graph, edges: Sequence[Edge]) -> list[SiteRow]:
 
 
 def _site_row(
-    graph: Graph, edge: Edge, source: Symbol, *, text: str = "", target: Symbol | None = None
+    graph: Graph,
+    edge: Edge,
+    source: Symbol,
+    *,
+    text: str = "",
+    use: str = "",
+    target: Symbol | None = None,
 ) -> SiteRow:
     place = located(graph, source, edge.line)
     if target is not None:
@@ -272,7 +295,7 @@ def _site_row(
         **place,
         confidence=CONFIDENCE_NAMES[edge.confidence],
         via=via_name(edge.via),
-        use=_USES[edge.kind],
+        use=use or _USES[edge.kind],
         text=text,
         defined=f"{target.file}:{target.line}" if target else "",
     )

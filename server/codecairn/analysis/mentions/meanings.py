@@ -152,5 +152,5 @@ class Meanings:
     @cached_property
     def _sites(self) -> dict[tuple[int, int], Site]:
         lines = self._lines
-        sites = self._file.body.sites
+        sites = (site for site in self._file.body.sites if not site.access)
         return {(s.line, s.column): s for s in sites if s.line in lines and s.kind not in WORDS}

@@ -30,6 +30,7 @@ _IMPACT_LISTS = {
     "unresolved_calls": ("Unresolved calls of the same name", "unresolved"),
     "mentions": ("Mentions that no link explains", "total_mentions"),
     "routes": ("Handles", "total_routes"),
+    "related": ("The same field elsewhere", "total_related"),
     "tests": ("Tests", "total_tests"),
 }
 

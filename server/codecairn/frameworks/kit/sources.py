@@ -190,7 +190,7 @@ class Source:
 
     @cached_property
     def _sites(self) -> dict[int, Site]:
-        named = (site for site in self.body.sites if site.kind not in WORDS)
+        named = (site for site in self.body.sites if site.kind not in WORDS and not site.access)
         sites = sorted(named, key=lambda site: site.kind in (CALLS, REFERS))
         return {self.syntax.offset(site.line, site.column): site for site in sites}
 

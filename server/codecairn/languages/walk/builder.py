@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from tree_sitter import Node
 
 from codecairn.facts import expressions as op
+from codecairn.facts.edges import WRITE
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.symbols import (
     CALLABLE_KINDS,
@@ -261,6 +262,13 @@ class Builder:
         name = self.text(name_node)
         expr = self.make.term(op.Attr(owner, name))
         return self.site(REFERS, expr, name_node, name) if owner else expr
+
+    def fill(self, owner: Expr, name_node: Node) -> Expr:
+        """A member that a literal gives a value, as `x` in `Point{x: 1}`."""
+        expr = self.member(owner, name_node)
+        if owner:
+            self.sites[-1].access = WRITE
+        return expr
 
     def call(
         self,

@@ -52,7 +52,7 @@ def _note(w: Builder, kind: int, node: Node, call: Expr, slot: str) -> None:
         owner = w.owner.index
         for name, offset, before in names:
             w.sites.append(
-                Site(kind, UNKNOWN, name, row + 1, column + offset, owner, call, slot, before)
+                Site(kind, UNKNOWN, name, row + 1, column + offset, owner, 0, call, slot, before)
             )
 
 

@@ -47,7 +47,11 @@ class Problems:
         for (path, request, *_), problem in broken_requests(self._index, graph, old):
             span = Span(path, request.line, request.column, request.end_column)
             problems.append(Problem(span, problem, None))
-        for leftover in leftovers_of(graph, old, calls):
+        fields = [c for c in damage.broken if c.is_field and c not in calls]
+        for use in fields:
+            span = lines.span(use.owner.file, use.site.line, use.site.column, use.site.name)
+            problems.append(Problem(span, use.problem, None, "leftover"))
+        for leftover in leftovers_of(graph, old, [*calls, *fields]):
             if leftover.breaks:
                 message = f"`{leftover.gone.qualified}` is gone, but its name is still used here"
                 problems.append(Problem(span_of(leftover.mention), message, None, "leftover"))

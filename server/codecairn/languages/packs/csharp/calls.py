@@ -15,6 +15,7 @@ from codecairn.languages.packs.csharp.types import (
 )
 from codecairn.languages.walk.records import Arguments
 from codecairn.languages.walk.walker import Walker, child_of_type, parts
+from codecairn.languages.walk.words import note_keyword
 
 _MEMBERS = ("member_access_expression", "member_binding_expression")
 LAMBDAS = ("lambda_expression", "anonymous_method_expression")
@@ -94,7 +95,10 @@ def on_object_creation_expression(w: CSharpWalker, node: Node) -> Expr:
     else:
         type_name, name, arguments = named_type(w, written)
         made = w.make.typed(type_name, arguments)
-    read_call(w, w.make.class_of(made), name, node)
+    call = read_call(w, w.make.class_of(made), name, node)
+    for argument in parts(child_of_type(node, "argument_list")):
+        if (label := argument.child_by_field_name("name")) is not None:
+            note_keyword(w, label, call)
     _initialise(w, child_of_type(node, "initializer_expression"), made)
     return made
 

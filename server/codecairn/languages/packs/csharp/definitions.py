@@ -121,7 +121,9 @@ def _primary_constructor(w: CSharpWalker, owner: Symbol, listed: Node, is_record
         return
     for number, (item, parameter) in enumerate(zip(parts(listed), taken, strict=False), 1):
         if (name := item.child_by_field_name("name")) is not None:
-            w.detail(_define(w, "property", name, item, None)).type = parameter.type
+            member = _define(w, "property", name, item, None)
+            member.flags |= facts.PARAMETER
+            w.detail(member).type = parameter.type
             imply(w, "field", f"Item{number}", name, parameter.type)
 
 

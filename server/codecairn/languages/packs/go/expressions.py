@@ -140,7 +140,7 @@ def on_literal_value(w: GoWalker, node: Node) -> Expr:
             if is_keyed_by_value or key.children[0].type != "identifier":
                 w.visit(key)
             else:
-                w.member(made, key)
+                w.fill(made, key)
         for value in item.named_children:
             w.visit_as(value, inner if value.type == "literal_value" else UNKNOWN)
     return made

@@ -2,6 +2,7 @@
 
 import builtins
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from codecairn.base.paths import folder_of, folders_above, join, shared_depth
@@ -33,6 +34,9 @@ _ALIASES = {
     "DefaultDict": "defaultdict",
     "Deque": "deque",
 }
+
+#: The decorators and bases that make a constructor of a class's fields.
+_RECORDS = ("dataclass", "define", "frozen", ".BaseModel", "NamedTuple", "msgspec.Struct")
 
 
 class PythonRules(Rules):
@@ -81,6 +85,9 @@ class PythonRules(Rules):
 
     def exports(self, name: str) -> bool:
         return not name.startswith("_")
+
+    def is_record(self, marks: Sequence[str]) -> bool:
+        return any(mark.removesuffix("()").endswith(_RECORDS) for mark in marks)
 
     def is_builtin(self, name: str) -> bool:
         return hasattr(builtins, name)

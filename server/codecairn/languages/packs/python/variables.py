@@ -20,6 +20,9 @@ _TYPE_ALIAS = re.compile(
     r"(?:\w+\.)?(?:Union|Optional|Callable|Annotated|[Ll]ist|[Dd]ict|[Tt]uple|[Tt]ype|Sequence)\["
     r"|[A-Z][a-z]\w* \| "
 )
+_NOT_TAKEN = re.compile(r"\b(?:ClassVar|KW_ONLY|init=False)\b")
+_WITHOUT_DEFAULT = re.compile(r"(?:\w+\.)?[Ff]ield\(\s*(?:\.\.\.|\w+=|\))")
+_MAY_BE_LEFT_OUT = re.compile(r"default|factory|alias")
 
 
 def on_named_expression(w: PythonWalker, node: Node) -> Expr:
@@ -93,12 +96,24 @@ def on_assignment(w: PythonWalker, node: Node) -> Expr:
             w.detail(symbol).type = read_annotation(w, right)
         return UNKNOWN
     symbol = _define_variable(w, w.parent, left, node)
+    if written is not None and w.parent.kind == "class":
+        symbol.flags |= _component_flags(w, symbol, w.text(written), right)
     with w.owning(symbol):
         value = w.visit_as(right, declared)
         if right is not None and w.type is not None:
             note_literals(w, right, UNKNOWN, "")
     _note_value(w, symbol, value if right else None, declared)
     return value
+
+
+def _component_flags(w: PythonWalker, field: Symbol, annotation: str, value: Node | None) -> int:
+    """What an annotated field would be to its constructor, if the class is a record."""
+    given = w.text(value) if value else ""
+    if field.name.startswith("_") or _NOT_TAKEN.search(f"{annotation} {given}"):
+        return 0
+    is_required = not value or bool(_WITHOUT_DEFAULT.match(given))
+    is_required = is_required and not _MAY_BE_LEFT_OUT.search(annotation + given)
+    return facts.COMPONENT | (facts.REQUIRED if is_required else 0)
 
 
 def _is_type_alias(w: PythonWalker, written: Node | None, value: Node) -> bool:

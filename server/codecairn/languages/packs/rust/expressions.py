@@ -85,7 +85,7 @@ def on_struct_expression(w: RustWalker, node: Node) -> Expr:
         field = item.child_by_field_name("field")
         if item.type == "shorthand_field_initializer":
             field = item.children[-1]
-        wanted = w.member(made, field) if field is not None else made
+        wanted = w.fill(made, field) if field is not None else made
         w.visit_as(item.children[-1] if item.child_count else None, wanted)
     # The path of an enum's variant is no type, but holds a value of the enum.
     return w.make.first(made, path)

@@ -26,6 +26,7 @@ def on_object(w: ScriptWalker, node: Node) -> Expr:
     for item in parts(node):
         kind = item.type
         if kind == "shorthand_property_identifier":
+            w.fill(wanted, item)
             members[w.text(item)] = w.variable(item)
         elif kind == "spread_element":
             spread.append(w.last(item))
@@ -57,6 +58,8 @@ def _read_entry(
     if value is None:
         return UNKNOWN
     function = item if value is item else function_in(w, value, "")
+    if function is None and wanted and key.type == "property_identifier":
+        w.fill(wanted, key)
     if function is None and value.type not in w.contextual:
         return w.visit(value)
     wanted = wanted and w.make.attr(wanted, name)

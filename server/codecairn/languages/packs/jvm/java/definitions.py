@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from codecairn.facts import expressions as op
 from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.spaces import WILDCARD
@@ -19,6 +18,7 @@ from codecairn.languages.packs.classes import (
     named_instance,
 )
 from codecairn.languages.packs.jvm.java.calls import read_arguments, read_parameter, read_parameters
+from codecairn.languages.packs.jvm.java.lombok import imply_accessors, imply_builder
 from codecairn.languages.packs.jvm.java.types import (
     array_of,
     bind_generics,
@@ -37,8 +37,6 @@ _ANNOTATIONS = ("annotation", "marker_annotation")
 _BASE_LISTS = ("super_interfaces", "extends_interfaces")
 #: An interface may repeat these and still be a function type.
 _OF_OBJECT = ("equals", "hashCode", "toString")
-#: Lombok's annotations that write a getter.
-_GETTERS = frozenset({"Data", "Getter", "Value"})
 
 
 def on_package_declaration(w: Walker, node: Node) -> None:
@@ -91,6 +89,7 @@ def on_class_declaration(w: Walker, node: Node) -> Expr:
             imply(w, "method", "values", name, w.make.library("Array", own), (), facts.STATIC)
             imply(w, "method", "valueOf", name, own, [Parameter("name")], facts.STATIC)
         _read_members(w, body)
+        imply_builder(w, symbol, name)
         if symbol.kind != "interface":
             imply_constructor(w, name)
     return UNKNOWN
@@ -130,11 +129,12 @@ def _define_components(w: Walker, record: Symbol, node: Node, at: Node) -> None:
         if name is not None:
             taken.append(Parameter(w.text(name), declared, flags))
             held = w.make.library("Array", declared) if flags else declared
-            field = w.define("field", name, item, signature=w.header(item))
+            needed = facts.COMPONENT | (0 if flags else facts.REQUIRED)
+            field = w.define("field", name, item, flags=needed, signature=w.header(item))
             w.detail(field).type = held
             imply(w, "method", f"component{len(taken)}", name, held)
             if field.name not in written:
-                imply(w, "method", field.name, name, held)
+                w.detail(imply(w, "method", field.name, name, held)).value = w.make.symbol(field)
     imply(w, "constructor", record.name, at, UNKNOWN, taken)
 
 
@@ -186,17 +186,8 @@ def on_field_declaration(w: Walker, node: Node) -> None:
             declared = array_of(w, declared, declarator.child_by_field_name("dimensions"))
             w.detail(symbol).type = declared
             w.visit_as(declarator.child_by_field_name("value"), declared)
-        if not flags and _has_getter(w, symbol):
-            getter = "get" + symbol.name[:1].upper() + symbol.name[1:]
-            imply(w, "method", getter, name, declared)
-
-
-def _has_getter(w: Walker, field: Symbol) -> bool:
-    marks = (*w.detail(field).decorators, *w.detail(w.parent).decorators)
-    calls = (w.terms[mark] for mark in marks)
-    names = (w.terms[call.callee] for call in calls if type(call) is op.Call)
-    wanted = any(type(term) is op.Name and term.name in _GETTERS for term in names)
-    return wanted and b"import lombok." in w.source
+        if not flags:
+            imply_accessors(w, symbol, name, "boolean" in map(w.text, parts(node)[:2]))
 
 
 def on_enum_constant(w: Walker, node: Node) -> Expr:

@@ -21,6 +21,7 @@ from codecairn.languages.packs.jvm.kotlin.types import (
 )
 from codecairn.languages.walk.records import Arguments
 from codecairn.languages.walk.walker import Walker, child_of_type, parts
+from codecairn.languages.walk.words import note_keyword
 
 #: The scope functions: whether the lambda has the object as `this`, and whether that is returned.
 _SCOPE_FUNCTIONS = {
@@ -170,6 +171,10 @@ def _apply_arguments(
     else:
         values = visit_arguments(w, outline, typing, nodes, keywords)
     result = w.call(callee, name, values, keywords)
+    if any(keywords) and (word[:1].isupper() or word == "copy"):
+        for node, keyword in zip(nodes, keywords, strict=False):
+            if keyword.isidentifier() and node.parent and (label := node.parent.named_child(0)):
+                note_keyword(w, label, result)
     return w.make.first(w.call(typing, None, values, keywords), result) if receiver else result
 
 

@@ -164,7 +164,9 @@ def _primary_constructor(w: KotlinWalker, owner: Symbol, node: Node, name: Node)
             parameter, held = _read_parameter(w, item, item, parts(item)[-1] if equals else None)
         taken.append(parameter)
         if child_of_type(item, "binding_pattern_kind"):
-            w.detail(_define_declared(w, "field", word, item, equals)).type = held
+            field = _define_declared(w, "field", word, item, equals)
+            field.flags |= facts.PARAMETER
+            w.detail(field).type = held
         else:
             w.scopes.bind(parameter.name, held)
     w.detail(symbol).parameters = tuple(taken)

@@ -1,0 +1,68 @@
+"""The keywords and strings that name fields in dataclasses, attrs, pydantic and SQLAlchemy."""
+
+from codecairn.facts.edges import READ, WRITE, via_named
+from codecairn.facts.symbols import Symbol
+from codecairn.frameworks.kit.framework import Framework
+from codecairn.frameworks.kit.records import RecordConvention, argument_value, chain_of, type_of
+from codecairn.languages.vocabulary import word_set
+from codecairn.resolve.conventions import Called, Meaning, Word
+from codecairn.resolve.values import Named, alternatives, doubt
+
+_NAMED = via_named("field name")
+
+#: `replace(point, x=1)`, and `getattr(point, "x")`.
+_COPIES = word_set("replace evolve")
+_REFLECTS = {"getattr": READ, "hasattr": READ, "setattr": WRITE, "delattr": WRITE}
+#: Decorators whose strings name fields of the class around them.
+_VALIDATORS = word_set("validator field_validator field_serializer validates")
+#: Methods of a record, and the keywords under which they take fields. "" is their own keywords.
+_METHODS = {
+    "_replace": ("",),
+    "model_construct": ("",),
+    "model_copy": ("update",),
+    "model_validate": ("update",),
+    "model_dump": ("include", "exclude"),
+    "model_dump_json": ("include", "exclude"),
+}
+#: Methods of a query, and the calls that start one for a model.
+_QUERIES = {"filter_by": READ, "values": WRITE}
+_STARTS = word_set("query select update insert delete")
+
+
+class PythonRecords(RecordConvention):
+    takers = frozenset({*_COPIES, *_REFLECTS, *_VALIDATORS, *_METHODS, *_QUERIES})
+
+    def word(self, word: Word) -> Meaning | None:
+        taker, slot, call = word.taker, word.site.slot, word.call
+        is_keyword, owner, access = word.is_key and not slot, None, WRITE
+        if word.site.before or not word.site.call:
+            return None
+        if taker in _REFLECTS and slot == "1" and not word.is_key:
+            owner, access = type_of(argument_value(call, 0)), _REFLECTS[taker]
+        elif taker in _COPIES and is_keyword and _is_from_library(call):
+            owner = type_of(argument_value(call, 0))
+        elif taker in _VALIDATORS and slot.isdigit():
+            owner, access = self.class_around(word.owner), READ
+        elif slot in _METHODS.get(taker, ()):
+            owner, access = type_of(call.receiver), READ if "dump" in taker else WRITE
+        elif taker in _QUERIES and is_keyword:
+            owner, access = _queried(call), _QUERIES[taker]
+        return Meaning(doubt(self.own_member(owner, word.site.name), _NAMED), access)
+
+
+def _is_from_library(call: Called) -> bool:
+    return not any(type(callee) is Named for callee in alternatives(call.callee))
+
+
+def _queried(call: Called) -> Symbol | None:
+    """The model of `session.query(User)`, `select(User)` or `User.query`, until a join."""
+    chain = chain_of(call)
+    for step in chain[1:]:
+        if "join" in step.name:
+            return None
+        if step.name in _STARTS:
+            return type_of(argument_value(step, 0))
+    return type_of(chain[-1].before("query"))
+
+
+PYTHON_RECORDS = Framework(name="python records", family="python", conventions=(PythonRecords,))
