@@ -160,7 +160,9 @@ def _read_commands(keys: Keys) -> None:
 
 
 SIGNALS = KeyReader(
-    read=_read_signals, languages=("python",), hints=("@receiver(", ".connect", ".send", ".asend")
+    read=_read_signals,
+    languages=("python",),
+    hints=("@receiver(", ".connect(", ".connect\n", ".send(", ".send_robust(", ".asend"),
 )
 SAVES = KeyReader(
     read=_read_saves, languages=("python",), hints=(".save(", ".create(", ".delete("), scans=True

@@ -61,7 +61,17 @@ PYTHON = KeyReader(
     read=_read_python,
     languages=("python",),
     hints=(
-        *(".delay", ".apply_async", ".s(", ".si(", ".enqueue", ".send", ".defer_async", ".kiq("),
+        *(
+            ".delay",
+            ".apply_async",
+            ".s(",
+            ".si(",
+            ".enqueue",
+            ".send(",
+            ".send_with",
+            ".defer_async",
+            ".kiq(",
+        ),
         *("task(", "add_job(", '"task":', "'task':"),
     ),
 )
