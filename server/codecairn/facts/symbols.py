@@ -32,6 +32,7 @@ GLOBAL: Final = 2048  # in the global namespace, wherever the rest of its file i
 UNEXPORTED: Final = 4096  # only some modules see it, so a wildcard import takes it last
 TYPES_ONLY: Final = 8192  # a wildcard import that brings no functions or values
 FORWARDS: Final = 16384  # a trait's method that calls its type's own of that name
+EXPLICIT: Final = 32768  # implements an interface's member, and is reached only through that
 KEYED: Final = 1 << 20  # defines or uses a key, such as a setting's; its facts give its `space`
 EXTENDS: Final = 1 << 26  # a method that calls the one that it overrides
 COMPONENT: Final = 1 << 27  # a field that a record's generated constructor would take

@@ -73,6 +73,10 @@ class Rules:
     separate_statics = False
     #: Much code has no types, so an unknown receiver is often an object of the project.
     untyped = False
+    #: Calling a type may run the `call_member` of its companion object.
+    factories = False
+    #: What starts the name of an operator that may be defined outside its operands' types.
+    operator_prefix = ""
     #: A top-level variable is called as a function is, if a call or a library made its value.
     callable_variables = False
 

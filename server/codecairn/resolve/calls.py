@@ -6,6 +6,7 @@ from codecairn.facts.edges import INFERRED, STORED
 from codecairn.facts.symbols import (
     CALLABLE_KINDS,
     LOCAL,
+    STATIC,
     Symbol,
     is_type,
 )
@@ -89,6 +90,24 @@ class Calls:
             value = self.result(self._resolver.evaluate(symbol, expr), given) or value
         objects = [v for v in alternatives(value) if type(v) is Instance]
         return unite(objects, INFERRED)
+
+    def factory(self, callee: Value, given: Arguments) -> Named | None:
+        """What a companion object runs for a call of its type that suits no constructor."""
+        if type(callee) is not Named or not is_type(callee.symbols[0]):
+            return None
+        members, fits = self._resolver.members, self._resolver.overloads.fits
+        made = Instance(callee.symbols[0])
+        found = members.declared(Class(made), self._rules.call_member, AS_CALLEE)
+        if type(found) is not Named:
+            return None
+        constructor = members.constructor(made)
+        if constructor and any(fits(constructor, s, given) for s in constructor.symbols):
+            return None
+        static = (
+            s for s in found.symbols if s.flags & STATIC or self._lookup.parent(s).kind == "object"
+        )
+        fitting = tuple(s for s in static if fits(found, s, given))
+        return Named(fitting, found.receiver, found.owner) if fitting else None
 
     def stand_in(self, callee: Value) -> Value:
         """What is really called when an instance or a module is."""

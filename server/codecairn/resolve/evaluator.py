@@ -114,6 +114,9 @@ class Evaluator:
             if type(self.terms[term.callee]) is op.Typed:
                 made = self.value(term.callee)
             return class_of(made) or self.find(term.callee, AS_CALLEE)
+        if self._resolver.rules.factories:
+            found = self.find(term.callee, AS_CALLEE)
+            return self._resolver.calls.factory(found, self.arguments(term)) or found
         if not self._resolver.rules.impls:
             return self.find(term.callee, AS_CALLEE)
         named = self.terms[term.callee]

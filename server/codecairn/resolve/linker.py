@@ -249,6 +249,7 @@ class _Linker:
             return self._held(callee, given, via, depth)
         if type(callee) is Class:
             made = concrete(callee.instance)
+            self._chose |= self._resolver.rules.factories
             if type(made) is Instance and not self._resolver.rules.constructs:
                 self._add(REFERS, made.type, via)
             elif type(made) is Instance:
@@ -278,9 +279,12 @@ class _Linker:
         overloads = self._resolver.overloads
         is_member = function.receiver is not None
         self._chose |= len(function.symbols) > 1 or (is_member and self._resolver.rules.overloads)
+        self._chose |= overloads.is_operator(function.symbols[0])
         chosen, certain = overloads.called(function, given)
         if chosen is None:
             return True
+        if self._is_polyfill(function, chosen):
+            return False
         target = overloads.implementation(function, chosen)
         if self._resolver.rules.guesses_build and target is not None:
             certain = certain and not self._has_twin(target)
@@ -298,6 +302,14 @@ class _Linker:
             if type(term := lookup.body(file).terms[lookup.inferred(accessor)]) is op.Symbol:
                 access = WRITE if lookup.detail(accessor).parameters else READ
                 self._add(REFERS, file.symbols[term.symbol], via, access=access)
+
+    def _is_polyfill(self, function: Named, symbol: Symbol) -> bool:
+        """Whether it adds to a library's type only in other builds, whose library lacks it."""
+        if not (symbol.flags & UNUSUAL and self._resolver.rules.overloads):
+            return False
+        if not self._resolver.signatures.is_bound(function, symbol):
+            return False
+        return type(function.owner) is not Instance or is_library(function.owner.type)
 
     def _has_twin(self, function: Symbol) -> bool:
         """Whether another branch of an `#if` defines it too."""

@@ -9,6 +9,7 @@ from codecairn.facts.symbols import (
     ASSIGNED,
     CALLABLE_KINDS,
     DECLARATION,
+    EXPLICIT,
     LOCAL,
     RECEIVER,
     STATIC,
@@ -209,7 +210,7 @@ class Members:
         best: _Found | None = None
         lineage = self.lineage(symbol)[start:]
         for at, ancestor in enumerate(lineage):
-            if not (symbols := self.own(ancestor, name)):
+            if not (symbols := [s for s in self.own(ancestor, name) if not s.flags & EXPLICIT]):
                 continue
             if side is not None:
                 if not (on_side := [s for s in symbols if s.flags & STATIC == side]):
@@ -221,8 +222,7 @@ class Members:
             symbols = prefer(symbols, want)
             first = symbols[0]
             if first.kind in CALLABLE_KINDS and self._rules.overloads and name != CONSTRUCTOR:
-                inherited = (s for above in lineage[at + 1 :] for s in self.own(above, name))
-                symbols += [s for s in inherited if s.kind in CALLABLE_KINDS]
+                symbols += self._inherited_overloads(lineage[at:], name)
             if not self._resolver.names.suits(first, want) or self._is_placeholder(first):
                 best = best or (tuple(symbols), ancestor)
             elif best is not None and first.kind == "field" and not self._is_typed(first):
@@ -230,6 +230,17 @@ class Members:
             else:
                 return tuple(symbols), ancestor
         return best
+
+    def _inherited_overloads(self, lineage: Sequence[Ancestor], name: str) -> Iterator[Symbol]:
+        hides_interfaces = False
+        for at, ancestor in enumerate(lineage):
+            for symbol in self.own(ancestor, name):
+                hides_interfaces |= bool(symbol.flags & EXPLICIT)
+                is_hidden = symbol.flags & EXPLICIT or (
+                    hides_interfaces and self._lookup.parent(symbol).kind == "interface"
+                )
+                if at and symbol.kind in CALLABLE_KINDS and not is_hidden:
+                    yield symbol
 
     def _is_placeholder(self, symbol: Symbol) -> bool:
         """An untyped assignment to a member does not hide a base's declaration of it."""

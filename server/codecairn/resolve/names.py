@@ -57,6 +57,10 @@ class Names:
                 fallback = fallback or found
             scope = file.symbols[scope.parent]
         found = self._in_file(file, name, want)
+        if want == AS_CALLEE and fallback is not None and type(found) is Library:
+            # With no function of the name, a field is meant if its value can be called.
+            is_callable = self._resolver.calls.stand_in(self._resolver.read(fallback)) is not None
+            return fallback if is_callable else found
         return found if fallback is None or self._suits(found, want) else fallback
 
     def module(self, file: File, specifier: str) -> Value:

@@ -1,5 +1,6 @@
 """Picks the overload that a call means."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, TypeGuard
 
 from codecairn.facts.arguments import misfit, parameter_for
@@ -7,6 +8,7 @@ from codecairn.facts.symbols import (
     DECLARATION,
     RECEIVER,
     REST,
+    UNUSUAL,
     Symbol,
 )
 from codecairn.resolve.members import Ancestor, same_type, type_name
@@ -45,11 +47,16 @@ class Overloads:
         if not self._rules.overloads and not declared:
             return symbols[-1 if symbols[0].file == symbols[-1].file else 0], True
         candidates = list(symbols) if self._rules.overloads else declared
-        fitting = [s for s in candidates if self._fits(function, s, given)]
+        fitting = [s for s in candidates if self.fits(function, s, given)]
+        if self._rules.overloads and any(self._signatures.is_bound(function, s) for s in fitting):
+            # An extension is called only if no member takes the arguments.
+            members = (s for s in fitting if not s.flags & RECEIVER)
+            fitting = [s for s in members if self._accepts(function, s, given)] or fitting
         if len(fitting) < 2:
             return (fitting or candidates)[0], bool(fitting) or not self._rules.overloads
         scores = [self._score(function, s, given) for s in fitting]
         best = [s for s, score in zip(fitting, scores, strict=True) if score == max(scores)]
+        best = [s for s in best if not s.flags & UNUSUAL] or best
         if len(best) == 1 or not self._rules.overloads:
             return best[0], True
         for symbol in best:
@@ -64,15 +71,18 @@ class Overloads:
         symbol, certain = self.choose(function, given)
         if not self._rules.overloads or symbol.kind == "constructor":
             return symbol, certain
+        if self.is_operator(symbol):
+            return symbol if self._is_operator_for(function, symbol, given) else None, certain
         lineage = self._resolver.members.ancestors(function.receiver)
-        if not any(type(ancestor) is Library for ancestor in lineage):
+        is_extension = self._signatures.is_bound(function, symbol)
+        if not any(_from_library(a) if is_extension else type(a) is Library for a in lineage):
             return symbol, certain
         if self._score(function, symbol, given) >= _MISMATCH // 2:
             # The wrong number of arguments is also what a call has that an edit broke.
-            return symbol, certain and self._fits(function, symbol, given)
+            return symbol, certain and self.fits(function, symbol, given)
         # A value of a library's type may have been narrowed to one of the project's, unseen by us.
         may_be_narrowed = any(type(given.value(expr)) is Library for expr in given.exprs)
-        return symbol if may_be_narrowed else None, False
+        return symbol if may_be_narrowed and self.fits(function, symbol, given) else None, False
 
     def implementation(self, function: Named, symbol: Symbol) -> Symbol | None:
         """The definition behind a prototype or an overload's signature."""
@@ -85,16 +95,41 @@ class Overloads:
             bodies = [s for s in bodies if self._signatures.alike(s, symbol)] or bodies
         return bodies[0] if bodies else None
 
-    def _fits(self, function: Named, symbol: Symbol, given: Arguments) -> bool:
+    def fits(self, function: Named, symbol: Symbol, given: Arguments) -> bool:
         if self._lookup.detail(symbol).parameters is None:
             return True
         return not misfit(
             self._signatures.parameters(function, symbol), len(given.exprs), given.keywords
         )
 
+    def is_operator(self, symbol: Symbol) -> bool:
+        prefix = self._rules.operator_prefix
+        return bool(prefix) and symbol.name.startswith(prefix) and not symbol.name.isidentifier()
+
+    def _is_operator_for(self, function: Named, symbol: Symbol, given: Arguments) -> bool:
+        """Most uses of an operator mean the built-in one, so an operand must show otherwise."""
+        if not self.fits(function, symbol, given):
+            return False
+        scores = list(self._scores(function, symbol, given))
+        operands = (concrete(given.value(expr)) for expr in given.exprs)
+        return min(scores, default=0) > _MISMATCH and (
+            function.receiver is not None
+            or any(
+                score >= _SUBTYPE and type(operand) is Instance and not _from_library(operand)
+                for score, operand in zip(scores, operands, strict=True)
+            )
+        )
+
+    def _accepts(self, function: Named, symbol: Symbol, given: Arguments) -> bool:
+        return all(score >= _UNSURE for score in self._scores(function, symbol, given))
+
     def _score(self, function: Named, symbol: Symbol, given: Arguments) -> int:
+        takes_any = any(p.flags & REST for p in self._signatures.parameters(function, symbol))
+        return sum(self._scores(function, symbol, given)) - takes_any
+
+    def _scores(self, function: Named, symbol: Symbol, given: Arguments) -> Iterator[int]:
+        """How well each argument suits its parameter."""
         parameters = self._signatures.parameters(function, symbol)
-        score = -any(p.flags & REST for p in parameters)
         for position, expr in enumerate(given.exprs):
             parameter = parameter_for(parameters, position, given.keywords)
             wanted = self._signatures.type_of(symbol, parameter) if parameter else None
@@ -102,8 +137,7 @@ class Overloads:
             if parameter and parameter.flags & REST and len(given.exprs) == len(parameters):
                 # An array can stand for the whole list.
                 pairs += [(a.arguments[0], w) for a, w in pairs if _has_arguments(a)]
-            score += max((self._likeness(*pair) for pair in pairs), default=_UNSURE)
-        return score
+            yield max((self._likeness(*pair) for pair in pairs), default=_UNSURE)
 
     def _is_narrower(self, function: Named, one: Symbol, other: Symbol, given: Arguments) -> bool:
         """Whether `other` takes all that `one` does, so that a call prefers `one`."""

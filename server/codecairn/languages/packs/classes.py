@@ -9,6 +9,7 @@ from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.spaces import ANY_TYPE
 from codecairn.facts.symbols import Parameter, Symbol
+from codecairn.languages.walk.builder import Builder
 from codecairn.languages.walk.walker import Steps, Walker
 
 #: For an argument that takes its type from its parameter, what is known before it is read, such as
@@ -95,7 +96,7 @@ def context_around(w: Walker, symbol: Symbol) -> int:
     return around.index
 
 
-def define_extension(w: Walker, extended: Expr, node: Node) -> Symbol:
+def define_extension(w: Builder, extended: Expr, node: Node) -> Symbol:
     """An extension of a type, or of a type parameter's bound."""
     term = w.terms[extended]
     while isinstance(term, (op.TypeVariable, op.Union)):
@@ -109,7 +110,7 @@ def define_extension(w: Walker, extended: Expr, node: Node) -> Symbol:
     return symbol
 
 
-def list_as_extension(w: Walker, function: Symbol, extended: Expr, node: Node) -> None:
+def list_as_extension(w: Builder, function: Symbol, extended: Expr, node: Node) -> None:
     """Let a function whose first parameter is its receiver be found as a member."""
     if not w.is_local:
         with w.inside(define_extension(w, extended, node)):
@@ -168,3 +169,12 @@ def choice_steps(w: Walker, node: Node) -> Steps:
 
 def result_of(w: Walker, function_type: Expr) -> Expr:
     return function_type and w.call(function_type, None)
+
+
+def use_operator(
+    w: Walker, operand: Expr, name: str, sign: Node, others: Sequence[Expr], kind: int = facts.CALLS
+) -> None:
+    """Add a site at `sign` for the operand's method `name`, which links to nothing without one."""
+    if operand and not isinstance(w.terms[operand], (op.Library, op.String, op.Null)):
+        method = w.make.within(operand, name, w.make.library("operator"))
+        w.site(kind, w.call(method, None, others), sign)

@@ -20,6 +20,7 @@ from codecairn.languages.query.spelling import doc_for
 from codecairn.languages.rules import Located, Project, Rules
 from codecairn.languages.syntax import shapes
 from codecairn.languages.syntax.shapes import Shape, each, table
+from codecairn.languages.walk.walker import parts
 
 _DOC = r'@{}\s+(?:~[sS])?(?:"""(.*?)"""|"(.*?)")'
 _MODULE_DOC = re.compile(r"defmodule[^\n]*\s*" + _DOC.format("moduledoc"), re.DOTALL)
@@ -49,13 +50,15 @@ def _in_full(w: ElixirWalker, written: str) -> str:
 
 
 def _read_import(w: ElixirWalker, mark: Mark) -> Reading:
-    module, member, short = mark.part("module"), mark.part("member"), mark.part("short")
+    module, members, short = mark.part("module"), mark.part("members"), mark.part("short")
     if mark.kind != "alias" or module is None:
         yield from read_import(w, mark)
         return
-    full = _in_full(w, w.text(module)) + ("." + w.text(member) if member else "")
-    w.short_names[w.text(short) if short else full.rpartition(".")[2]] = full
-    w.imports(w.make.module(full), member or module)
+    start = _in_full(w, w.text(module))
+    for member in parts(members) or [None]:
+        full = start + ("." + w.text(member) if member else "")
+        w.short_names[w.text(short) if short else full.rpartition(".")[2]] = full
+        w.imports(w.make.module(full), member or module)
 
 
 def _name_of(w: ElixirWalker, mark: Mark) -> str:

@@ -2,13 +2,22 @@
 
 from dataclasses import replace
 
-from codecairn.facts.expressions import Expr
+from tree_sitter import Node
+
+from codecairn.facts import expressions as op
+from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.spaces import WILDCARD
+from codecairn.facts.symbols import PRIVATE
 from codecairn.facts.syntax import Kind
 from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs import jvm
-from codecairn.languages.query.context import QueryWalker
+from codecairn.languages.packs.classes import list_as_extension
+from codecairn.languages.query.context import QueryWalker, Reading
+from codecairn.languages.query.definitions import name_of, read_definition
 from codecairn.languages.query.description import Description
+from codecairn.languages.query.marks import Mark
+from codecairn.languages.query.references import read_import, target_of
 from codecairn.languages.rules import NamespaceRules
 from codecairn.languages.syntax import shapes
 from codecairn.languages.syntax.shapes import Shape, each, table
@@ -20,6 +29,38 @@ def _imported_by(w: QueryWalker, specifier: str) -> Expr:
     return w.language.dotted(w, specifier) if specifier[:1].isupper() else absolute
 
 
+def _read_import(w: QueryWalker, mark: Mark) -> Reading:
+    """What an `export` names becomes a member of the type or package around it."""
+    first = len(w.symbols)
+    yield from read_import(w, mark)
+    for alias in w.symbols[first:] if mark.kind == "export" else ():
+        alias.parent, alias.flags = w.parent.index, alias.flags & ~PRIVATE
+        if alias.name == WILDCARD and w.type is not None:
+            w.detail(w.type).bases += (w.make.typed(w.detail(alias).type),)
+
+
+def _read_definition(w: QueryWalker, mark: Mark) -> Reading:
+    """The methods of an implicit class are also those of the type that it wraps."""
+    first = len(w.symbols)
+    yield from read_definition(w, mark)
+    if (wrapped := mark.part("wraps")) is not None:
+        for member in w.members_of(w.symbols[first]):
+            if member.kind == "method":
+                list_as_extension(w, member, w.language.type_of(w, wrapped), mark.node)
+
+
+def _name_of(w: QueryWalker, mark: Mark) -> str:
+    name = name_of(w, mark)
+    return name.partition("[")[0].rpartition(".")[2] if mark.kind == "extension" else name
+
+
+def _target_of(w: QueryWalker, mark: Mark, name: Node) -> Expr:
+    """Reading a local is no use of what it holds."""
+    target = target_of(w, mark, name)
+    is_local = mark.kind == "value" and mark.node == name and w.scopes.holder(w.text(name))
+    return UNKNOWN if is_local and type(w.terms[target]) is not op.Symbol else target
+
+
 _SCALA = Description(
     context=QueryWalker,
     hoists=True,
@@ -27,6 +68,10 @@ _SCALA = Description(
     self_words=("this",),
     super_words=("super",),
     imported_by=_imported_by,
+    read_import=_read_import,
+    read_definition=_read_definition,
+    name_of=_name_of,
+    target_of=_target_of,
 )
 
 
@@ -35,6 +80,8 @@ class ScalaRules(NamespaceRules):
     implicit_members = True
     overloads = True
     nested_namespaces = True
+    extensions = True
+    factories = True
     call_member = "apply"
 
 

@@ -49,7 +49,7 @@ def read_reference(w: QueryWalker, mark: Mark) -> Reading:
         return
     callee = w.language.target_of(w, mark, name)
     if mark.kind == "call":
-        result = w.call(callee, name, *_read_arguments(w, mark))
+        result = w.call(callee, name, *_read_arguments(w, mark), new="new" in mark.parts)
         w.results[mark.start] = Result(mark.end, result)
     elif callee:
         w.site(facts.REFERS, callee, name)

@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from tree_sitter import Node
 
 from codecairn.facts import symbols as facts
-from codecairn.facts.expressions import Expr
 from codecairn.facts.spaces import WILDCARD
 from codecairn.languages.packs.c.context import CWalker
 from codecairn.languages.packs.c.declarations import type_alias
@@ -67,9 +66,16 @@ def on_template_declaration(w: CWalker, node: Node) -> None:
     w.pending_generics = ()
 
 
-def on_friend_declaration(w: CWalker, node: Node) -> Expr:
+def on_friend_declaration(w: CWalker, node: Node) -> None:
     """A friend that is defined here is a function, though it sees the class's members."""
-    return w.visit(child_of_type(node, "function_definition"))
+    first = len(w.symbols)
+    w.visit(child_of_type(node, "function_definition"))
+    for friend in w.symbols[first : first + 1]:
+        inner = w.parent
+        while w.parent.index and w.parent.kind != "module":
+            w.parent = w.symbols[w.parent.parent]
+        w.alias(friend.name, w.make.symbol(friend), node)
+        w.parent = inner
 
 
 def on_if_statement(w: CWalker, node: Node) -> Steps:

@@ -19,6 +19,7 @@ from codecairn.languages.packs.c.types import (
     result_of,
     segments,
 )
+from codecairn.languages.packs.classes import use_operator
 from codecairn.languages.walk.records import Callee, Reference
 from codecairn.languages.walk.walker import child_of_type, parts
 
@@ -75,23 +76,83 @@ def on_pointer_expression(w: CWalker, node: Node) -> Expr:
     children = node.children
     operand = w.visit(children[-1])
     is_plain = children[0].type == "&" or children[-1].type == "this"
-    return operand if is_plain else _apply_operator(w, operand, "operator->")
+    if is_plain:
+        return operand
+    _use_operator(w, children[-1], operand, children[0])
+    return _apply_operator(w, operand, "operator->")
+
+
+def _is_pointer(w: CWalker, operand: Node) -> bool | None:
+    """A pointer has the value of what it points to, so the syntax must tell. None: unknown."""
+    if operand.type in ("this", "null", "new_expression") or w.source.startswith(
+        b"&", operand.start_byte
+    ):
+        return True
+    mark = POINTER + w.text(operand) if operand.type == "identifier" else ""
+    scope = w.scopes.holder(mark)
+    return None if scope is None else bool(scope.names[mark])
+
+
+def _use_operator(
+    w: CWalker, node: Node, operand: Expr, sign: Node, *others: Expr, name: str = ""
+) -> None:
+    """Link an operator to its overload in the type of `node`, its first operand."""
+    if w.grammar != "cpp" or (is_pointer := _is_pointer(w, node)):
+        return
+    # Pointers are compared, assigned and followed far more often than objects are.
+    if is_pointer is None and (sign.type in ("=", "!") or (sign.type == "*" and not others)):
+        return
+    known = w.make.guess(operand) if is_pointer is None else operand
+    if not isinstance(w.terms[operand], (op.Library, op.String)):
+        use_operator(w, known, name or "operator" + sign.type, sign, others)
+
+
+def _use_binary_operator(w: CWalker, node: Node, left: Expr, right: Expr) -> None:
+    first, sign, last = node.children[0], node.children[1], node.children[-1]
+    if w.grammar != "cpp" or sign.type in ("&&", "||") or last.type == "null":
+        return
+    _use_operator(w, first, left, sign, right)
+    values = [UNKNOWN if _is_pointer(w, n) else v for n, v in ((first, left), (last, right))]
+    may_be_objects = (v and not isinstance(w.terms[v], (op.Library, op.String)) for v in values)
+    if sign.type != "=" and any(may_be_objects):
+        # An operator may also be a function outside the type, which no member hides.
+        context = w.symbols[w.scopes.context]
+        while context.index and context.kind != "module":
+            context = w.symbols[context.parent]
+        free = w.make.term(op.Name(name="operator" + sign.type, context=context.index))
+        w.call(w.make.guess(free) if _is_pointer(w, first) is None else free, sign, values)
+
+
+def on_assignment_expression(w: CWalker, node: Node) -> Expr:
+    left, right = w.visit(node.children[0]), w.visit(node.children[-1])
+    _use_binary_operator(w, node, left, right)
+    return UNKNOWN
+
+
+def on_unary_expression(w: CWalker, node: Node) -> Expr:
+    """Also `++` and `--`, whose postfix overloads take a dummy argument."""
+    sign, written = node.child_by_field_name("operator"), node.child_by_field_name("argument")
+    operand = w.visit(written)
+    if sign is not None and written is not None:
+        _use_operator(w, written, operand, sign, *[UNKNOWN] * (sign.start_byte > node.start_byte))
+    return operand if node.type == "update_expression" else UNKNOWN
 
 
 def on_subscript_expression(w: CWalker, node: Node) -> Expr:
     container, *keys = node.named_children
     held = w.visit(container)
-    w.each(keys)
-    if w.grammar == "cpp" and container.type == "identifier":
-        mark = POINTER + w.text(container)
-        if (scope := w.scopes.holder(mark)) is not None and scope.names[mark]:
-            return held
+    if w.grammar != "cpp" or not keys or _is_pointer(w, container):
+        w.each(keys)
+        return held
+    given = w.each(parts(keys[-1]))
+    _use_operator(w, container, held, keys[-1].child(0) or node, *given, name="operator[]")
     return _apply_operator(w, held, "operator[]", UNKNOWN)
 
 
 def on_binary_expression(w: CWalker, node: Node) -> Expr:
     children = node.children
     left, right = w.visit(children[0]), w.visit(children[-1])
+    _use_binary_operator(w, node, left, right)
     if (operator := children[1].type) in _COMPARISONS:
         return w.make.library("bool")
     return _apply_operator(w, left, "operator" + operator, right)
@@ -111,6 +172,8 @@ def on_call_expression(w: CWalker, node: Node) -> Expr:
     keywords = ["*" if item.type == "parameter_pack_expansion" else "" for item in nodes]
     if children[-1].has_error:
         values, keywords = [UNKNOWN], ["*"]  # a macro's arguments, which cannot be counted
+    if name is None and (bracket := children[-1].child(0)) is not None:
+        _use_operator(w, children[0], callee, bracket, *values, name="operator()")
     term = w.terms[callee]
     if type(term) is op.Applied and name is not None:
         if (word := w.text(name)) in _CASTS:

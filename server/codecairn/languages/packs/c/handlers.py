@@ -23,7 +23,7 @@ C_HANDLERS = HandlerTable(
         "true false": "bool",
     },
     handlers={
-        "decltype parenthesized_expression update_expression co_await_expression": Walker.last,
+        "decltype parenthesized_expression co_await_expression": Walker.last,
         "this": common.on_this,
         "string_literal": common.on_quoted,
         "for_statement": common.on_block,
@@ -39,6 +39,8 @@ C_HANDLERS = HandlerTable(
         "pointer_expression": expressions.on_pointer_expression,
         "subscript_expression": expressions.on_subscript_expression,
         "binary_expression": expressions.on_binary_expression,
+        "assignment_expression": expressions.on_assignment_expression,
+        "unary_expression update_expression": expressions.on_unary_expression,
         "cast_expression": expressions.on_cast_expression,
         "call_expression": expressions.on_call_expression,
         "new_expression": expressions.on_new_expression,

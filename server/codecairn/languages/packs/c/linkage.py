@@ -66,6 +66,7 @@ class CRules(NamespaceRules):
     conditional = True
     guesses_build = True
     call_member = "operator()"
+    operator_prefix = "operator"
     string_type = "char"
 
     def locate(self, project: Project, path: str, specifier: str) -> Located | None:

@@ -1,6 +1,5 @@
 """`#define` and `#include`."""
 
-import bisect
 import re
 
 from tree_sitter import Node
@@ -13,7 +12,7 @@ from codecairn.facts.symbols import Parameter, Site, Symbol
 from codecairn.languages.packs.c.context import CWalker
 from codecairn.languages.packs.c.includes import INCLUDES, is_header
 from codecairn.languages.packs.c.linkage import PRIVATES_OF
-from codecairn.languages.packs.c.preprocessor import UNUSUAL_MARK
+from codecairn.languages.packs.c.preprocessor import is_left_out
 from codecairn.languages.packs.c.text import without_prose
 from codecairn.languages.texts import short
 from codecairn.languages.vocabulary import word_set
@@ -26,8 +25,7 @@ _KEYWORDS = word_set("if for while switch return sizeof typeof defined void int 
 
 def condition_flags(w: CWalker, node: Node) -> int:
     """UNUSUAL in a branch of an `#if` that a default build most likely leaves out."""
-    at = bisect.bisect_left(w.marks, node.start_byte)
-    return facts.UNUSUAL if at and w.source.startswith(UNUSUAL_MARK, w.marks[at - 1]) else 0
+    return facts.UNUSUAL if is_left_out(w.source, w.marks, node.start_byte) else 0
 
 
 def on_preproc_include(w: CWalker, node: Node) -> None:

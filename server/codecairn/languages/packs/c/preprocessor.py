@@ -6,6 +6,7 @@ stretches such a build leaves out.
 """
 
 import re
+from bisect import bisect_left
 from typing import NamedTuple
 
 from codecairn.languages.packs.c.decorations import remove_decorations
@@ -28,6 +29,7 @@ _SET = (
     r"|(?!\w*(?:WIN|DEBUG|NO_|DISABLE|_MSC))(?:(?:\w+_)?HA(?:VE|S)_|CONFIG_|\w*VERSION|__has_"
     r"|\w*(?:LINUX|POSIX|UNIX|(?<!SINGLE_)THREAD|DLOPEN)|\w+_(?:MAX|SUPPORTED)$)"
 )
+_SET_BY_DOTNET = rb"\b(?:DEBUG|TRACE|NET|NETCOREAPP|NET(?:COREAPP)?\d+_\d+_OR_GREATER)\b"
 
 
 class _Branch(NamedTuple):
@@ -53,7 +55,7 @@ def grammar_for(source: bytes) -> str:
 
 def prepare(source: bytes) -> bytes:
     text = Text(source)
-    _read_directives(text)
+    _read_directives(text, {})
     remove_decorations(text)
     return bytes(text.source)
 
@@ -62,13 +64,32 @@ def without_directives(source: bytes) -> bytes:
     """For C#, whose grammar passes over every branch but the first."""
     if not re.search(rb"#[ \t]*el(?:se|if)\b", source):
         return source
+    plain, marked = Text(source), with_marks(source)
+    _read_directives(plain, {})
+    # Which branches are blanked decides the fingerprints of memos, so only the marks are taken.
+    for at in marks_in(bytes(plain.source)):
+        if marked[at : at + 2] in (USUAL_MARK, UNUSUAL_MARK):
+            plain.source[at : at + 2] = marked[at : at + 2]
+    return bytes(plain.source)
+
+
+def with_marks(source: bytes) -> bytes:
+    """C# with its conditions marked as a debug build for the current .NET meets them."""
     text = Text(source)
-    _read_directives(text)
+    _read_directives(text, {name.decode(): "" for name in re.findall(_SET_BY_DOTNET, source)})
     return bytes(text.source)
 
 
-def _read_directives(text: Text) -> None:
-    defined: dict[str, str] = {}
+def marks_in(source: bytes) -> list[int]:
+    return [mark.start() for mark in re.finditer(USUAL_MARK + b"|" + UNUSUAL_MARK, source)]
+
+
+def is_left_out(marked: bytes, marks: list[int], offset: int) -> bool:
+    at = bisect_left(marks, offset)
+    return at > 0 and marked.startswith(UNUSUAL_MARK, marks[at - 1])
+
+
+def _read_directives(text: Text, defined: dict[str, str]) -> None:
     open_ones: list[_Conditional] = []
     is_usual = True
     for match in re.finditer(_DIRECTIVE, b"\n" + text.code, re.DOTALL):

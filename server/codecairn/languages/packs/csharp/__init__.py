@@ -1,14 +1,17 @@
 """C#."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
+from codecairn.facts.symbols import Symbol
 from codecairn.languages.conventions import Conventions
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.c.preprocessor import without_directives
 from codecairn.languages.packs.csharp.definitions import INDEXER
 from codecairn.languages.packs.csharp.handlers import CSHARP_HANDLERS
 from codecairn.languages.packs.csharp.syntax_table import SYNTAX
-from codecairn.languages.rules import NamespaceRules
+from codecairn.languages.platforms import is_flagged
+from codecairn.languages.rules import NamespaceRules, Project
 
 _WIDENING = ("byte", "short", "int", "long", "float", "double")
 _NUMBERS = (*_WIDENING, "sbyte", "ushort", "uint", "ulong", "decimal", "char")
@@ -24,9 +27,15 @@ class CSharpRules(NamespaceRules):
     separate_names = True
     extensions = True
     nested_namespaces = True
+    conditional = True
     string_type = "String"
     index_method = INDEXER
     iteration = (("GetEnumerator", "get_Current"),)
+
+    def in_force(self, project: Project, symbols: Sequence[Symbol], path: str) -> Sequence[Symbol]:
+        """Of definitions with one signature in the branches of an `#if`, the usual build's."""
+        usual = {(s.file, s.signature) for s in symbols if not is_flagged(s)}
+        return [s for s in symbols if not is_flagged(s) or (s.file, s.signature) not in usual]
 
     def prelude_name(self, library_name: str) -> str | None:
         return library_name.rpartition(".")[2] if library_name.startswith("System.") else None

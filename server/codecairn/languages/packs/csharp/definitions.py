@@ -11,6 +11,7 @@ from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.spaces import WILDCARD
 from codecairn.facts.symbols import Parameter, Symbol
 from codecairn.languages import prose
+from codecairn.languages.packs.c.preprocessor import is_left_out
 from codecairn.languages.packs.classes import (
     annotate,
     context_around,
@@ -30,6 +31,7 @@ from codecairn.languages.packs.csharp.types import (
     read_type,
 )
 from codecairn.languages.texts import short
+from codecairn.languages.walk.scopes import Scope
 from codecairn.languages.walk.walker import child_of_type, first_part, parts
 
 INDEXER = "this[]"
@@ -166,7 +168,8 @@ def on_method_declaration(w: CSharpWalker, node: Node) -> Expr:
     listed = node.child_by_field_name("parameters")
     first = first_part(listed)
     extends = first is not None and "this" in _modifiers(w, first)
-    flags = facts.RECEIVER if extends else 0
+    receiver = [w.extended] if w.extended and not w.is_local and "static" not in words else []
+    flags = facts.RECEIVER | facts.STATIC if extends or receiver else 0
     if body is None and "extern" not in words:
         flags |= facts.DECLARATION if "partial" in words else facts.ABSTRACT
     kind = "function" if w.is_local else "method"
@@ -177,7 +180,7 @@ def on_method_declaration(w: CSharpWalker, node: Node) -> Expr:
     with w.inside(symbol):
         detail.generics = bind_generics(w, node)
         detail.type = read_type(w, node.child_by_field_name("returns")) or declared_type(w, node)
-        detail.parameters = tuple(taken := read_parameters(w, listed))
+        detail.parameters = tuple(taken := receiver + read_parameters(w, listed))
         _bind_all(w, taken)
         w.visit(child_of_type(node, "constructor_initializer"))
         awaited = w.make.unwrap(detail.type, "Task", "ValueTask")
@@ -186,6 +189,24 @@ def on_method_declaration(w: CSharpWalker, node: Node) -> Expr:
     if extends and taken:
         list_as_extension(w, symbol, taken[0].type, node)
     return UNKNOWN
+
+
+def on_extension_declaration(w: CSharpWalker, node: Node) -> None:
+    """Its members stay in their static class, and are listed as the extended type's too."""
+    receiver, first = child_of_type(node, "receiver_parameter"), len(w.symbols)
+    if receiver is None:
+        return
+    name = receiver.child_by_field_name("name")
+    scope = w.scopes.current = Scope(w.scopes.current, False, False)
+    bind_generics(w, node)
+    w.extended = extended = Parameter(w.text(name) if name else "_", declared_type(w, receiver))
+    w.scopes.bind(extended.name, extended.type)
+    w.visit(child_of_type(node, "extension_body"))
+    w.extended = None
+    w.scopes.close(scope)
+    for member in w.symbols[first:]:
+        if member.parent == w.parent.index:
+            list_as_extension(w, member, extended.type, node)
 
 
 def _function_name(w: CSharpWalker, node: Node) -> _FunctionName:
@@ -284,6 +305,8 @@ def _define(
     words = _modifiers(w, node)
     flags |= facts.STATIC if "static" in words and w.type else 0
     flags |= facts.PRIVATE if "file" in words else 0
+    flags |= facts.EXPLICIT if child_of_type(node, "explicit_interface_specifier") else 0
+    flags |= facts.UNUSUAL if is_left_out(w.marked, w.marks, at.start_byte) else 0
     doc = _TAG.sub(r"\1", _AFTER_SUMMARY.sub("", w.comment_above(node)))
     symbol = w.define(
         kind, at, node, name=name, flags=flags, signature=signature, doc=prose.doc(doc)

@@ -3,8 +3,9 @@
 from tree_sitter import Node
 
 from codecairn.facts import expressions as op
+from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import Expr
-from codecairn.languages.packs.classes import common_type
+from codecairn.languages.packs.classes import common_type, use_operator
 from codecairn.languages.packs.csharp.calls import argument_nodes
 from codecairn.languages.packs.csharp.context import CSharpWalker
 from codecairn.languages.packs.csharp.patterns import tuple_part
@@ -85,6 +86,8 @@ def on_throw_expression(w: CSharpWalker, node: Node) -> Expr:
 def on_binary_expression(w: CSharpWalker, node: Node) -> Expr:
     left, sign = w.field(node, "left"), operator_of(node)
     right = w.visit_as(node.child_by_field_name("right"), left)
+    if sign not in ("??", "&&", "||") and (written := node.child_by_field_name("operator")):
+        use_operator(w, left, f"operator {sign}", written, [left, right], facts.REFERS)
     if sign in _TESTS or w.is_string(right):
         return w.make.library("bool" if sign in _TESTS else "String")
     if sign == "??":

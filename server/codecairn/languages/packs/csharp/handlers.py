@@ -76,6 +76,7 @@ CSHARP_HANDLERS = HandlerTable(
         "destructor_declaration operator_declaration": definitions.on_method_declaration,
         "conversion_operator_declaration indexer_declaration": definitions.on_method_declaration,
         "local_function_statement": definitions.on_method_declaration,
+        "extension_declaration": definitions.on_extension_declaration,
         "constructor_initializer": definitions.on_constructor_initializer,
         "property_declaration event_declaration": definitions.on_property_declaration,
         "accessor_declaration": definitions.on_accessor_declaration,

@@ -45,6 +45,7 @@ class JvmRules(NamespaceRules):
     separate_names = True
     extensions = True
     functional_interfaces = True
+    factories = True
     package_docs = ("package-info",)
     string_type = "String"
     call_member = "invoke"

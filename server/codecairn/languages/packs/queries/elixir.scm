@@ -30,7 +30,7 @@
   (#eq? @_word "alias")) @import.alias
 (call target: (identifier) @_word (arguments . (_) @module (keywords (pair value: (alias) @short)))
   (#eq? @_word "alias")) @import.alias
-(call target: (identifier) @_word (arguments . (dot left: (_) @module right: (tuple (alias) @member)))
+(call target: (identifier) @_word (arguments . (dot left: (_) @module right: (tuple) @members))
   (#eq? @_word "alias")) @import.alias
 (call target: (identifier) @_word (arguments . (alias) @module @all) (#eq? @_word "import")) @import
 (call target: (identifier) @_word (arguments . (alias) @module) (#any-of? @_word "use" "require")) @import

@@ -10,6 +10,14 @@
    (namespace_wildcard) @all
    (arrow_renamed_identifier name: (_) @name alias: (_) @alias)
    (as_renamed_identifier name: (_) @name alias: (_) @alias)])) @import
+(export_declaration ((identifier) @module . ".")+ . (identifier) @name .) @import.export
+(export_declaration ((identifier) @module . ".")+ . (namespace_wildcard) @all) @import.export
+(export_declaration ((identifier) @module . ".")+ . (as_renamed_identifier name: (_) @name alias: (_) @alias)) @import.export
+(export_declaration ((identifier) @module . ".")+ . (namespace_selectors
+  [(identifier) @name
+   (namespace_wildcard) @all
+   (arrow_renamed_identifier name: (_) @name alias: (_) @alias)
+   (as_renamed_identifier name: (_) @name alias: (_) @alias)])) @import.export
 
 (class_definition name: (_) @name body: (_)? @body) @definition.class
 (trait_definition name: (_) @name body: (_)? @body) @definition.trait
@@ -18,6 +26,8 @@
 (_ (extends_clause [(type_identifier) (generic_type) (stable_type_identifier)] @base)) @definition
 [(simple_enum_case name: (_) @name) (full_enum_case name: (_) @name)] @definition.variant
 (type_definition name: (_) @name type: (_)? @type) @definition.type
+(extension_definition (parameters . (parameter type: (_) @name))) @definition.extension
+(class_definition (modifiers "implicit") (class_parameters . (class_parameter type: (_) @wraps))) @definition
 (class_parameter name: (_) @name type: (_) @type) @definition.field
 
 (function_definition name: (_) @name return_type: (_)? @type body: (_) @body) @definition.function
@@ -33,7 +43,7 @@
 ; A call is read up to its first list of arguments, so the later lists may be left unfilled.
 ((parameters) (parameters (parameter) @parameter @optional))
 
-[(block) (indented_block) (lambda_expression) (case_clause) (for_expression) (extension_definition)] @scope
+[(block) (indented_block) (lambda_expression) (case_clause) (for_expression)] @scope
 (instance_expression (template_body) @scope)
 (lambda_expression parameters: (identifier) @local)
 (binding name: (_) @name type: (_)? @type) @local
@@ -50,13 +60,24 @@
 (instance_expression . [
   (type_identifier) @name
   (stable_type_identifier (type_identifier) @name .)
-  (generic_type type: (type_identifier) @name)]) @reference.call
-(infix_expression left: (_) @receiver operator: (identifier) @name) @reference.call
+  (generic_type type: (type_identifier) @name)]) @reference.call @new
+(infix_expression left: (_) @receiver operator: (_) @name) @reference.call
 [(call_expression) (instance_expression)] @reference.other
 (call_expression arguments: (arguments (_) @argument))
 (call_expression arguments: [(block) (case_block) (colon_argument)] @argument)
-(infix_expression operator: (identifier) right: (_) @argument)
+(infix_expression right: (_) @argument)
 (arguments (assignment_expression left: (identifier) @label right: (_) @value) @argument)
 ; A method without a list of parameters is used as a field is.
 (field_expression field: (_) @name) @reference.value
-(arguments (identifier) @reference.value)
+[(arguments (identifier) @reference.value) (block (identifier) @reference.value)
+ (indented_block (identifier) @reference.value) (template_body (identifier) @reference.value)
+ (parenthesized_expression (identifier) @reference.value) (tuple_expression (identifier) @reference.value)
+ (prefix_expression (identifier) @reference.value) (if_expression (identifier) @reference.value)
+ (return_expression (identifier) @reference.value) (throw_expression (identifier) @reference.value)
+ (interpolation (identifier) @reference.value) (guard (identifier) @reference.value)
+ (enumerator (_) (identifier) @reference.value)]
+(_ left: (identifier) @reference.value)
+(_ right: (identifier) @reference.value)
+(_ value: (identifier) @reference.value)
+(_ body: (identifier) @reference.value)
+(lambda_expression (identifier) @reference.value .)

@@ -9,7 +9,12 @@ from codecairn.facts import expressions as op
 from codecairn.facts import symbols as facts
 from codecairn.facts.arguments import TRAILING
 from codecairn.facts.expressions import UNKNOWN, Expr
-from codecairn.languages.packs.classes import enclosing_type, mention_function, visit_arguments
+from codecairn.languages.packs.classes import (
+    enclosing_type,
+    mention_function,
+    use_operator,
+    visit_arguments,
+)
 from codecairn.languages.packs.jvm.kotlin.context import KotlinWalker
 from codecairn.languages.packs.jvm.kotlin.types import (
     THIS,
@@ -73,7 +78,13 @@ def on_navigation_expression(w: KotlinWalker, node: Node) -> Expr:
     for suffix in inner[1:]:
         name = child_of_type(suffix, "simple_identifier")
         if suffix.type == "indexing_suffix":
-            value = w.make.index(value, w.children(suffix))
+            keys = w.each(parts(suffix))
+            after = node.next_sibling if suffix == inner[-1] else None
+            if after is not None and after.type == "=":
+                use_operator(w, value, "set", suffix.children[0], [*keys, UNKNOWN])
+            else:
+                use_operator(w, value, "get", suffix.children[0], keys)
+            value = w.make.index(value)
         elif name is None:
             value = w.children(suffix) if suffix.named_child_count else UNKNOWN
         elif suffix.children[0].type == "::":
@@ -128,6 +139,8 @@ def read_call(w: KotlinWalker, node: Node) -> Expr:
         callee = _lookup_method(w, receiver, w.text(name))
     else:
         callee = w.visit(head)
+        if listed := child_of_type(suffixes[0], "value_arguments"):
+            use_operator(w, callee, "invoke", listed.children[0], [UNKNOWN] * len(parts(listed)))
     return _apply_arguments(w, callee, name, receiver, suffixes, is_bare=not steps)
 
 
@@ -161,7 +174,7 @@ def _apply_arguments(
     if block is not None:
         nodes, keywords = [*nodes, block], [*keywords, TRAILING]
     typing = callee
-    if receiver:
+    if receiver and not word[:1].isupper():
         # The standard library's operations on collections are extensions of them.
         items = w.make.attr(w.make.library("KotlinItems", w.make.element(receiver)), word)
         typing = w.make.applied(w.make.within(receiver, word, items), types)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from codecairn.facts.expressions import UNKNOWN, Expr
-from codecairn.languages.packs.classes import common_type
+from codecairn.languages.packs.classes import common_type, use_operator
 from codecairn.languages.packs.jvm.kotlin.calls import declare, read_call
 from codecairn.languages.packs.jvm.kotlin.context import KotlinWalker
 from codecairn.languages.packs.jvm.kotlin.expressions import DECLARATIONS
@@ -47,6 +47,8 @@ def read_condition(w: KotlinWalker, node: Node | None) -> Outcomes:
     kind = node.type if node is not None and inner else ""
     if node is not None and kind == "check_expression":
         values = w.each(inner)
+        if (sign := child_of_type(node, "in", "!in")) is not None:
+            use_operator(w, values[-1], "contains", sign, values[:1])
         casts = _smart_cast(w, inner[0], values[-1]) if inner[-1].type in TYPES else {}
         negated = b"!is" in w.source[inner[0].end_byte : inner[-1].start_byte]
         return Outcomes({}, casts) if negated else Outcomes(casts, {})

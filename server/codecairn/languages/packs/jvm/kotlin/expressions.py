@@ -4,14 +4,15 @@ from tree_sitter import Node
 
 from codecairn.facts import expressions as op
 from codecairn.facts.expressions import UNKNOWN, Expr
-from codecairn.languages.packs.classes import common_type
+from codecairn.languages.packs.classes import common_type, use_operator
 from codecairn.languages.packs.jvm.kotlin.calls import declare
 from codecairn.languages.packs.jvm.kotlin.context import KotlinWalker
 from codecairn.languages.packs.jvm.kotlin.types import written_type
 from codecairn.languages.walk import common
 from codecairn.languages.walk.walker import Steps, child_of_type, parts
 
-_OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
+_OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem", "..": "rangeTo"}
+_UNARY_OPERATORS = {"+": "unaryPlus", "-": "unaryMinus", "!": "not", "++": "inc", "--": "dec"}
 DECLARATIONS = ("variable_declaration", "multi_variable_declaration")
 
 
@@ -43,12 +44,24 @@ def on_additive_expression(w: KotlinWalker, node: Node) -> Expr:
     sign = child_of_type(node, *_OPERATORS)
     if sign is None or not values or not values[0]:
         return UNKNOWN
+    use_operator(w, values[0], _OPERATORS[sign.type], sign, values[1:])
     method = w.make.term(op.Implicit(values[0], _OPERATORS[sign.type]))
-    return w.make.first(w.call(method, None, values[1:]), values[0])
+    return w.make.first(
+        w.call(method, None, values[1:]), UNKNOWN if sign.type == ".." else values[0]
+    )
+
+
+def on_prefix_expression(w: KotlinWalker, node: Node) -> Expr:
+    operand = w.last(node)
+    if (sign := child_of_type(node, *_UNARY_OPERATORS)) is not None:
+        use_operator(w, operand, _UNARY_OPERATORS[sign.type], sign, [])
+    return operand
 
 
 def on_equality_expression(w: KotlinWalker, node: Node) -> Expr:
-    w.children(node)
+    values = w.each(parts(node))
+    if values and (sign := child_of_type(node, "<", "<=", ">", ">=")) is not None:
+        use_operator(w, values[0], "compareTo", sign, values[1:])
     return w.make.library("boolean")
 
 
@@ -59,7 +72,11 @@ def on_elvis_expression(w: KotlinWalker, node: Node) -> Expr:
 def on_assignment(w: KotlinWalker, node: Node) -> Expr:
     inner = parts(node)
     if len(inner) == 2:
-        w.visit_as(inner[1], w.visit(inner[0]))
+        target = w.visit(inner[0])
+        value, sign = w.visit_as(inner[1], target), inner[0].next_sibling
+        if sign is not None and (name := _OPERATORS.get(sign.type.removesuffix("="))):
+            use_operator(w, target, name + "Assign", sign, [value])
+            use_operator(w, target, name, sign, [value])
         return UNKNOWN
     return w.children(node)
 

@@ -29,8 +29,9 @@ KOTLIN_HANDLERS = HandlerTable(
     handlers={
         "null_literal": common.on_null,
         "collection_literal": common.on_tuple,
-        "statements parenthesized_expression postfix_expression prefix_expression": Walker.last,
-        "spread_expression": Walker.last,
+        "statements parenthesized_expression spread_expression": Walker.last,
+        "postfix_expression prefix_expression": expressions.on_prefix_expression,
+        "range_expression": expressions.on_additive_expression,
         "user_type": types.on_user_type,
         "nullable_type parenthesized_type not_nullable_type receiver_type": types.on_nullable_type,
         "function_type": types.on_function_type,
