@@ -55,7 +55,8 @@ def _read_import(w: ElixirWalker, mark: Mark) -> Reading:
         yield from read_import(w, mark)
         return
     start = _in_full(w, w.text(module))
-    for member in parts(members) or [None]:
+    listed: list[Node | None] = [*parts(members)]
+    for member in listed or [None]:
         full = start + ("." + w.text(member) if member else "")
         w.short_names[w.text(short) if short else full.rpartition(".")[2]] = full
         w.imports(w.make.module(full), member or module)
