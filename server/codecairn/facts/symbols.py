@@ -142,6 +142,8 @@ class Body(Declarations, array_like=True, gc=False):
 class Facts(Struct, gc=False):
     head: Head
     body: Body
+    #: By a function's index, the local variables of each of its scopes. They are not stored.
+    locals: dict[int, list[dict[str, Expr]]] = {}
 
 
 def is_type(symbol: Symbol) -> bool:

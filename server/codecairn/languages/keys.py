@@ -91,6 +91,7 @@ class Keys:
         self.path = path
         self.symbols = facts.head.symbols
         self.body = facts.body
+        self.locals = facts.locals
         self._parsed = parsed
         self._own = len(self.symbols)
         self._sites: list[Site] = []

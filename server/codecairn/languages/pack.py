@@ -52,6 +52,8 @@ class Pack:
     is_markup: bool = False
     #: Code renders such a file by its name, and gives it the names that it does not define.
     is_template: bool = False
+    #: What may stand before a member's name in the method that a template reads it with.
+    getters: tuple[str, ...] = ()
     #: It holds values rather than code, and some may be secrets that the index must not keep.
     is_configuration: bool = False
     #: What a formatter may change, which counts as no edit.

@@ -1,8 +1,11 @@
 """Members and types found by their names alone, for uses whose receiver has no known type."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from codecairn.base.words import split_words
 from codecairn.facts import expressions as op
@@ -10,7 +13,6 @@ from codecairn.facts.edges import via_named
 from codecairn.facts.roles import role_by_place
 from codecairn.facts.symbols import ASSIGNED, EXTENDS, MIXIN, Site, Symbol
 from codecairn.resolve.evaluator import Evaluator
-from codecairn.resolve.resolver import Resolver
 from codecairn.resolve.tables import is_library, members_space, types_space
 from codecairn.resolve.values import (
     NULL,
@@ -21,6 +23,9 @@ from codecairn.resolve.values import (
     alternatives,
     concrete,
 )
+
+if TYPE_CHECKING:
+    from codecairn.resolve.resolver import Resolver
 
 UNIQUE_NAME = via_named("unique name")
 

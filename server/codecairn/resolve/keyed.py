@@ -7,10 +7,12 @@ from codecairn.facts import expressions as op
 from codecairn.facts.edges import WRITE
 from codecairn.facts.roles import role_by_place
 from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, HIDDEN, Symbol
+from codecairn.facts.templates import FILTERS, FUNCTIONS, TAGS, TEMPLATES
 from codecairn.languages.registry import packs
 from codecairn.resolve.evaluator import Evaluator
 from codecairn.resolve.resolver import Resolver
 from codecairn.resolve.tables import is_library, rules_of
+from codecairn.resolve.templates.files import extensions_named, templates_named
 from codecairn.resolve.values import (
     AS_CALLEE,
     AS_VALUE,
@@ -31,6 +33,11 @@ def targets_of(
             other = Resolver(resolver.lookup, packs()[term.language].rules, ())
             evaluator = other.evaluator(evaluator.file)
         return _denoted(evaluator, term.value, kind)
+    if term.space == TEMPLATES:
+        return [*templates_named(resolver, evaluator.file, term.name)]
+    if term.space in (FILTERS, TAGS, FUNCTIONS):
+        registered = extensions_named(resolver, evaluator.file, term)[:1]
+        return [target for keyed in registered for target in _named(resolver, keyed, kind)]
     name = term.name
     if term.of:
         owner = concrete(evaluator.value(term.of))

@@ -37,6 +37,7 @@ from codecairn.facts.symbols import (
 )
 from codecairn.resolve.by_name import UNIQUE_NAME, Guesses
 from codecairn.resolve.conventions import Convention
+from codecairn.resolve.evaluator import Evaluator
 from codecairn.resolve.keyed import targets_of
 from codecairn.resolve.lookup import Lookup, TooDeep
 from codecairn.resolve.overrides import overridden, twins
@@ -110,7 +111,9 @@ class _Linker:
     def link(self) -> Resolution:
         unresolved: dict[str, list[int]] = {}
         symbols, terms, add = self._file.symbols, self._evaluator.terms, self._edges.append
-        guesses = Guesses(self._resolver, self._evaluator) if self._resolver.rules.untyped else None
+        # A template's evaluator makes guesses of its own.
+        may_guess = self._resolver.rules.untyped and type(self._evaluator) is Evaluator
+        guesses = Guesses(self._resolver, self._evaluator) if may_guess else None
         # Most sites repeat an earlier one's expression, or at least its callee.
         outcomes: dict[tuple[int, int], _Outcome] = {}
         for number, site in enumerate(self._sites):

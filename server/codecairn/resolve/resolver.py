@@ -14,6 +14,7 @@ from codecairn.facts.symbols import (
     Symbol,
     is_type,
 )
+from codecairn.languages.registry import packs
 from codecairn.languages.rules import Rules
 from codecairn.resolve.calls import Calls
 from codecairn.resolve.containers import Containers
@@ -27,6 +28,7 @@ from codecairn.resolve.mixins import Mixins
 from codecairn.resolve.names import Names
 from codecairn.resolve.overloads import Overloads
 from codecairn.resolve.signatures import Signatures
+from codecairn.resolve.templates.evaluator import TemplateEvaluator
 from codecairn.resolve.values import (
     AS_TYPE,
     SELF,
@@ -73,7 +75,7 @@ class Resolver:
         self.conventional_calls = {n for c in self.conventions for n in c.methods | c.functions}
 
     def evaluator(self, file: File) -> Evaluator:
-        return Evaluator(self, file)
+        return (TemplateEvaluator if packs()[file.language].is_template else Evaluator)(self, file)
 
     def evaluate(self, symbol: Symbol, expr: Expr) -> Value:
         """An expression from a symbol's detail."""

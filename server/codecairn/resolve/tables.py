@@ -21,6 +21,7 @@ from codecairn.facts.symbols import (
     Symbol,
     is_type,
 )
+from codecairn.facts.templates import files_space, slot_of
 from codecairn.languages.digests import inferred_digests
 from codecairn.languages.extract import extract
 from codecairn.languages.registry import packs
@@ -240,6 +241,8 @@ def _surface(file: File | None) -> _Surface:
 def _slots(file: File) -> Iterator[tuple[Symbol, str, str]]:
     rules = rules_of(file)
     members, types = members_space(rules.family), types_space(rules.family)
+    if (own := packs()[file.language]).is_template:
+        yield file.symbols[0], files_space(rules.family * (own.level < 4)), slot_of(file.path)
     for symbol in file.symbols[1:]:
         if _is_namespace(symbol):
             continue

@@ -96,10 +96,11 @@ class Ways:
             yield Way(self._graph.files[case.file].symbols[0], 0)
 
     def _loaders(self, top: Symbol) -> Iterator[Symbol]:
-        """What imports a file; and the tests for which their runner loads it."""
+        """What imports or renders a file; and the tests for which their runner loads it."""
         graph = self._graph
         for symbol in graph.files[top.file].symbols:
             yield from (graph.symbol(e.source) for e in graph.incoming(symbol) if e.kind == IMPORTS)
+        yield from (graph.symbol(e.source) for e in graph.incoming(top) if e.kind == REFERS)
         if top.name == style_for(graph, top).preloaded:
             folder, language = top.file.removesuffix(top.name), graph.files[top.file].language
             below = (f for f in graph.files.values() if f.is_test and f.path.startswith(folder))

@@ -254,12 +254,16 @@ def _once(edges: list[Edge]) -> list[Edge]:
 
 
 def _importers(graph: Graph, top: Symbol) -> list[Edge]:
-    """The first import, in each other file, of this one or of something in it."""
+    """The first import, in each other file, of this one or of something in it.
+
+    A template is used wherever it is rendered.
+    """
     symbols = graph.files[top.file].symbols
     own = {symbol.id for symbol in symbols}
     imports = (e for s in symbols for e in graph.incoming(s) if e.kind == IMPORTS)
     latest_first = sorted((e for e in imports if e.source not in own), key=lambda e: -e.line)
-    return list({graph.symbol(edge.source).file: edge for edge in latest_first}.values())
+    renderings = [edge for edge in graph.incoming(top) if edge.kind == REFERS]
+    return [*{graph.symbol(edge.source).file: edge for edge in latest_first}.values(), *renderings]
 
 
 def _dispatched(graph: Graph, method: Symbol) -> list[Edge]:

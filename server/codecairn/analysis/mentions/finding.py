@@ -128,7 +128,9 @@ def unexplained(
         is_own = path == subject.file.path and meanings.defined(place) is subject.symbol
         if is_own or (is_listed and meanings.is_unresolved(place)):
             continue
-        if not is_code or not _means_another(graph, subject, page, meanings, place, distinctive):
+        # A template's link may be a guess that only the subject's removal made possible.
+        is_read = is_code or (meanings.edges(place) and graph.find(subject.symbol.id))
+        if not is_read or not _means_another(graph, subject, page, meanings, place, distinctive):
             yield place
 
 

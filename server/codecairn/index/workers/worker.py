@@ -22,7 +22,7 @@ from codecairn.frameworks import conventions_for, key_readers
 from codecairn.index.saved.packing import pack_resolution
 from codecairn.languages.extract import extract, extract_syntax
 from codecairn.languages.mending import mend
-from codecairn.languages.registry import grammar_problem, packs
+from codecairn.languages.registry import dialect_of, grammar_problem, packs
 from codecairn.resolve.linker import Batch
 from codecairn.resolve.lookup import RECURSION_LIMIT
 from codecairn.resolve.tables import Tables
@@ -49,8 +49,9 @@ class Request(Struct, array_like=True, gc=False):
 def request_for(path: str, language: str, text: str, good: bytes | None = None) -> Request:
     if packs()[language].is_configuration:
         text = without_secrets(path, text)
+    language = dialect_of(language, source := text.encode())
     by_path = any(reader.paths for reader in key_readers(language, path))
-    return Request(language, text.encode(), good, path if by_path else "")
+    return Request(language, source, good, path if by_path else "")
 
 
 class Parse(Struct, array_like=True, tag=True):

@@ -6,6 +6,7 @@ cost many times as much, and those of HTML, CSS and SQL stumble over templates a
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 from zlib import crc32
@@ -36,6 +37,10 @@ _HTML = re.compile(
     rb"<!--.*?(?:-->|\Z)|<[a-z][^<>]*?\sid\s*=\s*[\"']?([\w:.-]+)(?=[\"'>]|\s*/?>|\s+[\w-]+=)[^<>]*>?",
     re.IGNORECASE | re.DOTALL,
 )
+_GO_ACTION = re.compile(rb"\{\{-?\s*(?:\.|\$|(?:define|template|block) \"|end\s*-?\}\})")
+_OUTPUT = re.compile(rb"\{\{-?\s*[A-Za-z_][\w.]*\s*[|(}]")
+#: Handlebars, Angular and Vue.
+_FOR_A_BROWSER = re.compile(rb"\{\{[#>]|\s(?:\*ng[A-Z]|ng-[a-z]+=|v-(?:if|for|model)=|\(click\)=)")
 _CSS_TEXT = re.compile(
     rb"/\*.*?(?:\*/|\Z)|\"(?:[^\"\\\n]|\\.)*+\"?|'(?:[^'\\\n]|\\.)*+'?|url\([^\"'()]*+\)", re.DOTALL
 )
@@ -70,7 +75,18 @@ _Scan = Callable[[bytes], Iterator[_Found]]
 
 
 def _list_found(scan: _Scan, grammar: str, source: bytes, rules: Rules, root: Node) -> Facts:
-    builder, line, counted = Builder(source, rules), 1, 0
+    builder = Builder(source, rules)
+    _add_found(builder, scan, 0)
+    return builder.finish()
+
+
+def add_elements(builder: Builder, flags: int) -> None:
+    """Define the HTML elements that have an id."""
+    _add_found(builder, _scan_html, flags)
+
+
+def _add_found(builder: Builder, scan: _Scan, flags: int) -> None:
+    source, line, counted = builder.source, 1, 0
     for kind, name, at, start, end, signature, doc in scan(source):
         if len(builder.symbols) > MOST_SYMBOLS:
             builder.problem = f"only the first {MOST_SYMBOLS} definitions are listed"
@@ -81,12 +97,11 @@ def _list_found(scan: _Scan, grammar: str, source: bytes, rules: Rules, root: No
             line - source.count(b"\n", start, at),
             line + source[at:end].rstrip().count(b"\n"),
         )
-        symbol = Symbol(name[:200], kind, name[:200], line, column, first, last, 0)
+        symbol = Symbol(name[:200], kind, name[:200], line, column, first, last, 0, flags)
         symbol.signature, symbol.doc = prose.signature(signature), doc
         symbol.content = crc32(source[at : min(end, at + _CONTENT_BYTES)])
         builder.symbols.append(symbol)
         builder.details.append(Detail())
-    return builder.finish()
 
 
 def _opening(source: bytes, start: int, end: int) -> str:
@@ -167,6 +182,15 @@ def _scan_sql(source: bytes) -> Iterator[_Found]:
         )
 
 
+def template_dialect(source: bytes) -> str:
+    """The language of the marks in a text, or "" if a server does not fill them in."""
+    if b"{%" in source:
+        return "jinja"
+    if b"{{" not in source or _FOR_A_BROWSER.search(source):
+        return ""
+    return "gotemplate" if _GO_ACTION.search(source) else "jinja" * bool(_OUTPUT.search(source))
+
+
 def _pack(name: str, extensions: tuple[str, ...], scan: _Scan, layout: Layout) -> Pack:
     return Pack(
         layout=layout,
@@ -187,7 +211,7 @@ def _words(comment: bytes, word: bytes) -> re.Pattern[bytes]:
 
 _IN_QUOTES = rb""""[^"\n]*"|'[^'\n]*'"""
 _MARKDOWN_LAYOUT = Layout(words=_words(rb"<!--.*?(?:-->|\Z)", rb"\S+"))
-_HTML_LAYOUT = Layout(words=_words(rb"<!--.*?(?:-->|\Z)", rb"[\w\x80-\xff]+|\S"))
+HTML_LAYOUT = Layout(words=_words(rb"<!--.*?(?:-->|\Z)", rb"[\w\x80-\xff]+|\S"))
 # `a .b` is not `a.b`, and the last semicolon of a rule is optional.
 _CSS_LAYOUT = Layout(
     words=_words(rb"/\*.*?(?:\*/|\Z)|;(?=\s*\})", _IN_QUOTES + rb"|[\w\x80-\xff.#%-]+|\S"),
@@ -199,7 +223,11 @@ _SQL_LAYOUT = Layout(
 
 PACKS = (
     _pack("markdown", (".md", ".markdown", ".mdx"), _scan_markdown, _MARKDOWN_LAYOUT),
-    _pack("html", (".html", ".htm"), _scan_html, _HTML_LAYOUT),
+    replace(
+        _pack("html", (".html", ".htm"), _scan_html, HTML_LAYOUT),
+        is_template=True,
+        dialect=template_dialect,
+    ),
     _pack("css", (".css",), _scan_css, _CSS_LAYOUT),
     _pack("sql", (".sql",), _scan_sql, _SQL_LAYOUT),
 )

@@ -61,6 +61,7 @@ class Builder:
         self.type: Symbol | None = None
         #: What the innermost function or lambda returns.
         self.returns: list[Expr] = []
+        self._locals: dict[int, list[dict[str, Expr]]] = {}
 
     @property
     def is_local(self) -> bool:
@@ -206,8 +207,11 @@ class Builder:
             self.scopes.context = symbol.index
             self.type = symbol if _has_members(symbol) else None
         scope = self.scopes.current = Scope(self.scopes.current, is_function, is_function)
+        first_closed = len(self.scopes.closed)
         yield
         self.scopes.close(scope)
+        if is_function:
+            self._locals[symbol.index] = self.scopes.closed[first_closed:]
         self.owner, self.parent, self.type, self.scopes.context, self.returns = saved
 
     @contextmanager
@@ -305,7 +309,7 @@ class Builder:
         for symbol in self.symbols:
             symbol.index = 0  # a field at its default takes no room when packed
         head = Head(self.symbols, self.package, problem=self.problem)
-        return Facts(head, Body(self.terms, self.details, self.sites))
+        return Facts(head, Body(self.terms, self.details, self.sites), self._locals)
 
     def _mark_extending(self) -> None:
         terms = self.terms if self.rules.untyped and b"super" in self.source else ()

@@ -43,6 +43,8 @@ class Scopes:
         self.current: Scope | None = None
         #: The symbol from which the resolver starts to look for a name that is not local.
         self.context = 0
+        #: The variables of each scope that has been left.
+        self.closed: list[dict[str, Expr]] = []
         #: Each binding so far, with the value that it replaced, so that a branch can be undone.
         self.journal: list[tuple[Scope, str, Expr | None]] = []
 
@@ -56,6 +58,7 @@ class Scopes:
     def close(self, scope: Scope) -> None:
         """Leave the innermost scope, settling the uses that waited for its bindings."""
         self.current = scope.parent
+        self.closed.append(scope.names)
         for (name, in_closure, context), waiting in scope.pending.items():
             late = in_closure and self.late_binding
             value = (scope.names if late else scope.hoisted).get(name)

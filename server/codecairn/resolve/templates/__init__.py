@@ -1,0 +1,1 @@
+"""Links code to the templates that it renders, and templates to the code that they use."""

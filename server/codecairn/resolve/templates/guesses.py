@@ -1,0 +1,85 @@
+"""The member that a template means, when the type of the value before it is not known."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from codecairn.base.paths import folder_of
+from codecairn.base.words import split_words
+from codecairn.facts.edges import via_named
+from codecairn.facts.files import File
+from codecairn.facts.symbols import MIXIN, Symbol
+from codecairn.resolve.by_name import UNIQUE_NAME, sole_member, types_named
+from codecairn.resolve.tables import is_library
+from codecairn.resolve.values import (
+    AS_VALUE,
+    Class,
+    Instance,
+    Library,
+    Named,
+    Value,
+    alternatives,
+    concrete,
+    doubt,
+)
+
+if TYPE_CHECKING:
+    from codecairn.resolve.resolver import Resolver
+
+NAMED_FOR_TYPE = via_named("variable's name")
+
+#: A name of several words and this many letters is unlikely to be a library's too.
+_FEWEST_LETTERS = 8
+_PLURAL = re.compile(r"(?:(?<=ss)es|(?<=ch)es|s|_list|_set|List)\[\]$")
+
+
+def guessed_member(
+    resolver: "Resolver", template: File, value: Value, receivers: Sequence[str], name: str
+) -> Value:
+    """By the type that the receiver is named after, else by a name that only one member has."""
+    items = [concrete(v.instance if type(v) is Class else v) for v in alternatives(value)]
+    types = [item.type for item in items if type(item) is Instance]
+    if any(map(is_library, types)):
+        return None
+    if not resolver.rules.untyped and any(type(v) is Library and not v.opaque for v in items):
+        return None
+    if not types:
+        types = next(filter(None, _namesakes(resolver, template, receivers)), [])
+        if found := _member_of_one(resolver, template, types, name):
+            return doubt(found, NAMED_FOR_TYPE)
+    words = split_words(name)
+    if len(words) < 2 or sum(map(len, words)) < _FEWEST_LETTERS:
+        return None
+    if (member := sole_member(resolver, name, template.path)) is None:
+        return None
+    owner = resolver.lookup.parent(member)
+    # A subtype may have the member, and a type may get a mixin in ways that nothing shows.
+    lineage = [a.type for a in resolver.members.lineage(owner) if type(a) is Instance]
+    if types and not owner.flags & MIXIN and not {*types} & {*lineage}:
+        return None
+    return doubt(Named((member,), Instance(owner)), UNIQUE_NAME)
+
+
+def _namesakes(
+    resolver: "Resolver", template: File, receivers: Sequence[str]
+) -> Iterator[list[Symbol]]:
+    """For `last_order_line`, the types called `LastOrderLine`, `OrderLine` and `Line`."""
+    for receiver in receivers:
+        words = split_words(_PLURAL.sub("", receiver.replace("ies[]", "y")))
+        for start in range(len(words)):
+            found = types_named(resolver, "".join(words[start:]), template.path)
+            yield [symbol for symbol in found if symbol.kind != "module"]
+
+
+def _member_of_one(resolver: "Resolver", template: File, types: list[Symbol], name: str) -> Value:
+    """Of types that share a name, it takes one whose folder is named in the template's path."""
+    found: dict[Symbol, Named] = {}
+    folders = folder_of(template.path).split("/")
+    for symbol in types:
+        member = resolver.members.attribute(Instance(symbol), name, AS_VALUE, template.path)
+        for item in alternatives(member):
+            if type(item) is Named:
+                found[item.symbols[0]] = item
+    near = [s for s in found if folder_of(s.file).rpartition("/")[2] in folders]
+    chosen = [*found] if len(found) == 1 else near
+    return found[chosen[0]] if len(chosen) == 1 else None
