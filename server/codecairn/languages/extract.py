@@ -29,6 +29,8 @@ def extract(
         source, tree = recover(grammar, source, tree)
     facts = pack.walker(grammar, source, pack.rules, tree.root_node)
     if readers:
+        # The text around a template's code holds no keys.
+        written = source if pack.is_template else written
         _add_keys(facts, pack, written, source, tree, readers, path)
     if errors:
         facts.head.errors = len(errors)
