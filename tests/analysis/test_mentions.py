@@ -111,6 +111,7 @@ SECRETS = {
     "credentials.json": '{\n  "VOTE_KEY": "hush", "b": "hush",\n  "c": [\n    "hush"\n  ]\n}',
     "k8s/db.yaml": "kind: Secret\ndata:\n  VOTE_KEY: hush\n",
     "prod.tfvars": "VOTE_KEY = <<EOT\nhush = 1\nEOT\n",
+    ".env.erb": "VOTE_KEY=hush\nB=<%= 1 %>hush\n",
     ".npmrc": "//host/:_authToken=hush\nVOTE_KEY=hush\n",
 }
 
@@ -224,9 +225,9 @@ def test_an_import_is_a_reference(project):
 def test_a_closing_mark_is_part_of_a_ruby_name(project):
     ruby = "class Story\n  def editable?; end\n  def editable; end\n  def title=(v); end\nend"
     view = "<%= story.editable? %>\n<%= story.editable %>\n<% story.title = story.title %>"
-    project.write({"story.rb": ruby, "a.rsb": view})
+    project.write({"story.rb": ruby, "a.haml": view})
     for line, name in enumerate(["editable?", "editable", "title="], 1):
-        assert places(project.impact(f"Story.{name}")["mentions"]) == [f"a.rsb:{line}"]
+        assert places(project.impact(f"Story.{name}")["mentions"]) == [f"a.haml:{line}"]
 
 
 def test_a_common_name_gives_a_count_and_a_few(project):

@@ -46,7 +46,7 @@ class UnparsedFiles:
     def read(self, path: str) -> Text | None:
         disk = self._on_disk(path)
         language = language_for(path, self._tree.settings.extensions)
-        is_source = language is not None and not packs()[language].is_configuration
+        is_source = language is not None and not packs()[language].may_hold_secrets
 
         def shown(text: str) -> str:
             return text if is_source else without_secrets(path, text)

@@ -58,3 +58,8 @@ class Pack:
     is_configuration: bool = False
     #: What a formatter may change, which counts as no edit.
     layout: Layout = field(default_factory=Layout)
+
+    @property
+    def may_hold_secrets(self) -> bool:
+        """A template may be one of a configuration file, as `.env.j2` is."""
+        return self.is_configuration or (self.is_template and self.level < 4)

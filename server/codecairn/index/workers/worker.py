@@ -47,7 +47,7 @@ class Request(Struct, array_like=True, gc=False):
 
 
 def request_for(path: str, language: str, text: str, good: bytes | None = None) -> Request:
-    if packs()[language].is_configuration:
+    if packs()[language].may_hold_secrets:
         text = without_secrets(path, text)
     language = dialect_of(language, source := text.encode())
     by_path = any(reader.paths for reader in key_readers(language, path))
