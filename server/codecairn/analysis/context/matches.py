@@ -60,7 +60,7 @@ def _reasons(graph: Graph, hit: Scored, best: Sequence[Scored]) -> Iterator[str]
         yield "called by the task's test"
     if signals["phrases"] > 1:
         yield "quoted in the task"
-    if signals["owner_named"] > 0.5:
+    if signals["owner_in_title"] > 0.5:
         yield "its type is named"
     if signals["file_named"] > 0.5:
         yield "its file is named"

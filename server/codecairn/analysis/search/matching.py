@@ -50,6 +50,9 @@ _MOST_COMPOUNDS = 12
 _ENDING = re.compile("ifi|in|iz|ion|abl|[dgmnpt]?[eo]r")
 #: What being in the title or the opening adds to a word's weight, and what a use in code counts.
 _IN_TITLE, _IN_OPENING, _IN_CODE = 2.0, 0.7, 0.35
+#: What a word keeps if it is in comments and strings but in no name. It may be rare there, and
+#: still be everyday English.
+_PLAIN_ENGLISH = 0.35
 
 
 class Word(NamedTuple):
@@ -109,6 +112,7 @@ def understood(postings: Postings, request: Request) -> list[Word]:
         }
         weight = _dwelling(count) + _IN_TITLE * (word in title)
         weight += _IN_OPENING * (not request.opening_words.isdisjoint(words))
+        weight *= _PLAIN_ENGLISH + (1 - _PLAIN_ENGLISH) * _in_names(postings, term)
         weight *= _FILLER if word in REPORTING and (is_report or word not in title) else 1
         found.append(Word(word, worths, weight, word in title, is_whole=False))
     squeezed = "".join(request.title_words)
@@ -130,7 +134,7 @@ def file_matches(postings: Postings, words: Sequence[Word]) -> dict[str, Match]:
     own = [(word, max(word.worths, key=word.worths.__getitem__)) for word in words]
     own = [(word, stem(word.text) if stem(word.text) in lists else term) for word, term in own]
     words = [
-        word._replace(worths={term: _rarity(len(lists[term]), count)})
+        word._replace(worths={term: _rarity(len(lists[term]), count) * _density(postings, term)})
         for word, term in own
         if term in lists and word.text not in FILLERS
     ]
@@ -164,6 +168,18 @@ def matches(
     for symbol in filter(wanted, named):
         chosen += [entry for entry in postings.entries_in(symbol.file) if ids[entry] == symbol.id]
     return {graph.symbol(ids[e]): m for e, m in _exact(postings.lists, words, chosen).items()}
+
+
+def _in_names(postings: Postings, term: str) -> float:
+    """1 for a word that names use freely, or that the project has only in another form."""
+    having = len(postings.lists.get(term, ()))
+    return math.sqrt(min(1, 6 * postings.name_terms[term] / having)) if having else 1
+
+
+def _density(postings: Postings, term: str) -> float:
+    """A word that fills the files that have it is their subject."""
+    having = len(postings.lists.get(term, ()))
+    return math.sqrt(math.log1p((having + 1) / (len(postings.file_lists[term]) + 2)))
 
 
 def _dwelling(count: float) -> float:

@@ -60,7 +60,8 @@ class Postings(Derived):
         self.file_lists: dict[str, array[int]] = {}
         self.paths: list[str] = []
         self.file_entries: dict[str, int] = {}
-        self.name_terms: set[str] = set()
+        #: By term, how many definitions have had it in their names.
+        self.name_terms: Counter[str] = Counter()
         self._stamps = array("I")
         self._compounds: dict[str, list[str]] = {}
         self._unsplit: set[str] = set()
@@ -185,10 +186,10 @@ class Postings(Derived):
         terms = self._terms.of
         summary, _, rest = symbol.doc.replace(". ", "\n", 1).partition("\n")
         name = terms(symbol.name) if symbol.index else set()
-        if new := name - self.name_terms:
-            new &= set(terms_of(symbol.name))
-            self._unsplit |= new
-            self.name_terms |= new
+        for term in name - {whole_term(symbol.name)} if len(name) > 1 else name:
+            if term not in self.name_terms:
+                self._unsplit.add(term)
+            self.name_terms[term] += 1
         counts = self._terms.counted(f"{symbol.qualified} {body}")
         half = _half_frequency(counts, _USUAL_DEFINITION)
         weights = place.copy()

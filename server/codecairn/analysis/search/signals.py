@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from codecairn.analysis.frames import files_ending_like, symbols_at
 from codecairn.analysis.roles import in_test_module, in_tests, role_of_file
-from codecairn.analysis.search.english import stem, terms_of
+from codecairn.analysis.search.english import STOP_WORDS, stem, terms_of
 from codecairn.analysis.search.matching import Match, file_matches, matches, rarity, understood
 from codecairn.analysis.search.names import Wanted
 from codecairn.analysis.search.postings import Postings, tokens_of
@@ -30,6 +30,10 @@ _MOST_NAMESAKES = 6
 _MOST_NAMED = 60
 _MOST_CALLERS = 100
 _MOST_LINES = 250
+#: Signs of sentences in a body, which share words with any text. Keywords of code are no sign.
+_ENGLISH = frozenset(map(str.encode, STOP_WORDS)) - set(
+    b"and as do for from i if in is or s t this while with".split()
+)
 
 
 class Evidence:
@@ -65,6 +69,7 @@ class Evidence:
         #: By candidate, the runs of four words and of two that it shares with the request.
         self._phrases: dict[Symbol, set[Phrase]] = {}
         self._pairs: dict[Symbol, set[Phrase]] = {}
+        self._prose: dict[Symbol, float] = {}
         self._read_bodies()
 
     def signals(self) -> dict[Symbol, dict[str, float]]:
@@ -91,6 +96,7 @@ class Evidence:
                 "coverage": match.title_worth / (self.title_worth or 1),
                 "complete": float(match.title_worth > 0.999 * self.title_worth > 0),
                 "phrases": phrases.get(symbol, 0),
+                "prose": self._prose.get(symbol, 0),
                 "pairs": pairs.get(symbol, 0),
                 "frame": float(symbol in self.frames),
                 "bare_frame": self.request.bareness
@@ -143,7 +149,7 @@ class Evidence:
     def _read_bodies(self) -> None:
         request = self.request
         lines: dict[str, list[str]] = {}
-        for symbol in self.matches if request.pairs or request.phrases else ():
+        for symbol in self.matches:
             if symbol.file not in lines:
                 lines[symbol.file] = self._graph.files[symbol.file].text.split("\n")
             end = min(symbol.end_line, symbol.start_line + _MOST_LINES)
@@ -152,6 +158,8 @@ class Evidence:
                 inner = (s.start_line - 1 for s in following if s.kind in CALLABLE_KINDS)
                 end = min(end, max(symbol.line, next(inner, end)))
             tokens = tokens_of("\n".join(lines[symbol.file][symbol.start_line - 1 : end]).lower())
+            if symbol.kind in CALLABLE_KINDS:
+                self._prose[symbol] = math.log1p(sum(map(_ENGLISH.__contains__, tokens))) / 3
             self._pairs[symbol] = request.pairs.intersection(runs_of(tokens, 2))
             self._phrases[symbol] = request.phrases.intersection(runs_of(tokens, 4))
 
@@ -173,7 +181,6 @@ class Evidence:
             "named_in_prose": sureness(name, request.prose_names),
             "named_in_title": sureness(name, request.title_names),
             "named_as_member": float(self._is_member(symbol)),
-            "owner_named": sureness(owner, request.prose_names),
             "owner_in_title": sureness(owner, request.title_names),
         }
 

@@ -19,49 +19,50 @@ from codecairn.index.graph import Graph
 #: regression, so a point more makes a match about e times as likely. See docs/context.md.
 _WEIGHTS = {
     # The words that it shares with the request.
-    "strength": (1.8, 1.4),
-    "frequency": (1.5, 2.7),
-    "title_strength": (1.8, 0.2),
-    "title_frequency": (1.5, 0.4),
-    "coverage": (0.8, 1.6),
-    "complete": (0.7, 0),
+    "strength": (0.7, 2.0),
+    "frequency": (0.8, 2.7),
+    "title_strength": (2.9, 0),
+    "title_frequency": (2.3, 0),
+    "coverage": (0.8, 2.4),
+    "complete": (0.6, 0),
     "wholes": (0.3, 1.8),
-    "pairs": (0.1, 0.9),
-    "phrases": (1.4, 0.3),
+    "pairs": (0, 1.0),
+    "phrases": (1.7, 0.2),
     # Its name.
     "name_in_title": (0.7, 0),
-    "name_in_text": (0.7, 0.8),
-    "named": (1.0, 0.4),
+    "name_in_text": (0.7, 0.6),
+    "named": (1.0, 0.3),
     "named_in_prose": (0, 0.9),
-    "named_in_title": (0, 0.5),
-    "named_as_member": (1.0, 0.3),
-    "owner_named": (0, 0.1),
-    "owner_in_title": (0.5, 1.3),
+    "named_in_title": (0, 0.3),
+    "named_as_member": (1.0, 0.1),
+    "owner_in_title": (0.5, 1.5),
     # What it is.
-    "uses": (0.5, 0.1),
-    "length": (3.2, 1.9),
-    "type": (1.4, -1.5),
-    "value": (-1.6, -1.4),
-    "local": (-0.9, -0.9),
-    "aside": (-1.6, -1.5),
+    "uses": (0.5, 0.3),
+    "length": (3.5, 3.2),
+    "prose": (0, -1.1),
+    "type": (1.7, -1.6),
+    "value": (-1.3, -1.7),
+    "local": (-1.0, -0.8),
+    "aside": (-1.9, -1.5),
     # Its file.
-    "file_frequency": (1.3, 0.9),
-    "file_title_strength": (0.8, 1.3),
-    "file_title_frequency": (1.3, 0.6),
-    "file_wholes": (1.5, 1.6),
-    "file_pairs": (1.0, 1.0),
+    "file_strength": (0.7, 0.5),
+    "file_frequency": (0, 1.0),
+    "file_title_strength": (0, 0.9),
+    "file_title_frequency": (2.7, 0.6),
+    "file_wholes": (1.8, 1.5),
+    "file_pairs": (1.1, 1.1),
     "file_name_in_title": (0, 0.6),
     "file_name_in_text": (0, 0.3),
     "file_named": (1.0, 1.1),
     "file_defines": (0, 1.0),
     # Its neighbours.
-    "caller": (1.5, 1.0),
-    "callee": (0.9, 1.1),
-    "named_caller": (0, 0.5),
-    "beside": (0.5, 0.1),
+    "caller": (1.6, 0.9),
+    "callee": (0.9, 0.9),
+    "named_caller": (0, 0.6),
+    "beside": (0.4, 0),
     # A failing run.
-    "frame": (0, 0.3),
-    "file_frame": (0, 1.6),
+    "frame": (0, 0.2),
+    "file_frame": (0, 1.5),
     "bare_frame": (0, 24),
     "tested": (0, 8),
 }
@@ -75,7 +76,7 @@ _CUT_OFF = 7.0, math.inf
 _ENOUGH = 10
 #: What a match loses for each better one of its name, for one that it overloads or is local to,
 #: and for the better ones in its file, so that a page has variety.
-_NAMESAKE, _OVERLOAD, _SAME_FILE = 0.4, 2.0, 0.4
+_NAMESAKE, _OVERLOAD, _SAME_FILE = 0.6, 2.0, 0.4
 
 
 class Scored(NamedTuple):
