@@ -111,7 +111,7 @@ SECRETS = {
     "credentials.json": '{\n  "VOTE_KEY": "hush", "b": "hush",\n  "c": [\n    "hush"\n  ]\n}',
     "k8s/db.yaml": "kind: Secret\ndata:\n  VOTE_KEY: hush\n",
     "prod.tfvars": "VOTE_KEY = <<EOT\nhush = 1\nEOT\n",
-    ".env.erb": "VOTE_KEY=hush\nB=<%= 1 %>hush\n",
+    ".env.production.erb": "VOTE_KEY=hush\nB=<%= 1 %>hush\n",
     ".npmrc": "//host/:_authToken=hush\nVOTE_KEY=hush\n",
 }
 

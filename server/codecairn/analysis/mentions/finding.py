@@ -15,6 +15,7 @@ from codecairn.facts.roles import is_test_path
 from codecairn.facts.symbols import ASSIGNED, HIDDEN, LOCAL, VALUE_KINDS, Symbol, is_type
 from codecairn.index.graph import Graph
 from codecairn.index.texts import Text
+from codecairn.languages.registry import packs
 from codecairn.resolve.tables import rules_of
 
 #: Compressed bytes that a quick search reads: for a distinctive name, and for a common one.
@@ -122,14 +123,15 @@ def unexplained(
         return
     meanings = Meanings(graph, file, page, subject.name, places)
     is_code = file.language not in markup_languages()
+    # A template's link may be a guess that only the subject's removal made possible.
+    trusts_links = packs()[file.language].is_template and graph.find(subject.symbol.id)
     # Such calls are listed as unresolved, as long as their target exists.
     is_listed = graph.find(subject.symbol.id) and rules_of(file) is rules_of(subject.file)
     for place in places:
         is_own = path == subject.file.path and meanings.defined(place) is subject.symbol
         if is_own or (is_listed and meanings.is_unresolved(place)):
             continue
-        # A template's link may be a guess that only the subject's removal made possible.
-        is_read = is_code or (meanings.edges(place) and graph.find(subject.symbol.id))
+        is_read = is_code or (trusts_links and meanings.edges(place))
         if not is_read or not _means_another(graph, subject, page, meanings, place, distinctive):
             yield place
 
