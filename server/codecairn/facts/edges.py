@@ -30,6 +30,10 @@ def via_named(name: str) -> int:
     return int.from_bytes(name.encode())
 
 
+#: Through what is passed to an untyped parameter or assigned to a field. Other types may come too.
+FLOWED: Final = via_named("flow")
+
+
 def via_name(via: int) -> str:
     if via < len(_VIA_NAMES):
         return _VIA_NAMES[via]

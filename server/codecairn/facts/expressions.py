@@ -229,6 +229,19 @@ class Through(_Term, frozen=True, tag=33):
     trait: Expr
 
 
+class Assign(_Term, frozen=True, tag=45):
+    """A field or a variable is given a value. Only `Head.flows` holds one."""
+
+    target: Expr
+    value: Expr
+
+
+class BlockReceiver(_Term, frozen=True, tag=46):
+    """What `self` is in a block that is given to this callee, if the callee changes that."""
+
+    callee: Expr
+
+
 class Key(_Term, frozen=True, tag=50):
     """What any file defines under this name in a space of keys. Only a site holds one."""
 
@@ -254,7 +267,7 @@ Term: TypeAlias = (
     Nothing | Name | Attr | Call | New | String | Library | Symbol | Module | Self | Super
     | Typed | ClassOf | TypeVariable | Function | Union | First | Guess | Index | Element | Part
     | Unwrap | Parameter | Expected | ParameterOf | Record | Same | Null | Implicit | Qualifier
-    | Applied | Within | Merged | Through
+    | Applied | Within | Merged | Through | Assign | BlockReceiver
     | Key | Implied
 )  # fmt: skip
 

@@ -34,6 +34,7 @@ class File:
 
     __slots__ = (
         "errors",
+        "flows",
         "is_test",
         "language",
         "mended",
@@ -55,6 +56,7 @@ class File:
         self.package = head.package
         self.errors = head.errors
         self.problem = head.problem
+        self.flows = head.flows
         self.is_test = is_test_path(path)
         #: The text is an editor's, and differs from the disk's.
         self.unsaved = False

@@ -4,6 +4,8 @@ from typing import Final
 
 #: The name of a wildcard import.
 WILDCARD: Final = "*"
+#: The name of a call in a type's body that may define methods for the type.
+MACRO_USE: Final = "<macro>"
 #: As an extension's name: it adds to every type.
 ANY_TYPE: Final = "*"
 

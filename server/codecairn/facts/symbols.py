@@ -92,10 +92,12 @@ class Parameter(Struct, array_like=True, omit_defaults=True, frozen=True, gc=Fal
 class Detail(Struct, array_like=True, omit_defaults=True, gc=False):
     """The part of a symbol that is made of expressions."""
 
-    value: Expr = UNKNOWN  # inferred: a variable's initialiser or a function's result
+    #: Inferred: a variable's initialiser, a function's result, or a struct's fields as a `Record`.
+    value: Expr = UNKNOWN
     type: Expr = UNKNOWN  # the same, declared; for an extension, the type extended
     parameters: tuple[Parameter, ...] | None = None  # None where they are not known
-    bases: tuple[Expr, ...] = ()  # each an instance of the base
+    #: Each an instance of the base. For a method that runs a block as another object's, that one.
+    bases: tuple[Expr, ...] = ()
     decorators: tuple[Expr, ...] = ()  # also annotations and attributes
     generics: tuple[str, ...] = ()
 
@@ -124,6 +126,7 @@ class Head(Struct, array_like=True, gc=False):
     package: str = ""  # as the file declares it, in languages that have such a clause
     errors: int = 0  # places that did not parse
     problem: str = ""  # why the facts are partial, if they are
+    flows: bytes = b""  # where it passes and assigns values: see `facts.flows`
 
 
 class Declarations(Struct, array_like=True, gc=False):

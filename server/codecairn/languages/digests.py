@@ -51,6 +51,15 @@ def inferred_digests(symbols: list[Symbol], body: Declarations) -> list[int]:
     return [_digest(detail.value, body.terms, symbols, known) for detail in body.details]
 
 
+def expression_digests(
+    symbols: list[Symbol], terms: list[Term], lists: dict[str, list[Expr]]
+) -> dict[str, list[int]]:
+    known = {0: 0}
+    return {
+        name: [_digest(e, terms, symbols, known) for e in exprs] for name, exprs in lists.items()
+    }
+
+
 def _digest(expr: Expr, terms: list[Term], symbols: list[Symbol], known: dict[Expr, int]) -> int:
     stack = [] if expr in known else [expr]
     while stack:

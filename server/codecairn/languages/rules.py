@@ -48,6 +48,10 @@ class Rules:
     extensions = False
     #: A mixin's code uses the members of the types that `Builder.mix_in` names as its hosts.
     mixins = False
+    #: A call in a type's body may define methods for it: see `Builder.note_macro`.
+    macros = False
+    #: An untyped parameter or field takes the types that are passed or assigned to it.
+    flows = False
     #: A type implements an interface by having its methods.
     structural = False
     #: An interface with one abstract method is a function type.
@@ -87,6 +91,8 @@ class Rules:
     string_type = "string"
     #: Methods that act as constructors, besides symbols of the kind "constructor".
     constructors: tuple[str, ...] = ()
+    #: Library classes that give those deriving from them next to no members.
+    empty_bases: tuple[str, ...] = ()
     #: Methods that any use of their type may run, with no call written.
     type_hooks: tuple[str, ...] = ()
     #: Top-level functions that importing their module may run.
@@ -111,6 +117,10 @@ class Rules:
     def locate(self, project: Project, path: str, specifier: str) -> Located | None:
         """What the specifier in a MODULE term names. None means a library."""
         return None
+
+    def imported_name(self, specifier: str) -> str:
+        """The name of the function or class that a MODULE term stands for, if it does."""
+        return ""
 
     def submodule(self, project: Project, space: str, name: str) -> str | None:
         """The module that `name` reaches from another, when that has no such member."""

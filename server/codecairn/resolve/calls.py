@@ -48,7 +48,7 @@ class Calls:
     def result(self, callee: Value, given: Arguments = NO_ARGUMENTS) -> Value:
         if callee is None:
             return None
-        callee = self._resolver.read(callee)
+        callee = self._resolver.flows.expand(self._resolver.read(callee))
         if type(callee) is Several:
             results = [self.result(item, given) for item in callee.items]
             return unite(results, callee.via)

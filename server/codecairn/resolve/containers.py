@@ -28,7 +28,7 @@ class Containers:
         self._rules = resolver.rules
 
     def element(self, container: Value) -> Value:
-        container = concrete(container)
+        container = concrete(self._resolver.flows.expand(container))
         if type(container) is Several:
             return each(container, self.element)
         if (parts := self._parts(container)) is not None:
@@ -43,7 +43,7 @@ class Containers:
 
     def item(self, container: Value) -> Value:
         """`container[key]`."""
-        container = concrete(container)
+        container = concrete(self._resolver.flows.expand(container))
         if type(container) is Several:
             return each(container, self.item)
         if type(container) is Class:
@@ -53,7 +53,7 @@ class Containers:
         return self._invoke(container, self._rules.index_method) or self._argument(container, -1)
 
     def part(self, container: Value, position: int) -> Value:
-        container = concrete(container)
+        container = concrete(self._resolver.flows.expand(container))
         if type(container) is Several:
             return each(container, self.part, position)
         if (parts := self._parts(container)) is not None:

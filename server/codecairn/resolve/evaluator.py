@@ -4,20 +4,22 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from codecairn.facts import expressions as op
+from codecairn.facts.edges import FLOWED
 from codecairn.facts.expressions import Expr, Term
 from codecairn.facts.files import File
 from codecairn.resolve.conventions import Called
+from codecairn.resolve.macros import block_receiver
 from codecairn.resolve.signatures import Arguments
 from codecairn.resolve.values import (
     AS_CALLEE,
     AS_TYPE,
     AS_VALUE,
     NULL,
-    PASSED,
     Instance,
     Library,
     Named,
     Record,
+    Several,
     Signature,
     Super,
     Value,
@@ -26,7 +28,10 @@ from codecairn.resolve.values import (
     class_of,
     concrete,
     doubt,
+    each,
+    is_passed,
     merge,
+    passed,
     unite,
 )
 
@@ -93,13 +98,14 @@ class Evaluator:
         elif type(term) is op.Applied:
             found = resolver.calls.applied(self.find(term.value, want), self._all(term.arguments))
         elif type(term) is op.Within:
-            found = resolver.members.supplied(
-                self.value(term.owner), term.name, want, self.file.path
-            )
+            owner = resolver.flows.expand(self.value(term.owner))
+            found = resolver.members.supplied(owner, term.name, want, self.file.path)
             if found is None:
-                found = resolver.members.conventional(self.value(term.owner), term.name, want)
+                found = resolver.members.conventional(owner, term.name, want)
             if found is None:
                 found = self.find(term.fallback, want)
+            if found is None:
+                found = resolver.members.below(owner, term.name, want, self.file.path)
         elif type(term) is op.Module:
             found = resolver.names.module(self.file, term.specifier)
         else:
@@ -174,14 +180,15 @@ class Evaluator:
             value = self.value(expr)
             if value is not NULL and any(map(_says_something, alternatives(value))):
                 return value
-        return self.value(term.options[0])
+        values = self._all(term.options)
+        return next((v for v in values if any(map(is_passed, alternatives(v)))), values[0])
 
     def _parameter(self, term: op.Parameter) -> Value:
         function = self.file.symbols[term.symbol]
         for convention in self._resolver.conventions:
             if (value := convention.parameter(function, term.name)) is not None:
                 return value
-        return Variable(PASSED + term.name)
+        return passed(function, term.name)
 
     def _expected(self, term: op.Expected) -> Value:
         return self._resolver.calls.expected(
@@ -189,15 +196,21 @@ class Evaluator:
         )
 
     def _parameter_of(self, term: op.ParameterOf) -> Value:
-        signature = self._resolver.signatures.signature(self.value(term.function))
+        function = self.value(term.function)
+        if type(function) is Several and function.via == FLOWED:
+            return each(function, self._taken_by, term.position)
+        return self._taken_by(function, term.position)
+
+    def _taken_by(self, function: Value, position: int) -> Value:
+        signature = self._resolver.signatures.signature(function)
         taken = signature.parameters if signature else ()
-        return taken[term.position] if term.position < len(taken) else None
+        return taken[position] if position < len(taken) else None
 
 
 def _says_something(value: Value) -> bool:
     if type(value) is Library:
         return not value.opaque
-    return not (type(value) is Variable and value.name.startswith(PASSED))
+    return not is_passed(value)
 
 
 _HANDLERS: dict[type[Term], Callable[[Evaluator, Any], Value]] = {
@@ -226,5 +239,7 @@ _HANDLERS: dict[type[Term], Callable[[Evaluator, Any], Value]] = {
     op.ParameterOf: Evaluator._parameter_of,
     op.Record: lambda e, t: Record(t.names, e._all(t.values)),
     op.Merged: lambda e, t: merge(e._all(t.objects)),
+    op.Assign: lambda e, t: e.value(t.value),
+    op.BlockReceiver: lambda e, t: block_receiver(e._resolver, e.find(t.callee, AS_CALLEE)),
     op.Null: lambda e, t: NULL,
 }

@@ -12,7 +12,6 @@ from codecairn.resolve.records import matching_members
 from codecairn.resolve.signatures import Arguments
 from codecairn.resolve.tables import inner_space
 from codecairn.resolve.values import (
-    PASSED,
     SELF,
     Class,
     Instance,
@@ -25,6 +24,7 @@ from codecairn.resolve.values import (
     alternatives,
     concrete,
     is_open,
+    passed,
     unite,
 )
 
@@ -51,13 +51,16 @@ class Generics:
         ):
             self.unify(self._signatures.type_of(symbol, every[0]), function.receiver, found)
         untyped = not self._lookup.detail(symbol).type
+        if untyped:
+            # What other calls pass says nothing of this call's result.
+            found.update((passed(symbol, p.name).name, None) for p in parameters if not p.type)
         for position, expr in enumerate(given.exprs):
             parameter = parameter_for(parameters, position, given.keywords)
             if parameter is None or not expr:
                 continue
             if not parameter.type:
                 if untyped and not parameter.flags & REST:
-                    found[PASSED + parameter.name] = given.value(expr)
+                    found[passed(symbol, parameter.name).name] = given.value(expr)
             elif is_open(wanted := self._signatures.type_of(symbol, parameter)):
                 self.unify(wanted, given.value(expr), found)
         return found

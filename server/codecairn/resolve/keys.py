@@ -10,6 +10,7 @@ PATHS: Final = "?path"
 FILE_NAMES: Final = "?file"
 FOLDER_NAMES: Final = "?folder"
 NAMESPACES: Final = "?namespace"
+GIVERS: Final = "?givers"
 #: Added to a name, for what is inferred from its symbols as opposed to what they declare.
 INFERRED: Final = "="
 

@@ -8,9 +8,12 @@ from codecairn.facts import expressions as op
 from codecairn.facts.edges import (
     DECLARED,
     EXACT,
+    FLOWED,
     FRAMEWORK,
     INFERRED,
     LIKELY,
+    OVERRIDE,
+    POSSIBLE,
     READ,
     STORED,
     WRITE,
@@ -21,6 +24,7 @@ from codecairn.facts.edges import (
 from codecairn.facts.files import File
 from codecairn.facts.spaces import path_of
 from codecairn.facts.symbols import (
+    ABSTRACT,
     CALLABLE_KINDS,
     CALLS,
     HIDDEN,
@@ -141,7 +145,8 @@ class _Linker:
                         bound = kind == CALLS and bool(member.flags & RECEIVER)
                         targets, settled = [(kind, member.id, UNIQUE_NAME, bound, 0)], True
             for kind, target, via, bound, access in targets:
-                source, sure = symbols[site.owner].id, LIKELY if via else EXACT
+                source = symbols[site.owner].id
+                sure = POSSIBLE if via == OVERRIDE else LIKELY if via else EXACT
                 line, column, access = site.line, site.column, access or site.access
                 add(Edge(kind, source, target, line, column, number, sure, via, bound, access))
             if not settled:
@@ -236,7 +241,9 @@ class _Linker:
             return False
         if type(callee) is Library:
             return not callee.opaque
-        return self._reach(callee, self._evaluator.arguments(term), DECLARED, 0)
+        is_known = self._reach(callee, self._evaluator.arguments(term), DECLARED, 0)
+        # Other types than those seen to flow in may come, so the call still counts by its name.
+        return is_known and not (type(callee) is Several and callee.via == FLOWED)
 
     def _reach(self, callee: Value, given: Arguments, via: int, depth: int) -> bool:
         """Add the edges for one callee. False if its target is not known."""
@@ -276,6 +283,8 @@ class _Linker:
         is_called = is_made and self._resolver.rules.callable_variables and not symbol.parent
         self._add(CALLS if is_called else REFERS, symbol, max(via, STORED) if is_called else via)
         self._reach(held, given, max(via, STORED), depth + 1)
+        for kept in self._resolver.flows.kept_in(symbol, held) if symbol.parent else ():
+            self._reach(kept, given, FLOWED, depth + 1)
         return True
 
     def _function(self, function: Named, given: Arguments, via: int) -> bool:
@@ -295,6 +304,11 @@ class _Linker:
             self._accessed(chosen, via)
         bound = self._resolver.signatures.is_bound(function, chosen)
         self._add(CALLS, target, via or (DECLARED if certain else INFERRED), bound)
+        if chosen.flags & ABSTRACT and self._resolver.rules.callable_variables:
+            # An object may supply the method by naming a function, which then stands in for it.
+            for kept in self._resolver.flows.kept_in(chosen, None):
+                if type(kept) is Named and kept.symbols[0].kind == "function":
+                    self._add(CALLS, kept.symbols[0], OVERRIDE)
         return True
 
     def _accessed(self, accessor: Symbol, via: int) -> None:
@@ -339,6 +353,12 @@ class _Linker:
     ) -> None:
         if target is None or target.file[0] == "\0":
             return
+        if via in (FLOWED, OVERRIDE):
+            in_test = self._resolver.lookup.tables.files[target.file].is_test
+            if (in_test and not self._file.is_test) or any(
+                t[1] == target.id for t in self._targets
+            ):
+                return
         found = (kind, target.id, via, bound, access)
         if found not in self._targets:
             self._targets.append(found)

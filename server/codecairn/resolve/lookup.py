@@ -1,13 +1,17 @@
 """The resolver's only way to other files: it answers, and records what was asked."""
 
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from itertools import chain
 from operator import attrgetter
 from typing import Any, TypeVar
 
+from codecairn.facts.expressions import Expr
 from codecairn.facts.files import File, unpack_body
+from codecairn.facts.flows import unpack_flows
 from codecairn.facts.symbols import Body, Declarations, Detail, Symbol
 from codecairn.resolve import keys
+from codecairn.resolve.givers import file_key, list_key
 from codecairn.resolve.keys import key
 from codecairn.resolve.tables import Tables, slot_name
 
@@ -17,6 +21,8 @@ T = TypeVar("T")
 RECURSION_LIMIT = 20_000
 
 _MAX_DEPTH = 60
+#: How many times over one untyped value may be looked into in order to learn about another.
+_REACH = 3
 _KEPT_BODIES = 1500
 _KEPT_ANSWERS = 400_000
 _USES, _KEYS = attrgetter("uses"), attrgetter("keys")
@@ -30,9 +36,11 @@ class TooDeep(Exception):
 class _Answer:
     """A remembered result, with the keys and the other answers that it rests on."""
 
-    __slots__ = ("circular", "depth", "height", "keys", "uses", "value")
+    __slots__ = ("circular", "depth", "height", "keys", "reach", "uses", "value", "wants_reach")
 
-    def __init__(self, depth: int) -> None:
+    def __init__(self, depth: int, reach: int = _REACH) -> None:
+        self.reach = reach
+        self.wants_reach = False  # with more reach, it might have found more
         self.value: Any = None
         self.keys: list[int] = []
         self.uses: list[_Answer] = []
@@ -53,6 +61,7 @@ class Lookup:
         self._answers: dict[Hashable, _Answer] = {}
         self._circular: list[Hashable] = []
         self._bodies: dict[str, Declarations] = {}
+        self._flows: dict[str, dict[str, list[Expr]]] = {}
         self._passing = ""
         self._top = _Answer(0)
 
@@ -80,6 +89,7 @@ class Lookup:
             self._answers.clear()
         if len(self._bodies) > _KEPT_BODIES:
             self._bodies.clear()
+            self._flows.clear()
         self._top = _Answer(0)
         return keys.pack_keys(found)
 
@@ -88,11 +98,14 @@ class Lookup:
         self._bodies.clear()
         self._top = _Answer(0)
 
-    def remember(self, key: Hashable, compute: Callable[..., T], *arguments: object) -> T | None:
+    def remember(
+        self, key: Hashable, compute: Callable[..., T], *arguments: object, reach: int = 0
+    ) -> T | None:
+        """Work something out once. A key that is used with some `reach` must include it."""
         asker = self._top
         answer = self._answers.get(key)
         if answer is None:
-            answer = self._work_out(key, compute, arguments)
+            answer = self._work_out(key, compute, arguments, reach)
         elif answer.depth >= 0:
             if answer is not asker:
                 asker.circular = True
@@ -106,6 +119,59 @@ class Lookup:
         if answer.circular:
             asker.circular = True
         return answer.value  # type: ignore[no-any-return]
+
+    def remember_flowing(
+        self, key: Hashable, compute: Callable[..., T], *arguments: object
+    ) -> T | None:
+        """As `remember`, for what may depend on the types that flow in. Most answers do not."""
+        value = self.remember(key, compute, *arguments)
+        if self._answers[key].wants_reach and (reach := self.reach()):
+            return self.remember((key, reach), compute, *arguments, reach=reach)
+        return value
+
+    def remember_apart(
+        self, key: Hashable, compute: Callable[..., T], *arguments: object, reach: int
+    ) -> T | None:
+        """As `remember`, but as if nothing else were being worked out, so it is never circular.
+
+        No answer of this reach or less may be in progress, unless that is one made apart too.
+        """
+        asker = self._top
+        answer = self._answers.get(key := (key, reach, "apart"))
+        if answer is None:
+            outer, self._circular = self._circular, []
+            hidden = {question: self._answers.pop(question) for question in outer}
+            answer = self._top = _Answer(0, reach)
+            try:
+                with suppress(TooDeep):
+                    answer.value = compute(*arguments)
+            finally:
+                for question in self._circular:
+                    del self._answers[question]
+                self._answers.update(hidden)
+                self._top, self._circular = asker, outer
+            self._answers[key] = answer
+        asker.uses.append(answer)
+        return answer.value  # type: ignore[no-any-return]
+
+    def reach(self) -> int:
+        """How far the answer in hand may follow the types that flow in. At 0, not at all."""
+        self._top.wants_reach = True
+        return self._top.reach
+
+    def givers(self, family: str, name: str, near: str) -> list[str]:
+        """The files to read for what is given under a name, starting with `near`."""
+        self._top.keys += (list_key(family, name), file_key(near, name))
+        paths = self.tables.givers.chosen(family, name)
+        if near in self.tables.files and self.given(near, name):
+            return [near, *(path for path in paths if path != near)]
+        return paths
+
+    def given(self, path: str, name: str) -> Sequence[Expr]:
+        self._top.keys.append(file_key(path, name))
+        if path not in self._flows:
+            self._flows[path] = unpack_flows(self.tables.files[path].flows)
+        return self._flows[path].get(name, ())
 
     def members(self, space: str, name: str) -> Sequence[Symbol]:
         self._top.keys.append(key(space, name))
@@ -155,12 +221,16 @@ class Lookup:
         return self.tables.manifests.get(path)
 
     def _work_out(
-        self, question: Hashable, compute: Callable[..., object], arguments: tuple[object, ...]
+        self,
+        question: Hashable,
+        compute: Callable[..., object],
+        arguments: tuple[object, ...],
+        reach: int,
     ) -> _Answer:
         asker = self._top
         if asker.depth >= _MAX_DEPTH:
             raise TooDeep
-        answer = self._top = self._answers[question] = _Answer(asker.depth + 1)
+        answer = self._top = self._answers[question] = _Answer(asker.depth + 1, reach)
         asker.uses.append(answer)
         try:
             answer.value = compute(*arguments)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from codecairn.base.paths import shared_depth
+from codecairn.facts.edges import FLOWED
 from codecairn.facts.spaces import ANY_TYPE
 from codecairn.facts.symbols import (
     ASSIGNED,
@@ -17,6 +18,7 @@ from codecairn.facts.symbols import (
     Symbol,
     is_type,
 )
+from codecairn.resolve.macros import made_member
 from codecairn.resolve.names import prefer
 from codecairn.resolve.tables import (
     CONSTRUCTOR,
@@ -43,6 +45,7 @@ from codecairn.resolve.values import (
     concrete,
     doubt,
     each,
+    is_passed,
     substitute,
     unite,
 )
@@ -67,15 +70,23 @@ class Members:
         """`value.name`, not yet read."""
         if value is None:
             return None
-        if type(value) is Several:
+        if type(value) is Several and value.via != FLOWED:
             return each(value, self.attribute, name, want, asker)
+        if type(value) is Several or is_passed(value):
+            return self._resolver.flows.member(value, name, want, asker)
+        found = self.known(value, name, want, asker)
+        if found is None and type(value) is not Space:
+            return self.below(value, name, want, asker) or self._undeclared(value, name, want)
+        return found
+
+    def known(self, value: Value, name: str, want: int, asker: str) -> Value:
+        """A member of one value, from a declaration or from a framework's convention."""
         if type(value) is Space:
             return self._resolver.names.export(value, name, want, asker)
         found = self.supplied(value, name, want, asker)
         if found is not None:
             return found
-        found = self.conventional(value, name, want)
-        return self._undeclared(value, name, want) if found is None else found
+        return self.conventional(value, name, want)
 
     def conventional(self, value: Value, name: str, want: int) -> Value:
         """A member that a framework gives the value."""
@@ -84,9 +95,29 @@ class Members:
                 return found
         return None
 
+    def after(self, host: Symbol, mixin: Symbol | None, name: str, want: int) -> Value:
+        """The member that comes after a mixin's in a lineage. With no mixin, the first."""
+        lineage = self.lineage(host)
+        at = next((n for n, a in enumerate(lineage) if mixin and same_type(a, Instance(mixin))), -1)
+        found = self._search(host, name, want, at + 1, 0 if self._rules.separate_statics else None)
+        return Named(found[0], Variable(SELF, Instance(host))) if found else None
+
+    def below(self, value: Value, name: str, want: int, asker: str) -> Value:
+        """A member of `self` or `super` that subclasses supply, as no library's class can."""
+        own = value.instance if type(value) is Class else value
+        subject = own.instance if type(own) is Super else own.bound if type(own) is Variable else 0
+        if not self._rules.flows or type(subject) is not Instance:
+            return None
+        empty = self._rules.empty_bases
+        if any(isinstance(a, Library) and a.name not in empty for a in self.lineage(subject.type)):
+            return None
+        return self._resolver.mixins.in_heirs(value, name, want, asker)
+
     def supplied(self, value: Value, name: str, want: int, asker: str = "") -> Value:
         """As `declared`, or else from a mixin's hosts, which a scope's names never come from."""
         found = self.declared(value, name, want, asker)
+        if found is None and self._rules.macros:
+            found = made_member(self._resolver, value, name)
         if found is None and self._rules.mixins:
             return self._resolver.mixins.member(value, name, want)
         return found

@@ -20,6 +20,7 @@ from codecairn.resolve.calls import Calls
 from codecairn.resolve.containers import Containers
 from codecairn.resolve.conventions import Convention
 from codecairn.resolve.evaluator import Evaluator
+from codecairn.resolve.flows import Flows
 from codecairn.resolve.generics import Generics
 from codecairn.resolve.impls import Impls
 from codecairn.resolve.lookup import Lookup
@@ -28,15 +29,18 @@ from codecairn.resolve.mixins import Mixins
 from codecairn.resolve.names import Names
 from codecairn.resolve.overloads import Overloads
 from codecairn.resolve.signatures import Signatures
+from codecairn.resolve.tables import is_library
 from codecairn.resolve.templates.evaluator import TemplateEvaluator
 from codecairn.resolve.values import (
     AS_TYPE,
+    NULL,
     SELF,
     Bindings,
     Class,
     Instance,
     Library,
     Named,
+    Record,
     Several,
     Space,
     Value,
@@ -45,6 +49,8 @@ from codecairn.resolve.values import (
     class_of,
     doubt,
     each,
+    is_passed,
+    passed,
     substitute,
     unite,
 )
@@ -70,6 +76,7 @@ class Resolver:
         self.calls: Calls = Calls(self)
         self.containers: Containers = Containers(self)
         self.impls: Impls = Impls(self)
+        self.flows: Flows = Flows(self)
         self.mixins: Mixins = Mixins(self)
         self.conventions = [make(self) for make in conventions]
         self.conventional_calls = {n for c in self.conventions for n in c.methods | c.functions}
@@ -107,14 +114,18 @@ class Resolver:
             return value
         if symbol.kind not in VALUE_KINDS:
             return class_of(self.instance_of(value)) if is_type(symbol) else None
+        vague = []
         for symbol in value.symbols:
-            if (held := self.result(symbol)) is not None:
+            if (held := self.result(symbol)) is None:
+                continue
+            if not all(map(is_passed, alternatives(held))):
                 return substitute(held, self.bindings(value))
-        return None
+            vague.append(held)
+        return unite(vague)
 
     def result(self, symbol: Symbol) -> Value:
         """What a function returns or a variable holds, in terms of its own type variables."""
-        return self.lookup.remember(symbol, self._result, symbol)
+        return self.lookup.remember_flowing(symbol, self._result, symbol)
 
     def bindings(self, named: Named) -> Bindings:
         if named.receiver is None:
@@ -161,6 +172,8 @@ class Resolver:
             return Library(value.name, arguments)
         if type(value) is Space:
             return self.instance_of(self.names.called(value, AS_TYPE), arguments)
+        if is_passed(value):
+            return self.instance_of(self.flows.expand(value), arguments)
         return value if type(value) is Variable else None
 
     def own_instance(self, symbol: Symbol) -> Instance:
@@ -177,6 +190,25 @@ class Resolver:
         value = self.evaluate(symbol, self.lookup.inferred(symbol))
         if symbol.kind in CALLABLE_KINDS or symbol.kind == "property":
             return doubt(value)
+        if self.rules.flows and _awaits_value(symbol, value):
+            value = unite((value, passed(symbol)))
         if any(type(item) is Named for item in alternatives(value)):
             return unite((value,), STORED)
         return doubt(value) if symbol.flags & ASSIGNED else value
+
+
+def _awaits_value(symbol: Symbol, value: Value) -> bool:
+    """Whether what a field or a variable starts with leaves it to other code to fill."""
+    if value is None:
+        return symbol.kind == "field"
+    return not is_library(symbol) and all(map(_is_blank, alternatives(value)))
+
+
+def _is_blank(value: Value) -> bool:
+    if type(value) is Library or (type(value) is Instance and is_library(value.type)):
+        if type(value) is Library and not value.arguments:
+            return value.opaque
+        return all(map(_is_blank, alternatives(value.arguments[-1]))) if value.arguments else False
+    if type(value) is Record:
+        return not value.names and not value.rest
+    return value is NULL or is_passed(value)

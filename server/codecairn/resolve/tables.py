@@ -27,6 +27,7 @@ from codecairn.languages.extract import extract
 from codecairn.languages.registry import packs
 from codecairn.languages.rules import Rules
 from codecairn.resolve import keys
+from codecairn.resolve.givers import Givers
 from codecairn.resolve.keys import key
 
 # Names that no source can spell.
@@ -43,6 +44,7 @@ class Tables:
         self.files: dict[str, File] = {}
         self.manifests: dict[str, str] = {}
         self._members: dict[str, dict[str, list[Symbol]]] = {}
+        self._givers = Givers()
         # A saved index can answer many questions before anything needs the members.
         self._waiting: dict[str, File] = {}
         self.namespaces: Counter[str] = Counter()
@@ -60,6 +62,11 @@ class Tables:
             self.catch_up(len(self._waiting))
         return self._members
 
+    @property
+    def givers(self) -> Givers:
+        self.catch_up(len(self._waiting))
+        return self._givers
+
     def catch_up(self, count: int) -> bool:
         """List the members of some of the files that wait for it. False once none is left."""
         for path in list(islice(self._waiting, count)):
@@ -71,7 +78,7 @@ class Tables:
         if file is not None:
             place(file)
         if self.changed is not None:
-            self.changed |= changed_keys(old, file)
+            self.changed |= changed_keys(old, file) | self.givers.changed_keys(old, file)
         if file is not None:
             self._count_namespaces(file, 1)
         if old is not None:
@@ -104,6 +111,7 @@ class Tables:
         return self.files.get(symbol.file) or self.preludes[symbol.file]
 
     def _enter(self, file: File) -> None:
+        self._givers.enter(file)
         for symbol, space, name in _slots(file):
             found = self._members.setdefault(space, {}).setdefault(name, [])
             if found and found[-1].file > symbol.file:
@@ -112,6 +120,7 @@ class Tables:
                 found.append(symbol)
 
     def _leave(self, file: File) -> None:
+        self._givers.leave(file)
         for space, name in {(space, name) for _, space, name in _slots(file)}:
             names = self._members[space]
             names[name] = [s for s in names[name] if s.file != file.path]

@@ -10,8 +10,6 @@ from codecairn.facts.symbols import Symbol
 
 #: The type variable that stands for the receiver.
 SELF: Final = "Self"
-#: Starts the name of the variable that stands for whatever an untyped parameter is passed.
-PASSED: Final = "="
 
 # What a name is wanted for, where one name has several meanings.
 AS_VALUE: Final = 0
@@ -72,6 +70,8 @@ class Library(Struct, frozen=True, gc=False):
 class Variable(Struct, frozen=True, gc=False):
     name: str
     bound: "Value" = None
+    #: The function whose untyped parameter this is, or the field whose value is not known.
+    holder: Symbol | None = None
 
 
 class Record(Struct, frozen=True, gc=False):
@@ -157,6 +157,15 @@ def concrete(value: Value) -> Value:
     return value
 
 
+def passed(holder: Symbol, parameter: str = "") -> Variable:
+    """Whatever is given to an untyped parameter or field."""
+    return Variable(f"={holder.id}.{parameter}", None, holder)
+
+
+def is_passed(value: Value) -> bool:
+    return type(value) is Variable and value.holder is not None
+
+
 def is_open(value: Value) -> bool:
     """Whether a value may hold type variables."""
     if type(value) is Several:
@@ -176,6 +185,8 @@ def substitute(value: Value, bindings: Bindings, depth: int = 0) -> Value:
     if type(value) is Variable:
         found = bindings.get(value.name)
         if found is None:
+            if value.holder is not None and value.name not in bindings:
+                return value
             return substitute(value.bound, bindings, depth)
         if type(found) is Variable and found.bound is None and found.name == value.name:
             return value  # a type's own parameter, seen from inside the type, keeps its bound

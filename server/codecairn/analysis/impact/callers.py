@@ -17,7 +17,7 @@ from codecairn.analysis.keys import same_key
 from codecairn.analysis.mentions.finding import Mentions, is_distinctive, mentions_of
 from codecairn.analysis.roles import in_test_module, in_tests
 from codecairn.base.wording import counted
-from codecairn.facts.edges import EXACT, OVERRIDE, POSSIBLE, Edge
+from codecairn.facts.edges import EXACT, FLOWED, OVERRIDE, POSSIBLE, Edge
 from codecairn.facts.symbols import (
     CALLABLE_KINDS,
     CALLS,
@@ -143,7 +143,8 @@ def callers_of(graph: Graph, symbol: Symbol) -> Callers:
     sources = dict(zip(ids, map(graph.symbol, ids), strict=True))
     split = Split.of(graph, sources.values())
     imports = _once([e for e in graph.incoming(symbol) if e.kind == IMPORTS and symbol.index])
-    return Callers(symbol, edges, references, sources, split, _unresolved(graph, symbol), imports)
+    unresolved = _unlinked(graph, _unresolved(graph, symbol), edges)
+    return Callers(symbol, edges, references, sources, split, unresolved, imports)
 
 
 def mentions_beside(graph: Graph, callers: Callers, *, thorough: bool = False) -> Mentions:
@@ -294,6 +295,13 @@ def _unresolved(graph: Graph, symbol: Symbol) -> dict[str, list[int]]:
         return {path: sites[path] for path in sites if path == symbol.file}
     family = rules_of(files[symbol.file]).family
     return {path: sites[path] for path in sites if rules_of(files[path]).family == family}
+
+
+def _unlinked(graph: Graph, sites: dict[str, list[int]], edges: list[Edge]) -> dict[str, list[int]]:
+    """A call on a type that only flows in stays unresolved too. It is listed once, as a caller."""
+    linked = {(graph.symbol(e.source).file, e.site) for e in edges if e.via in (FLOWED, OVERRIDE)}
+    left = ((path, [n for n in sites[path] if (path, n) not in linked]) for path in sites)
+    return {path: numbers for path, numbers in left if numbers} if linked else sites
 
 
 def _indirect(graph: Graph, callers: Callers) -> tuple[list[Split], bool]:

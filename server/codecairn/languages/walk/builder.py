@@ -9,6 +9,7 @@ from tree_sitter import Node
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import WRITE
 from codecairn.facts.expressions import UNKNOWN, Expr
+from codecairn.facts.spaces import MACRO_USE
 from codecairn.facts.symbols import (
     CALLABLE_KINDS,
     CALLS,
@@ -29,6 +30,7 @@ from codecairn.facts.symbols import (
 )
 from codecairn.languages import prose
 from codecairn.languages.digests import seal
+from codecairn.languages.flows import list_flows
 from codecairn.languages.rules import Rules
 from codecairn.languages.walk.scopes import Scope, Scopes
 from codecairn.languages.walk.terms import Terms
@@ -37,6 +39,7 @@ _WHITE_SPACE = b" \t\n\f"
 _CONTENT_BYTES = 20_000
 _LONGEST_NAME = 200
 _NAMING = frozenset([op.Name, op.Attr, op.Symbol, op.Same, op.Module])
+_ASSIGNABLE = frozenset([op.Name, op.Attr, op.Same, op.Part])
 
 
 class Builder:
@@ -62,6 +65,7 @@ class Builder:
         #: What the innermost function or lambda returns.
         self.returns: list[Expr] = []
         self._locals: dict[int, list[dict[str, Expr]]] = {}
+        self._assigns = False
 
     @property
     def is_local(self) -> bool:
@@ -93,6 +97,12 @@ class Builder:
         """Note a further value that a variable or a field can hold."""
         detail = self.details[symbol.index]
         detail.value = self.make.union([detail.value, value]) if detail.value else value
+
+    def assign(self, target: Expr, value: Expr) -> None:
+        """Note that a field or a variable, which any file may define, is given a value."""
+        if value and type(self.terms[target]) in _ASSIGNABLE:
+            self._assigns = True
+            self.make.term(op.Assign(target, value))
 
     def opening(self, start: int, end: int) -> str:
         """As much of the text between two bytes as a signature can need."""
@@ -162,9 +172,14 @@ class Builder:
     def mix_in(self, host: Symbol, name: str, mixin: Expr, node: Node, *, flags: int = 0) -> None:
         """Note that a type uses a mixin, so that the mixin's methods can call the type's.
 
-        `mixin` is an instance. With STATIC, its methods call those of the class itself.
+        `mixin` is an instance. With STATIC, its methods call those of the class itself. With
+        FORWARDS, it comes before the type, so its `super` calls the type's own methods.
         """
         self._note("mixing", name, mixin, host, node, flags)
+
+    def note_macro(self, host: Symbol, call: Expr, node: Node) -> None:
+        """Note a call in a type's body that may define methods. See `resolve.macros`."""
+        self._note("macro use", MACRO_USE, call, host, node, 0)
 
     def _note(
         self, kind: str, name: str, value: Expr, around: Symbol, node: Node, flags: int
@@ -305,10 +320,13 @@ class Builder:
 
     def finish(self) -> Facts:
         self._mark_extending()
+        flows = b""
+        if self.rules.flows or self._assigns:
+            flows = list_flows(self.symbols, self.details, self.make, self.rules)
         seal(self.symbols, self.details, self.terms)
         for symbol in self.symbols:
             symbol.index = 0  # a field at its default takes no room when packed
-        head = Head(self.symbols, self.package, problem=self.problem)
+        head = Head(self.symbols, self.package, problem=self.problem, flows=flows)
         return Facts(head, Body(self.terms, self.details, self.sites), self._locals)
 
     def _mark_extending(self) -> None:

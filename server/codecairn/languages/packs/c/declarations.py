@@ -14,6 +14,7 @@ from codecairn.facts.symbols import Symbol
 from codecairn.languages import prose
 from codecairn.languages.packs.c.context import CWalker
 from codecairn.languages.packs.c.expressions import bind_variable, construct, on_identifier
+from codecairn.languages.packs.c.initializers import read_initializer
 from codecairn.languages.packs.c.macros import condition_flags
 from codecairn.languages.packs.c.types import (
     Declarator,
@@ -187,7 +188,7 @@ def _declare_local(
     if is_object and base and not is_aggregate and (given is None or given.type.endswith("_list")):
         value = construct(w, base, written, given)
     else:
-        value = w.visit(given)
+        value = read_initializer(w, given, base)
     if declarator.type == "array_declarator":
         w.field(declarator, "size")
     bind_variable(w, declared.name, held_by(w, declared, base) or value)
@@ -205,7 +206,7 @@ def _define_variable(w: CWalker, node: Node, declarator: Node, written: Node, he
         symbol = _define(w, "field" if is_member else "variable", name, node, flags, given)
         symbol.signature = short(symbol.signature)
         with w.owning(w.owner if symbol.flags & facts.HIDDEN else symbol):
-            value = w.visit(given)
+            value = read_initializer(w, given, held)
         is_telling = not held or w.is_string(value)
         w.detail(symbol).type, w.detail(symbol).value = (held, value if is_telling else UNKNOWN)
 
@@ -262,6 +263,9 @@ def on_struct_specifier(
                 _enumerators(w, "variant", body, 0)
             else:
                 w.visit(body)
+        if kind == "struct":
+            fields = (s.name for s in w.members_of(symbol) if s.kind == "field")
+            w.detail(symbol).value = w.make.record(dict.fromkeys(fields, UNKNOWN))
     return w.make.instance(symbol)
 
 

@@ -6,6 +6,7 @@ from codecairn.facts import expressions as op
 from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.languages.packs.c.context import CWalker
+from codecairn.languages.packs.c.initializers import keep
 from codecairn.languages.packs.c.types import (
     POINTER,
     VARIABLE,
@@ -125,6 +126,8 @@ def _use_binary_operator(w: CWalker, node: Node, left: Expr, right: Expr) -> Non
 
 def on_assignment_expression(w: CWalker, node: Node) -> Expr:
     left, right = w.visit(node.children[0]), w.visit(node.children[-1])
+    if node.children[0].type == "field_expression":
+        keep(w, left, right)
     _use_binary_operator(w, node, left, right)
     return UNKNOWN
 

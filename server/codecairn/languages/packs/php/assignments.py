@@ -48,10 +48,10 @@ def store(w: PhpWalker, target: Node, value: Expr) -> None:
                 w.make.first(_declared_value(w, inner[0]), w.make.library("array", held)),
             )
         else:
-            w.visit(inner[0])
+            w.assign(w.visit(inner[0]), w.make.library("array", value))
             _store_field(w, inner[0], w.make.library("array", value), defines=False)
     else:
-        w.visit(target)
+        w.assign(w.visit(target), value)
         _store_field(w, target, value, defines=True)
 
 

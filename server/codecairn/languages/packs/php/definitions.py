@@ -243,7 +243,10 @@ def _read_parameters(
         if item.type == "variadic_parameter":
             value, flags = w.make.library("array", declared), facts.REST
         elif item.type == "property_promotion_parameter":
-            w.detail(define_field(w, last_name(written), item)).type = declared
+            field = w.detail(define_field(w, last_name(written), item))
+            field.type = declared
+            if not declared and symbol is not None:
+                field.value = w.make.term(op.Parameter(symbol.index, name[1:]))
         if not value and symbol is not None:
             value = w.make.term(op.Parameter(symbol.index, name[1:]))
         w.scopes.bind(name, value or w.make.parameter_of(w.expected(node), len(found)))

@@ -12,6 +12,7 @@ class PhpRules(Rules):
     prelude = Path(__file__).with_name("prelude.txt")
     separate_names = True
     mixins = True
+    flows = True
     call_member = "__invoke"
     index_method = "offsetGet"
 
@@ -29,6 +30,9 @@ class PhpRules(Rules):
             if any(is_type(s) if kind == "class" else s.kind == kind for s in found):
                 return Located(space, (name,))
         return None
+
+    def imported_name(self, specifier: str) -> str:
+        return specifier.rpartition(" ")[2].rpartition("\\")[2]
 
     def prelude_name(self, library_name: str) -> str | None:
         return library_name.rpartition(" ")[2]

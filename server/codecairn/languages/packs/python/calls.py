@@ -20,6 +20,7 @@ _FORMS = frozenset(["super", "cast", "TypeVar", "type"])
 _SPREADS = {"list_splat": "*", "dictionary_splat": "**"}
 _UNUSUAL_ARGUMENTS = frozenset([*_SPREADS, "keyword_argument", "comment", "line_continuation"])
 _NOTABLE_ARGUMENTS = _UNUSUAL_ARGUMENTS | HOLDS_WORDS
+_FILLS = {"append": "list", "add": "set"}
 _TYPE = attrgetter("type")
 LONGEST_PLAIN = 100
 _PLAIN = re.compile(rb"[A-Za-z_]\w*(?:\.\w+)*")
@@ -62,12 +63,27 @@ def on_call(w: PythonWalker, node: Node) -> Expr:
         callee, column = w.plain_path(names, row + 1, column)
         expr = w.make.term(op.Call(callee, tuple(w.each(nodes)) if nodes else (), tuple(keywords)))
         w.sites.append(Site(CALLS, expr, names[-1], row + 1, column, w.owner.index))
+        if names[-1] in _FILLS and nodes and type(method := w.terms[callee]) is op.Attr:
+            item = w.make.library(_FILLS[names[-1]], op.arguments_of(w.terms[expr])[0])
+            fill(w, function.children[0], method.owner, item)
     if (has_words or len(w.waiting_words) > waiting) and type(w.terms[expr]) is op.Call:
         name = (
             names[-1] if names else w.text(function.children[-1] if function.children else function)
         )
         _note_words(w, expr, name, given, waiting)
     return expr
+
+
+def fill(w: PythonWalker, node: Node, container: Expr, filled: Expr) -> None:
+    """Something is put into a container. `filled` is a container with just that in it."""
+    held, added = w.terms[container], w.terms[filled]
+    if type(held) is not op.Library or type(added) is not op.Library:
+        w.assign(container, filled)
+    elif held.name == added.name and held.arguments and added.arguments[-1]:
+        items = w.make.union(filter(None, (held.arguments[-1], w.make.guess(added.arguments[-1]))))
+        scope, name = w.scopes.current, w.text(node)
+        if scope is not None and name not in scope.declared:
+            w.scopes.assign(name, w.make.library(held.name, *held.arguments[:-1], items))
 
 
 def _note_words(w: PythonWalker, call: Expr, name: str, given: list[Node], waiting: int) -> None:

@@ -52,6 +52,7 @@ def on_class_definition(
     symbol = w.define("class", name, whole or node, signature=signature, doc=doc)
     detail = w.detail(symbol)
     detail.decorators = _read_decorators(w, symbol, decorators)
+    _hand_to_decorators(w, symbol)
     for base, base_name in filter(None, bases):
         w.inherit(symbol, base, base_name)
     listed = [n for base in reversed(detail.bases) for n in type_variables(w, base)]
@@ -125,6 +126,8 @@ def on_function_definition(
         site.owner = symbol.index
     detail = w.details[symbol.index]
     detail.decorators = applied
+    if applied and kind == "function":
+        _hand_to_decorators(w, symbol)
     with w.inside(symbol):
         detail.generics = _bind_generics(w, node) if "[" in signature else ()
         detail.parameters = _read_parameters(w, symbol, node.child_by_field_name("parameters"))
@@ -166,6 +169,12 @@ def _read_decorators(w: PythonWalker, owner: Symbol, nodes: Sequence[Node]) -> t
                 w.call(callee, name, [UNKNOWN])
                 applied.append(callee)
     return tuple(applied)
+
+
+def _hand_to_decorators(w: PythonWalker, symbol: Symbol) -> None:
+    """A decorator may keep what it is given, as a registry does."""
+    for decorator in w.detail(symbol).decorators:
+        w.call(decorator, None, [w.make.symbol(symbol)])
 
 
 def _read_parameters(w: PythonWalker, symbol: Symbol, node: Node | None) -> tuple[Parameter, ...]:

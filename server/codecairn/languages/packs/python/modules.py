@@ -44,9 +44,11 @@ class PythonRules(Rules):
     untyped = True
     prelude = Path(__file__).with_name("prelude.txt")
     has_namespaces = False
+    flows = True
     package_files = ("__init__",)
     string_type = "str"
     constructors = ("__init__", "__new__")
+    empty_bases = ("object", "abc.ABC", "typing.Generic", "typing.Protocol")
     type_hooks = ("__get__", "__set__", "__set_name__", "__init_subclass__", "__post_init__")
     import_hooks = ("__getattr__",)
     call_member = "__call__"

@@ -9,6 +9,7 @@ from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.symbols import Symbol
 from codecairn.languages.packs.python.annotations import read_annotation
+from codecairn.languages.packs.python.calls import fill
 from codecairn.languages.packs.python.context import PythonWalker
 from codecairn.languages.walk.walker import parts
 from codecairn.languages.walk.words import note_literals
@@ -103,6 +104,8 @@ def on_assignment(w: PythonWalker, node: Node) -> Expr:
         if right is not None and w.type is not None:
             note_literals(w, right, UNKNOWN, "")
     _note_value(w, symbol, value if right else None, declared)
+    if w.type is not None and w.detail(w.type).bases:
+        w.assign(w.make.attr(w.this(), symbol.name), value)
     return value
 
 
@@ -136,11 +139,14 @@ def store(
     elif kind == "attribute":
         owner, *_, name = target.children
         receiver = w.visit(owner)
-        w.member(receiver, name)
+        member = w.member(receiver, name)
+        w.assign(member if receiver else UNKNOWN, value)
         if w.type is not None and receiver in (w.this(), w.make.class_of(w.this())):
             field = _define_variable(w, w.type, name, statement or target, facts.ASSIGNED)
             _note_value(w, field, value, declared)
-    else:
+    elif kind == "subscript" and type(term := w.terms[w.visit(target)]) is op.Index:
+        fill(w, target.children[0], term.container, w.make.library("dict", UNKNOWN, value))
+    elif kind != "subscript":
         w.visit(target)
 
 

@@ -6,8 +6,10 @@ from tree_sitter import Node
 
 from codecairn.facts import expressions as op
 from codecairn.facts.expressions import UNKNOWN, Expr
-from codecairn.facts.symbols import CALLS
+from codecairn.facts.symbols import CALLS, KEYWORD_ONLY, REST, REST_KEYWORDS
 from codecairn.languages.packs.ruby.context import RubyWalker
+from codecairn.languages.packs.ruby.definitions import acting_as
+from codecairn.languages.packs.ruby.variables import collect
 from codecairn.languages.walk.records import Passed
 from codecairn.languages.walk.walker import first_part, parts
 from codecairn.languages.walk.words import note_literals
@@ -28,6 +30,7 @@ _FINDS_ONE = frozenset(
 )
 _FINDS_MANY = frozenset(["all", "where", "order", "includes", "joins", "limit"])
 _SENDS = frozenset(["send", "public_send", "__send__", "try"])
+_EVALUATES = frozenset(["instance_eval", "instance_exec"])
 _KEYWORDS = ("pair", "hash_splat_argument")
 
 
@@ -41,7 +44,12 @@ def on_identifier(w: RubyWalker, node: Node) -> Expr:
 
 
 def on_super(w: RubyWalker, node: Node) -> Expr:
-    return w.call(_inherited_method(w), node, [UNKNOWN], ["*"])
+    """It passes on the method's own parameters."""
+    callee, taken = _inherited_method(w), w.detail(w.owner).parameters or ()
+    plain = [p for p in taken if not p.flags & (REST | REST_KEYWORDS)]
+    keywords = [p.name if p.flags & KEYWORD_ONLY else "" for p in plain]
+    w.call(callee, None, [w.scopes.lookup(p.name) for p in plain], keywords)
+    return w.call(callee, node, [UNKNOWN], ["*"])
 
 
 def _inherited_method(w: RubyWalker) -> Expr:
@@ -94,11 +102,14 @@ def send(
     elif w.scopes.holder(name) and type(w.terms[w.scopes.lookup(name)]) is op.Symbol:
         callee = w.scopes.lookup(name)
     else:
-        callee = w.make.within(owner, name, w.make.module("def " + name))
+        anywhere = w.make.within(w.lent, name, w.make.module("def " + name))
+        callee = w.make.within(owner, name, anywhere)
     values, keywords = _read_arguments(w, nodes)
     value = w.call(callee, None, values, keywords, new=name == "new")
+    if name in ("push", "unshift", "append") and receiver is not None and len(values) == 1:
+        collect(w, receiver, owner, values[0])
     items = w.make.element(owner) if name in _YIELDS_ITEMS else UNKNOWN
-    yielded = run_block(w, block, owner if name in ("tap", "then") else items)
+    yielded = _give_block(w, block, owner, name, callee, items) if block else UNKNOWN
     w.site(CALLS, value, method, name)
     for position, node in enumerate(nodes):
         note_literals(w, node, value, "" if node.type == "pair" else str(position))
@@ -109,6 +120,26 @@ def send(
         if owner
         else value
     )
+
+
+def _give_block(
+    w: RubyWalker, block: Node, owner: Expr, name: str, callee: Expr, items: Expr
+) -> Expr:
+    """Walk a block as the method of this name runs it."""
+    is_evaluated = name in _EVALUATES
+    lent = owner if is_evaluated else w.make.term(op.BlockReceiver(callee))
+    if block.type == "block_argument" and w.text(block)[1:] == w.block_name.lstrip("&"):
+        if w.owner.kind == "method" and (is_evaluated or not w.detail(w.owner).bases):
+            w.detail(w.owner).bases = (lent,)
+    elif is_evaluated:
+        with acting_as(w, w.make.guess(owner) if owner != w.itself else owner, w.side):
+            return run_block(w, block, owner)
+    outer = w.lent
+    if not items and block.child_by_field_name("parameters") is None:
+        w.lent = w.make.first(lent, outer)
+    yielded = run_block(w, block, owner if name in ("tap", "then") else items)
+    w.lent = outer
+    return yielded
 
 
 def _conventional_result(

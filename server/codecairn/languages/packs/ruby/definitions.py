@@ -33,19 +33,39 @@ def instance_named(w: RubyWalker, written: str) -> Expr:
 
 def on_program(w: RubyWalker, node: Node) -> Expr:
     with w.scopes.block(is_local=False):
-        return w.children(node)
+        w.children(node)
+    # Last, so that a field is defined where the class assigns it, if it does.
+    for owner, name_node, name, side, value in w.written:
+        store_field(w, owner, name_node, name, side | facts.HIDDEN, value)
+    return UNKNOWN
+
+
+def store_field(
+    w: RubyWalker, owner: Symbol | None, target: Node, name: str, flags: int, value: Expr
+) -> None:
+    if owner is None:
+        return
+    key = (owner.index, name, flags & facts.STATIC)
+    if key not in w.fields:
+        flags |= facts.ASSIGNED
+        w.fields[key] = w.define(
+            "field", target, target, name=name, flags=flags, signature=name, parent=owner
+        )
+    w.add_value(w.fields[key], value)
 
 
 @contextmanager
 def acting_as(w: RubyWalker, itself: Expr, side: int) -> Iterator[None]:
-    outer = w.itself, w.side
-    w.itself, w.side = itself, side
+    outer = w.itself, w.side, w.lent
+    w.itself, w.side, w.lent = itself, side, UNKNOWN
     yield
-    w.itself, w.side = outer
+    w.itself, w.side, w.lent = outer
 
 
 def doc_of(w: RubyWalker, node: Node) -> str:
     """A comment above a body's first statement lies outside the body."""
+    if node.parent is not None and node.parent.type == "argument_list":
+        node = node.parent.parent or node  # `private def`
     is_first = node.prev_sibling is None and node.parent is not None
     return w.comment_above(node.parent if is_first and node.parent else node)
 
@@ -60,7 +80,7 @@ def on_class(w: RubyWalker, node: Node) -> Expr:
 
 def define_type(
     w: RubyWalker, kind: str, name: Node, node: Node, base: Node | None, body: Node | None
-) -> None:
+) -> Symbol:
     extended = w.make.typed(w.visit(base))
     written, parent = w.text(name), w.type or w.symbols[0]
     parent = w.symbols[0] if written.startswith("::") else parent
@@ -89,6 +109,7 @@ def define_type(
             w.mix_in(parent, symbol.name, itself, name, flags=facts.STATIC)
         with w.inside(symbol), acting_as(w, w.make.class_of(w.this()), 0):
             w.visit(body)
+    return symbol
 
 
 def first_line(w: RubyWalker, node: Node) -> str:
@@ -128,11 +149,13 @@ def receiver_on(w: RubyWalker, side: int) -> Expr:
 
 def define_method(
     w: RubyWalker, name: str, name_node: Node, whole: Node, code: Node | None, side: int
-) -> None:
+) -> Symbol:
     """A method whose parameters and body are those of a `def` or of a block."""
     symbol = member_method(w, name, name_node, whole, side)
-    if code is None:
-        return
+    if code is None or code.type == "block_argument":
+        w.visit(code)
+        return symbol
+    outer = w.block_name
     detail, documented = w.detail(symbol), _documented_types(w, whole)
     with w.inside(symbol), acting_as(w, receiver_on(w, side), 0):
         detail.parameters = _read_parameters(w, symbol, code, documented)
@@ -141,6 +164,10 @@ def define_method(
             body.child_by_field_name("body") if body and code.type == "lambda" else body
         )
         detail.value = documented.get("") or w.make.union([*w.returns, value])
+    if made := w.made.get(symbol.index):
+        detail.value = w.make.record(made)
+    w.block_name = outer
+    return symbol
 
 
 def _documented_types(w: RubyWalker, node: Node) -> dict[str, Expr]:
@@ -167,10 +194,12 @@ def _read_parameters(
         flags = _PARAMETER_FLAGS.get(item.type, 0)
         value = w.make.term(op.Parameter(symbol.index, name))
         if (default := item.child_by_field_name("value")) is not None:
-            value, flags = (
-                w.make.first(w.make.guess(w.visit(default)), value),
-                flags | facts.OPTIONAL,
-            )
+            value = w.make.union([w.make.guess(w.visit(default)), value])
+            flags |= facts.OPTIONAL
+        elif flags & facts.REST:
+            value = w.make.library("Array", value)
+        elif item.type == "block_parameter":
+            w.block_name, value = name, UNKNOWN
         w.scopes.bind(name, documented.get(name) or value)
         if item.type != "block_parameter":
             found.append(Parameter(name, UNKNOWN, flags))

@@ -26,6 +26,22 @@ def on_string(w: RubyWalker, node: Node) -> Expr:
     return w.make.string("".join(w.text(child) for child in inner[:20]))
 
 
+def on_heredoc_beginning(w: RubyWalker, node: Node) -> Expr:
+    """The text starts after this line, wherever the grammar hangs it, and is read from here."""
+    row = node.start_point[0]
+    start = w.heredoc_ends.get(row) or w.source.find(b"\n", node.end_byte)
+    around = node
+    while around.parent is not None and around.end_byte <= start + 1:
+        around = around.parent
+    body = around.descendant_for_byte_range(start + 1, start + 2) if start > 0 else None
+    while body is not None and body.type != "heredoc_body":
+        body = body.parent
+    if body is not None and body.start_byte >= node.end_byte:
+        w.heredoc_ends[row] = body.end_byte
+        w.children(body)
+    return w.make.library("String")
+
+
 def on_constant(w: RubyWalker, node: Node) -> Expr:
     return w.site(REFERS, w.scopes.outer(w.text(node)), node)
 

@@ -5,6 +5,7 @@ from codecairn.languages.packs.ruby import (
     definitions,
     expressions,
     macros,
+    metaprogramming,
     statements,
     variables,
 )
@@ -21,7 +22,7 @@ RUBY_HANDLERS = HandlerTable(
         "if unless elsif conditional if_modifier unless_modifier": statements.on_if,
     },
     leaves={
-        "comment": "",
+        "comment heredoc_body": "",
         "integer": "Integer",
         "float": "Float",
         "true": "Boolean",
@@ -33,6 +34,8 @@ RUBY_HANDLERS = HandlerTable(
         "self": expressions.on_self,
         "simple_symbol": expressions.on_simple_symbol,
         "string": expressions.on_string,
+        "heredoc_beginning": expressions.on_heredoc_beginning,
+        "undef": metaprogramming.on_undef,
         "constant": expressions.on_constant,
         "scope_resolution": expressions.on_scope_resolution,
         "instance_variable class_variable": expressions.on_instance_variable,

@@ -22,7 +22,10 @@ class RubyRules(Rules):
     implicit_members = True
     separate_statics = True
     mixins = True
+    macros = True
+    extensions = True
     untyped = True
+    flows = True
     string_type = "String"
     constructors = ("initialize",)
     call_member = "call"

@@ -65,7 +65,10 @@ def on_assignment_expression(w: ScriptWalker, node: Node) -> Expr:
         value = w.make.symbol(store_function(w, right, bare(right), place))
     else:
         value = w.visit(right)
-    if w.source.startswith(b"using ", node.start_byte) and w.is_local:
+    if left.type == "subscript_expression" and not w.is_typed:
+        w.assign(w.field(left, "object"), w.make.library("Record", UNKNOWN, value))
+        w.field(left, "index")
+    elif w.source.startswith(b"using ", node.start_byte) and w.is_local:
         bind_node(w, left, value)
     else:
         unpack(w, left, value, partial(assign_name, w))
@@ -116,9 +119,13 @@ def _assign_member(w: ScriptWalker, node: Node, left: Node, right: Node) -> Expr
         return value
     wanted = w.member(owner, name)
     if bare(right).type not in FUNCTIONS:
-        return w.visit_as(right, wanted if right.type in w.contextual else UNKNOWN)
+        value = w.visit_as(right, wanted if right.type in w.contextual else UNKNOWN)
+        w.assign(wanted if owner else UNKNOWN, value)
+        return value
     place = replace(unscoped_place(w, word, name, whole), wanted=wanted, this=owner, is_member=True)
-    return w.make.symbol(store_function(w, right, bare(right), place))
+    value = w.make.symbol(store_function(w, right, bare(right), place))
+    w.assign(wanted if owner else UNKNOWN, value)
+    return value
 
 
 def _defines_global(w: ScriptWalker, value: Node) -> bool:
@@ -142,6 +149,7 @@ def _assign_own(w: ScriptWalker, place: Place, right: Node) -> Expr | None:
         value = w.visit_as(right, wanted if w.detail(earlier).type else UNKNOWN)
         if not (w.is_typed and w.detail(earlier).value):
             note_value(w, earlier, value)
+        w.assign(wanted, value)
         return value
     is_function = function_in(w, right, place.name) is not None
     if earlier is not None or (w.is_typed and (is_self or parent.kind == "class")):
@@ -159,6 +167,7 @@ def _assign_own(w: ScriptWalker, place: Place, right: Node) -> Expr | None:
     place.flags |= facts.ASSIGNED
     count = len(w.sites)
     field = define_value(w, place, right)
+    w.assign(w.make.attr(place.this, place.name), w.detail(field).value)
     for site in w.sites[count:]:
         site.owner = w.owner.index if site.owner == field.index else site.owner
     return w.make.symbol(field)

@@ -19,6 +19,9 @@ from codecairn.languages.packs.typescript.syntax import (
 from codecairn.languages.packs.typescript.values import fill_members
 from codecairn.languages.walk.walker import first_part, parts
 
+#: The methods that put their last argument into a container, with its type and that of any key.
+_FILLS = {"push": ["Array"], "unshift": ["Array"], "add": ["Set"], "set": ["Map", "key"]}
+
 
 def on_call_expression(w: ScriptWalker, node: Node) -> Expr:
     function = node.child_by_field_name("function")
@@ -49,7 +52,11 @@ def _read_call(w: ScriptWalker, node: Node, function: Node, written: Node) -> Ex
     # What `f.call(…)` and `f.apply(…)` are given does not line up with f's parameters.
     shifted = word in ("call", "apply") and name != function
     keywords = ["*" if shifted or n.type == "spread_element" else "" for n in nodes]
-    value = w.call(callee, name, w.arguments(callee, nodes, keywords), keywords)
+    given = w.arguments(callee, nodes, keywords)
+    value = w.call(callee, name, given, keywords)
+    if word in _FILLS and given and not w.is_typed and type(method := w.terms[callee]) is op.Attr:
+        kind, *keys = _FILLS[word]
+        w.assign(method.owner, w.make.library(kind, *(UNKNOWN for _ in keys), given[-1]))
     if w.is_typed and nodes and nodes[0].type == "identifier":
         w.guards[node.id] = Guard(w.text(nodes[0]), value)
     return value

@@ -47,6 +47,7 @@ class ScriptRules(Rules):
     prelude = Path(__file__).with_name("prelude.txt")
     extensions = True
     separate_statics = True
+    flows = True
     callable_variables = True
     package_files = ("index",)
     call_member = CALLED

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
+from codecairn.facts import expressions as op
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.languages.packs.typescript.annotations import key_of
 from codecairn.languages.packs.typescript.context import ScriptWalker
@@ -28,6 +29,7 @@ def on_object(w: ScriptWalker, node: Node) -> Expr:
         if kind == "shorthand_property_identifier":
             w.fill(wanted, item)
             members[w.text(item)] = w.variable(item)
+            _supply(w, wanted, w.text(item), members[w.text(item)])
         elif kind == "spread_element":
             spread.append(w.last(item))
         elif (key := item.child_by_field_name("key" if kind == "pair" else "name")) is None:
@@ -43,6 +45,13 @@ def on_object(w: ScriptWalker, node: Node) -> Expr:
     if this:
         w.make.settle(this, _object_this(w, record, members))
     return record
+
+
+def _supply(w: ScriptWalker, wanted: Expr, name: str, value: Expr) -> Expr:
+    """An entry that may name a function supplies the member of the type that is wanted."""
+    if wanted and isinstance(w.terms[value], (op.Name, op.Symbol, op.Attr)):
+        w.assign(w.make.attr(wanted, name), value)
+    return value
 
 
 def _object_this(w: ScriptWalker, record: Expr, members: dict[str, Expr]) -> Expr:
@@ -61,7 +70,7 @@ def _read_entry(
     if function is None and wanted and key.type == "property_identifier":
         w.fill(wanted, key)
     if function is None and value.type not in w.contextual:
-        return w.visit(value)
+        return _supply(w, wanted, name, w.visit(value))
     wanted = wanted and w.make.attr(wanted, name)
     if function is None:
         w.paths[bare(value).id] = f"{path}{name}."
