@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import { setUpAgent } from "./commands/agents";
+import { showHistory } from "./commands/history";
 import { showChanges, showImpact, traceFlow } from "./commands/impact";
 import { showLocations } from "./commands/locations";
 import { addMemo, openMemo, search, showMemos } from "./commands/memos";
@@ -27,6 +28,7 @@ export function activate(context: vscode.ExtensionContext): void {
 
   const commands: Record<string, (...args: never[]) => unknown> = {
     showImpact: () => showImpact(server, impact),
+    showHistory: () => showHistory(server, impact),
     traceFlow: () => traceFlow(server, impact),
     showChanges: () => showChanges(server, impact),
     addMemo: () => addMemo(server),

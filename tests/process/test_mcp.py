@@ -75,7 +75,7 @@ def test_both_eras_share_one_server(project):
         assert old.client.protocol_version == "2025-11-25"
         assert new.client.protocol_version == "2026-07-28"
         for agent in (old, new):
-            assert "初始化/init: initialize_project" in agent.client.instructions
+            assert "1. task_context(task)" in agent.client.instructions
             tools = {tool.name: tool for tool in agent.do("list_tools").tools}
             assert tools["index_status"].annotations.read_only_hint is True
             assert tools["initialize_project"].annotations.read_only_hint is False

@@ -138,7 +138,7 @@ export async function symbolAtCursor(server: Server): Promise<SymbolAt | null> {
 }
 
 /** The definition under the cursor, else one that the user names. */
-async function subjectOf(server: Server) {
+export async function subjectOf(server: Server) {
   const found = await symbolAtCursor(server);
   if (found?.symbol) {
     const { root, symbol } = found;

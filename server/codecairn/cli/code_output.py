@@ -59,3 +59,10 @@ def say_memos(result: Answer) -> None:
         heading("Known facts", len(facts), 0)
     for fact in facts:
         say(f"  {paint(fact['type'], 'blue')}: {fact['text']}")
+
+
+def say_commit(row: Answer) -> None:
+    about = "; ".join(filter(None, (row["author"], row.get("change"))))
+    say(f"{row['date']}  {paint(row['commit'], 'yellow')}  {row['subject']}  {paint(about, 'dim')}")
+    if reasons := row.get("reasons"):
+        say(f"    {reasons}")

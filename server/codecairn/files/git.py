@@ -185,6 +185,11 @@ def blobs(root: Path, names: Sequence[str], *, fetch: bool = False) -> dict[str,
     return found
 
 
+def is_shallow(root: Path) -> bool:
+    checkout = find_checkout(root)
+    return checkout is not None and (checkout.common_dir / "shallow").exists()
+
+
 def is_partial(root: Path) -> bool:
     """Whether the clone leaves objects on its remote until they are needed."""
     pattern = r"^(extensions\.partialclone|remote\..*\.promisor)$"

@@ -1,18 +1,25 @@
 """What the agent knows of a definition, shown where it is defined or called."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
+import anyio
 from lsprotocol import types
 
+from codecairn.analysis.history.commits import CommitRow
+from codecairn.base.tasks import on_thread
 from codecairn.base.wording import counted
 from codecairn.lsp.editor import Editor, Question
 from codecairn.lsp.markup import Markdown, Plain
 from codecairn.memory.values import MemoRow
 from codecairn.memory.writing import STOCK_ACTS
+from codecairn.workspace.code.history import last_change
 from codecairn.workspace.editor.insight import Insight, insight
 
 _MAX_MEMOS = 6
+_HISTORY_SECONDS = 0.4
 _STATES = {"changed": "the code has changed since", "gone": "its code is gone"}
+_LastChange = Callable[[], CommitRow | None]
 
 
 async def hover(editor: Editor, params: types.HoverParams) -> types.Hover | None:
@@ -20,15 +27,27 @@ async def hover(editor: Editor, params: types.HoverParams) -> types.Hover | None
     is_plain = isinstance(formats, list) and "markdown" not in formats
     kind = types.MarkupKind.PlainText if is_plain else types.MarkupKind.Markdown
 
-    def answer(question: Question) -> types.Hover | None:
+    style = Plain() if is_plain else Markdown()
+
+    def answer(question: Question) -> tuple[list[str], types.Range, _LastChange] | None:
         if (target := question.target_at(params.position)) is None:
             return None
-        session, lines = question.project.session, question.positions.lines
-        known = insight(session, question.view, lines, target.symbols)
-        text = "\n\n".join(_paragraphs(known, Plain() if is_plain else Markdown()))
-        return types.Hover(types.MarkupContent(kind, text), question.positions.range(target.span))
+        project, lines = question.project, question.positions.lines
+        known = insight(project.session, question.view, lines, target.symbols)
+        file = question.view.graph.files[known.symbol.file]
+        change = partial(last_change, project.workspace, file, known.symbol)
+        return [*_paragraphs(known, style)], question.positions.range(target.span), change
 
-    return await editor.ask_about(params.text_document.uri, answer)
+    if (found := await editor.ask_about(params.text_document.uri, answer)) is None:
+        return None
+    paragraphs, span, find_change = found
+    # In a long history, git goes on after this, and the next hover has its answer.
+    with anyio.move_on_after(_HISTORY_SECONDS):
+        if row := await on_thread(find_change):
+            paragraphs.append(
+                f"Last change: {style.text(f'{row.subject} ({row.date}, {row.author})')}"
+            )
+    return types.Hover(types.MarkupContent(kind, "\n\n".join(paragraphs)), span)
 
 
 def memo_line(memo: MemoRow, style: Plain) -> str:

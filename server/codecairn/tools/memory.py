@@ -1,9 +1,11 @@
 """The memory tools."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
+from msgspec.structs import asdict, replace
 
+from codecairn.analysis.history.commits import CommitRow
 from codecairn.base.errors import (
     IndexBuilding,
     InvalidFile,
@@ -14,10 +16,14 @@ from codecairn.base.errors import (
 )
 from codecairn.base.paging import Offset
 from codecairn.memory import values as memos
+from codecairn.memory.recall import keywords_of
 from codecairn.memory.revising import Action, Change
 from codecairn.memory.writing import Label, Language, MemoItem, Prose
 from codecairn.tools.spec import ZERO_IS_DEFAULT, Arguments, Tool
+from codecairn.workspace.code.history import find_commits
 from codecairn.workspace.session import Session
+
+_COMMITS_BESIDE_MEMOS = 3
 
 
 class MemoArguments(Arguments, frozen=True, kw_only=True):
@@ -33,6 +39,12 @@ class RecallArguments(Arguments, frozen=True, kw_only=True):
     category: Label = ""
     limit: Annotated[int, Meta(ge=1, le=100, extra=ZERO_IS_DEFAULT)] = 20
     offset: Offset = 0
+    section: Literal["memos", "commits"] | None = None
+
+
+class Recalled(memos.Recalled, frozen=True, kw_only=True):
+    commits: tuple[CommitRow, ...] = ()
+    total_commits: int = 0
 
 
 class ReviseArguments(Arguments, frozen=True, kw_only=True):
@@ -66,10 +78,23 @@ def _memo(session: Session, arguments: MemoArguments) -> memos.Stored:
     )
 
 
-def _recall(session: Session, arguments: RecallArguments) -> memos.Recalled:
-    return session.workspace().memory.recall(
-        arguments.keywords, arguments.category, arguments.limit, arguments.offset, session.progress
-    )
+def _recall(session: Session, arguments: RecallArguments) -> Recalled:
+    workspace, keywords = session.workspace(), arguments.keywords
+    limit, offset = arguments.limit, arguments.offset
+    if arguments.section == "commits":
+        found = find_commits(workspace, keywords_of(keywords), limit, offset)
+        next_offset = offset + limit if offset + limit < found.total else 0
+        result = Recalled(known_facts=(), memos=(), total=0, next_offset=next_offset)
+    else:
+        recalled = workspace.memory.recall(
+            keywords, arguments.category, limit, offset, session.progress
+        )
+        result = Recalled(**asdict(recalled))
+        if arguments.section or arguments.category or offset:
+            return result
+        found = find_commits(workspace, keywords_of(keywords), min(limit, _COMMITS_BESIDE_MEMOS), 0)
+    notes = (*result.notes, *found.notes)
+    return replace(result, commits=found.rows, total_commits=found.total, notes=notes)
 
 
 def _revise(session: Session, arguments: ReviseArguments) -> memos.Revised:
@@ -109,13 +134,13 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
     Tool(
         name="system_recall",
         toolset="memory",
-        description="Search memos and known facts when a problem seems familiar, or for why code "
-        "is as it is. Any keyword may match. A memo's state says whether its code has changed.",
+        description="Search memos, known facts and commit messages when a problem seems "
+        "familiar. Any keyword may match. A memo's state says whether its code has changed.",
         arguments=RecallArguments,
-        result=memos.Recalled,
+        result=Recalled,
         run=_recall,
         errors=_ERRORS,
-        sections=("memos", "known_facts"),
+        sections=("memos", "known_facts", "commits"),
     ),
     Tool(
         name="revise_memo",

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codecairn.base.errors import GitFailed, InvalidArgument
-from codecairn.files.git import commit_of, git, git_line
+from codecairn.files.git import commit_of, git, git_line, is_shallow
 from codecairn.files.root import find_checkout
 
 _DEEPEN = "Run `git fetch --unshallow`, or check out with `fetch-depth: 0` in GitHub Actions."
@@ -30,20 +30,16 @@ def find_base(root: Path, name: str) -> Base:
         raise InvalidArgument(
             f"git knows no branch, tag or commit {name[:200]!r}",
             "Check its spelling, or fetch it; a remote's branch is named like origin/main."
-            + f" This clone is shallow. {_DEEPEN}" * _is_shallow(root),
+            + f" This clone is shallow. {_DEEPEN}" * is_shallow(root),
         )
     if shared := git_line(root, "merge-base", revisions=[commit, "HEAD"]):
         return Base(shared)
     # A shallow clone hides its last commit's parents from `merge-base`, yet the commit names them.
     header = git_line(root, "cat-file", "commit", revisions=["HEAD"]).partition("\n\n")[0]
-    if f"\nparent {commit}\n" in header or not _is_shallow(root):
+    if f"\nparent {commit}\n" in header or not is_shallow(root):
         return Base(commit)
     return Base(
         commit,
         f"This shallow clone has no merge base with {name[:200]}, so what was added there since "
         f"looks removed. {_DEEPEN}",
     )
-
-
-def _is_shallow(root: Path) -> bool:
-    return git_line(root, "rev-parse", "--is-shallow-repository") == "true"

@@ -12,6 +12,7 @@ AREAS = {
     "flow": ("flow",),
     "map": ("map",),
     "diff": ("diff",),
+    "history": ("history",),
     "memory": ("memo", "recall", "timeline"),
     "persona": ("persona",),
     "knowledge": ("kb",),

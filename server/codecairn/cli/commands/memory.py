@@ -7,6 +7,7 @@ from pathlib import Path
 
 from codecairn.base.wording import counted
 from codecairn.cli.asking import Answer, answer, local_session, present
+from codecairn.cli.code_output import heading, say_commit
 from codecairn.cli.parsing import Commands
 from codecairn.cli.terminal import note, paint, place, say
 
@@ -45,6 +46,7 @@ def add_commands(commands: Commands) -> None:
 
     parser = commands.add("recall", "Search memos and known facts", _recall, question=True)
     parser.add_argument("keywords", nargs="*", help="none lists the newest")
+    parser.add_argument("--section", choices=("memos", "commits"), help="show only this list")
     parser.add_argument("--category")
     parser.add_argument("--limit", type=int)
     parser.add_argument("--offset", type=int)
@@ -99,7 +101,7 @@ def _restore(args: Namespace) -> None:
 
 
 def _recall(args: Namespace) -> None:
-    options = {name: getattr(args, name) for name in ("category", "limit", "offset")}
+    options = {name: getattr(args, name) for name in ("category", "limit", "offset", "section")}
     answer(args, "system_recall", {"keywords": " ".join(args.keywords), **options}, _show_recalled)
 
 
@@ -160,7 +162,11 @@ def _show_recalled(result: Answer) -> None:
         if at or result["known_facts"]:
             say()
         _show_memo(row)
-    if not (result["memos"] or result["known_facts"]):
+    if commits := result.get("commits"):
+        heading("Commits", len(commits), result["total_commits"])
+        for row in commits:
+            say_commit(row)
+    elif not (result["memos"] or result["known_facts"]):
         say("No memo or known fact matches.")
 
 

@@ -14,6 +14,7 @@ from codecairn.workspace.code.definition import ImpactResult, ReadResult, find_i
 from codecairn.workspace.code.diff import Diff, assess_diff
 from codecairn.workspace.code.diff import Section as DiffSection
 from codecairn.workspace.code.flow import FlowResult, trace_flow
+from codecairn.workspace.code.history import History, find_history, subject_of
 from codecairn.workspace.code.map import ProjectMap, map_folders, map_symbols
 from codecairn.workspace.code.map import Section as MapSection
 from codecairn.workspace.code.question import Question, checked_scope
@@ -92,6 +93,11 @@ class Code:
         found = find_base(self._workspace.root, base.strip() or "HEAD")
         with self.saved_question() if saved_only else self.question() as asked:
             return assess_diff(asked, found, section, limit, offset)
+
+    def history(self, symbol_name: str, limit: int = 10, offset: int = 0) -> History:
+        with self.question() as asked:
+            subject = subject_of(asked, symbol_name)
+        return find_history(self._workspace, subject, limit, offset)
 
     @contextmanager
     def question(self, scope: str = "") -> Iterator[Question]:
