@@ -51,5 +51,6 @@ def test_each_faulty_file_is_named_and_no_entry_is_run(root):
 def test_a_server_that_cannot_start_is_reported(root, home):
     found = examine(root, CODECAIRN_HOME=str(home / ".gitconfig" / "below-a-file"))
     assert found["Socket"].startswith("failed") and "CODECAIRN_HOME" in found["Socket"]
-    assert found["MCP handshake"].startswith("failed")
+    # The client is served all the same, by its own process.
+    assert found["MCP handshake"].startswith("ok")
     assert found["Grammars"].startswith("ok")

@@ -333,7 +333,12 @@ class Memory:
         left = len(facts) - standing.MOST_FACTS
         notes = [f"{left} more known facts are in known-facts.md."] if left > 0 else []
         return memos.Relevant(
-            tuple(rows.brief(record, standing_of(tracker, record)) for record in found),
+            tuple(
+                rows.brief(record, standing_of(tracker, record))
+                if tracker
+                else rows.brief_as_written(record, self.stores.location)
+                for record in found
+            ),
             tuple(facts[: standing.MOST_FACTS]),
             (*notes, *self._known.failure()),
         )

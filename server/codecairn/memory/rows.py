@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from itertools import pairwise
 
 from codecairn.base.wording import shortened
-from codecairn.memory.anchors.tracking import Standing
+from codecairn.memory.anchors.tracking import Standing, standing_of
 from codecairn.memory.store.location import Location
 from codecairn.memory.store.records import Record, seconds_of
 from codecairn.memory.values import MemoBrief, MemoRow, RecordedKnowledge, Revision
@@ -47,6 +47,15 @@ def brief(record: Record, standing: Standing) -> MemoBrief:
         file=standing.file,
         line=standing.line,
     )
+
+
+def brief_as_written(record: Record, location: Location) -> MemoBrief:
+    """For when there is no index: it names the code as it was when the memo was written."""
+    standing = standing_of(None, record)
+    if record.anchors:
+        look = record.anchors[0].look
+        standing = standing._replace(symbol=look.name, file=location.local(look.path) or "")
+    return brief(record, standing)
 
 
 def revisions(versions: list[Record]) -> list[Revision]:

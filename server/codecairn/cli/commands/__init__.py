@@ -17,5 +17,6 @@ AREAS = {
     "persona": ("persona",),
     "knowledge": ("kb",),
     "setup": ("setup",),
+    "hook": ("hook",),
     "doctor": ("doctor",),
 }

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import json
 from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from codecairn.cli.hooks.dialects import DIALECTS
 from codecairn.cli.parsing import Commands
 from codecairn.cli.setup.clients import CLIENTS, client_name
 from codecairn.cli.terminal import note, say
@@ -13,6 +15,7 @@ from codecairn.cli.terminal import note, say
 if TYPE_CHECKING:
     from codecairn.cli.setup.configuration import Configuration
     from codecairn.cli.setup.entries import Target
+    from codecairn.cli.setup.hook_file import HookFile
 
 
 def add_commands(commands: Commands) -> None:
@@ -26,27 +29,56 @@ def add_commands(commands: Commands) -> None:
         default="user",
         help="edit the user's file (the default), or the one in this project",
     )
+    parser.add_argument(
+        "--hooks",
+        action="store_true",
+        help="also add hooks that bring memos and report broken uses; "
+        "with --print or --remove, only those",
+    )
     action = parser.add_mutually_exclusive_group()
     action.add_argument("--print", action="store_true", help="show the entry and write nothing")
-    action.add_argument("--remove", action="store_true", help="take the entry out")
+    action.add_argument("--remove", action="store_true", help="take the entry and hooks out")
 
 
 def _setup(args: Namespace) -> None:
     from codecairn.cli.setup.configuration import Configuration, snippet
     from codecairn.cli.setup.entries import target_for
+    from codecairn.cli.setup.hook_file import HookFile
 
     target = target_for(CLIENTS[args.client], args.scope, args.root)
     paths, table = target.files(), target.client.table
     if args.print:
-        say(snippet(paths[0], table, target.fields()))
+        if args.hooks:
+            paths = [target.hook_file()]
+            say(json.dumps(target.hooks(), indent=2))
+        else:
+            say(snippet(paths[0], table, target.fields()))
         note(f"This belongs in {' and '.join(map(str, paths))}. Nothing was written.")
         return
     # All are read before any is written.
     files = [Configuration(path, table) for path in paths]
-    if args.remove:
-        _remove(files)
-    else:
+    has_hooks = args.hooks or (args.remove and args.client in DIALECTS)
+    hooks = HookFile(target.hook_file()) if has_hooks else None
+    if not args.remove:
         _add(target, files)
+    elif not args.hooks:
+        _remove(files)
+    if hooks and (args.hooks or hooks.has_ours):
+        # It is read again, as one client keeps its hooks beside its servers.
+        _set_hooks(target, HookFile(hooks.path), is_wanted=not args.remove)
+
+
+def _set_hooks(target: Target, file: HookFile, *, is_wanted: bool) -> None:
+    if is_wanted and file.holds(target.hooks()):
+        say(f"The hooks are already in {file.path}.")
+    elif is_wanted:
+        _report(f"Added the hooks to {file.path}.", file.merge(target.hooks()))
+        if next_step := DIALECTS[target.client.name].next_step:
+            say(next_step)
+    elif file.has_ours:
+        _report(f"Removed the hooks from {file.path}.", file.remove())
+    else:
+        say(f"The hooks are not in {file.path}.")
 
 
 def _add(target: Target, files: list[Configuration]) -> None:

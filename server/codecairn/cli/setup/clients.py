@@ -26,14 +26,14 @@ class Client(NamedTuple):
     variables: Callable[[Mapping[str, Any]], dict[str, Any]] = lambda present: {}
 
 
-def _folder(variable: str, under_home: str = "") -> Path:
+def folder(variable: str, under_home: str = "") -> Path:
     return Path(os.environ.get(variable) or Path.home() / under_home).expanduser().absolute()
 
 
 def _dot_config() -> Path:
     if sys.platform == "win32":
-        return _folder("APPDATA", "AppData/Roaming")
-    return _folder("XDG_CONFIG_HOME", ".config")
+        return folder("APPDATA", "AppData/Roaming")
+    return folder("XDG_CONFIG_HOME", ".config")
 
 
 def _application_data() -> Path:
@@ -47,7 +47,7 @@ def _claude_desktop() -> tuple[Path, ...]:
         return (usual,)
     # Windows gives a packaged app a private copy of APPDATA. The app reads a file there if it has
     # one, and else the usual file, which a new private one would hide with all its servers.
-    packages = sorted((_folder("LOCALAPPDATA", "AppData/Local") / "Packages").glob("*Claude_*"))
+    packages = sorted((folder("LOCALAPPDATA", "AppData/Local") / "Packages").glob("*Claude_*"))
     private = [each / "LocalCache/Roaming/Claude" / usual.name for each in packages]
     if usual.exists():
         return (*filter(Path.exists, private), usual)
@@ -66,7 +66,7 @@ CLIENTS = {
         Client(
             "claude-code",
             "Claude Code",
-            lambda: (_folder("CLAUDE_CONFIG_DIR") / ".claude.json",),
+            lambda: (folder("CLAUDE_CONFIG_DIR") / ".claude.json",),
             "Start a new session in a project; /mcp lists the server.",
             project_file=".mcp.json",
             typed=True,
@@ -111,7 +111,7 @@ CLIENTS = {
         Client(
             "codex",
             "Codex",
-            lambda: (_folder("CODEX_HOME", ".codex") / "config.toml",),
+            lambda: (folder("CODEX_HOME", ".codex") / "config.toml",),
             "Start a new session in a trusted project; /mcp lists the server.",
             project_file=".codex/config.toml",
             table="mcp_servers",
@@ -120,7 +120,7 @@ CLIENTS = {
         Client(
             "gemini-cli",
             "Gemini CLI",
-            lambda: (_folder("GEMINI_CLI_HOME") / ".gemini/settings.json",),
+            lambda: (folder("GEMINI_CLI_HOME") / ".gemini/settings.json",),
             "Start a new session in a trusted project; /mcp lists the server.",
             project_file=".gemini/settings.json",
             variables=for_gemini,

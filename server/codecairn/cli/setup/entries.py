@@ -1,6 +1,7 @@
 """What a client is told to run, and in which of its files."""
 
 import os
+import shlex
 import shutil
 import sys
 import sysconfig
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from codecairn.base.errors import InvalidArgument, NoProject
+from codecairn.cli.hooks.dialects import DIALECTS
 from codecairn.cli.setup.clients import Client
 from codecairn.files.paths import real_path
 from codecairn.files.root import find_root
@@ -32,10 +34,7 @@ class Target(NamedTuple):
 
     def fields(self, present: Any = None) -> dict[str, Any]:
         """Our entry. The options in a `present` one are kept, unless given anew."""
-        program, *arguments = own_command()
-        if self.in_project and _is_on_path(program):
-            # A project's file is shared with people who have the program somewhere else.
-            program = "codecairn"
+        program, *arguments = self._command()
         options = options_of(present)
         if self.in_project and self.client.root_from == "editor":
             options = {"--root": WORKSPACE_FOLDER} | options
@@ -48,6 +47,29 @@ class Target(NamedTuple):
         kind = {"type": "stdio"} if self.client.typed else {}
         variables = self.client.variables(present if isinstance(present, dict) else {})
         return {**kind, "command": program, "args": arguments, **variables}
+
+    def hook_file(self) -> Path:
+        if (dialect := DIALECTS.get(self.client.name)) is None:
+            raise InvalidArgument(
+                f"{self.client.title} has no hook that can tell the agent something",
+                f"Leave out --hooks. These have one: {', '.join(DIALECTS)}.",
+            )
+        if self.in_project and self.root:
+            return real_path(self.root, dialect.project_file)
+        return dialect.user_file()
+
+    def hooks(self) -> dict[str, Any]:
+        """What a file with only our hooks would hold."""
+        program, *arguments = self._command()
+        # Every shell on Windows takes forward slashes, and one of them eats backslashes.
+        command = shlex.join([Path(program).as_posix(), *arguments, "hook"])
+        name = self.client.name
+        return DIALECTS[name].file(lambda moment: f"{command} {moment} {name}")
+
+    def _command(self) -> list[str]:
+        command = own_command()
+        # A project's file is shared with people who have the program somewhere else.
+        return ["codecairn"] if self.in_project and _is_on_path(command[0]) else command
 
 
 def target_for(client: Client, scope: str, named_root: str | None) -> Target:

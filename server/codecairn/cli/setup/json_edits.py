@@ -15,8 +15,12 @@ _GAP = re.compile(r"[\s,:]*")
 _TO_LINE_END = re.compile(r"(?:[ \t]|//[^\n]*|/\*(?s:.*?)\*/)*")
 
 
+#: A member's name, or an item's position in a list.
+Key = str | int
+
+
 class _Member(NamedTuple):
-    key: str
+    key: Key
     start: int
     value_start: int
     end: int
@@ -27,8 +31,8 @@ def load(text: str) -> Any:
     return parse_json(text)
 
 
-def put(text: str, keys: Sequence[str], value: Any) -> str:
-    """Set the value at a path of keys, making the objects on the way."""
+def put(text: str, keys: Sequence[Key], value: Any) -> str:
+    """Set the value at a path of keys, making the objects and lists on the way."""
     if not _plain(text).strip():
         text = f"{text.rstrip()}\n{{}}\n".lstrip()
     plain = _plain(text)
@@ -36,11 +40,11 @@ def put(text: str, keys: Sequence[str], value: Any) -> str:
     for depth, key in enumerate(keys):
         members = _members(plain, opening)
         found = _last(members, key)
-        if found and depth + 1 < len(keys) and plain[found.value_start] == "{":
+        if found and depth + 1 < len(keys) and plain[found.value_start] == _opener(keys[depth + 1]):
             opening = found.value_start
             continue
         for inner in reversed(keys[depth + 1 :]):
-            value = {inner: value}
+            value = [value] if isinstance(inner, int) else {inner: value}
         if found is None:
             return _appended(text, opening, members, key, value)
         written = _written(value, _margin(text, found.start), _indent_unit(plain))
@@ -48,21 +52,29 @@ def put(text: str, keys: Sequence[str], value: Any) -> str:
     return text
 
 
-def drop(text: str, keys: Sequence[str]) -> str:
+def drop(text: str, keys: Sequence[Key]) -> str:
     """Remove the member at a path of keys, however many times it is written."""
     while True:
         plain = _plain(text)
         opening, found = plain.find("{"), None
         for key in keys:
-            members = _members(plain, opening) if plain[opening : opening + 1] == "{" else []
+            members = (
+                _members(plain, opening) if plain[opening : opening + 1] == _opener(key) else []
+            )
             if (found := _last(members, key)) is None:
                 return text
             opening = found.value_start
         assert found is not None
         text = _without(text, members, found)
+        if isinstance(found.key, int):
+            return text
 
 
-def _appended(text: str, opening: int, members: list[_Member], key: str, value: Any) -> str:
+def _opener(key: Key) -> str:
+    return "[" if isinstance(key, int) else "{"
+
+
+def _appended(text: str, opening: int, members: list[_Member], key: Key, value: Any) -> str:
     unit, outer = _indent_unit(_plain(text)), _margin(text, opening)
     margin, after, ending = outer + unit, opening + 1, ""
     if members:
@@ -78,7 +90,8 @@ def _appended(text: str, opening: int, members: list[_Member], key: str, value: 
     # A comment at the end of the line stays with what it describes.
     after = _skip(_TO_LINE_END, text, after)
     closing = "" if text[after] == "\n" else f"\n{outer}"
-    member = f"\n{margin}{json.dumps(key)}: {_written(value, margin, unit)}{ending}{closing}"
+    label = "" if isinstance(key, int) else f"{json.dumps(key)}: "
+    member = f"\n{margin}{label}{_written(value, margin, unit)}{ending}{closing}"
     return text[:after] + member + text[after:]
 
 
@@ -98,10 +111,10 @@ def _without(text: str, members: list[_Member], member: _Member) -> str:
 
 def _members(plain: str, opening: int) -> list[_Member]:
     decode = json.JSONDecoder().raw_decode
-    members = []
+    members: list[_Member] = []
     start = _skip(_GAP, plain, opening + 1)
-    while plain[start] != "}":
-        key, after_key = decode(plain, start)
+    while plain[start] not in "}]":
+        key, after_key = (len(members), start) if plain[opening] == "[" else decode(plain, start)
         value_start = _skip(_GAP, plain, after_key)
         end = decode(plain, value_start)[1]
         members.append(_Member(key, start, value_start, end))
@@ -109,7 +122,7 @@ def _members(plain: str, opening: int) -> list[_Member]:
     return members
 
 
-def _last(members: list[_Member], key: str) -> _Member | None:
+def _last(members: list[_Member], key: Key) -> _Member | None:
     """Of a key written twice, parsers keep the last."""
     return next((member for member in reversed(members) if member.key == key), None)
 
@@ -121,10 +134,13 @@ def _comma_after(text: str, member: _Member) -> int | None:
 
 
 def _written(value: Any, margin: str, unit: str) -> str:
+    inner = margin + unit
+    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        items = (inner + _written(item, inner, unit) for item in value)
+        return "[\n" + ",\n".join(items) + f"\n{margin}]"
     if not isinstance(value, dict) or not value:
         # Escapes read the same in every encoding.
         return json.dumps(value)
-    inner = margin + unit
     lines = (f"{inner}{json.dumps(k)}: {_written(v, inner, unit)}" for k, v in value.items())
     return "{\n" + ",\n".join(lines) + f"\n{margin}}}"
 
