@@ -19,11 +19,15 @@ FILES = {
 }
 
 
-def test_the_model_hears_the_rules_the_server_and_what_its_edit_broke(root):
+def test_the_model_hears_the_rules_the_server_and_what_its_edit_broke(root, home):
     make_repository(root, FILES)
     with mcp_client("--mcp-only", cwd=root) as agent:
         agent.call("set_known_fact", text="Money is never a float", type="rule")
     assert run_cli("setup", "claude-code", "--hooks").returncode == 0
+    # A busy machine must not look like a server that is down.
+    settings = home / ".claude/settings.json"
+    patient = settings.read_text().replace('claude-code"', f'claude-code --seconds {PATIENCE}"')
+    settings.write_text(patient.replace('"timeout": 10', f'"timeout": {PATIENCE}'))
     path = {"file_path": str(root / "tax.py")}
     with scripted_model(
         ("mcp__codecairn__code_impact", {"symbol_name": "rate"}),

@@ -8,7 +8,7 @@ import pytest
 
 from codecairn.cli import main
 from codecairn.cli.hooks.dialects import DIALECTS
-from support.clients import mcp_client, run_cli, server_pid, stop_any_server
+from support.clients import COMMAND, PATIENCE, mcp_client, run_cli, server_pid, stop_any_server
 from support.projects import make_repository, write_files
 
 FILES = {
@@ -29,7 +29,8 @@ THEIRS = """\
 
 
 def hook(moment, root, client="claude-code", **event):
-    done = run_cli("hook", moment, client, input=json.dumps({"cwd": str(root), **event}))
+    text = json.dumps({"cwd": str(root), **event})
+    done = run_cli("hook", moment, client, "--seconds", PATIENCE, input=text)
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout and json.loads(done.stdout)
 
@@ -116,7 +117,7 @@ def test_an_edit_reports_each_broken_use_once(root):
         write_files(root, {"tax.py": "def tax_rate(country):\n    return 19\n"})
         assert hook("edit", root, tool_name="read_file") == ""
         assert "- main.py:4 " in told("edit", root, session_id="a")
-        write_files(root, {"main.py": "\n" + FILES["main.py"]})
+        write_files(root, {"main.py": "# Totals\n" + FILES["main.py"]})
         assert hook("edit", root, session_id="a") == ""
         assert "- main.py:5 " in told("edit", root, session_id="b")
         write_files(root, {"tax.py": "def vat():\n    return 19\n"})
@@ -124,6 +125,12 @@ def test_an_edit_reports_each_broken_use_once(root):
     stop_any_server()
     assert hook("edit", root, session_id="c") == ""
     assert server_pid() is None
+
+
+def test_a_hook_that_is_kept_waiting_gives_up_silently():
+    command = [*COMMAND, "hook", "edit", "codex", "--seconds", "0.01"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        assert (process.wait(PATIENCE), process.stdout.read()) == (0, b"")
 
 
 @pytest.mark.parametrize("event", ["", "not json", "[]", '{"cwd": "/no/such/folder"}'])

@@ -47,6 +47,7 @@ def calls(root, monkeypatch):
         "flow_trace": {"symbol_name": "total"},
         "project_map": {},
         "diff_impact": {},
+        "code_history": {"symbol_name": "rate"},
         "memo": {"items": [MEMO | {"content": "Reviewed each year"}]},
         "system_recall": {"keywords": "law"},
         "revise_memo": {"memo_id": memo_id, "action": "history"},

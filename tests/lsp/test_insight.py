@@ -34,6 +34,20 @@ def lenses(editor: Editor, path: str) -> dict[str, Any]:
     return {command["title"]: command for command in commands}
 
 
+def test_a_hover_gives_the_last_real_change_as_text(root: Path) -> None:
+    make_repository(root, FILES)
+    commit(root, {"tax.py": FILES["tax.py"].replace("2", "3")}, "Raise [it](x) <b>")
+    commit(root, {"tax.py": FILES["tax.py"].replace(" * 2", "*3")}, "Reformat")
+    with lsp_client(root) as editor:
+
+        def hover() -> str:
+            at = {"position": {"line": 0, "character": 5}, **editor.document("tax.py")}
+            return editor.request(types.TEXT_DOCUMENT_HOVER, **at)["contents"]["value"]
+
+        wait_for(lambda: "Last change" in hover())
+        assert "Last change: Raise [it](x) &lt;b&gt; (" in MarkdownIt().render(hover())
+
+
 def test_an_agents_memo_shows_in_hovers_and_lenses(root: Path) -> None:
     with lsp_client(make_repository(root, FILES), clientCommands=True, status=True) as editor:
         assert list(lenses(editor, "tax.py")) == ["1 caller", "1 test"]

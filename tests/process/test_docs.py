@@ -14,7 +14,7 @@ DOCS = CHECKOUT / "docs"
 _NAME = r"[A-Z][A-Z_]*[A-Z]"
 _VARIABLE = re.compile(
     rf'"((?:CODECAIRN|MPM_PROJECT|TESTIGO_RECALL|PR_IMPACT)_{_NAME})"'
-    rf'|(?:environ(?:ment(?:\(\))?)?\.get|getenv|_folder)\("({_NAME})"'
+    rf'|(?:environ(?:ment(?:\(\))?)?\.get|getenv|\bfolder)\("({_NAME})"'
 )
 
 

@@ -19,11 +19,14 @@ def add_commands(commands: Commands) -> None:
     parser = commands.add("hook", "Answer a client's hook (see setup --hooks)", _hook)
     parser.add_argument("moment", choices=MOMENTS, help="a conversation's start, or an edit")
     parser.add_argument("client", choices=DIALECTS, metavar="CLIENT", help=", ".join(DIALECTS))
+    parser.add_argument(
+        "--seconds", type=float, default=PATIENCE_SECONDS, help="when to give up; 5 by default"
+    )
 
 
 def _hook(args: Namespace) -> None:
     """Whatever goes wrong or takes too long, the agent carries on undisturbed."""
-    deadline = threading.Timer(PATIENCE_SECONDS, os._exit, [0])
+    deadline = threading.Timer(args.seconds, os._exit, [0])
     deadline.daemon = True
     deadline.start()
     with suppress(Exception):

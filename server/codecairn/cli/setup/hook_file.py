@@ -8,7 +8,7 @@ from typing import Any
 from codecairn.cli.setup.client_file import ClientFile
 from codecairn.cli.setup.json_edits import Key, drop, load, put
 
-_OUR_COMMAND = re.compile(r"codecairn(\.exe)?['\"]? hook (start|edit) [\w-]+$", re.IGNORECASE)
+_OUR_COMMAND = re.compile(r".*codecairn(\.exe)?['\"]? hook (start|edit) [\w-]+", re.IGNORECASE)
 
 
 class HookFile(ClientFile):
@@ -72,20 +72,22 @@ def _hooks(values: Mapping[str, Any]) -> Iterator[tuple[tuple[Key, ...], Any]]:
                 yield ("hooks", event, at), entry
 
 
-def _is_ours(hook: Any) -> bool:
-    return isinstance(hook, dict) and bool(_OUR_COMMAND.search(str(hook.get("command"))))
+def _our_command(hook: Any) -> str:
+    """Without the options that the user has added. Empty for another program's hook."""
+    found = isinstance(hook, dict) and _OUR_COMMAND.match(str(hook.get("command")))
+    return found[0] if found else ""
 
 
 def _ours(values: Mapping[str, Any]) -> list[tuple[tuple[Key, ...], Any]]:
-    return [(keys, hook) for keys, hook in _hooks(values) if _is_ours(hook)]
+    return [(keys, hook) for keys, hook in _hooks(values) if _our_command(hook)]
 
 
 def _others(values: Mapping[str, Any]) -> list[tuple[Key, Any]]:
-    return [(keys[1], hook) for keys, hook in _hooks(values) if hook and not _is_ours(hook)]
+    return [(keys[1], hook) for keys, hook in _hooks(values) if hook and not _our_command(hook)]
 
 
 def _commands(values: Mapping[str, Any]) -> list[tuple[Key, str]]:
-    return sorted((keys[1], hook["command"]) for keys, hook in _ours(values))
+    return sorted((keys[1], _our_command(hook)) for keys, hook in _ours(values))
 
 
 def _at(values: Any, keys: Sequence[Key]) -> Any:
