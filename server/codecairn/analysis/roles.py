@@ -15,6 +15,11 @@ def markup_languages() -> frozenset[str]:
     return frozenset(name for name, pack in packs().items() if pack.is_markup)
 
 
+def is_template(graph: Graph, symbol: Symbol) -> bool:
+    """Whether it is a template, or lies in one."""
+    return packs()[graph.files[symbol.file].language].is_template
+
+
 def is_markup(graph: Graph, symbol: Symbol) -> bool:
     return symbol.kind == "translation" or graph.files[symbol.file].language in markup_languages()
 

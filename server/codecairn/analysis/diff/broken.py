@@ -7,9 +7,11 @@ from codecairn.analysis.diff.baseline import stopped_parsing
 from codecairn.analysis.diff.required import calls_lacking_fields
 from codecairn.analysis.keys import is_only_used
 from codecairn.analysis.mentions.meanings import named_by
+from codecairn.analysis.roles import is_template
 from codecairn.facts import expressions as op
+from codecairn.facts import templates
 from codecairn.facts.arguments import misfit
-from codecairn.facts.edges import EXACT, LIKELY, STORED, Edge
+from codecairn.facts.edges import EXACT, LIKELY, STORED, Edge, via_name
 from codecairn.facts.expressions import Term
 from codecairn.facts.files import File
 from codecairn.facts.symbols import (
@@ -45,6 +47,7 @@ class BrokenCall(NamedTuple):
     confidence: int
     gone: int = 0  # the id that its target had
     is_field: bool = False  # what is gone was a field
+    is_template: bool = False  # or a template
 
 
 class Damage(NamedTuple):
@@ -230,9 +233,13 @@ def _dangling(graph: Graph, link: _Link, owner: Symbol, is_data: bool) -> Iterat
     if edge.kind == REFERS and target.flags & (ASSIGNED | LOCAL):
         return  # it may be assigned somewhere else, or be a plain local now
     # A member that is still there was lost to inference only; a top-level name, to an import.
-    if not is_gone and (target.parent or edge.confidence != EXACT):
+    # A filter, or a part of a template, may lose the name by which templates know it.
+    is_keyed = via_name(edge.via) == templates.VIA
+    if not is_gone and not is_keyed and (target.parent or edge.confidence != EXACT):
         return
-    if link.site.name != target.name and target.parent and not is_type(target) and not is_field:
+    in_template = is_template(graph, owner)
+    may_differ = is_type(target) or is_field or is_keyed or (in_template and edge.kind == REFERS)
+    if link.site.name != target.name and target.parent and not may_differ:
         return  # a constructor, which its class outlives
     file = graph.files[owner.file]
     fate = "is gone" if is_gone else "can no longer be reached by this name"
@@ -247,14 +254,15 @@ def _dangling(graph: Graph, link: _Link, owner: Symbol, is_data: bool) -> Iterat
             continue
         # An import of a deleted file looks like a library's.
         if "." in name and target.file in graph.files:
-            is_own = (is_data or edge.access) and name.endswith(f".{site.name}")
+            is_own = (is_data or edge.access or in_template) and name.endswith(f".{site.name}")
             is_supplied = is_read and not is_own
             if is_supplied or not target.parent or graph.find(link.outermost) is None:
                 continue
             sure = LIKELY  # a library's base class may have a member of this name
-        yield BrokenCall(
-            owner, site, f"`{target.qualified}` {fate}", None, sure, target.id, is_field
-        )
+        problem = f"`{target.qualified}` {fate}"
+        if is_keyed and not target.index:
+            problem = f"The template `{target.file if is_gone else site.name}` is gone"
+        yield BrokenCall(owner, site, problem, None, sure, target.id, is_field, is_keyed)
 
 
 def _same_sites(graph: Graph, file: File, link: _Link, owner: Symbol) -> Iterator[Site]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from codecairn.analysis.clients import clients_in, is_client_edge
 from codecairn.analysis.impact.callers import callers_of
 from codecairn.analysis.impact.dispatch import descendants, reachable
-from codecairn.analysis.roles import in_tests
+from codecairn.analysis.roles import in_tests, is_template
 from codecairn.facts.edges import DECLARED, EXACT, LIKELY, OVERRIDE, POSSIBLE, Edge
 from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, HIDDEN, REFERS, Symbol, is_type
 from codecairn.index.graph import Graph
@@ -45,6 +45,9 @@ class Links:
                     edge.kind == REFERS and self._runs(self.graph.symbol(edge.target))
                 ):
                     by_source.setdefault(edge.source, []).append(edge)
+            # Code renders a template last, wherever it names it.
+            for named in () if is_template(self.graph, symbol) else by_source.values():
+                named.sort(key=lambda edge: self._is_page(self.graph.symbol(edge.target)))
         # An inline handler has the id of the symbol around it, and only some of its lines.
         edges = by_source.get(symbol.id, [])
         if self.graph.find(symbol.id) is symbol:
@@ -73,7 +76,9 @@ class Links:
         for edge in (e for e in edges if e.kind == CALLS or not is_client_edge(e)):
             source = self.graph.symbol(edge.source)
             if source is not symbol and not is_type(source) and self.admits(source):
-                link = Link(source, edge.line, edge.confidence, edge.via, _passes(edge, symbol))
+                link = Link(
+                    source, edge.line, edge.confidence, edge.via, self._passes(edge, symbol)
+                )
                 best[source.id] = min(best.get(source.id, link), link, key=_doubt)
         return sorted(best.values(), key=lambda link: (link.symbol.file, link.line))
 
@@ -84,7 +89,7 @@ class Links:
             target = graph.symbol(edge.target)
             if is_type(target) and edge.site in built:
                 continue  # its constructor stands for it
-            passed = _passes(edge, target)
+            passed = self._passes(edge, target)
             confidence = max(edge.confidence, LIKELY) if passed else edge.confidence
             yield Link(target, edge.line, confidence, edge.via, passed)
             if target.kind in ("method", "property"):
@@ -96,16 +101,19 @@ class Links:
             edge = client.edge(handler)
             yield Link(handler, edge.line, edge.confidence, edge.via)
 
-    @staticmethod
-    def _runs(symbol: Symbol) -> bool:
-        runs = symbol.kind in CALLABLE_KINDS or symbol.kind == "property"
-        return runs and not symbol.flags & HIDDEN
+    def _runs(self, symbol: Symbol) -> bool:
+        runs = symbol.kind in CALLABLE_KINDS or symbol.kind == "property" or self._is_page(symbol)
+        return runs and not (symbol.index and symbol.flags & HIDDEN)
 
+    def _is_page(self, symbol: Symbol) -> bool:
+        return not symbol.index and is_template(self.graph, symbol)
 
-def _passes(edge: Edge, target: Symbol) -> bool:
-    """Python's special methods are only referred to where the language calls them itself."""
-    is_special = target.name.startswith("__") and target.name.endswith("__")
-    return edge.kind == REFERS and target.kind in CALLABLE_KINDS and not is_special
+    def _passes(self, edge: Edge, target: Symbol) -> bool:
+        """A template calls what it names, and Python calls the special methods itself."""
+        if edge.kind != REFERS or target.kind not in CALLABLE_KINDS:
+            return False
+        is_special = target.name.startswith("__") and target.name.endswith("__")
+        return not is_special and not is_template(self.graph, self.graph.symbol(edge.source))
 
 
 def _doubt(link: Link) -> tuple[bool, int]:

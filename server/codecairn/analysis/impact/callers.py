@@ -15,7 +15,7 @@ from codecairn.analysis.entrypoints import EntryPoint, entry_points
 from codecairn.analysis.impact.dispatch import Lineage, ancestors, descendants, reachable
 from codecairn.analysis.keys import same_key
 from codecairn.analysis.mentions.finding import Mentions, is_distinctive, mentions_of
-from codecairn.analysis.roles import in_test_module, in_tests
+from codecairn.analysis.roles import in_test_module, in_tests, is_template
 from codecairn.base.wording import counted
 from codecairn.facts.edges import EXACT, FLOWED, OVERRIDE, POSSIBLE, Edge
 from codecairn.facts.symbols import (
@@ -353,7 +353,8 @@ def _risk(
     ]
     further = sum(len(counting(step)) for step in indirect)
     heirs = len(counting(below))
-    noun = "call site" if symbol.kind in CALLABLE_KINDS else "use" if symbol.index else "import"
+    is_used = symbol.index or is_template(graph, symbol)
+    noun = "call site" if symbol.kind in CALLABLE_KINDS else "use" if is_used else "import"
     outside = "" if of_test else " outside tests"
     reasons = [f"no {noun}s{outside}"]
     if sites:

@@ -31,9 +31,11 @@ _STEP = re.compile(rb"\s*(?:[?&]?\.|\??->|::)([A-Za-z_]\w*[?!]?)|[({]")
 _MOST_ENTRIES = 100
 
 
-def render(keys: Keys, at: Node | Span, key: str, given: Mapping[str, Expr]) -> None:
+def render(
+    keys: Keys, at: Node | Span, key: str, given: Mapping[str, Expr], *, is_required: bool = True
+) -> None:
     """`at` is the template's name, or an empty span if a convention gives the name."""
-    keys.use(TEMPLATES, key, at)
+    keys.use(TEMPLATES, key, at, is_required=is_required)
     names = {**given, templates.KEY: keys.term(op.String(key))}
     record = keys.term(op.Record(tuple(names), tuple(names.values())))
     keys.alias(_RENDERINGS, templates.slot_of(key), at, keys.owner(at), record)

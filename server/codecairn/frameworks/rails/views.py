@@ -23,6 +23,8 @@ _FOLDER = re.compile(
     r"(?:^|/)app/(?:views/(.+)/[^/]+|(?:controllers|mailers|models|helpers)/(.+?)"
     r"(?:_controller|_helper)?\.rb)$"
 )
+#: An action with one of these may do without its view.
+_ANSWERS = re.compile(rb"\b(?:render|redirect_|respond_|send_(?:data|file)|head\b|template_name)")
 _LOCAL = re.compile(rb":?(?P<name>\w+)(?:\s*=>|:(?!:))\s*")
 
 
@@ -72,7 +74,9 @@ def _read_actions(keys: Keys) -> None:
         if is_action and keys.symbols[action.parent].name.endswith(_RENDERERS):
             given = {templates.FIELDS: keys.term(op.Self(action.parent))}
             key = templates.NEARBY + action.name
-            rendering.render(keys, rendering.start_of(keys, action), key, given)
+            answers = _ANSWERS.search(keys.source, *rendering.span_of(keys, action))
+            at = rendering.start_of(keys, action)
+            rendering.render(keys, at, key, given, is_required=not answers)
 
 
 def _read_calls(keys: Keys) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from codecairn.base.paths import folder_of
+from codecairn.base.paths import folder_of, shared_depth
 from codecairn.base.words import split_words
 from codecairn.facts.edges import via_named
 from codecairn.facts.files import File
@@ -72,7 +72,7 @@ def _namesakes(
 
 
 def _member_of_one(resolver: "Resolver", template: File, types: list[Symbol], name: str) -> Value:
-    """Of types that share a name, it takes one whose folder is named in the template's path."""
+    """Of types that share a name, the one whose folder the template's path names, or the nearest."""
     found: dict[Symbol, Named] = {}
     folders = folder_of(template.path).split("/")
     for symbol in types:
@@ -81,5 +81,6 @@ def _member_of_one(resolver: "Resolver", template: File, types: list[Symbol], na
             if type(item) is Named:
                 found[item.symbols[0]] = item
     near = [s for s in found if folder_of(s.file).rpartition("/")[2] in folders]
-    chosen = [*found] if len(found) == 1 else near
+    depths = {symbol: shared_depth(symbol.file, template.path) for symbol in found}
+    chosen = near or [symbol for symbol in found if depths[symbol] == max(depths.values())]
     return found[chosen[0]] if len(chosen) == 1 else None

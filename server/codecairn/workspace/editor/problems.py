@@ -6,6 +6,7 @@ from codecairn.analysis.diff.broken import damage_since
 from codecairn.analysis.diff.leftovers import leftovers_of
 from codecairn.analysis.diff.routes import broken_requests
 from codecairn.analysis.navigation.spans import Lines, Span, span_of
+from codecairn.analysis.roles import is_template
 from codecairn.facts.edges import EXACT
 from codecairn.facts.symbols import CALLS
 from codecairn.workspace.editor.baseline import Baseline
@@ -47,11 +48,12 @@ class Problems:
         for (path, request, *_), problem in broken_requests(self._index, graph, old):
             span = Span(path, request.line, request.column, request.end_column)
             problems.append(Problem(span, problem, None))
-        fields = [c for c in damage.broken if c.is_field and c not in calls]
-        for use in fields:
+        others = [c for c in damage.broken if c not in calls]
+        uses = [c for c in others if c.is_field or c.is_template or is_template(graph, c.owner)]
+        for use in uses:
             span = lines.span(use.owner.file, use.site.line, use.site.column, use.site.name)
             problems.append(Problem(span, use.problem, None, "leftover"))
-        for leftover in leftovers_of(graph, old, [*calls, *fields]):
+        for leftover in leftovers_of(graph, old, [*calls, *uses]):
             if leftover.breaks:
                 message = f"`{leftover.gone.qualified}` is gone, but its name is still used here"
                 problems.append(Problem(span_of(leftover.mention), message, None, "leftover"))
