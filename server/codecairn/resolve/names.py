@@ -160,6 +160,9 @@ class Names:
 
     def _in_scope(self, file: File, scope: Symbol, name: str, want: int, innermost: bool) -> Value:
         if is_type(scope) or scope.kind == "extension":
+            # What a type mixes in is not sought among its ancestors, which rest on the answer.
+            if want == AS_TYPE and innermost and self._is_mixed_in(file, scope, name):
+                return self._direct(inner_space(scope), name, want, file.path)
             if self._rules.implicit_members:
                 members = self._resolver.members
                 return members.declared(members.receiver(scope), name, want, file.path)
@@ -169,6 +172,19 @@ class Names:
             return None
         space = inner_space(scope)
         return self._direct(space, name, want, file.path) or self._wildcards([space], name, want)
+
+    def _is_mixed_in(self, file: File, scope: Symbol, name: str) -> bool:
+        """Whether a base that the type's own body adds, as Ruby's `include` does, starts so."""
+        terms, waiting = self._lookup.body(file).terms, [*self._lookup.detail(scope).bases]
+        while waiting:
+            match terms[waiting.pop()]:
+                case op.Typed(inner) | op.Attr(inner):
+                    waiting.append(inner)
+                case op.First(options):
+                    waiting += options
+                case op.Name(first, context) if (first, context) == (name, scope.index):
+                    return True
+        return False
 
     def _in_file(self, file: File, name: str, want: int) -> Value:
         path = file.path

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from codecairn.analysis.affected_tests.cases import is_case, is_test
 from codecairn.analysis.affected_tests.steps import Way, Ways
-from codecairn.analysis.roles import in_tests
+from codecairn.analysis.roles import in_tests, is_template
 from codecairn.analysis.rows import located
 from codecairn.base.results import SymbolRow
 from codecairn.facts.symbols import CALLABLE_KINDS, Symbol
@@ -83,7 +83,7 @@ def tests_for(
             is_called = way.is_call and step.is_called
             # Importing a file runs what its top level calls, but not what it only registers.
             is_idle = not (way.user.index or is_called or in_tests(graph, way.user))
-            if way.user.id not in seen and not is_idle:
+            if way.user.id not in seen and (not is_idle or is_template(graph, way.user)):
                 marks = way.by_name or step.by_name, step.doubt + way.doubt, is_called
                 user = Test(way.user, step.depth + 1, symbol, step.origin, *marks)
                 heappush(queue, (user.doubt, user.depth, next(order), user))

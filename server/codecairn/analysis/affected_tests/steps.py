@@ -13,7 +13,7 @@ from codecairn.analysis.affected_tests.guards import Guards
 from codecairn.analysis.affected_tests.requests import Requests
 from codecairn.analysis.impact.dispatch import ancestors, descendants
 from codecairn.analysis.keys import same_key
-from codecairn.analysis.roles import in_tests
+from codecairn.analysis.roles import in_tests, is_template
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import Edge
 from codecairn.facts.files import File
@@ -137,7 +137,7 @@ class Ways:
         for test, unsure in self._requests.to_line(user, edge.line) if self._requests else ():
             yield Way(test, doubt + unsure)
         doubt += self._guarded(user, edge)
-        if edge.kind == REFERS and not in_tests(graph, symbol):
+        if edge.kind == REFERS and not in_tests(graph, symbol) and not is_template(graph, user):
             if symbol.kind in CALLABLE_KINDS:
                 yield Way(user, doubt + self._handed_on(symbol, user, edge))
                 return

@@ -226,15 +226,16 @@ def _old_links(index: Index, graph: Graph, shrunk: dict[str, File]) -> list[_Lin
 def _dangling(graph: Graph, link: _Link, owner: Symbol, is_data: bool) -> Iterator[BrokenCall]:
     target, edge = link.target, link.edge
     is_gone, is_field = graph.find(target.id) is None, target.kind == "field"
-    if edge.kind not in _NEEDING_A_TARGET or edge.via == STORED or target.flags & HIDDEN:
+    # A template, a filter or a tag is known by a key, which it may lose while it stays.
+    is_keyed = via_name(edge.via) == templates.VIA
+    is_hidden = target.flags & HIDDEN and not is_keyed
+    if edge.kind not in _NEEDING_A_TARGET or edge.via == STORED or is_hidden:
         return
     if edge.via == UNIQUE_NAME:
         return  # only its name tied the use to it, so the use is weighed as a leftover
     if edge.kind == REFERS and target.flags & (ASSIGNED | LOCAL):
         return  # it may be assigned somewhere else, or be a plain local now
     # A member that is still there was lost to inference only; a top-level name, to an import.
-    # A filter, or a part of a template, may lose the name by which templates know it.
-    is_keyed = via_name(edge.via) == templates.VIA
     if not is_gone and not is_keyed and (target.parent or edge.confidence != EXACT):
         return
     in_template = is_template(graph, owner)

@@ -72,7 +72,7 @@ def _namesakes(
 
 
 def _member_of_one(resolver: "Resolver", template: File, types: list[Symbol], name: str) -> Value:
-    """Of types that share a name, the one whose folder the template's path names, or the nearest."""
+    """Of types with one name, that whose folder the template's path names, or the nearest."""
     found: dict[Symbol, Named] = {}
     folders = folder_of(template.path).split("/")
     for symbol in types:
