@@ -1,12 +1,19 @@
 """The commits behind a definition, on real repositories."""
 
-from codecairn.analysis.history import tracing
+import pytest
+
+from codecairn.workspace.code import history as histories
 from support.clients import run_cli
 from support.projects import commit, git, make_repository
 from support.questions import asked
 
 RATE = "def rate(amount, country):\n    base = lookup(country)\n    return amount * base + {}\n"
 OTHER = "\n\ndef other():\n    return {}\n"
+
+
+@pytest.fixture(autouse=True)
+def time_enough(monkeypatch):
+    monkeypatch.setattr(histories, "_SECONDS_A_COMMIT", 9)
 
 
 def history(project, name="rate", **arguments):
@@ -103,9 +110,8 @@ def test_what_is_missing_is_said(project, root, tmp_path, monkeypatch):
         assert "shallow" in history(shallow)["notes"][0]
     project.write({"new.py": "def fresh(): ...\n"})
     assert "No commit has it" in history(project, "fresh")["notes"][0]
-    monkeypatch.setattr(tracing, "_BYTES_FOR_EACH", 1)
-    monkeypatch.setattr(tracing, "_LEAST_BYTES", 1)
-    assert "The search stopped at" in history(project, limit=1)["notes"][0]
+    monkeypatch.setattr(histories, "_SECONDS_A_COMMIT", 0)
+    assert "The search stopped" in history(project)["notes"][0]
 
 
 def test_a_project_in_a_folder_of_its_repository(root):

@@ -4,7 +4,9 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Sequence
+import threading
+import time
+from collections.abc import Generator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,6 +41,7 @@ _TRANSPORT_PROGRAM = re.compile(
     r"core\.(sshcommand|gitproxy|askpass|alternaterefscommand)"
     r"|credential\.(.*\.)?helper|remote\..*\.(uploadpack|vcs)"
 )
+_NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 _NO_DRIVERS = ("--no-ext-diff", "--no-textconv", "--no-color")
 # Looking inside a submodule's working tree would use the submodule's own configuration.
 _NO_SUBMODULES = "--ignore-submodules=dirty"
@@ -127,6 +130,42 @@ def git(
             f"git {command} failed: {cause[:300] or f'status {done.returncode}'}", advice
         )
     return done.stdout
+
+
+def log_stream(
+    root: Path, *options: str, start: str, path: str, seconds: float
+) -> Generator[bytes, None, None]:
+    """The output of `git log` for one path, as it comes. Closing the generator ends git.
+
+    Raises TimeoutError when the seconds have passed, and GitFailed.
+    """
+    _check_revision(start)
+    arguments = ["log", *_OPTIONS["log"], *options, start, "--", path]
+    command, environment = _command(root, arguments, _CONFIGURATION, "none")
+    with subprocess.Popen(
+        command,
+        bufsize=0,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=environment,
+        creationflags=_NO_WINDOW,
+    ) as process:
+        assert process.stdout
+        ends = time.monotonic() + seconds
+        timer = threading.Timer(seconds, process.kill)
+        timer.start()
+        try:
+            while chunk := process.stdout.read(65536):
+                yield chunk
+            status = process.wait()
+        finally:
+            timer.cancel()
+            process.kill()
+    if status and time.monotonic() >= ends:
+        raise TimeoutError
+    if status:
+        raise GitFailed("git log failed", f"Check that `git log` works in {root}.")
 
 
 def git_line(
@@ -223,14 +262,10 @@ def _without_filters(own_keys: list[str]) -> dict[str, str]:
     }
 
 
-def _run(
-    root: Path,
-    arguments: list[str],
-    overrides: dict[str, str],
-    feed: bytes | None,
-    timeout: float,
-    protocols: str = "none",
-) -> subprocess.CompletedProcess[bytes]:
+def _command(
+    root: Path, arguments: list[str], overrides: dict[str, str], protocols: str
+) -> tuple[list[str], dict[str, str]]:
+    """The command line, and its environment."""
     environment = {
         name: value
         for name, value in client_environment().items()
@@ -249,14 +284,26 @@ def _run(
     # Windows looks in the working directory first, which may be the project.
     if program is None or not os.path.isabs(program):
         raise GitFailed("git was not found", "Install git and put it on PATH.")
+    return [program, "--no-pager", "-C", str(root), *options, *arguments], environment
+
+
+def _run(
+    root: Path,
+    arguments: list[str],
+    overrides: dict[str, str],
+    feed: bytes | None,
+    timeout: float,
+    protocols: str = "none",
+) -> subprocess.CompletedProcess[bytes]:
+    command, environment = _command(root, arguments, overrides, protocols)
     try:
         return subprocess.run(
-            [program, "--no-pager", "-C", str(root), *options, *arguments],
+            command,
             input=feed or b"",
             capture_output=True,
             env=environment,
             timeout=timeout,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            creationflags=_NO_WINDOW,
         )
     except subprocess.TimeoutExpired as error:
         raise GitFailed(

@@ -1,15 +1,17 @@
 """Commits as git lists them, and as answers show them. A message is only ever data."""
 
+import os
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from codecairn.base.results import Row
 from codecairn.base.wording import one_line, shortened
-from codecairn.files.git import fields, git
+from codecairn.files.git import fields, git, log_stream
 
 #: How many of the newest commits have their messages searched.
 MOST_SEARCHED = 50_000
@@ -69,15 +71,21 @@ def commit_row(commit: Commit, change: str = "") -> CommitRow:
     )
 
 
-@lru_cache(maxsize=32)
-def file_log(root: Path, start: str, path: str, count: int) -> list[tuple[Commit, FileEdit]]:
-    """The newest commits, from the one with the id `start`, that touched a file."""
+def file_log(
+    root: Path, start: str, path: str, seconds: float
+) -> Generator[list[tuple[Commit, FileEdit]], None, None]:
+    """The commits, from the one with the id `start`, that touched a file, as git finds them."""
     options = (*_RAW, _FORMAT, "--root", "--no-merges", "--no-renames", "--no-follow")
-    output = git(root, "log", *options, f"--max-count={count}", revisions=[start], paths=[path])
-    found = []
-    for commit, rest in _commits_in(output):
-        found += [(commit, edit) for edit in _edits(rest) if edit.path == path]
-    return found
+    # A commit's output ends with what happened to the file, and its path.
+    whole = re.compile(rb"(?s).* [A-Z]\0%b\0" % re.escape(os.fsencode(path)))
+    unread = b""
+    with closing(log_stream(root, *options, start=start, path=path, seconds=seconds)) as chunks:
+        for chunk in chunks:
+            unread += chunk
+            if found := whole.match(unread):
+                unread = unread[found.end() :]
+                edits = ((c, edit) for c, rest in _commits_in(found[0]) for edit in _edits(rest))
+                yield [(commit, edit) for commit, edit in edits if edit.path == path]
 
 
 def edits_of(root: Path, commit: str, holding: str = "") -> list[FileEdit]:

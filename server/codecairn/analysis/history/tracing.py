@@ -1,7 +1,8 @@
 """Follows one definition back through the commits of its file, and of the files it came from."""
 
-import threading
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,13 +13,8 @@ from codecairn.facts.files import File
 from codecairn.files.git import blobs, commit_of
 from codecairn.files.text import source_text
 
-#: The bytes that may be parsed for each commit that is asked for. Reading costs a fiftieth.
-_BYTES_FOR_EACH = 200_000
-_LEAST_BYTES = 600_000
-_READING = 50
+#: How many commits have their files read by one run of git.
 _BATCH = 24
-#: git is first asked for a few commits, as it then stops early.
-_LOG_SIZES = (48, 1000, 1_000_000)
 _MOST_ORIGINS = 6
 
 Parse = Callable[[str, str], File | None]
@@ -31,81 +27,86 @@ class Revision(NamedTuple):
 
 class Trace(NamedTuple):
     revisions: list[Revision]
-    #: Where the work that was allowed ran out, if it did.
-    stopped_at: Commit | None
+    #: Whether the time ran out, and the last commit that was looked at.
+    is_cut: bool
+    reached: Commit | None
     #: Why older commits cannot be read, if they cannot.
     obstacle: str
     paths: set[str]
 
 
-class Tracer:
-    """Keeps what it has found, and goes further back only when asked for more. Thread-safe."""
+def trace(
+    root: Path, head: str, present: Version, parse: Parse, count: int, seconds: float
+) -> Trace:
+    """Its newest `count` revisions, or as many as there are or the seconds allow."""
+    tracer = _Tracer(root, present, parse, time.monotonic() + seconds)
+    reached, is_cut, obstacle = None, False, ""
+    try:
+        with closing(tracer.follow(head, present)) as commits:
+            for commit in commits:
+                reached = commit
+                if len(tracer.found) >= count:
+                    break
+    except TimeoutError:
+        is_cut = True
+    except GitFailed as error:
+        obstacle = error.what
+    return Trace(tracer.found, is_cut, reached, obstacle, tracer.paths)
 
-    def __init__(self, root: Path, head: str, present: Version, parse: Parse) -> None:
+
+class _Tracer:
+    def __init__(self, root: Path, present: Version, parse: Parse, deadline: float) -> None:
+        self.found: list[Revision] = []
+        self.paths = {present.file.path}
         self._root = root
         self._parse = parse
-        self._steps = self._follow(head, present)
-        self._found: list[Revision] = []
-        self._reached: Commit | None = None
-        self._obstacle = ""
-        self._has_ended = False
-        self._paths = {present.file.path}
+        self._deadline = deadline
         #: The names that it has had, the oldest first.
         self._names = [present.symbol.qualified]
-        self._spent = 0
         self._texts: dict[str, str] = {}
-        self._lock = threading.Lock()
 
-    def trace(self, count: int) -> Trace:
-        """At least `count` revisions, newest first, if there are so many and the work allows."""
-        allowed = max(count * _BYTES_FOR_EACH, _LEAST_BYTES)
-        with self._lock:
-            try:
-                while len(self._found) < count and self._spent < allowed and not self._has_ended:
-                    self._reached = next(self._steps, None)
-                    self._has_ended = self._reached is None
-            except GitFailed as error:
-                self._has_ended, self._obstacle = True, error.what
-            self._texts.clear()
-            is_short = len(self._found) < count and not self._has_ended
-            stopped_at = self._reached if is_short else None
-            return Trace([*self._found], stopped_at, self._obstacle, {*self._paths})
-
-    def _follow(self, start: str, known: Version) -> Iterator[Commit]:
+    def follow(self, start: str, known: Version) -> Generator[Commit, None, None]:
         """Yields after each commit that it has looked at."""
         while start:
-            path, log, start = known.file.path, self._log(start, known.file.path), ""
-            for commit, edit in log:
-                new = self._version_in(path, edit.blob, known)
-                old = new and self._version_in(path, edit.old_blob, new)
-                if new and not old:
-                    old = self._origin(commit, edit, new)
-                    self._found.append(Revision(commit, _arrival(old, new)))
-                    if old is None:
+            path = known.file.path
+            with closing(self._log(start, path)) as log:
+                start = ""
+                for commit, edit in log:
+                    if (before := self._step(commit, edit, known)) is None:
                         return
-                    self._names.insert(0, old.symbol.qualified)
-                elif new and old and old.differs_from(new):
-                    self._found.append(Revision(commit))
-                known = old or known
-                yield commit
-                if known.file.path != path:
-                    self._paths.add(known.file.path)
-                    start = commit_of(self._root, f"{commit.id}^")
-                    break
+                    known = before
+                    yield commit
+                    if known.file.path != path:
+                        self.paths.add(known.file.path)
+                        start = commit_of(self._root, f"{commit.id}^")
+                        break
 
-    def _log(self, start: str, path: str) -> Iterator[tuple[Commit, FileEdit]]:
+    def _step(self, commit: Commit, edit: FileEdit, known: Version) -> Version | None:
+        """Note what a commit did to it. Returns what it was before, or None if it was added."""
+        if (new := self._version_in(edit.path, edit.blob, known)) is None:
+            return known
+        if old := self._version_in(edit.path, edit.old_blob, new):
+            self.found += [Revision(commit)] if old.differs_from(new) else []
+            return old
+        old = self._origin(commit, edit, new)
+        self.found.append(Revision(commit, _arrival(old, new)))
+        self._names[:0] = [old.symbol.qualified] if old else []
+        return old
+
+    def _log(self, start: str, path: str) -> Generator[tuple[Commit, FileEdit], None, None]:
         """Has the texts of each commit's blobs at hand."""
-        at = 0
-        for size in _LOG_SIZES:
-            log = file_log(self._root, start, path, size)
-            while at < len(log):
-                edit = log[at][1]
-                if not self._texts.keys() >= {edit.blob, edit.old_blob} - {""}:
-                    self._read([edit for _, edit in log[at : at + min(_BATCH, 2 * at + 2)]])
-                yield log[at]
-                at += 1
-            if len(log) < size:
-                return
+        with closing(file_log(self._root, start, path, self._seconds_left())) as batches:
+            for batch in batches:
+                for at, (commit, edit) in enumerate(batch):
+                    self._seconds_left()
+                    if not self._texts.keys() >= {edit.blob, edit.old_blob} - {""}:
+                        self._read([edit for _, edit in batch[at : at + _BATCH]])
+                    yield commit, edit
+
+    def _seconds_left(self) -> float:
+        if (left := self._deadline - time.monotonic()) <= 0:
+            raise TimeoutError
+        return left
 
     def _read(self, edits: list[FileEdit]) -> None:
         wanted = {blob for edit in edits for blob in (edit.blob, edit.old_blob)} - {""}
@@ -115,7 +116,6 @@ class Tracer:
     def _version_in(self, path: str, blob: str, like: Version) -> Version | None:
         if (text := self._texts.get(blob)) is None:
             return None
-        self._spent += len(text) // _READING
         if like.stands_in(text):
             return like
         file = self._file(path, blob)
@@ -146,7 +146,7 @@ class Tracer:
     def _file(self, path: str, blob: str) -> File | None:
         if (text := self._texts.get(blob)) is None:
             return None
-        self._spent += len(text)
+        self._seconds_left()
         return self._parse(path, text)
 
 

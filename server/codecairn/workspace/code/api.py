@@ -97,7 +97,8 @@ class Code:
     def history(self, symbol_name: str, limit: int = 10, offset: int = 0) -> History:
         with self.question() as asked:
             subject = subject_of(asked, symbol_name)
-        return find_history(self._workspace, subject, limit, offset)
+        is_patient = self._patience is None
+        return find_history(self._workspace, subject, limit, offset, is_patient=is_patient)
 
     @contextmanager
     def question(self, scope: str = "") -> Iterator[Question]:

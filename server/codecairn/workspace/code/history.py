@@ -13,7 +13,7 @@ from codecairn.analysis.history.commits import (
     commit_row,
     search_messages,
 )
-from codecairn.analysis.history.tracing import Trace, Tracer
+from codecairn.analysis.history.tracing import Trace, trace
 from codecairn.analysis.history.versions import Version
 from codecairn.analysis.rows import symbol_row
 from codecairn.base.errors import GitFailed
@@ -28,7 +28,11 @@ from codecairn.workspace.workspace import Workspace
 
 _SHALLOW = "This clone is shallow, so older commits are missing: run `git fetch --unshallow`."
 _MOST_COMPANIONS = 5
-_KEPT_TRACERS = 32
+_KEPT_TRACES = 32
+#: The time for a search: so much for each commit that is asked for, and no less than for ten.
+_SECONDS_A_COMMIT = 0.15
+#: Nobody waits for a hover's search, and a shell command can be interrupted.
+_HOVER_SECONDS, _SHELL_SECONDS = 5, 60
 
 
 class CompanionRow(Row, frozen=True, kw_only=True):
@@ -75,24 +79,27 @@ def subject_of(asked: Question, name: str) -> Subject:
     return Subject(file, symbol, {graph.symbol(end).file for end in ends}, answer)
 
 
-def find_history(workspace: Workspace, subject: Subject, limit: int, offset: int) -> History:
-    trace = _trace(workspace, subject.file, subject.symbol, offset + limit + 1)
-    shown, next_offset = page(trace.revisions, limit, offset)
+def find_history(
+    workspace: Workspace, subject: Subject, limit: int, offset: int, *, is_patient: bool
+) -> History:
+    seconds = _SHELL_SECONDS if is_patient else _SECONDS_A_COMMIT * max(offset + limit, 10)
+    found = _trace(workspace, subject.file, subject.symbol, offset + limit + 1, seconds)
+    shown, next_offset = page(found.revisions, limit, offset)
     return replace(
         subject.answer,
         commits=tuple(commit_row(*revision) for revision in shown),
-        changes_with=() if offset else _companions(workspace, trace, subject.linked),
+        changes_with=() if offset else _companions(workspace, found, subject.linked),
         next_offset=next_offset,
-        notes=(*subject.answer.notes, *_notes(workspace, trace)),
+        notes=(*subject.answer.notes, *_notes(workspace, found)),
     )
 
 
 def last_change(workspace: Workspace, file: File, symbol: Symbol) -> CommitRow | None:
     """The newest commit that did more than move or reformat a definition."""
     try:
-        revisions = _trace(workspace, file, symbol, 1).revisions
+        revisions = _trace(workspace, file, symbol, 1, _HOVER_SECONDS).revisions
         if revisions and revisions[0].change.startswith("moved"):
-            revisions = _trace(workspace, file, symbol, 4).revisions
+            revisions = _trace(workspace, file, symbol, 4, _HOVER_SECONDS).revisions
     except GitFailed:
         return None
     return next((commit_row(*r) for r in revisions if not r.change.startswith("moved")), None)
@@ -113,42 +120,46 @@ def find_commits(
     return FoundCommits(rows, len(commits), tuple(notes))
 
 
-class _Tracers:
-    """One for each definition that was lately asked about, until HEAD or its file changes."""
+class _Traces:
+    """Those that were lately asked for, until HEAD, the clone's depth or the file changes."""
 
     def __init__(self, workspace: Workspace) -> None:
-        def make(head: str, is_shallow: bool, file: File, symbol: Symbol) -> Tracer:
-            return Tracer(workspace.root, head, Version(file, symbol), workspace.index.parse)
+        def make(
+            head: str, is_shallow: bool, file: File, symbol: Symbol, count: int, seconds: float
+        ) -> Trace:
+            present = Version(file, symbol)
+            return trace(workspace.root, head, present, workspace.index.parse, count, seconds)
 
-        self.of = lru_cache(_KEPT_TRACERS)(make)
+        self.of = lru_cache(_KEPT_TRACES)(make)
 
 
-def _trace(workspace: Workspace, file: File, symbol: Symbol, count: int) -> Trace:
+def _trace(workspace: Workspace, file: File, symbol: Symbol, count: int, seconds: float) -> Trace:
     if not (head := commit_of(workspace.root, "HEAD")):
         raise GitFailed("This project has no git history", "Make a first commit, then ask again.")
-    tracers = workspace.part(_Tracers)
-    return tracers.of(head, is_shallow(workspace.root), file, symbol).trace(count)
+    traces = workspace.part(_Traces)
+    return traces.of(head, is_shallow(workspace.root), file, symbol, count, seconds)
 
 
-def _companions(workspace: Workspace, trace: Trace, linked: set[str]) -> tuple[CompanionRow, ...]:
-    commits = [revision.commit for revision in trace.revisions]
+def _companions(workspace: Workspace, found: Trace, linked: set[str]) -> tuple[CompanionRow, ...]:
+    commits = [revision.commit for revision in found.revisions]
     counts = changed_together(workspace.root, commits) if len(commits) > 1 else {}
     usual = [
         CompanionRow(file=path, together=count, of=len(commits))
         for path, count in counts.items()
         if count >= max(2, len(commits) / 3)
-        and path not in linked | trace.paths
+        and path not in linked | found.paths
         and (workspace.root / path).exists()
     ]
     return tuple(sorted(usual, key=lambda row: (-row.together, row.file))[:_MOST_COMPANIONS])
 
 
-def _notes(workspace: Workspace, trace: Trace) -> Iterator[str]:
-    if stop := trace.stopped_at:
-        yield f"The search stopped at {stop.id[:12]} ({stop.date}). A larger limit goes further."
-    elif trace.obstacle:
-        yield f"Older commits could not be read: {trace.obstacle}."
-    elif not trace.revisions:
+def _notes(workspace: Workspace, found: Trace) -> Iterator[str]:
+    if found.is_cut:
+        where = f"at {at.id[:12]} ({at.date})" if (at := found.reached) else "before any commit"
+        yield f"The search stopped {where}. A larger limit gives it more time."
+    elif found.obstacle:
+        yield f"Older commits could not be read: {found.obstacle}."
+    elif not found.revisions:
         yield "No commit has it under this name and path yet."
     if is_shallow(workspace.root):
         yield _SHALLOW
