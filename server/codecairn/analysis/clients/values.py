@@ -10,7 +10,7 @@ HOLE = re.compile(r"\{[^{}]*\}")
 #: A segment that often stands before all of an API's paths, and so is often part of a base URL.
 BASE_SEGMENT = re.compile(r"_?api\w*|rest|v\d[\w.]*|backend")
 
-_ORIGIN = re.compile(r"(?:(?:https?|wss?|\{[^{}]*\}):?)?//(?:[^/]*@)?([^/]*)")
+_ORIGIN = re.compile(r"(?:(?:https?|wss?|\{[^{}]*\}):?)?//(?:.*[^/]@)?([^/]*)")
 _OWN_HOST = re.compile(r"[\w-]*|[\d.]+|\[::1\]|.*\{.*|.*\.(localhost|test|local)|www\.example\.com")
 #: An unknown start with another name, such as `page.url`, may hold any number of segments.
 _BASE_NAME = re.compile(
