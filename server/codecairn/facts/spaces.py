@@ -8,6 +8,9 @@ WILDCARD: Final = "*"
 MACRO_USE: Final = "<macro>"
 #: As an extension's name: it adds to every type.
 ANY_TYPE: Final = "*"
+#: The hidden type that holds a component's props. Its `parameters` are the required ones. At the
+#: site of a component's tag, `call` is a record of the props given, if they are all known.
+PROPS: Final = "<props>"
 
 
 def file_space(path: str) -> str:

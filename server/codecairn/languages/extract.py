@@ -27,7 +27,10 @@ def extract(
     errors = errors_in(tree)
     if errors and pack.recover:
         source, tree = recover(grammar, source, tree)
-    facts = pack.walker(grammar, source, pack.rules, tree.root_node)
+    if pack.walk_written:
+        facts = pack.walk_written(grammar, source, pack.rules, tree.root_node, written)
+    else:
+        facts = pack.walker(grammar, source, pack.rules, tree.root_node)
     if readers:
         # The text around a template's code holds no keys.
         written = source if pack.is_template else written

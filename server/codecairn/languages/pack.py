@@ -29,6 +29,8 @@ class Pack:
     dialect: Callable[[bytes], str] | None = None
     #: Reads a tree, given its grammar's name and its source: the `walk` of a table or description.
     walker: WalkTree
+    #: Takes the place of `walker` if the source as it was before `prepare` is needed too.
+    walk_written: Callable[[str, bytes, Rules, Node, bytes], Facts] | None = None
     rules: Rules
     #: How its literals, calls and branches are read. The default knows the usual types of node.
     syntax: Table = field(default_factory=table)

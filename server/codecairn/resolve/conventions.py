@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from codecairn.facts import expressions as op
+from codecairn.facts.files import File
 from codecairn.facts.symbols import KEYWORD, Site, Symbol
 from codecairn.resolve.values import Value
 
@@ -119,6 +120,10 @@ class Convention:
     def __init__(self, resolver: "Resolver") -> None:
         self.resolver = resolver
         self.lookup = resolver.lookup
+
+    def free_name(self, file: File, name: str, want: int) -> Value:
+        """A name that the file neither defines nor imports."""
+        return None
 
     def member(self, value: Value, name: str, want: int) -> Value:
         """A member that no declaration gives the value."""

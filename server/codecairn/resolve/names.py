@@ -206,6 +206,9 @@ class Names:
             return found
         if (found := self._direct(self._resolver.prelude, name, want)) is not None:
             return found
+        for convention in self._resolver.conventions if fallback is None else ():
+            if (found := convention.free_name(file, name, want)) is not None:
+                return found
         return fallback or (Library(name) if self._rules.complete_scopes else None)
 
     def _direct(self, space: str, name: str, want: int, asker: str = "") -> Value:

@@ -42,8 +42,10 @@ class HandlerTable(Generic[W]):
     #: A closure sees variables that its enclosing function binds later.
     late_binding: bool = False
 
-    def walk(self, grammar: str, source: bytes, rules: Rules, root: Node) -> Facts:
-        walker = self.context(Setup(_dispatch(self, grammar), grammar, source, rules))
+    def walk(
+        self, grammar: str, source: bytes, rules: Rules, root: Node, written: bytes = b""
+    ) -> Facts:
+        walker = self.context(Setup(_dispatch(self, grammar), grammar, source, rules, written))
         walker.visit(root)
         return walker.finish()
 

@@ -44,6 +44,8 @@ class Setup(NamedTuple):
     grammar: str
     source: bytes
     rules: Rules
+    #: The source before it was prepared for the parser, if the pack asks for that.
+    written: bytes = b""
 
 
 class Walker(Builder):

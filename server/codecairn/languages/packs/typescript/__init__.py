@@ -1,10 +1,11 @@
-"""TypeScript and JavaScript, also in Vue and Svelte files: one family, with one walker."""
+"""TypeScript and JavaScript, also in Vue, Svelte and Astro files: one family, with one walker."""
 
 from functools import partial
 
 from codecairn.languages.conventions import Conventions
 from codecairn.languages.pack import Pack
-from codecairn.languages.packs.typescript import components
+from codecairn.languages.packs.typescript.components import scripts
+from codecairn.languages.packs.typescript.components.handlers import ASTRO, SVELTE, VUE
 from codecairn.languages.packs.typescript.handlers import TYPESCRIPT_HANDLERS
 from codecairn.languages.packs.typescript.layout import LAYOUT
 from codecairn.languages.packs.typescript.modules import JAVASCRIPT, ScriptRules
@@ -32,18 +33,31 @@ _component = partial(
     Pack,
     conventions=_CONVENTIONS,
     level=2,
-    walker=components.COMPONENT_HANDLERS.walk,
+    walker=TYPESCRIPT_HANDLERS.walk,
     syntax=SYNTAX,
     rules=_RULES,
     layout=LAYOUT,
     grammar="javascript",
-    choose_grammar=components.grammar_of,
+    choose_grammar=scripts.grammar_of,
 )
 
 PACKS = (
     _script(name="typescript", extensions=(".ts", ".mts", ".cts"), prepare=repaired),
     _script(name="tsx", extensions=(".tsx",), prepare=repaired),
     _script(name="javascript", extensions=JAVASCRIPT, choose_grammar=javascript_grammar),
-    _component(name="vue", extensions=(".vue",), prepare=components.vue_code),
-    _component(name="svelte", extensions=(".svelte",), prepare=components.svelte_code),
+    _component(name="vue", extensions=(".vue",), prepare=scripts.vue_code, walk_written=VUE.walk),
+    _component(
+        name="svelte",
+        extensions=(".svelte",),
+        prepare=scripts.svelte_code,
+        walk_written=SVELTE.walk,
+    ),
+    _component(
+        name="astro",
+        extensions=(".astro",),
+        prepare=scripts.astro_code,
+        walk_written=ASTRO.walk,
+        grammar="typescript",
+        choose_grammar=None,
+    ),
 )

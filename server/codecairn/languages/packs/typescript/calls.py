@@ -9,6 +9,7 @@ from codecairn.languages.packs.typescript.assignments import assign_prototype, d
 from codecairn.languages.packs.typescript.context import Guard, ScriptWalker
 from codecairn.languages.packs.typescript.members import read_callee, required_module
 from codecairn.languages.packs.typescript.places import WHOLE_EXPORTS
+from codecairn.languages.packs.typescript.stores import STORE_WORDS, is_middleware, read_store_call
 from codecairn.languages.packs.typescript.syntax import (
     FUNCTIONS,
     OWN_EXPORTS,
@@ -49,6 +50,10 @@ def _read_call(w: ScriptWalker, node: Node, function: Node, written: Node) -> Ex
         return w.call(callee, name, [w.visit(written)], ["*"])
     if (special := _declaring_call(w, function, word, nodes)) is not None:
         return special
+    if word in STORE_WORDS and (store := read_store_call(w, node, callee, name, nodes)) is not None:
+        return store
+    if nodes and is_middleware(w, nodes[0]):
+        w.expect(nodes[0], callee and w.make.expected(callee, [UNKNOWN] * len(nodes), (), 0))
     # What `f.call(…)` and `f.apply(…)` are given does not line up with f's parameters.
     shifted = word in ("call", "apply") and name != function
     keywords = ["*" if shifted or n.type == "spread_element" else "" for n in nodes]

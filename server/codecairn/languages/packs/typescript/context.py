@@ -25,6 +25,12 @@ class ScriptWalker(Walker):
         self.defined: dict[tuple[int, str], Symbol] = {}
         #: The names of the variables and properties that lead to an object literal, by its node.
         self.paths: dict[int, str] = {}
+        #: By an object literal's node, what `this` is in its methods, where not that object.
+        self.this_of: dict[int, Expr] = {}
+        #: The entries of those literals, once they are read.
+        self.entries: dict[int, dict[str, Expr]] = {}
+        #: The nodes of the names of local variables that are to be symbols.
+        self.exposed: set[int] = set()
         #: The flags of a declaration that is not exported.
         self.unexported = facts.PRIVATE
         #: The top-level names that are in scope, as opposed to merely exported.

@@ -38,12 +38,12 @@ def on_program(w: ScriptWalker, node: Node) -> None:
         return
     if _is_script(w, node):
         w.package, w.unexported = SCRIPT, 0
-    read_program(w, node)
+    read_program(w, node, node.named_children)
 
 
-def read_program(w: ScriptWalker, node: Node) -> None:
+def read_program(w: ScriptWalker, node: Node, statements: list[Node]) -> None:
     _describe_file(w, node)
-    w.children(node)
+    w.each(statements)
     _keep_exports_out_of_scope(w)
 
 

@@ -30,6 +30,7 @@ _CONVENTIONS = {
     "@": ("src", ".", "app"),
     "~": ("src", "app", "."),
     "~~": (".",),
+    "@@": (".",),
     "$lib": ("src/lib",),
 }
 #: The prelude declares what these packages export under a prefix.
@@ -38,6 +39,13 @@ _IN_PRELUDE = {
     "React": "react$",
     "preact/hooks": "react$",
     "vue": "vue$",
+    "@vue/composition-api": "vue$",
+    "@nuxtjs/composition-api": "vue$",
+    "pinia": "pinia$",
+    "svelte/store": "svelte$",
+    "zustand": "zustand$",
+    "zustand/vanilla": "zustand$",
+    "zustand/traditional": "zustand$",
     "@angular/core": "angular$",
 }
 
@@ -79,6 +87,8 @@ class ScriptRules(Rules):
         return name not in ("default", CALLED)
 
     def prelude_name(self, library_name: str) -> str | None:
+        if library_name == "zustand.default":
+            return "zustand$create"
         package, _, name = library_name.replace(".default.", ".").rpartition(".")
         if not package:
             return name

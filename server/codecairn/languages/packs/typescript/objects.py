@@ -15,14 +15,16 @@ from codecairn.languages.packs.typescript.values import function_in, store_funct
 from codecairn.languages.walk.walker import parts
 
 _WIDEST_RECORD = 400
+#: The entries of a component's or a store's options whose methods share its `this`.
+_GROUPS = ("methods", "computed", "watch", "actions", "getters")
 
 
 def on_object(w: ScriptWalker, node: Node) -> Expr:
     wanted, path = w.expected(node), w.paths.get(node.id, "")
     members: dict[str, Expr] = {}
     spread: list[Expr] = []
-    this = UNKNOWN
-    if w.source.find(b"this", node.start_byte, node.end_byte) >= 0:
+    this = given = w.this_of.get(node.id, UNKNOWN)
+    if not given and w.source.find(b"this", node.start_byte, node.end_byte) >= 0:
         this = w.make.placeholder()
     for item in parts(node):
         kind = item.type
@@ -42,7 +44,9 @@ def on_object(w: ScriptWalker, node: Node) -> Expr:
     record = w.make.record(dict(list(members.items())[:_WIDEST_RECORD]))
     if spread:
         record = w.make.merged([record, *reversed(spread)])
-    if this:
+    if given:
+        w.entries[node.id] = members
+    elif this:
         w.make.settle(this, _object_this(w, record, members))
     return record
 
@@ -73,6 +77,8 @@ def _read_entry(
         return _supply(w, wanted, name, w.visit(value))
     wanted = wanted and w.make.attr(wanted, name)
     if function is None:
+        if name in _GROUPS and item.parent and item.parent.id in w.this_of:
+            w.this_of[bare(value).id] = this
         w.paths[bare(value).id] = f"{path}{name}."
         return w.visit_as(value, wanted)
     place = replace(unscoped_place(w, name, key, item), wanted=wanted, this=this, path=path)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
-from codecairn.facts.expressions import Expr
+from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.languages.packs.typescript.annotations import declared_type
 from codecairn.languages.packs.typescript.context import ScriptWalker
 from codecairn.languages.packs.typescript.members import is_import
@@ -78,6 +78,10 @@ def _declare_local(w: ScriptWalker, place: Place, value: Node | None, written: N
     if value is not None and value.type == "object":
         w.paths[value.id] = place.name + "."
     given = w.visit_as(value, declared)
+    if place.name_node.id in w.exposed:
+        detail = w.detail(define_variable(w, replace(place, wanted=UNKNOWN), None))
+        detail.type, detail.value = declared, given
+        return
     if declared:
         w.scopes.current.declared[place.name] = declared
     # An empty variable keeps its placeholder, so that closures see what it is given later.

@@ -1,19 +1,17 @@
-"""Vue and Svelte files: their scripts and the code in their markup, where it stands."""
+"""A component's file as one script, with all else blank, so that each piece keeps its place.
+
+The simple pieces of its markup are statements of that script, for questions about syntax and for
+fingerprints. Links come from `reading`, which knows the markup's scopes.
+"""
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
-from tree_sitter import Node
-
-from codecairn.facts import expressions as op
-from codecairn.languages.packs.typescript.context import ScriptWalker
-from codecairn.languages.packs.typescript.declarations import read_program
-from codecairn.languages.packs.typescript.handlers import TYPESCRIPT_HANDLERS
 from codecairn.languages.packs.typescript.repairs import repaired
-from codecairn.languages.packs.typescript.syntax import GLOBALS
 from codecairn.languages.parsing import parse
 from codecairn.languages.texts import spaces
+
+FRONT_MATTER = re.compile(rb"\s*---(.*?\n)[ \t]*---", re.S)
 
 _ATTRIBUTES = rb"""((?:"[^"]*"|'[^']*'|[^<>"']){0,500})"""
 _BLOCK = re.compile(
@@ -31,31 +29,10 @@ _SVELTE_BINDING = re.compile(rb"\s(?:as|then)\s[^\0]*")
 _BRACE = re.compile(rb"[{}]")
 
 
-def _on_program(w: ScriptWalker, node: Node) -> None:
-    read_program(w, node)
-    _reach_options(w)
-    if not any(s.name == "default" and s.parent == 0 for s in w.symbols):
-        component = w.define("class", node, node, name="default", signature="component")
-        component.line = component.start_line = component.end_line = 1
-        component.column = 0
-
-
-def _reach_options(w: ScriptWalker) -> None:
-    """In the markup, a name can mean one of the `methods` of Vue's options object."""
-    offered = {s.name: s for s in w.symbols if s.qualified == f"default.methods.{s.name}"}
-    for site in w.sites if offered else ():
-        term = w.terms[site.expr]
-        named = w.terms[term.callee] if type(term) is op.Call else term
-        is_global = type(named) is op.Attr and named.owner == w.make.module(GLOBALS)
-        if (is_global or type(named) is op.Name) and not site.owner and site.name in offered:
-            site.expr = w.make.symbol(offered[site.name])
-            if type(term) is op.Call:
-                site.expr = w.call(site.expr, None, term.arguments, term.keywords)
-
-
-COMPONENT_HANDLERS = replace(
-    TYPESCRIPT_HANDLERS, handlers={**TYPESCRIPT_HANDLERS.handlers, "program": _on_program}
-)
+def script_spans(source: bytes) -> list[tuple[int, int]]:
+    front = FRONT_MATTER.match(source)
+    blocks = [block.span(3) for block in _BLOCK.finditer(source) if _is_code(block)]
+    return [front.span(1), *blocks] if front else blocks
 
 
 def grammar_of(source: bytes) -> str:
@@ -75,12 +52,24 @@ def svelte_code(source: bytes) -> bytes:
     return _with_markup(code, markup, _braced(markup))
 
 
+def astro_code(source: bytes) -> bytes:
+    if (front := FRONT_MATTER.match(source)) is None:
+        return svelte_code(source)
+    code = bytearray(svelte_code(spaces(front[0]) + source[front.end() :]))
+    code[front.start(1) : front.end(1)] = repaired(front[1])
+    return bytes(code)
+
+
+def _is_code(block: re.Match[bytes]) -> bool:
+    return (block[1] or b"").lower() == b"script" and not _DATA.search(block[2])
+
+
 def _split(source: bytes) -> tuple[bytearray, bytes]:
     """The scripts alone and the markup alone, each with blanks in place of the rest."""
     code, markup = bytearray(spaces(source)), bytearray(source)
     for block in _BLOCK.finditer(source):
         markup[block.start() : block.end()] = spaces(block[0])
-        if (block[1] or b"").lower() == b"script" and not _DATA.search(block[2]):
+        if _is_code(block):
             code[block.start(3) - 1 : block.end(3)] = b";" + repaired(block[3])
     return code, bytes(markup)
 
