@@ -8,7 +8,7 @@ from pathlib import Path
 from codecairn.analysis.entrypoints.lookup import entries_like, entries_named, is_request
 from codecairn.analysis.frames import frames_in, stack_of, symbols_at
 from codecairn.analysis.keys import KEY_KINDS, is_only_used, keys_named, same_key
-from codecairn.analysis.roles import is_markup
+from codecairn.analysis.roles import is_component, is_markup
 from codecairn.analysis.search.names import by_prominence, fold, near_names
 from codecairn.base.errors import AmbiguousSymbol, InvalidArgument, SymbolNotFound, for_reader
 from codecairn.base.wording import shortened
@@ -84,7 +84,8 @@ def candidates(graph: Graph, root: Path, name: str) -> list[Symbol]:
     if not found:
         files = files_named(graph, root, name) or _modules(graph, segments(name))
         found = [file.symbols[0] for file in files]
-    return _without_constructors(graph, found or _exported(graph, segments(name)))
+    found = found or _exported(graph, segments(name)) or _of_component(graph, segments(name))
+    return _without_constructors(graph, found)
 
 
 def at_frame(graph: Graph, root: Path, text: str) -> list[Symbol]:
@@ -257,6 +258,12 @@ def _exported(graph: Graph, parts: Sequence[str]) -> list[Symbol]:
         if found:
             return list(dict.fromkeys(found))
     return []
+
+
+def _of_component(graph: Graph, parts: Sequence[str]) -> list[Symbol]:
+    """A component goes by its file's name, so `Card.title` is whatever `title` is in that file."""
+    files = [file for file in _modules(graph, parts[:-1]) if is_component(file)]
+    return [symbol for file in files for symbol in _in_file(file, parts[-1])]
 
 
 def _imported(graph: Graph, file: File, name: str) -> Iterator[Symbol]:

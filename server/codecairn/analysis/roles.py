@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from codecairn.base.compression import decompress
 from codecairn.facts.files import File
 from codecairn.facts.roles import Role, is_marked_generated, role_by_place
+from codecairn.facts.spaces import PROPS
 from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
 from codecairn.languages.registry import packs
@@ -43,3 +44,8 @@ def role_of_file(file: File) -> Role | None:
 @lru_cache(maxsize=8192)
 def _is_marked(packed_text: bytes) -> bool:
     return is_marked_generated(decompress(packed_text))
+
+
+def is_component(file: File) -> bool:
+    """Whether the file as a whole is what a tag names."""
+    return any(symbol.name == PROPS for symbol in file.symbols)

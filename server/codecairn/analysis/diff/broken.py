@@ -225,7 +225,10 @@ def _old_links(index: Index, graph: Graph, shrunk: dict[str, File]) -> list[_Lin
 
 def _dangling(graph: Graph, link: _Link, owner: Symbol, is_data: bool) -> Iterator[BrokenCall]:
     target, edge = link.target, link.edge
-    is_gone, is_field = graph.find(target.id) is None, target.kind == "field"
+    # A prop may be a variable, which stays when it is a prop no longer.
+    is_attribute = via_name(edge.via) in ("prop", "event")
+    is_gone = is_attribute or graph.find(target.id) is None
+    is_field = is_attribute or target.kind == "field"
     # A template, a filter or a tag is known by a key, which it may lose while it stays.
     is_keyed = via_name(edge.via) == templates.VIA
     is_hidden = target.flags & HIDDEN and not is_keyed

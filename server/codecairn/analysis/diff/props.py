@@ -23,13 +23,11 @@ def lacking_props(graph: Graph, old_files: Mapping[str, File | None]) -> Iterato
             owner = graph.symbol(edge.source)
             body = graph.files[owner.file].body
             site = body.sites[edge.site]
-            if type(given := body.terms[site.call]) is op.Record:
-                if lacking := sorted(added - set(given.names)):
-                    names = ", ".join(f"`{name}`" for name in lacking)
-                    problem = (
-                        f"`<{site.name}>` lacks the required prop{'s' * (len(lacking) > 1)} {names}"
-                    )
-                    yield BrokenCall(owner, site, problem, components[0], LIKELY)
+            given = body.terms[site.call]
+            if type(given) is op.Record and (lacking := sorted(added - set(given.names))):
+                names = "s" * (len(lacking) > 1) + " " + ", ".join(f"`{n}`" for n in lacking)
+                problem = f"`<{site.name}>` lacks the required prop{names}"
+                yield BrokenCall(owner, site, problem, components[0], LIKELY)
 
 
 def _required(file: File) -> set[str]:

@@ -2,8 +2,10 @@
 
 from msgspec.structs import asdict
 
+from codecairn.analysis.impact.library import library_impact
 from codecairn.analysis.impact.report import Direction, Impact, Section, impact_of
 from codecairn.analysis.reading import Reading, read
+from codecairn.base.errors import SymbolNotFound
 from codecairn.memory.values import KnownFact, MemoBrief
 from codecairn.workspace.code.question import Question
 
@@ -33,7 +35,13 @@ def find_impact(
     limit: int,
     offset: int,
 ) -> ImpactResult:
-    symbol = asked.symbol(name)
+    try:
+        symbol = asked.symbol(name)
+    except SymbolNotFound:
+        if (uses := library_impact(asked.graph, name, section, limit, offset)) is None:
+            raise
+        result = ImpactResult(**asdict(uses), memos=())
+        return asked.with_notes(result, [row.file for row in result.callers])
     impact = impact_of(asked.graph, symbol, direction, section, limit, offset)
     result = asked.with_memos(ImpactResult(**asdict(impact), memos=()), [symbol])
     return asked.with_notes(result, [symbol.file, *(row.file for row in result.callers)])

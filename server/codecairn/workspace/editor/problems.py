@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from codecairn.analysis.diff.broken import damage_since
 from codecairn.analysis.diff.leftovers import leftovers_of
+from codecairn.analysis.diff.props import lacking_props
 from codecairn.analysis.diff.routes import broken_requests
 from codecairn.analysis.navigation.spans import Lines, Span, span_of
 from codecairn.analysis.roles import is_template
@@ -37,6 +38,7 @@ class Problems:
         }
         damage = damage_since(self._index, graph, old)
         calls = [c for c in damage.broken if c.confidence == EXACT and c.site.kind == CALLS]
+        calls += lacking_props(graph, old)
         problems = [
             Problem(
                 lines.span(call.owner.file, call.site.line, call.site.column, call.site.name),

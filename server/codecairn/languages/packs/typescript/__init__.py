@@ -57,7 +57,7 @@ PACKS = (
         extensions=(".astro",),
         prepare=scripts.astro_code,
         walk_written=ASTRO.walk,
-        grammar="typescript",
+        grammar="tsx",
         choose_grammar=None,
     ),
 )
