@@ -15,7 +15,7 @@ from codecairn.analysis.entrypoints import EntryPoint, entry_points
 from codecairn.analysis.impact.dispatch import Lineage, ancestors, descendants, reachable
 from codecairn.analysis.keys import same_key
 from codecairn.analysis.mentions.finding import Mentions, is_distinctive, mentions_of
-from codecairn.analysis.roles import in_test_module, in_tests, is_template
+from codecairn.analysis.roles import in_test_module, in_tests, is_component, is_template
 from codecairn.base.wording import counted
 from codecairn.facts.edges import EXACT, FLOWED, OVERRIDE, POSSIBLE, Edge
 from codecairn.facts.symbols import (
@@ -257,13 +257,14 @@ def _once(edges: list[Edge]) -> list[Edge]:
 def _importers(graph: Graph, top: Symbol) -> list[Edge]:
     """The first import, in each other file, of this one or of something in it.
 
-    A template is used wherever it is rendered.
+    A template is used wherever it is rendered, and a component wherever its tag is.
     """
     symbols = graph.files[top.file].symbols
     own = {symbol.id for symbol in symbols}
     imports = (e for s in symbols for e in graph.incoming(s) if e.kind == IMPORTS)
     latest_first = sorted((e for e in imports if e.source not in own), key=lambda e: -e.line)
-    renderings = [edge for edge in graph.incoming(top) if edge.kind == REFERS]
+    shown = [s for s in symbols if s.qualified == "default" and is_component(graph.files[top.file])]
+    renderings = [edge for s in (top, *shown) for edge in graph.incoming(s) if edge.kind == REFERS]
     return [*{graph.symbol(edge.source).file: edge for edge in latest_first}.values(), *renderings]
 
 
