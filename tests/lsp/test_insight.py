@@ -7,8 +7,8 @@ import pytest
 from lsprotocol import types
 from markdown_it import MarkdownIt
 
+from codecairn.base.markup import Markdown, Plain
 from codecairn.lsp.hover import memo_line
-from codecairn.lsp.markup import Markdown, Plain
 from codecairn.memory.values import MemoRow
 from support.clients import RawClient, wait_for
 from support.editors import Editor, lsp_client

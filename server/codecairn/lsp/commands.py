@@ -9,13 +9,13 @@ from lsprotocol import types
 from msgspec import Struct
 
 from codecairn.base.errors import InvalidArgument
+from codecairn.base.markup import Plain, plain_line
 from codecairn.base.wording import counted
 from codecairn.lsp.channel import Refused
 from codecairn.lsp.editor import Editor, Question
 from codecairn.lsp.extensions import project_at, read_params, run_tool
 from codecairn.lsp.hover import memo_line
 from codecairn.lsp.lenses import LIST_LOCATIONS, LIST_MEMOS, Listed
-from codecairn.lsp.markup import Plain, plain_line
 from codecairn.lsp.options import lookup
 from codecairn.workspace.editor.memos import memos_in
 

@@ -2,10 +2,10 @@
 
 from lsprotocol import types
 
+from codecairn.base.markup import plain_line
 from codecairn.base.tasks import on_thread
 from codecairn.lsp.commands import CONFIRM_MEMO, RETRACT_MEMO, REVISE_MEMO
 from codecairn.lsp.editor import Editor, Question
-from codecairn.lsp.markup import plain_line
 from codecairn.lsp.projects import Project
 from codecairn.workspace.editor.memos import PlacedMemo, memos_in
 from codecairn.workspace.editor.problems import Problems

@@ -7,10 +7,10 @@ import anyio
 from lsprotocol import types
 
 from codecairn.analysis.history.commits import CommitRow
+from codecairn.base.markup import Markdown, Plain
 from codecairn.base.tasks import on_thread
 from codecairn.base.wording import counted
 from codecairn.lsp.editor import Editor, Question
-from codecairn.lsp.markup import Markdown, Plain
 from codecairn.memory.values import MemoRow
 from codecairn.memory.writing import STOCK_ACTS
 from codecairn.workspace.code.history import last_change

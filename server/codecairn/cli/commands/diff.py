@@ -1,8 +1,10 @@
 """`codecairn diff`."""
 
 from argparse import Namespace
+from importlib import import_module
 
-from codecairn.cli.asking import Answer, answer
+from codecairn.base.errors import InvalidArgument
+from codecairn.cli.asking import Answer, answer, asking
 from codecairn.cli.code_output import (
     add_paging,
     heading,
@@ -26,7 +28,9 @@ _SECTIONS = (
     "routes",
     "layout_only",
     "unjudged",
+    "stale_memos",
 )
+_FORMATS = ("markdown", "github", "sarif")
 _FAILURES = ("total_broken", "breaking_leftovers", "total_unjudged")
 
 
@@ -40,16 +44,37 @@ def add_commands(commands: Commands) -> None:
         choices=["broken"],
         help="exit with 1 if the saved files break a use, or cannot be judged",
     )
+    parser.add_argument("--format", choices=_FORMATS, help="write a report for a pull request")
     parser.add_argument("--section", choices=_SECTIONS, help="show this list alone")
     add_paging(parser)
 
 
 def _diff(args: Namespace) -> int:
     arguments = {"base": args.named_base or args.base, "saved_only": bool(args.fail_on)}
-    result = answer(
-        args, "diff_impact", arguments | paging(args) | {"section": args.section}, _show
-    )
+    if args.format:
+        result = _report(args, arguments)
+    else:
+        result = answer(
+            args, "diff_impact", arguments | paging(args) | {"section": args.section}, _show
+        )
     return int(bool(args.fail_on) and any(map(result.get, _FAILURES)))
+
+
+def _report(args: Namespace, arguments: Answer) -> Answer:
+    from codecairn.cli.reports.findings import gather
+    from codecairn.files.root import find_checkout, find_root, prefix_of
+
+    if args.json or args.section or any(paging(args).values()):
+        raise InvalidArgument(
+            "--format gives a whole report", "Leave out --json, --section, --limit and --offset."
+        )
+    root = find_root(args.root)
+    checkout = find_checkout(root) if root else None
+    prefix = prefix_of(root, checkout.top) if root and checkout else ""
+    with asking(args) as ask:
+        report = gather(ask, arguments | {"saved_only": True}, prefix)
+    say(import_module(f"codecairn.cli.reports.{args.format}").render(report))
+    return report.diff
 
 
 def _show(result: Answer) -> None:
@@ -90,6 +115,8 @@ def _show_changes(result: Answer) -> None:
         say(f"\n{paint('Run', 'bold')}")
         for command in commands:
             say(f"  {command}")
+    stale = _section(result, "stale_memos", "Stale memos")
+    say_table(([row["id"], row["entity"], row["state"]] for row in stale), "  ")
     say_memos(result)
 
 

@@ -1,13 +1,15 @@
 """What the present changes disturb."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import accumulate
 from typing import Any, Literal
 
 from codecairn.analysis.affected_tests.commands import commands_of
 from codecairn.analysis.affected_tests.reach import TestRow, spread, test_rows
 from codecairn.analysis.diff.assessment import UnjudgedRow, assess
 from codecairn.analysis.diff.base import Base
+from codecairn.analysis.diff.changes import Change
 from codecairn.analysis.diff.leftovers import LeftoverRow, leftover_rows
 from codecairn.analysis.diff.report import BrokenRow, ChangeRow, broken_rows, change_rows
 from codecairn.analysis.entrypoints import EntryRow, entry_rows, reaching
@@ -15,7 +17,7 @@ from codecairn.analysis.impact.callers import Level
 from codecairn.analysis.rows import symbol_row
 from codecairn.base.errors import IndexBuilding
 from codecairn.base.results import Result, SymbolRow
-from codecairn.memory.values import KnownFact, MemoBrief
+from codecairn.memory.values import KnownFact, MemoBrief, MemoRow
 from codecairn.workspace.code.question import Question
 
 Section = Literal[
@@ -28,6 +30,7 @@ Section = Literal[
     "routes",
     "layout_only",
     "unjudged",
+    "stale_memos",
 ]
 
 
@@ -57,6 +60,9 @@ class Diff(Result, frozen=True, kw_only=True):
     test_commands: tuple[str, ...]
     untested: tuple[SymbolRow, ...] = ()
     total_untested: int = 0
+    #: Memos that no longer fit the changed code. Only their own section lists them.
+    stale_memos: tuple[MemoRow, ...] = ()
+    total_stale_memos: int = 0
     memos: tuple[MemoBrief, ...]
     known_facts: tuple[KnownFact, ...] = ()
 
@@ -83,12 +89,13 @@ def assess_diff(
         "test_files": (files, _as_they_are),
         "untested": (effects.untested, lambda _, some: [symbol_row(graph, s) for s in some]),
         "routes": (routes.entries, entry_rows),
+        "stale_memos": (_stale_memos(asked, changes, found.paths), _as_they_are),
     }
     fields: dict[str, Any] = {}
     paged = section or "changed"
     for name, (items, rows) in lists.items():
         start = offset if name == paged else 0
-        shown = name == paged or not (section or offset)
+        shown = name == paged or not (section or offset or name == "stale_memos")
         fields[name] = tuple(rows(graph, items[start : start + limit])) if shown else ()
         fields[f"total_{name}"] = len(items)
     commands = commands_of(graph, asked.root, index.listing(), effects.selection)
@@ -105,6 +112,28 @@ def assess_diff(
     )
     result = asked.with_memos(result, [change.symbol for change in changes], found.paths)
     return asked.with_notes(result, sorted(set(found.paths) - {row.file for row in found.unjudged}))
+
+
+def _stale_memos(asked: Question, changes: Sequence[Change], paths: Iterable[str]) -> list[MemoRow]:
+    """Not those that only share a file with a change, and were stale before it."""
+    changed = {(change.symbol.file, change.symbol.qualified) for change in changes}
+    around = {(file, owner) for file, name in changed for owner in _owners(name)}
+    return [
+        memo
+        for path in sorted(paths)
+        for memo in asked.workspace.memory.in_file(asked.view, path)
+        if memo.state in ("changed", "gone")
+        and (
+            not memo.symbol
+            or (memo.file, memo.symbol) in around
+            or any((memo.file, owner) in changed for owner in _owners(memo.symbol))
+        )
+    ]
+
+
+def _owners(qualified: str) -> Iterable[str]:
+    """`A`, `A.b` and `A.b.c`."""
+    return accumulate(qualified.split("."), lambda owner, name: f"{owner}.{name}")
 
 
 def _as_they_are(_graph: object, rows: Sequence[Any]) -> Sequence[Any]:

@@ -1,4 +1,4 @@
-"""Text for an editor to show, in which what users wrote can only ever be text."""
+"""Text for an editor or a page to show, in which what users wrote can only ever be text."""
 
 import re
 
@@ -37,9 +37,22 @@ class Markdown(Plain):
         return f"**{self.text(text)}**"
 
     def code(self, text: str, language: str) -> str:
-        line = plain_line(text, 400)
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", line))])
-        return f"{fence}{language}\n{line}\n{fence}"
+        return fenced(plain_line(text, 400), language)
+
+    def span(self, text: str) -> str:
+        """Code within a line."""
+        line = plain_line(text, 200)
+        ticks = _ticks_around(line, 1)
+        return f"{ticks} {line} {ticks}" if "`" in line else f"`{line}`"
+
+
+def fenced(text: str, language: str) -> str:
+    fence = _ticks_around(text, 3)
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def _ticks_around(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
 def plain_line(text: str, limit: int) -> str:

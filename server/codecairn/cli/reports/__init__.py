@@ -1,0 +1,1 @@
+"""A diff's findings in the formats that code review and CI read."""
