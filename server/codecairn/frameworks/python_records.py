@@ -1,9 +1,8 @@
-"""The keywords and strings that name fields in dataclasses, attrs, pydantic and SQLAlchemy."""
+"""The keywords and strings that name fields in dataclasses, attrs and pydantic."""
 
 from codecairn.facts.edges import READ, WRITE, via_named
-from codecairn.facts.symbols import Symbol
 from codecairn.frameworks.kit.framework import Framework
-from codecairn.frameworks.kit.records import RecordConvention, argument_value, chain_of, type_of
+from codecairn.frameworks.kit.records import RecordConvention, argument_value, type_of
 from codecairn.languages.vocabulary import word_set
 from codecairn.resolve.conventions import Called, Meaning, Word
 from codecairn.resolve.values import Named, alternatives, doubt
@@ -24,13 +23,10 @@ _METHODS = {
     "model_dump": ("include", "exclude"),
     "model_dump_json": ("include", "exclude"),
 }
-#: Methods of a query, and the calls that start one for a model.
-_QUERIES = {"filter_by": READ, "values": WRITE}
-_STARTS = word_set("query select update insert delete")
 
 
 class PythonRecords(RecordConvention):
-    takers = frozenset({*_COPIES, *_REFLECTS, *_VALIDATORS, *_METHODS, *_QUERIES})
+    takers = frozenset({*_COPIES, *_REFLECTS, *_VALIDATORS, *_METHODS})
 
     def word(self, word: Word) -> Meaning | None:
         taker, slot, call = word.taker, word.site.slot, word.call
@@ -45,24 +41,11 @@ class PythonRecords(RecordConvention):
             owner, access = self.class_around(word.owner), READ
         elif slot in _METHODS.get(taker, ()):
             owner, access = type_of(call.receiver), READ if "dump" in taker else WRITE
-        elif taker in _QUERIES and is_keyword:
-            owner, access = _queried(call), _QUERIES[taker]
         return Meaning(doubt(self.own_member(owner, word.site.name), _NAMED), access)
 
 
 def _is_from_library(call: Called) -> bool:
     return not any(type(callee) is Named for callee in alternatives(call.callee))
-
-
-def _queried(call: Called) -> Symbol | None:
-    """The model of `session.query(User)`, `select(User)` or `User.query`, until a join."""
-    chain = chain_of(call)
-    for step in chain[1:]:
-        if "join" in step.name:
-            return None
-        if step.name in _STARTS:
-            return type_of(argument_value(step, 0))
-    return type_of(chain[-1].before("query"))
 
 
 PYTHON_RECORDS = Framework(name="python records", family="python", conventions=(PythonRecords,))

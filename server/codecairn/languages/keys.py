@@ -21,6 +21,7 @@ from codecairn.facts.symbols import (
     CALLS,
     HIDDEN,
     KEYED,
+    LITERAL,
     LOCAL,
     REFERS,
     VALUE_KINDS,
@@ -111,8 +112,15 @@ class Keys:
         """The calls and decorators in `syntax` whose last name is one of these."""
         return (node for node, name in self._calls if name in names)
 
-    def define(self, space: KeySpace, key: str, at: Node | Span, *, end: int = 0) -> None:
-        """The key is a symbol of its own, set or declared here. It spans the text up to `end`."""
+    def define(
+        self, space: KeySpace, key: str, at: Node | Span, *, end: int = 0, is_repeated: bool = False
+    ) -> None:
+        """The key is a symbol of its own, set or declared here. It spans the text up to `end`.
+
+        Only a file's first definition of a key counts, unless `is_repeated`.
+        """
+        if is_repeated:
+            self._defined.discard((space.name, key, UNKNOWN))
         self._symbol(space, key, at, 0, 0, end)
         if space.is_settable:
             self._key_site(REFERS, space, key, at, WRITE)
@@ -125,10 +133,16 @@ class Keys:
         if space.is_settable:
             self._key_site(REFERS, space, key, at, WRITE)
 
-    def member(self, space: KeySpace, owner: str, name: Node, parent: int, value: Expr) -> None:
+    def member(
+        self, space: KeySpace, owner: str, name: Node | Span, parent: int, value: Expr
+    ) -> None:
         """A string defines a member of the type called `owner`, which is defined elsewhere."""
-        count = len(self.symbols)
-        self._symbol(space, name.text, name, parent, 0, 0, value)
+        # A term of its own tells it from another owner's member of the same name.
+        value = value or self.term(op.Nothing())
+        count, (start, end) = len(self.symbols), self._span(name)
+        self._symbol(
+            space, self.source[start:end].decode(errors="ignore"), name, parent, 0, 0, value
+        )
         for symbol in self.symbols[count:]:
             symbol.qualified = f"{owner}.{symbol.name}"
 
@@ -168,6 +182,11 @@ class Keys:
         if value:
             self.site(kind, op.Implied(value, via, language), at)
 
+    def touch(self, field: Expr, access: int, via: str, at: Node | Span) -> None:
+        """A framework reads or writes the field that an expression denotes."""
+        self.site(REFERS, op.Implied(field, via, ""), at)
+        self._sites[-1].access = access
+
     def assume(self, call: Node, value: Expr) -> None:
         """A call gives this value, whatever its function declares."""
         site = self._site_of(call)
@@ -182,6 +201,13 @@ class Keys:
         name = self.source[start:end].decode(errors="ignore")[:_LONGEST_KEY]
         self._sites.append(
             Site(kind, self.term(term), name, *self._position(start), self.owner(at))
+        )
+
+    def word(self, call: Site, at: Span, slot: str, before: str = "") -> None:
+        """A name within a longer string that a call is given. A convention says what it means."""
+        name, place = self.source[at.start : at.end].decode(), self._position(at.start)
+        self._sites.append(
+            Site(LITERAL, UNKNOWN, name, *place, call.owner, 0, call.expr, slot, before)
         )
 
     def term(self, term: Term) -> Expr:

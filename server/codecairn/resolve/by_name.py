@@ -11,14 +11,18 @@ from codecairn.base.words import split_words
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import via_named
 from codecairn.facts.roles import role_by_place
-from codecairn.facts.symbols import ASSIGNED, EXTENDS, MIXIN, Site, Symbol
+from codecairn.facts.symbols import ASSIGNED, CALLS, EXTENDS, HIDDEN, MIXIN, Site, Symbol
+from codecairn.resolve.conventions import Convention
 from codecairn.resolve.evaluator import Evaluator
 from codecairn.resolve.tables import is_library, members_space, types_space
 from codecairn.resolve.values import (
+    AS_CALLEE,
+    AS_VALUE,
     NULL,
     Class,
     Instance,
     Library,
+    Named,
     Value,
     alternatives,
     concrete,
@@ -27,12 +31,12 @@ from codecairn.resolve.values import (
 if TYPE_CHECKING:
     from codecairn.resolve.resolver import Resolver
 
-UNIQUE_NAME = via_named("unique name")
+UNIQUE_NAME, RECEIVER_NAME = GUESSED = via_named("unique name"), via_named("receiver's name")
 
 _MOST_OVERRIDES = 12
 #: Letters that make a name unlikely to be a library's too: at all, and with no other evidence.
 _FEWEST, _PLENTY = 8, 15
-_RECEIVER = re.compile(rb"(\w+)(?:\(\))?&?\.$")
+_RECEIVER = re.compile(rb"\b(\w++)(?:\(\))?(?:&?\.|\??->)$")
 
 
 def members_named(resolver: Resolver, name: str, asker: str) -> list[Symbol]:
@@ -59,7 +63,43 @@ class Guesses:
         self._evaluator = evaluator
         self._path = evaluator.file.path
 
-    def target(self, site: Site) -> Symbol | None:
+    @property
+    def are_possible(self) -> bool:
+        return self._resolver.rules.untyped or bool(self._namers)
+
+    def target(self, site: Site) -> tuple[Symbol, int] | None:
+        """The member, and the `via` of its link."""
+        if self._resolver.rules.untyped and (member := self._by_own_name(site)):
+            return member, UNIQUE_NAME
+        member = self._by_receivers_name(site)
+        return (member, RECEIVER_NAME) if member else None
+
+    def _by_receivers_name(self, site: Site) -> Symbol | None:
+        """`story.title` is a `Story`'s. So is `old_story.short_id`, with a more telling member."""
+        term = self._evaluator.terms[site.expr]
+        term = self._evaluator.terms[term.callee] if type(term) is op.Call else term
+        if type(term) is not op.Attr or not self._namers:
+            return None
+        if not all(map(_is_unknown, alternatives(self._evaluator.value(term.owner)))):
+            return None
+        words, want = self._receivers_words(site), AS_CALLEE if site.kind == CALLS else AS_VALUE
+        for start in range(len(words) if _letters(site.name) else min(len(words), 1)):
+            for convention in self._namers:
+                if (value := convention.called("_".join(words[start:]), self._path)) is not None:
+                    found = self._resolver.members.attribute(value, site.name, want, self._path)
+                    named = (s for v in alternatives(found) if type(v) is Named for s in v.symbols)
+                    return next(
+                        (s for s in named if not s.flags & HIDDEN and not is_library(s)), None
+                    )
+        return None
+
+    @cached_property
+    def _namers(self) -> list[Convention]:
+        if role_by_place(self._path) == "migrations":
+            return []
+        return [c for c in self._resolver.conventions if type(c).called is not Convention.called]
+
+    def _by_own_name(self, site: Site) -> Symbol | None:
         if _letters(site.name) < _FEWEST:
             return None
         term = self._evaluator.terms[site.expr]
@@ -83,9 +123,12 @@ class Guesses:
 
     def _is_called_after(self, site: Site, owner: Symbol) -> bool:
         """Whether the receiver's name ends as the type's does: `old_basket`, `AbstractBasket`."""
-        found = _RECEIVER.search(self._lines[site.line - 1][max(0, site.column - 80) : site.column])
-        last = split_words(found[1].decode())[-1:] if found else []
+        last = self._receivers_words(site)[-1:]
         return bool(last) and owner.name.lower().endswith(last[0]) and len(last[0]) > 2
+
+    def _receivers_words(self, site: Site) -> Sequence[str]:
+        found = _RECEIVER.search(self._lines[site.line - 1][max(0, site.column - 80) : site.column])
+        return split_words(found[1].decode()) if found else ()
 
     @cached_property
     def _lines(self) -> list[bytes]:

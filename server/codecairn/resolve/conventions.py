@@ -17,6 +17,13 @@ if TYPE_CHECKING:
     from codecairn.resolve.resolver import Resolver
 
 
+def last_name(term: op.Term) -> str:
+    """Some packs look a global function up as they do a module, with its name last."""
+    if type(term) is op.Module:
+        return term.specifier.rpartition(" ")[2]
+    return term.name if isinstance(term, op.Name | op.Attr | op.Within) else ""
+
+
 class Called(NamedTuple):
     """A call in the file that is being resolved. Its parts are evaluated on demand."""
 
@@ -28,8 +35,7 @@ class Called(NamedTuple):
         """The last name of what is called. A type's `new` is called "new"."""
         if type(self.evaluator.terms[self.expr]) is op.New:
             return "new"
-        term = self._callee_term()
-        return term.name if isinstance(term, op.Name | op.Attr | op.Within) else ""
+        return last_name(self._callee_term())
 
     @property
     def callee(self) -> Value:
@@ -51,6 +57,11 @@ class Called(NamedTuple):
         if type(term) is op.Attr:
             return isinstance(self.evaluator.terms[term.owner], op.Self | op.Super)
         return type(term) is op.Within
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is written without a receiver."""
+        return isinstance(self._callee_term(), op.Name | op.Within | op.Module)
 
     def before(self, name: str) -> Value:
         """The `a` of `a.name.b()`."""
@@ -116,6 +127,8 @@ class Convention:
     functions: frozenset[str] = frozenset()
     #: The values of `Word.taker` for which `word` is asked.
     takers: frozenset[str] = frozenset()
+    #: It is also asked for what is assigned to a field whose name ends in one of these.
+    taker_endings: tuple[str, ...] = ()
 
     def __init__(self, resolver: "Resolver") -> None:
         self.resolver = resolver
@@ -134,6 +147,10 @@ class Convention:
 
     def returned(self, call: Called) -> Value:
         """As `result`, where the arguments decide it."""
+        return None
+
+    def called(self, variable: str, asker: str) -> Value:
+        """What a variable of no known type holds, going by its name in snake case."""
         return None
 
     def held(self, field: Symbol) -> Value:

@@ -7,7 +7,7 @@ from codecairn.facts import expressions as op
 from codecairn.facts.edges import FLOWED
 from codecairn.facts.expressions import Expr, Term
 from codecairn.facts.files import File
-from codecairn.resolve.conventions import Called
+from codecairn.resolve.conventions import Called, last_name
 from codecairn.resolve.macros import block_receiver
 from codecairn.resolve.signatures import Arguments
 from codecairn.resolve.values import (
@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from codecairn.resolve.resolver import Resolver
 
 _LONGEST_CHAIN = 150
-_NAMING = (op.Attr, op.Within, op.Name)
+_OWNED = (op.Attr, op.Within)
 
 
 class Evaluator:
@@ -146,18 +146,22 @@ class Evaluator:
         resolver = self._resolver
         callee = self.callee(term)
         named = self.terms[term.callee]
-        if isinstance(named, _NAMING) and named.name in resolver.conventional_calls:
+        if (name := last_name(named)) in resolver.conventional_calls:
             for convention in resolver.conventions:
                 result = None
-                if named.name in convention.functions:
-                    result = convention.returned(Called(self, self.terms.index(term)))
-                elif named.name in convention.methods and not isinstance(named, op.Name):
-                    result = convention.result(self.value(named.owner), named.name)
+                if name in convention.functions:
+                    result = convention.returned(Called(self, self._expr_of(term)))
+                if result is None and name in convention.methods and isinstance(named, _OWNED):
+                    result = convention.result(self.value(named.owner), name)
                 if result is not None:
                     return result
         if type(term) is op.New and type(callee) is Library:
             return Library(callee.name, callee.arguments)
         return resolver.calls.result(callee, self.arguments(term))
+
+    def _expr_of(self, term: Term) -> Expr:
+        """Of a term that is being evaluated, and so is among the latest to have been asked for."""
+        return next(expr for expr in reversed(self._values) if self.terms[expr] is term)
 
     def _string(self, term: op.String) -> Value:
         return self._resolver.builtin(self._resolver.rules.string_type)

@@ -39,7 +39,7 @@ from codecairn.facts.symbols import (
     Site,
     Symbol,
 )
-from codecairn.resolve.by_name import UNIQUE_NAME, Guesses
+from codecairn.resolve.by_name import Guesses
 from codecairn.resolve.conventions import Convention
 from codecairn.resolve.evaluator import Evaluator
 from codecairn.resolve.keyed import targets_of
@@ -115,9 +115,9 @@ class _Linker:
     def link(self) -> Resolution:
         unresolved: dict[str, list[int]] = {}
         symbols, terms, add = self._file.symbols, self._evaluator.terms, self._edges.append
+        guesses = Guesses(self._resolver, self._evaluator)
         # A template's evaluator makes guesses of its own.
-        may_guess = self._resolver.rules.untyped and type(self._evaluator) is Evaluator
-        guesses = Guesses(self._resolver, self._evaluator) if may_guess else None
+        may_guess = guesses.are_possible and type(self._evaluator) is Evaluator
         # Most sites repeat an earlier one's expression, or at least its callee.
         outcomes: dict[tuple[int, int], _Outcome] = {}
         for number, site in enumerate(self._sites):
@@ -138,12 +138,13 @@ class _Linker:
                 if not self._chose:
                     outcomes[question] = outcome
             targets, settled = outcome
-            if not targets and guesses and site.kind <= REFERS:
+            if not targets and may_guess and site.kind <= REFERS:
                 with suppress(TooDeep, RecursionError):
-                    if (member := guesses.target(site)) is not None:
+                    if (guess := guesses.target(site)) is not None:
+                        member, via = guess
                         kind = site.kind if member.kind in CALLABLE_KINDS else REFERS
                         bound = kind == CALLS and bool(member.flags & RECEIVER)
-                        targets, settled = [(kind, member.id, UNIQUE_NAME, bound, 0)], True
+                        targets, settled = [(kind, member.id, via, bound, 0)], True
             for kind, target, via, bound, access in targets:
                 source = symbols[site.owner].id
                 sure = POSSIBLE if via == OVERRIDE else LIKELY if via else EXACT
@@ -186,7 +187,7 @@ class _Linker:
 
     def _keyed(self, number: int, site: Site, term: op.Key | op.Implied) -> None:
         source, place = self._file.symbols[site.owner].id, (site.line, site.column, number)
-        via, access = via_named(term.via), term.access if type(term) is op.Key else 0
+        via, access = via_named(term.via), term.access if type(term) is op.Key else site.access
         for target in dict.fromkeys(targets_of(self._resolver, self._evaluator, term, site.kind)):
             if target.id != source or site.kind == CALLS:
                 edge = Edge(site.kind, source, target.id, *place, LIKELY, via, False, access)

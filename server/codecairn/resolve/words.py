@@ -31,7 +31,14 @@ class Words:
         holder = site.call or -site.owner
         if holder not in self._takers:
             name = call.name if site.call else owner.name
-            self._takers[holder] = name, [c for c in self._resolver.conventions if name in c.takers]
+            self._takers[holder] = (
+                name,
+                [
+                    c
+                    for c in self._resolver.conventions
+                    if name in c.takers or (not site.call and name.endswith(c.taker_endings))
+                ],
+            )
         name, conventions = self._takers[holder]
         for convention in conventions:
             meaning = convention.word(Word(site, name, call, owner))

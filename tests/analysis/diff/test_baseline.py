@@ -36,8 +36,8 @@ def test_files_that_are_not_code_are_listed_after_definitions(diff):
     assert changed(result) == [
         ("body", "use.py", "pay"),
         ("body", "README.md", "Shop"),
-        ("added", "Dockerfile", "Dockerfile"),
         ("body", "compose.yml", "compose.yml"),
+        ("added", "Dockerfile", "Dockerfile"),
         ("removed", "logo.png", "logo.png"),
     ]
     assert list(result["layout_only"]) == ["lib.py"]

@@ -33,7 +33,7 @@ from codecairn.facts.symbols import (
 )
 from codecairn.index.graph import Graph
 from codecairn.index.live import Index
-from codecairn.resolve.by_name import UNIQUE_NAME
+from codecairn.resolve.by_name import GUESSED
 from codecairn.resolve.tables import rules_of
 
 _NEEDING_A_TARGET = (CALLS, REFERS, IMPORTS, INHERITS)
@@ -91,6 +91,9 @@ def damage_since(index: Index, graph: Graph, old_files: Mapping[str, File | None
             if graph.find(link.target.id) is None:
                 former.setdefault(link.target.id, []).append(owner)
             broken += _dangling(graph, link, owner, _is_data(shrunk, link.target))
+    # A keyword that was renamed is one fault, though its call now lacks the new name too.
+    renamed = {(c.owner.file, c.site.call) for c in broken if c.is_field and c.site.call}
+    broken = [c for c in broken if (c.owner.file, c.site.expr) not in renamed]
     once = {(c.owner.file, c.site.line, c.site.column): c for c in reversed(broken)}
     return Damage([once[place] for place in sorted(once)], former)
 
@@ -234,7 +237,7 @@ def _dangling(graph: Graph, link: _Link, owner: Symbol, is_data: bool) -> Iterat
     is_hidden = target.flags & HIDDEN and not is_keyed
     if edge.kind not in _NEEDING_A_TARGET or edge.via == STORED or is_hidden:
         return
-    if edge.via == UNIQUE_NAME:
+    if edge.via in GUESSED:
         return  # only its name tied the use to it, so the use is weighed as a leftover
     if edge.kind == REFERS and target.flags & (ASSIGNED | LOCAL):
         return  # it may be assigned somewhere else, or be a plain local now

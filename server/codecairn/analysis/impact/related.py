@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from codecairn.base.words import split_words
 from codecairn.facts.symbols import ASSIGNED, LOCAL, Symbol
+from codecairn.frameworks.kit.inflection import singular
 from codecairn.index.graph import Graph
 from codecairn.languages.vocabulary import word_set
 from codecairn.resolve.tables import rules_of
@@ -52,7 +53,7 @@ def related_fields(graph: Graph, field: Symbol) -> list[Symbol]:
 def _subject(field: Symbol) -> frozenset[str]:
     """What the field's type describes: `user`, for both `UserPublic` and `UserCreateRequest`."""
     owner = field.qualified.split(".")[-2:-1]
-    return frozenset(split_words("".join(owner))) - _ROLES
+    return frozenset(map(singular, set(split_words("".join(owner))) - _ROLES))
 
 
 def _spellings(name: str) -> set[str]:

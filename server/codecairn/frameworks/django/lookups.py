@@ -50,6 +50,7 @@ _LISTING = {
     "Index": ("fields", "include"),
     "UniqueConstraint": ("fields", "include"),
     "UniqueTogetherValidator": ("fields",),
+    "display": ("ordering",),
 }
 #: Class attributes that list fields, and those that map each field to something.
 _LISTS = word_set(
@@ -75,6 +76,7 @@ _STEP = re.compile(r"__|\.")
 
 class DjangoLookups(ModelConvention):
     takers = _FILTERS | _WRITERS | _SELECTORS | _FUNCTIONS | {*_LISTING} | _LISTS | _MAPS | _SOURCED
+    taker_endings = ("_fields",)
 
     def word(self, word: Word) -> Meaning | None:
         if not word.site.call:
@@ -89,7 +91,8 @@ class DjangoLookups(ModelConvention):
     def _listed(self, word: Word) -> Meaning | None:
         """A name in a class's attribute means the model's field, or a member of the class."""
         slot = "fields" if word.taker.endswith("fieldsets") else ""
-        if word.site.slot != slot or word.taker not in (_MAPS if word.is_key else _LISTS):
+        is_list = word.taker in _LISTS or word.taker.endswith(self.taker_endings)
+        if word.site.slot != slot or not (word.taker in _MAPS if word.is_key else is_list):
             return None
         holder = self.lookup.parent(word.owner)
         if (model := self._model_for(holder)) is None:
@@ -116,6 +119,9 @@ class DjangoLookups(ModelConvention):
 
     def _queried(self, word: Word) -> Symbol | None:
         call = word.call
+        if word.taker == "display":
+            admin = self.class_around(word.owner)
+            return admin and self._model_for(admin)
         if word.taker[0].isupper():
             if not word.site.outer:
                 owner = word.owner

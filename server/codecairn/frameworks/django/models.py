@@ -177,6 +177,11 @@ class DjangoModels(ModelConvention):
             return doubt(self.query_set(Instance(other)), FRAMEWORK) if other else None
         return doubt(found, FRAMEWORK)
 
+    def called(self, variable: str, asker: str) -> Value:
+        found = types_named(self.resolver, variable.replace("_", ""), asker)
+        models = [s for s in found[:_MOST_NAMESAKES] if self.derives(Instance(s), "Model")]
+        return Instance(models[0]) if len(models) == len(found) == 1 else None
+
     def held(self, field: Symbol) -> Value:
         owner = self.lookup.parent(field)
         if owner.kind != "class" or not self.derives(Instance(owner), "Model"):

@@ -22,3 +22,11 @@ def plural(name: str) -> str:
 
 def _inflected(name: str, rules: tuple[tuple[str, str], ...]) -> str:
     return next((re.sub(old, new, name) for old, new in rules if re.search(old, name)), "")
+
+
+def class_name(table: str) -> str:
+    return singular(table).title().replace("_", "")
+
+
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z\d])(?=[A-Z])", "_", name).lower()

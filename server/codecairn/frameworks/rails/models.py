@@ -6,12 +6,13 @@ from codecairn.facts import expressions as op
 from codecairn.facts.edges import FRAMEWORK, READ, WRITE, via_named
 from codecairn.facts.spaces import key_space
 from codecairn.facts.symbols import Symbol
-from codecairn.frameworks.kit.inflection import plural
+from codecairn.frameworks.kit.inflection import class_name, plural, singular, snake_case
 from codecairn.frameworks.kit.records import RecordConvention, chain_of, type_of
-from codecairn.frameworks.rails.schema import COLUMNS, TABLE_NAMES, class_name
+from codecairn.frameworks.rails.fragments import IN_SQL, TAKE_SQL
+from codecairn.frameworks.rails.schema import COLUMNS, TABLE_NAMES
 from codecairn.languages.vocabulary import word_set
 from codecairn.resolve.by_name import types_named
-from codecairn.resolve.conventions import Meaning, Word
+from codecairn.resolve.conventions import Called, Meaning, Word
 from codecairn.resolve.values import (
     AS_CALLEE,
     Class,
@@ -37,6 +38,7 @@ _GIVES_ROW = word_set(
     "find find_by find_by! find_by_id first first! last take take! sole build create create! "
     "find_or_create_by find_or_create_by! find_or_initialize_by first_or_create first_or_initialize"
 )
+_FACTORIES = word_set("create build build_stubbed create_list build_list")
 #: What Active Record generates for a column.
 _GENERATED = re.compile(
     r"(?:saved_change_to_|will_save_change_to_|find_by_)?(\w+?)"
@@ -83,10 +85,11 @@ _OWN_OPTIONS = word_set("if unless only except with to through scope uniqueness.
 class ActiveRecord(RecordConvention):
     """A relation is taken for an array of rows, as the pack takes `has_many` for one."""
 
-    methods = _GIVES_RELATION | _GIVES_ROW
+    methods = _GIVES_RELATION | _GIVES_ROW | {"reload"}
+    functions = _FACTORIES
     takers = frozenset().union(
         *(_FILTERS, _WRITERS, _SELECTORS, _READS_FIRST, _WRITES_FIRST),
-        *(_JOINS, _PERMITS, _ASSOCIATIONS, _CALLBACKS),
+        *(_JOINS, _PERMITS, _ASSOCIATIONS, _CALLBACKS, TAKE_SQL),
     )
 
     def member(self, value: Value, name: str, want: int) -> Value:
@@ -104,6 +107,8 @@ class ActiveRecord(RecordConvention):
         return doubt(column, _COLUMN)
 
     def result(self, receiver: Value, method: str) -> Value:
+        if method == "reload":
+            return receiver if self._model(receiver) else None
         if type(concrete(receiver)) is Instance or (model := self._model(receiver)) is None:
             return None
         if self.resolver.members.declared(Class(Instance(model)), method, AS_CALLEE):
@@ -111,8 +116,28 @@ class ActiveRecord(RecordConvention):
         row = Instance(model)
         return doubt(row if method in _GIVES_ROW else Library("Array", (row,)), FRAMEWORK)
 
+    def returned(self, call: Called) -> Value:
+        if (model := self._made_by_factory(call)) is None:
+            return None
+        row = Instance(model)
+        return doubt(Library("Array", (row,)) if call.name.endswith("_list") else row, FRAMEWORK)
+
+    def called(self, variable: str, asker: str) -> Value:
+        # A name in the plural is a relation's or an array's.
+        model = self._model_named(variable, asker) if singular(variable) == variable else None
+        return Instance(model) if model else None
+
     def word(self, word: Word) -> Meaning | None:
         taker, name = word.taker, word.site.name
+        if word.site.slot == IN_SQL:
+            table = snake_case(word.site.before)
+            model = (
+                self._model_named(table, word.owner.file)
+                if table
+                else self._model(word.call.receiver)
+            )
+            access = WRITE if taker == "update_all" else READ
+            return Meaning(doubt(self._column(model, name) if model else None, _QUERY), access)
         keys = [key for key in word.site.slot.split(".") if key and not key.isdigit()]
         if word.site.before or not word.site.call:
             return None
@@ -129,8 +154,8 @@ class ActiveRecord(RecordConvention):
         model = self._model(word.call.receiver)
         if model is None and word.owner.kind == "class" and taker.startswith("validates"):
             model = word.owner
-        elif model is None and word.is_key and word.call.is_on_self and word.call.text(0):
-            model = self._model_named(word.call.text(0), word.owner.file)  # a factory's name
+        elif model is None and word.is_key:
+            model = self._made_by_factory(word.call)
         for key in keys:
             model = model and (self._associated(model, key) or self._model_named(key, model.file))
         if model is None or (taker == "new" and self.resolver.members.constructor(Instance(model))):
@@ -139,6 +164,15 @@ class ActiveRecord(RecordConvention):
         is_query = word.owner.kind != "class" and access == READ
         found = (is_query and self._column(model, name)) or self._attribute(model, name, access)
         return Meaning(doubt(found, _QUERY if is_query else _SYMBOL), access)
+
+    def _made_by_factory(self, call: Called) -> Symbol | None:
+        """The model of `create(:story)`."""
+        if not call.text(0) or type(call.callee) is Named:
+            return None
+        is_factory = call.is_bare or any(
+            type(v) is Library and "FactoryBot" in v.name for v in alternatives(call.receiver)
+        )
+        return self._model_named(call.text(0), call.evaluator.file.path) if is_factory else None
 
     def _attribute(self, model: Symbol | None, name: str, access: int = READ) -> Named | None:
         if model is None:
@@ -192,7 +226,7 @@ class ActiveRecord(RecordConvention):
             if type(ancestor) is Instance and ancestor.type.kind == "class":
                 for named in self.lookup.members(key_space(TABLE_NAMES.name), ancestor.type.name):
                     return (self._text_of(named),)
-                words = re.sub(r"(?<=[a-z\d])(?=[A-Z])", "_", ancestor.type.qualified).lower()
+                words = snake_case(ancestor.type.qualified)
                 tables += (plural(words.replace(".", "_")), plural(words.rpartition(".")[2]))
         return tuple(tables)
 

@@ -2,7 +2,7 @@
 
 from codecairn.facts import expressions as op
 from codecairn.facts.syntax import Kind
-from codecairn.frameworks.kit.inflection import singular
+from codecairn.frameworks.kit.inflection import class_name
 from codecairn.languages.keys import KeyReader, Keys, KeySpace
 
 TABLES = KeySpace("rails table", "table", "schema")
@@ -11,10 +11,6 @@ COLUMNS = KeySpace("rails column", "field", "schema")
 TABLE_NAMES = KeySpace("rails table name", "table", "schema")
 
 _NOT_COLUMNS = ("index", "check_constraint", "unique_constraint", "exclusion_constraint")
-
-
-def class_name(table: str) -> str:
-    return singular(table).title().replace("_", "")
 
 
 def _read(keys: Keys) -> None:

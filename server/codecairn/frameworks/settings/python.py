@@ -29,7 +29,7 @@ _CONFIG = re.compile(
 
 
 def _read_definitions(keys: Keys) -> None:
-    has_classes = "settings" not in keys.path
+    has_classes = "settings" not in keys.path and not keys.path.endswith("defaults.py")
     for index, symbol in enumerate(keys.symbols[:]):
         is_variable = symbol.kind in VALUE_KINDS and not symbol.flags & (HIDDEN | LOCAL)
         if is_variable and CAPITALS.fullmatch(symbol.name):
@@ -63,7 +63,7 @@ def _read_config(keys: Keys) -> None:
 DEFINITIONS = KeyReader(
     read=_read_definitions,
     languages=("python",),
-    paths=r"(?:^|/)(?:settings/\w+|(?:\w+_)?settings(?:_\w+)?|config)\.py$",
+    paths=r"(?:^|/)(?:settings/\w+|(?:\w+_)?settings(?:_\w+)?|defaults|config)\.py$",
     scans=True,
 )
 USES = KeyReader(read=_read_uses, languages=("python",), needs="django.conf import", scans=True)

@@ -10,8 +10,11 @@ from codecairn.facts.symbols import KEYWORD, LITERAL, Site
 from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk.builder import Builder
 
-_STRINGS = word_set("string simple_symbol hash_key_symbol bare_symbol bare_string")
-_LISTS = word_set("list tuple set array symbol_array string_array expression_list dictionary hash")
+_STRINGS = word_set("string encapsed_string simple_symbol hash_key_symbol bare_symbol bare_string")
+_LISTS = word_set(
+    "list tuple set array symbol_array string_array expression_list dictionary hash "
+    "array_creation_expression"
+)
 #: The types of node in which `note_literals` can find something.
 HOLDS_WORDS = _STRINGS | _LISTS | {"pair"}
 
@@ -33,8 +36,12 @@ def note_literals(w: Builder, node: Node, call: Expr, slot: str, depth: int = 0)
     kind = node.type
     if kind in _STRINGS:
         _note(w, LITERAL, node, call, slot)
-    elif kind == "pair":
+    elif kind == "array_element_initializer" and node.named_child_count == 1:
+        note_literals(w, node.named_children[0], call, slot, depth)
+    elif kind in ("pair", "array_element_initializer"):
         key, value = node.child_by_field_name("key"), node.child_by_field_name("value")
+        if kind != "pair" and node.named_child_count:
+            key, value = node.named_children[0], node.named_children[-1]
         if key is not None and key.type in _STRINGS:
             _note(w, KEYWORD, key, call, slot)
             if value is not None:

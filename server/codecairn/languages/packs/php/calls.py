@@ -7,6 +7,7 @@ from codecairn.facts.symbols import REFERS
 from codecairn.languages.packs.php.context import PhpWalker
 from codecairn.languages.packs.php.names import class_named, is_object, last_name, lookup_name
 from codecairn.languages.walk.walker import child_of_type, parts
+from codecairn.languages.walk.words import note_literals
 
 _NAMES = ("name", "qualified_name", "relative_name")
 #: Containers and test doubles hand out an instance of the class that they are asked for.
@@ -67,6 +68,8 @@ def read_call(
     else:
         values = w.arguments(callee, nodes, keywords)
     value = w.call(callee, name, values, keywords, new=new)
+    for position, given in enumerate(nodes if word else ()):
+        note_literals(w, given, value, keywords[position] or str(position))
     if word in _FACTORIES and nodes and w.text(nodes[0]).endswith("::class"):
         return w.make.first(value, w.make.guess(w.make.typed(values[0])))
     return value

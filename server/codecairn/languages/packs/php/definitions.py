@@ -21,6 +21,7 @@ from codecairn.languages.packs.php.names import (
     type_in,
 )
 from codecairn.languages.walk.walker import child_of_type, parts
+from codecairn.languages.walk.words import note_literals
 
 _BASE_TAGS = ("extends", "implements", "use", "template-extends", "template-implements")
 _TAGS_OF_A_DOC = re.compile(r"(?:^|\s)@(?:param|return|var|template|throws|method)\b.*", re.S)
@@ -132,16 +133,33 @@ def _inherit(w: PhpWalker, symbol: Symbol, name: Node, tags: list[Tag]) -> Expr:
 
 
 def _documented_members(w: PhpWalker, symbol: Symbol, node: Node, tags: list[Tag]) -> None:
-    """Members that `__get` and `__call` supply give types, but are never a call's target."""
+    """Members that `__get` and `__call` supply. Such a method is never a call's target."""
     for tag, written, rest in tags:
         if tag == "mixin":
             w.detail(symbol).bases += (parse_type(w, written),)
         elif tag.startswith("property") and (name := re.match(r"\$(\w+)", rest)):
-            field = w.define("field", node, node, name=name[1], flags=facts.HIDDEN)
-            w.detail(field).type = parse_type(w, written)
+            w.detail(_define_documented(w, node, name[1])).type = parse_type(w, written)
         elif tag == "method" and (name := re.match(r"(?:(.+?)\s+)?(\w+)\(", rest)):
             method = w.define("method", node, node, name=name[2], flags=facts.DECLARATION)
             w.detail(method).type = parse_type(w, name[1] or written)
+
+
+def _define_documented(w: PhpWalker, owner: Node, name: str) -> Symbol:
+    """A field that stands where its `@property` tag does."""
+    comment = owner.prev_sibling or owner
+    tag = re.compile(rb"(@property.*?\$)%s\b" % re.escape(name.encode()))
+    found = tag.search(w.source, comment.start_byte, comment.end_byte)
+    if found is None or re.search(
+        rf"(?:public|protected|private) [^(;=]*\${name}\b", w.text(owner)
+    ):
+        return w.define("field", owner, owner, name=name, flags=facts.HIDDEN)
+    signature = " ".join(found[0].decode(errors="ignore").split())
+    field = w.define("field", comment, comment, name=name, signature=signature)
+    below = w.source.count(b"\n", comment.start_byte, found.start())
+    field.line = field.start_line = field.end_line = comment.start_point[0] + 1 + below
+    field.column = found.end(1) - w.source.rfind(b"\n", 0, found.start()) - 1
+    field.content = 0
+    return field
 
 
 def on_use_declaration(w: PhpWalker, node: Node) -> None:
@@ -186,6 +204,8 @@ def on_property_declaration(w: PhpWalker, node: Node) -> None:
                 declared = read_annotation(w, node.child_by_field_name("type"), documented)
                 w.detail(field).type = declared
                 w.detail(field).value = w.field(item, "default_value")
+                if default := item.child_by_field_name("default_value"):
+                    note_literals(w, default, UNKNOWN, "")
         elif item.type == "property_hook_list":
             w.children(item)
 
