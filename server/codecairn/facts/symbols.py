@@ -147,6 +147,8 @@ class Facts(Struct, gc=False):
     body: Body
     #: By a function's index, the local variables of each of its scopes. They are not stored.
     locals: dict[int, list[dict[str, Expr]]] = {}
+    #: In a template, by offset, what each variable holds where it is read. Nor are these stored.
+    reads: dict[int, Expr] = {}
 
 
 def is_type(symbol: Symbol) -> bool:

@@ -93,6 +93,7 @@ class Keys:
         self.symbols = facts.head.symbols
         self.body = facts.body
         self.locals = facts.locals
+        self.reads = facts.reads
         self._parsed = parsed
         self._own = len(self.symbols)
         self._sites: list[Site] = []

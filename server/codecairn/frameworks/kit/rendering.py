@@ -91,6 +91,8 @@ def value_at(keys: Keys, offset: int) -> Expr:
 
 
 def variable(keys: Keys, name: str, at: Node | Span) -> Expr:
-    """What a local variable of the function around some text holds in the end."""
+    """What a local variable holds: there in a template, and in a function at its end."""
+    if at.start in keys.reads:
+        return keys.reads[at.start]
     scopes = keys.locals.get(keys.owner(at), ())
     return next((scope[name] for scope in reversed(scopes) if name in scope), UNKNOWN)

@@ -64,6 +64,8 @@ class Builder:
         self.type: Symbol | None = None
         #: What the innermost function or lambda returns.
         self.returns: list[Expr] = []
+        #: As `Facts.reads`.
+        self.reads: dict[int, Expr] = {}
         self._locals: dict[int, list[dict[str, Expr]]] = {}
         self._assigns = False
 
@@ -327,7 +329,7 @@ class Builder:
         for symbol in self.symbols:
             symbol.index = 0  # a field at its default takes no room when packed
         head = Head(self.symbols, self.package, problem=self.problem, flows=flows)
-        return Facts(head, Body(self.terms, self.details, self.sites), self._locals)
+        return Facts(head, Body(self.terms, self.details, self.sites), self._locals, self.reads)
 
     def _mark_extending(self) -> None:
         terms = self.terms if self.rules.untyped and b"super" in self.source else ()

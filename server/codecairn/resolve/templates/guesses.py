@@ -8,8 +8,9 @@ from codecairn.base.paths import folder_of, shared_depth
 from codecairn.base.words import split_words
 from codecairn.facts.edges import via_named
 from codecairn.facts.files import File
-from codecairn.facts.symbols import MIXIN, Symbol
-from codecairn.resolve.by_name import UNIQUE_NAME, sole_member, types_named
+from codecairn.facts.symbols import ASSIGNED, MIXIN, Symbol
+from codecairn.languages.vocabulary import word_set
+from codecairn.resolve.by_name import UNIQUE_NAME, members_named, sole_member, types_named
 from codecairn.resolve.tables import is_library
 from codecairn.resolve.values import (
     AS_VALUE,
@@ -30,6 +31,12 @@ NAMED_FOR_TYPE = via_named("variable's name")
 
 #: A name of several words and this many letters is unlikely to be a library's too.
 _FEWEST_LETTERS = 8
+#: Names for a library's objects, or for objects of any type.
+_ANYTHING = word_set(
+    "form formset field view model object item record row column page paginator request response "
+    "user message error data value result type list set table widget filter entry context file "
+    "helper builder config option node"
+)
 _PLURAL = re.compile(r"(?:(?<=ss)es|(?<=ch)es|s|_list|_set|List)\[\]$")
 
 
@@ -46,6 +53,8 @@ def guessed_member(
     if not types:
         types = next(filter(None, _namesakes(resolver, template, receivers)), [])
         if found := _member_of_one(resolver, template, types, name):
+            return doubt(found, NAMED_FOR_TYPE)
+        if not types and (found := _member_of_kind(resolver, template, receivers, name)):
             return doubt(found, NAMED_FOR_TYPE)
     words = split_words(name)
     if len(words) < 2 or sum(map(len, words)) < _FEWEST_LETTERS:
@@ -65,10 +74,28 @@ def _namesakes(
 ) -> Iterator[list[Symbol]]:
     """For `last_order_line`, the types called `LastOrderLine`, `OrderLine` and `Line`."""
     for receiver in receivers:
-        words = split_words(_PLURAL.sub("", receiver.replace("ies[]", "y")))
+        words = _words(receiver)
         for start in range(len(words)):
             found = types_named(resolver, "".join(words[start:]), template.path)
             yield [symbol for symbol in found if symbol.kind != "module"]
+
+
+def _member_of_kind(
+    resolver: "Resolver", template: File, receivers: Sequence[str], name: str
+) -> Value:
+    """For `revision.url`, the only `url` in a type whose name ends as `PageRevision` does."""
+    kinds = {word for receiver in receivers for word in _words(receiver)[-1:]} - _ANYTHING
+    found = [
+        Named((member,), Instance(owner))
+        for member in (members_named(resolver, name, template.path) if kinds else ())
+        if kinds.intersection(split_words((owner := resolver.lookup.parent(member)).name)[-1:])
+        if not member.flags & ASSIGNED
+    ]
+    return found[0] if len({named.receiver for named in found}) == 1 else None
+
+
+def _words(receiver: str) -> Sequence[str]:
+    return split_words(_PLURAL.sub("", receiver.replace("ies[]", "y")))
 
 
 def _member_of_one(resolver: "Resolver", template: File, types: list[Symbol], name: str) -> Value:

@@ -39,9 +39,10 @@ _NOT_CODE = word_set("media supports container import layer scope document")
 
 def _on_variable_name(w: PhpWalker, node: Node) -> Expr:
     name = w.text(node)
-    if w.scopes.holder(name):
-        return w.scopes.lookup(name)
-    return w.make.attr(w.make.term(GIVEN), name[1:])
+    is_local = w.scopes.holder(name)
+    value = w.scopes.lookup(name) if is_local else w.make.attr(w.make.term(GIVEN), name[1:])
+    w.reads[node.start_byte] = value
+    return value
 
 
 def _on_component(w: PhpWalker, node: Node) -> None:

@@ -3,6 +3,9 @@
 import re
 from dataclasses import replace
 
+from tree_sitter import Node
+
+from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.templates import GIVEN
 from codecairn.languages.packs.ruby.context import RubyWalker
 from codecairn.languages.packs.ruby.handlers import RUBY_HANDLERS
@@ -20,7 +23,16 @@ class _ViewWalker(RubyWalker):
         self.itself = self.make.term(GIVEN)
 
 
-HANDLERS = replace(RUBY_HANDLERS, context=_ViewWalker)
+def _on_identifier(w: RubyWalker, node: Node) -> Expr:
+    value = w.reads[node.start_byte] = RUBY_HANDLERS.handlers["identifier"](w, node) or UNKNOWN
+    return value
+
+
+HANDLERS = replace(
+    RUBY_HANDLERS,
+    context=_ViewWalker,
+    handlers={**RUBY_HANDLERS.handlers, "identifier": _on_identifier},
+)
 
 
 def code_only(source: bytes) -> bytes:
