@@ -31,7 +31,10 @@ def _read_functions(keys: Keys) -> None:
                 key, value = pair.child("key"), pair.child("value")
                 if key and value and literal(key):
                     own = keys.expr(value) if value.kind in (Kind.NAME, Kind.MEMBER) else 0
-                    keys.alias(rendering.FUNCTIONS, key.text, key, keys.owner(key), own)
+                    if own:
+                        keys.alias(rendering.FUNCTIONS, key.text, key, keys.owner(key), own)
+                    else:
+                        keys.define(rendering.FUNCTIONS, key.text, key, end=value.end)
 
 
 RENDERINGS = KeyReader(

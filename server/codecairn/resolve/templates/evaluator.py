@@ -10,15 +10,17 @@ from codecairn.facts.expressions import Expr
 from codecairn.facts.files import File
 from codecairn.facts.roles import role_by_place
 from codecairn.facts.spaces import private_space
+from codecairn.facts.symbols import MIXIN
 from codecairn.languages.registry import packs
 from codecairn.resolve.evaluator import Evaluator
 from codecairn.resolve.templates.convention import Views
 from codecairn.resolve.templates.files import ROOT, notes, templates_named
-from codecairn.resolve.templates.guesses import guessed_member
+from codecairn.resolve.templates.guesses import Receiver, guessed_member
 from codecairn.resolve.values import (
     AS_TYPE,
     AS_VALUE,
     NULL,
+    Instance,
     Library,
     Named,
     Value,
@@ -89,9 +91,10 @@ class TemplateEvaluator(Evaluator):
             if _is_known(found := members.attribute(value, name, want, self.file.path)):
                 return found
         if self._is_rendered():
-            receivers = list(self._names(term.owner))
+            read = {t.name for t in self.terms if type(t) is op.Attr and t.owner == term.owner}
+            receiver = Receiver(value, list(self._names(term.owner)), read)
             for name in spellings:
-                if guess := guessed_member(self._resolver, self.file, value, receivers, name):
+                if guess := guessed_member(self._resolver, self.file, receiver, name):
                     return guess
         return found
 
@@ -154,7 +157,7 @@ def _given(resolver: "Resolver", template: File, name: str, want: int) -> Value:
         if holder and name not in given:
             if evaluator.terms[holder] != templates.GIVEN:
                 for item in alternatives(evaluator.value(holder)):
-                    values.append(resolver.members.declared(item, name, want))
+                    values.append(_member(resolver, item, name, want))
             elif isinstance(evaluator, TemplateEvaluator):
                 values.append(evaluator.given(name, want))
         elif name in given:
@@ -163,6 +166,16 @@ def _given(resolver: "Resolver", template: File, name: str, want: int) -> Value:
     if known:
         return unite(known, CONTEXT)
     return Library(name, opaque=True) if any(values) else None
+
+
+def _member(resolver: "Resolver", holder: Value, name: str, want: int) -> Value:
+    """A class's own instance variable comes before one that a module of helpers sets too."""
+    members = resolver.members
+    for ancestor in members.ancestors(holder) if name.startswith(templates.FIELDS) else ():
+        is_class = type(ancestor) is Instance and not ancestor.type.flags & MIXIN
+        if is_class and members.own(ancestor, name):
+            return members.declared(ancestor, name, want)
+    return members.declared(holder, name, want)
 
 
 def _renderings(resolver: "Resolver", template: File) -> list[_Rendering]:

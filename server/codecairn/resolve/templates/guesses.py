@@ -1,8 +1,8 @@
 """The member that a template means, when the type of the value before it is not known."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from codecairn.base.paths import folder_of, shared_depth
 from codecairn.base.words import split_words
@@ -40,10 +40,17 @@ _ANYTHING = word_set(
 _PLURAL = re.compile(r"(?:(?<=ss)es|(?<=ch)es|s|_list|_set|List)\[\]$")
 
 
-def guessed_member(
-    resolver: "Resolver", template: File, value: Value, receivers: Sequence[str], name: str
-) -> Value:
+class Receiver(NamedTuple):
+    value: Value
+    #: What it is called.
+    names: Sequence[str]
+    #: All that the template reads of it.
+    members: Collection[str]
+
+
+def guessed_member(resolver: "Resolver", template: File, receiver: Receiver, name: str) -> Value:
     """By the type that the receiver is named after, else by a name that only one member has."""
+    value, receivers, _ = receiver
     items = [concrete(v.instance if type(v) is Class else v) for v in alternatives(value)]
     types = [item.type for item in items if type(item) is Instance]
     if any(map(is_library, types)):
@@ -54,8 +61,9 @@ def guessed_member(
         types = next(filter(None, _namesakes(resolver, template, receivers)), [])
         if found := _member_of_one(resolver, template, types, name):
             return doubt(found, NAMED_FOR_TYPE)
-        if not types and (found := _member_of_kind(resolver, template, receivers, name)):
-            return doubt(found, NAMED_FOR_TYPE)
+        member_of_kind = None if types else _member_of_kind(resolver, template, receivers, name)
+        if member_of_kind and _has_most(resolver, member_of_kind.receiver, receiver.members):
+            return doubt(member_of_kind, NAMED_FOR_TYPE)
     words = split_words(name)
     if len(words) < 2 or sum(map(len, words)) < _FEWEST_LETTERS:
         return None
@@ -82,7 +90,7 @@ def _namesakes(
 
 def _member_of_kind(
     resolver: "Resolver", template: File, receivers: Sequence[str], name: str
-) -> Value:
+) -> Named | None:
     """For `revision.url`, the only `url` in a type whose name ends as `PageRevision` does."""
     kinds = {word for receiver in receivers for word in _words(receiver)[-1:]} - _ANYTHING
     found = [
@@ -92,6 +100,12 @@ def _member_of_kind(
         if not member.flags & ASSIGNED
     ]
     return found[0] if len({named.receiver for named in found}) == 1 else None
+
+
+def _has_most(resolver: "Resolver", owner: Value, names: Collection[str]) -> bool:
+    """The rest may be members that a framework adds."""
+    found = sum(type(resolver.members.declared(owner, name, AS_VALUE)) is Named for name in names)
+    return 3 * found > 2 * len({*names} - {"id", "pk"})
 
 
 def _words(receiver: str) -> Sequence[str]:
