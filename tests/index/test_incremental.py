@@ -8,7 +8,6 @@ from types import SimpleNamespace
 import pytest
 
 from codecairn.ecosystems.registry import is_indexed
-from codecairn.facts.edges import Resolution
 from codecairn.frameworks import conventions_for
 from codecairn.index.live import Index
 from codecairn.index.readers import Readers
@@ -16,7 +15,7 @@ from codecairn.languages.registry import language_for, packs
 from codecairn.resolve.keys import pack_keys, unpack_keys
 from codecairn.resolve.linker import Batch
 from support.cases import read_cases
-from support.graphs import opened, snapshot
+from support.graphs import keep_nothing_unpacked, opened, snapshot
 from support.projects import write_files
 
 STEPS = 14
@@ -89,7 +88,9 @@ def fresh_build(root, copy):
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_any_history_gives_the_graph_of_a_fresh_build(language, seed, root, tmp_path):
+def test_any_history_gives_the_graph_of_a_fresh_build(language, seed, root, tmp_path, monkeypatch):
+    if is_cramped := seed == 2:
+        keep_nothing_unpacked(monkeypatch)
     rng = random.Random(f"{language} {seed}")
     cases = cases_in(language)
     assert cases, "the language needs cases with several files"
@@ -109,6 +110,10 @@ def test_any_history_gives_the_graph_of_a_fresh_build(language, seed, root, tmp_
                 change(rng, root, index, sources, present)
             with index.on_disk() as view:
                 assert snapshot(view.graph) == fresh_build(root, tmp_path / "copy"), f"step {step}"
+            if is_cramped:
+                index.wait()
+                with index.fresh():
+                    pass
     finally:
         index.close()
 
@@ -188,9 +193,9 @@ def test_readers_are_found_as_a_scan_of_every_file_finds_them():
             files.pop(path, None)
         else:
             reads = pack_keys(set(chance.sample(range(5000), chance.randrange(40))))
-            files[path] = SimpleNamespace(resolution=Resolution([], {}, reads))
+            files[path] = SimpleNamespace(reads=reads)
         readers.note(path)
         if step > 500 and chance.random() < 0.05:
             keys = set(chance.sample(range(5000), chance.choice([1, 3, 200])))
-            scanned = [p for p, f in files.items() if keys & {*unpack_keys(f.resolution.reads)}]
+            scanned = [p for p, f in files.items() if keys & {*unpack_keys(f.reads)}]
             assert readers.of(keys) == sorted(scanned)

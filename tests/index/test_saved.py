@@ -1,9 +1,11 @@
 import os
 import random
+import sqlite3
+from contextlib import closing
 
 import pytest
 
-from support.graphs import calls, names, opened
+from support.graphs import calls, keep_nothing_unpacked, names, opened
 from support.projects import commit, git, make_repository, write_files
 
 PROJECT = {
@@ -110,3 +112,56 @@ def test_a_damaged_index_is_rebuilt(root, home, damage):
             index.wait()
             assert names(index) == {"one", "two", "three"}
             assert calls(index) == {("two", "one")}
+
+
+def unpacked(graph):
+    return {path for path, file in graph.files.items() if file._symbols or file._resolution}
+
+
+def test_a_restored_graph_unpacks_only_what_it_is_asked_about(root, monkeypatch):
+    keep_nothing_unpacked(monkeypatch)
+    write_files(root, PROJECT)
+    build(root)
+    with opened(root) as index, index.fresh() as view:
+        graph = view.graph
+        assert graph.symbol_count == 3
+        assert list(graph.names()[0].equal("three")) == ["three"]
+        assert unpacked(graph) == set()
+        (one,) = graph.named("one")
+        assert graph.count_incoming(one) == 2
+        assert unpacked(graph) == {"a.py"}
+        assert "two" in {graph.symbol(edge.source).name for edge in graph.incoming(one)}
+        assert unpacked(graph) == {"a.py", "b.py"}
+
+
+def test_a_symbol_that_is_held_stays_itself_when_its_file_is_let_go(root, monkeypatch):
+    keep_nothing_unpacked(monkeypatch)
+    write_files(root, PROJECT)
+    with opened(root) as index:
+        index.wait()
+        with index.fresh() as view:
+            (one,) = view.graph.named("one")
+        assert unpacked(view.graph) == set()
+        with index.fresh() as view:
+            assert view.graph.named("one")[0] is view.graph.files["a.py"].symbols[1] is one
+
+
+def lose_facts(home):
+    """As another process does when it rebuilds the index, or sweeps old facts away."""
+    with closing(sqlite3.connect(database(home))) as connection, connection:
+        connection.execute("DELETE FROM facts")
+
+
+@pytest.mark.parametrize("edit", [{}, {"a.py": "def uno(): ...\n"}], ids=["unchanged", "edited"])
+def test_facts_that_go_from_under_a_running_index_are_made_again(root, home, monkeypatch, edit):
+    keep_nothing_unpacked(monkeypatch)
+    write_files(root, PROJECT)
+    build(root)
+    with opened(root) as index:
+        index.wait()
+        lose_facts(home)
+        write_files(root, edit)
+        assert names(index) == {"uno" if edit else "one", "two", "three"}
+        assert calls(index) == (set() if edit else {("two", "one")})
+        index.wait()
+    assert build(root) == (0, 0)

@@ -7,6 +7,7 @@ from pathlib import Path
 from codecairn.facts.symbols import CALLS
 from codecairn.index.graph import Graph
 from codecairn.index.live import Index
+from codecairn.index.saved import saving, shelf
 
 
 @contextmanager
@@ -18,17 +19,25 @@ def opened(root: Path) -> Iterator[Index]:
         index.close()
 
 
+def keep_nothing_unpacked(monkeypatch) -> None:
+    """Every saved file is let go after each question, as most are in a very large project."""
+    monkeypatch.setattr(shelf, "WHOLE_BYTES", 0)
+    monkeypatch.setattr(shelf, "WORKING_BYTES", 0)
+    monkeypatch.setattr(saving, "_FEW_FILES", 1)
+
+
 def snapshot(graph: Graph) -> dict:
     """Everything that a question can learn from a graph."""
     files = {
-        path: (file.packed.digest, file.resolution.edges, file.resolution.unresolved)
+        path: (file.digest, file.resolution.edges, file.resolution.unresolved)
         for path, file in graph.files.items()
     }
+    counts = {symbol.id: graph.count_incoming(symbol) for symbol in graph.visible()}
     incoming = {
         symbol.id: sorted((e.source, e.kind, e.site) for e in graph.incoming(symbol))
         for symbol in graph.visible()
     }
-    return {"files": files, "incoming": incoming}
+    return {"files": files, "incoming": incoming, "counts": counts, "all": graph.symbol_count}
 
 
 def names(index: Index) -> set[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from codecairn.facts.edges import READ, WRITE, Edge, via_name
@@ -43,7 +43,7 @@ class Handover(NamedTuple):
 def settings_of(graph: Graph) -> Iterator[Setting]:
     """Each setting once, by name."""
     told: set[Symbol] = set()
-    for name in sorted(_keys(graph)):
+    for name in graph.tables.names_in(key_space()):
         for symbol in keys_named(graph, name):
             if symbol.kind != "translation" and symbol not in told:
                 told.update(same := same_key(graph, symbol))
@@ -65,7 +65,7 @@ def handovers_of(graph: Graph) -> Iterator[Handover]:
 def keys_named(graph: Graph, name: str) -> list[Symbol]:
     """For each space that has this key, the one symbol that its uses lead to."""
     spaces = defaultdict(list)
-    for symbol in _keys(graph).get(name, ()):
+    for symbol in _keyed(graph, name):
         if symbol.kind in KEY_KINDS:
             spaces[symbol.space].append(symbol)
     return [_named(graph, foremost(spaces[space])) for space in sorted(spaces)]
@@ -77,8 +77,6 @@ def same_key(graph: Graph, symbol: Symbol) -> list[Symbol]:
     In `TIMEOUT = env("APP_TIMEOUT")`, the variable and the environment's key are one setting.
     """
     found = [symbol]
-    if not _keys(graph):
-        return found
     for current in found:
         if current.kind in KEY_KINDS or current.kind in VALUE_KINDS:
             found += [s for s in dict.fromkeys(_twins(graph, current)) if s not in found]
@@ -90,8 +88,8 @@ def is_only_used(symbol: Symbol) -> bool:
     return symbol.flags & (KEYED | HIDDEN) == KEYED | HIDDEN and not symbol.parent
 
 
-def _keys(graph: Graph) -> dict[str, list[Symbol]]:
-    return graph.tables.members.get(key_space(), {})
+def _keyed(graph: Graph, name: str) -> Sequence[Symbol]:
+    return graph.tables.members(key_space(), name)
 
 
 def _named(graph: Graph, keyed: Symbol) -> Symbol:
@@ -99,7 +97,7 @@ def _named(graph: Graph, keyed: Symbol) -> Symbol:
 
 
 def _twins(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
-    keyed = [s for s in _keys(graph).get(symbol.name, ()) if s.kind in KEY_KINDS]
+    keyed = [s for s in _keyed(graph, symbol.name) if s.kind in KEY_KINDS]
     spaces = {s.space for s in keyed if _named(graph, s) is symbol}
     # A name in capitals is one setting, however the code that reads it comes by it.
     is_shared = symbol.kind == "setting" and symbol.name.isupper()

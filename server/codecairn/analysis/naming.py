@@ -9,13 +9,15 @@ from codecairn.analysis.entrypoints.lookup import entries_like, entries_named, i
 from codecairn.analysis.frames import frames_in, stack_of, symbols_at
 from codecairn.analysis.keys import KEY_KINDS, is_only_used, keys_named, same_key
 from codecairn.analysis.roles import is_component, is_markup
-from codecairn.analysis.search.names import by_prominence, fold, near_names
+from codecairn.analysis.roles import is_markup
+from codecairn.analysis.search.names import by_prominence, near_names
 from codecairn.base.errors import AmbiguousSymbol, InvalidArgument, SymbolNotFound, for_reader
 from codecairn.base.wording import shortened
 from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLABLE_KINDS, HIDDEN, Symbol, is_type
 from codecairn.files.paths import is_within, relative_path
 from codecairn.index.graph import Graph
+from codecairn.index.names import fold
 from codecairn.resolve.tables import rules_of
 
 _LISTED = 12

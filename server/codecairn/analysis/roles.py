@@ -38,7 +38,7 @@ def in_test_module(symbol: Symbol) -> bool:
 
 def role_of_file(file: File) -> Role | None:
     """As `role_by_place`, but a generated file is also known by the mark at its top."""
-    return role_by_place(file.path) or ("generated" if _is_marked(file.packed.text) else None)
+    return role_by_place(file.path) or ("generated" if _is_marked(file.packed_text) else None)
 
 
 @lru_cache(maxsize=8192)

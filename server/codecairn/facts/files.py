@@ -1,11 +1,15 @@
 """An indexed file: its facts, its text and, once resolved, its edges."""
 
+from contextlib import AbstractContextManager
 from functools import lru_cache
 from hashlib import blake2b
 from sys import intern
+from typing import Protocol
+from weakref import ref
 
 from msgspec import Struct
 from msgspec.msgpack import Decoder, encode
+from msgspec.structs import replace
 
 from codecairn.base.compression import compress, decompress
 from codecairn.facts.edges import Resolution
@@ -29,50 +33,139 @@ class Packed(Struct, array_like=True, frozen=True, gc=False):
     text: bytes
 
 
+class Outline(Struct, array_like=True, gc=False):
+    """What is known of a file while none of it is unpacked."""
+
+    digest: bytes
+    language: str
+    is_test: bool
+    head: Head  # without its symbols and flows
+
+
+class Saved(Struct, array_like=True, frozen=True, gc=False):
+    """A resolved file as it is saved, apart from its facts."""
+
+    edges: bytes
+    reads: bytes
+    mark: bytes  # a digest of the edges and the facts
+    visible: int  # how many symbols
+    namespaces: tuple[str, ...]
+    size: int  # about how many bytes it takes when all of it is unpacked
+
+
+class Source(Protocol):
+    """Where a saved file's parts come from."""
+
+    @property
+    def lock(self) -> AbstractContextManager[object]: ...
+
+    def packed(self, file: "File") -> Packed: ...
+
+    def packed_text(self, file: "File") -> bytes: ...
+
+    def resolution(self, file: "File", saved: Saved, symbols: list[Symbol]) -> Resolution: ...
+
+    def place(self, file: "File", symbols: list[Symbol]) -> None: ...
+
+
 class File:
-    """One version of one file. An edit makes a new `File`."""
+    """One version of one file. An edit makes a new `File`.
+
+    Once it is saved, its symbols, facts and edges may be let go. They come back when asked for.
+    """
 
     __slots__ = (
+        "_flows",
+        "_in_use",
+        "_packed",
+        "_resolution",
+        "_symbols",
+        "_text",
+        "digest",
         "errors",
-        "flows",
         "is_test",
         "language",
         "mended",
+        "outline",
         "package",
-        "packed",
         "path",
         "problem",
-        "resolution",
-        "symbols",
+        "saved",
+        "source",
         "unsaved",
     )
 
-    def __init__(self, path: str, packed: Packed) -> None:
-        head = _HEAD.decode(decompress(packed.head))
+    def __init__(self, path: str, facts: Packed | Outline) -> None:
+        """With only an outline, it must be given its `source` and its `saved` edges."""
         self.path = path
-        self.packed = packed
-        self.language = packed.language
-        self.symbols = head.symbols
-        self.package = head.package
-        self.errors = head.errors
-        self.problem = head.problem
-        self.flows = head.flows
-        self.is_test = is_test_path(path)
+        self.source: Source | None = None
+        #: None while the file's edges are not those that were saved.
+        self.saved: Saved | None = None
+        self._packed: Packed | None = None
+        self._symbols: list[Symbol] | None = None
+        self._resolution: Resolution | None = None
+        self._text = self._flows = b""
+        self._in_use: tuple[ref[Symbol], ...] = ()
+        if isinstance(facts, Packed):
+            head = _HEAD.decode(decompress(facts.head))
+            self._packed, self._resolution = facts, Resolution([], {}, b"")
+            self._symbols, self._flows = _located(head.symbols, path), head.flows
+            head = replace(head, symbols=[], flows=b"")
+            facts = Outline(facts.digest, facts.language, is_test_path(path), head)
+        self.outline = facts
+        self.digest = facts.digest
+        self.language = intern(facts.language)
+        self.is_test = facts.is_test
+        self.package = facts.head.package
+        self.errors = facts.head.errors
+        self.problem = facts.head.problem
         #: The text is an editor's, and differs from the disk's.
         self.unsaved = False
         #: The text does not parse, and the symbols that the error swallowed are as last seen.
         self.mended = False
-        self.resolution = Resolution([], {}, b"")
-        place = stable_hash(path)
-        for index, symbol in enumerate(self.symbols):
-            is_plain = symbol.qualified == symbol.name
-            symbol.name, symbol.kind = intern(symbol.name), intern(symbol.kind)
-            if is_plain:
-                symbol.qualified = symbol.name
-            symbol.file = path
-            symbol.index = index
-            symbol.id = symbol.key ^ place
-        self.symbols[0].name = self.symbols[0].qualified = path.rpartition("/")[2]
+
+    @property
+    def symbols(self) -> list[Symbol]:
+        return self._symbols or self._unpack_symbols()
+
+    @property
+    def flows(self) -> bytes:
+        if self._symbols is None:
+            self._unpack_symbols()
+        return self._flows
+
+    @property
+    def packed(self) -> Packed:
+        if (packed := self._packed) is None:
+            assert self.source is not None
+            packed = self.source.packed(self)
+            packed = self._packed = replace(packed, text=self._text or packed.text)
+        return packed
+
+    @property
+    def packed_text(self) -> bytes:
+        """As `packed.text`, without fetching the facts. It stays in memory."""
+        if not self._text:
+            source = None if self._packed else self.source
+            self._text = source.packed_text(self) if source else self.packed.text
+        return self._text
+
+    @property
+    def resolution(self) -> Resolution:
+        if (resolution := self._resolution) is None:
+            assert self.source is not None and self.saved is not None
+            resolution = self.source.resolution(self, self.saved, self._symbols or [])
+            self._resolution = resolution
+        return resolution
+
+    @resolution.setter
+    def resolution(self, resolution: Resolution) -> None:
+        self._resolution, self.saved = resolution, None
+
+    @property
+    def reads(self) -> bytes:
+        """As `resolution.reads`, without unpacking the edges."""
+        return self.saved.reads if self.saved else self.resolution.reads
 
     @property
     def body(self) -> Body:
@@ -86,13 +179,38 @@ class File:
     @property
     def text(self) -> str:
         """Exactly the text that was parsed, with `\\n` as its only line end."""
-        return decompress(self.packed.text).decode()
+        return decompress(self.packed_text).decode()
 
     def enclosing(self, line: int) -> Symbol:
         """The innermost visible symbol around a line, else the file's top level."""
         around = [s for s in self.symbols if s.start_line <= line <= s.end_line]
         visible = [s for s in around if not s.flags & HIDDEN]
         return min(visible, key=lambda s: s.end_line - s.start_line, default=self.symbols[0])
+
+    def release(self) -> None:
+        """Let go of all that the source can give back."""
+        assert self.source is not None
+        self._packed = None
+        if self.saved is not None:
+            self._resolution = None
+        if self._symbols is not None:
+            # Symbols are compared by identity, so one that is held elsewhere must come back itself.
+            references = list(map(ref, self._symbols))
+            self._symbols, self._flows = None, b""
+            self._in_use = tuple(reference for reference in references if reference() is not None)
+
+    def _unpack_symbols(self) -> list[Symbol]:
+        assert self.source is not None
+        with self.source.lock:
+            if self._symbols is None:
+                head = _HEAD.decode(decompress(self.packed.head))
+                symbols, self._flows = _located(head.symbols, self.path), head.flows
+                self.source.place(self, symbols)
+                for reference in self._in_use:
+                    if (symbol := reference()) is not None:
+                        symbols[symbol.index] = symbol
+                self._symbols, self._in_use = symbols, ()
+            return self._symbols
 
 
 def pack(language: str, source: bytes, facts: Facts) -> Packed:
@@ -117,6 +235,20 @@ def unpack_body(packed: bytes) -> Body:
 def forget_unpacked() -> None:
     _recent_body.cache_clear()
     _recent_declarations.cache_clear()
+
+
+def _located(symbols: list[Symbol], path: str) -> list[Symbol]:
+    place = stable_hash(path)
+    for index, symbol in enumerate(symbols):
+        is_plain = symbol.qualified == symbol.name
+        symbol.name, symbol.kind = intern(symbol.name), intern(symbol.kind)
+        if is_plain:
+            symbol.qualified = symbol.name
+        symbol.file = path
+        symbol.index = index
+        symbol.id = symbol.key ^ place
+    symbols[0].name = symbols[0].qualified = path.rpartition("/")[2]
+    return symbols
 
 
 _recent_body = lru_cache(maxsize=24)(unpack_body)

@@ -58,7 +58,7 @@ LITERAL: Final = 9  # a name in a string or a symbol
 WORDS: Final = (KEYWORD, LITERAL)
 
 
-class Symbol(Struct, array_like=True, omit_defaults=True, gc=False, eq=False):
+class Symbol(Struct, array_like=True, omit_defaults=True, eq=False, weakref=True):
     """A definition. Compared by identity; use `id` across versions of a file."""
 
     name: str
@@ -120,7 +120,7 @@ class Site(Struct, array_like=True, omit_defaults=True, gc=False):
 
 
 class Head(Struct, array_like=True, gc=False):
-    """The facts that stay in memory."""
+    """The facts that most questions need."""
 
     symbols: list[Symbol]  # the top level first; a parent comes before its members
     package: str = ""  # as the file declares it, in languages that have such a clause

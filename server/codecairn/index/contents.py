@@ -14,7 +14,8 @@ from codecairn.index.buffers import Buffers
 from codecairn.index.overlays import Overlays
 from codecairn.index.reading import Entry, is_wanted
 from codecairn.index.saved import saving
-from codecairn.index.saved.store import IndexStore, SavedFile
+from codecairn.index.saved.shelf import Shelf
+from codecairn.index.saved.store import IndexStore, Saving
 from codecairn.index.table import Table
 from codecairn.index.unparsed import UnparsedFiles
 from codecairn.languages.registry import language_for
@@ -23,7 +24,8 @@ log = logging.getLogger(__name__)
 
 
 class Contents:
-    def __init__(self, tree: Tree, buffers: Buffers) -> None:
+    def __init__(self, tree: Tree, buffers: Buffers, shelf: Shelf) -> None:
+        self.shelf = shelf
         self.table = Table()
         self.overlays = Overlays(buffers)
         self.disk: dict[str, Entry] = {}
@@ -39,16 +41,11 @@ class Contents:
 
     def restore(self, store: IndexStore) -> None:
         try:
-            saved = list(saving.load(store))
+            self.disk, directory = saving.load(store, self.shelf)
         except (CodecairnError, ValueError, TypeError, IndexError, DecodeError) as error:
             log.warning("the saved index is being rebuilt: %s", error)
             return
-        for path, entry in saved:
-            self.disk[path] = entry
-            if entry.manifest is not None:
-                self.table.graph.put_manifest(path, entry.manifest)
-            if entry.file is not None:
-                self.table.graph.put(path, entry.file)
+        saving.fill(self.table.graph, self.disk, directory)
 
     def outdated(self) -> dict[str, Stamp | None]:
         """Compare every entry with the tree, as after a start or a change of settings."""
@@ -76,6 +73,7 @@ class Contents:
             if entry is not None and entry.file is not None and path in self._buffers.paths():
                 self._buffers.note_written(path, entry.file.text)
             self.show(path)
+            self.shelf.forget(path)
 
     def show(self, path: str) -> None:
         """Put the right version of a file in the table."""
@@ -118,13 +116,20 @@ class Contents:
             self._unparsed.shows_buffers = showed
             texts.note(unsaved)
 
-    def take_unwritten(self, *, whole: bool) -> tuple[list[SavedFile], list[str]]:
+    def take_unwritten(self, *, whole: bool) -> Saving:
         """The rows to save and the paths to drop, as the disk alone gives them."""
         with self.without_overlays():
             paths = list(self.disk) if whole else self.unwritten | self.table.resolved
-            rows = [saving.to_saved(p, self.disk[p]) for p in paths if p in self.disk]
+            rows = [saving.to_saved(p, self.disk[p], self.shelf) for p in paths if p in self.disk]
             self.unwritten, self.table.resolved = set(), set()
-        return rows, [path for path in paths if path not in self.disk]
+            directory = saving.updated_directory(self.table.graph, whole=whole)
+        return Saving(rows, [path for path in paths if path not in self.disk], directory)
+
+    def make_room(self) -> None:
+        """Let go of unpacked files, if a large project has too many. Only between questions."""
+        if self.shelf.is_overfull:
+            self.table.shelve()
+            self.shelf.make_room()
 
     def _open_unparsed(self) -> list[str]:
         return [path for path in self._buffers.paths() if path not in self.table.graph.files]

@@ -1,26 +1,37 @@
-"""The symbols of a project and the edges between them, indexed both ways."""
+"""The symbols of a project and the edges between them, indexed both ways.
 
-from bisect import bisect_left
+The indexes hold only the files that have been needed. The others are shelved: before an index is
+read, the directory says which of them belong in the answer, and those are entered first.
+"""
+
+from bisect import bisect_left, insort
 from collections import Counter, deque
-from collections.abc import Iterator, KeysView, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from operator import attrgetter
+
+from msgspec.structs import replace
 
 from codecairn.facts.edges import Edge, Resolution
 from codecairn.facts.files import File
 from codecairn.facts.symbols import HIDDEN, INHERITS, OVERRIDES, Symbol
 from codecairn.frameworks import conventions_for
+from codecairn.index.directory import DEFINED, MANY, UNRESOLVED, Directory
+from codecairn.index.names import Names, names_in
 from codecairn.index.readers import Readers
 from codecairn.index.texts import Texts
 from codecairn.languages.registry import packs
 from codecairn.resolve.inspection import Inspection
+from codecairn.resolve.keys import key
 from codecairn.resolve.linker import Batch
 from codecairn.resolve.tables import Tables
 
 _REMEMBERED_CHANGES = 20_000
 _LISTED_AT_ONCE = 50
 _MAIN_LANGUAGES = 3
+_MOST_ASKED = 100_000
 _LINEAGE = (INHERITS, OVERRIDES)
-_TARGET = attrgetter("target")
+_TARGET, _FILE = attrgetter("target"), attrgetter("file")
 
 
 class Graph:
@@ -41,29 +52,56 @@ class Graph:
         self._incoming: dict[int, list[Edge]] = {}
         self._linked_at: dict[str, int] = {}
         self._unresolved: dict[str, dict[str, list[int]]] = {}
+        self._links = 0
         self._batch: Batch | None = None
+        self.directory = Directory()
+        self.tables.find_shelved = self.directory.having
+        #: The shelved files, whose symbols and whose edges are not in the indexes above.
+        self._unlisted: set[str] = set()
+        self._unlinked: set[str] = set()
+        #: The keys, and the targets of edges, whose files have been entered.
+        self._asked: set[int] = set()
+        self._asked_targets: set[int] = set()
+        self._names = [Names(names) for names in self.directory.names]
+        #: The files whose names may be missing from `_names`.
+        self._unnamed: set[str] = set()
 
     def symbol(self, symbol_id: int) -> Symbol:
         """The symbol at either end of an edge. It may be hidden: a file's top level, say."""
-        return self._symbols[symbol_id]
+        try:
+            return self._symbols[symbol_id]
+        except KeyError:
+            self._list(self.directory.having(symbol_id))
+            return self._symbols[symbol_id]
 
     def find(self, symbol_id: int) -> Symbol | None:
+        if self._unlisted and symbol_id not in self._symbols:
+            self._list(self.directory.having(symbol_id))
         return self._symbols.get(symbol_id)
 
     def named(self, name: str) -> Sequence[Symbol]:
-        """The visible symbols with this unqualified name, in no particular order."""
+        """The visible symbols with this unqualified name, by path and then as written."""
+        if self._unlisted:
+            self._list(self._not_yet_asked(key(DEFINED, name)))
         return self._named.get(name, ())
 
     def namesakes(self, symbol: Symbol) -> list[Symbol]:
         """The visible symbols of its name in its own scope, as a getter and its setter are."""
         return [other for other in self.named(symbol.name) if other.space == symbol.space]
 
-    def names(self) -> KeysView[str]:
-        return self._named.keys()
+    def names(self) -> Sequence[Names]:
+        """Those of the visible symbols in source, and those in tests."""
+        if self._unnamed:
+            files = [self.files[path] for path in self._unnamed if path in self.files]
+            for is_test, names in enumerate(self._names):
+                names.add(set().union(*(names_in(f) for f in files if f.is_test == is_test)))
+            self._unnamed.clear()
+        return self._names
 
     def visible(self) -> Iterator[Symbol]:
-        for symbols in self._named.values():
-            yield from symbols
+        """By path. Going through them all unpacks every file."""
+        for path in sorted(self.files):
+            yield from (symbol for symbol in self.files[path].symbols if not symbol.flags & HIDDEN)
 
     def parent(self, symbol: Symbol) -> Symbol | None:
         return self.files[symbol.file].symbols[symbol.parent] if symbol.parent >= 0 else None
@@ -79,7 +117,19 @@ class Graph:
 
     def incoming(self, symbol: Symbol) -> Sequence[Edge]:
         """The edges of every kind that end at a symbol, in no particular order."""
+        if self._unlinked and symbol.id not in self._asked_targets:
+            self._link_shelved(self.directory.linking_to(symbol.id))
+            self._asked_targets.add(symbol.id)
         return self._incoming.get(symbol.id, ())
+
+    def count_incoming(self, symbol: Symbol) -> int:
+        """As `len(incoming(symbol))`, without unpacking the files that the edges are in."""
+        shelved = 0
+        if self._unlinked and symbol.id not in self._asked_targets:
+            counts = self.directory.linking_to(symbol.id)
+            self._link_shelved(path for path, count in counts.items() if count == MANY)
+            shelved = sum(counts[path] for path in self._unlinked.intersection(counts))
+        return shelved + len(self._incoming.get(symbol.id, ()))
 
     def outgoing(self, symbol: Symbol) -> list[Edge]:
         """The edges of every kind that start in a symbol itself, in the order of evaluation."""
@@ -90,7 +140,7 @@ class Graph:
         found = {symbol.id: symbol}
         queue = [symbol]
         for current in queue:
-            below = [self._symbols[e.source] for e in self.incoming(current) if e.kind in _LINEAGE]
+            below = [self.symbol(e.source) for e in self.incoming(current) if e.kind in _LINEAGE]
             for other in sorted(below, key=lambda s: (s.file, s.line)):
                 if other.id not in found:
                     found[other.id] = other
@@ -104,12 +154,14 @@ class Graph:
         for current in queue:
             for edge in self.outgoing(current):
                 if edge.kind in _LINEAGE and edge.target not in found:
-                    found[edge.target] = self._symbols[edge.target]
+                    found[edge.target] = self.symbol(edge.target)
                     queue.append(found[edge.target])
         return queue[1:]
 
     def unresolved(self, name: str) -> dict[str, list[int]]:
         """By path, the sites that call this name on something whose type is not known."""
+        if self._unlinked:
+            self._link_shelved(self._not_yet_asked(key(UNRESOLVED, name)))
         return self._unresolved.get(name, {})
 
     def full_name(self, symbol: Symbol) -> str:
@@ -137,20 +189,57 @@ class Graph:
         """Replace or remove a file, with the edges that it comes with."""
         if (old := self.files.get(path)) is not None:
             self._unlink(old)
-            self._remove(old.symbols)
+            self._remove(old)
         self.tables.put(path, file)
         if file is not None:
-            self._add(file.symbols)
+            self.symbol_count += visible_count(file)
+            self._add(file)
             self._link(file)
+            self._unnamed.add(path)
         self.readers.note(path)
         self.texts.note([path])
         self._note(path)
+
+    def restore(self, directory: Directory, files: Sequence[File]) -> None:
+        """Fill an empty graph with the files that a directory describes, unpacking none."""
+        saved = [file.saved for file in files if file.saved]
+        self.directory, self.symbol_count = directory, sum(each.visible for each in saved)
+        self.tables.find_shelved = directory.having
+        self._names = [Names(names) for names in directory.names]
+        self.tables.restore(files, (space for each in saved for space in each.namespaces))
+        self._unlisted, self._unlinked = set(self.files), set(self.files)
+        for path in self.files:
+            self.readers.note(path)
+        self.texts.note(self.files)
+
+    def shelve(self) -> None:
+        """Empty the indexes of the files that the directory describes. No answer changes."""
+        self.names()
+        shelved = {path for path, file in self.files.items() if self.directory.describes(file)}
+        self._symbols, self._named, self._incoming = {}, {}, {}
+        self._linked_at, self._unresolved, self._batch = {}, {}, None
+        self._asked, self._asked_targets = set(), set()
+        self._unlisted, self._unlinked = set(shelved), set(shelved)
+        self.tables.shelve(shelved)
+        for path in self.files.keys() - shelved:
+            self._add(self.files[path])
+            self._link(self.files[path])
+
+    def unshelve_some(self) -> bool:
+        """Enter a few of the shelved files in every index. False once none is left."""
+        left = self._unlisted or self._unlinked or self.tables.shelved
+        paths = list(islice(left, _LISTED_AT_ONCE))
+        self._list(paths)
+        self._link_shelved(paths)
+        self.tables.unshelve(paths)
+        return bool(paths)
 
     def set_resolution(self, file: File, resolution: Resolution) -> None:
         old = file.resolution
         self.readers.note(file.path)
         if old.edges == resolution.edges and old.unresolved == resolution.unresolved:
-            old.reads = resolution.reads
+            if old.reads != resolution.reads:
+                file.resolution = replace(old, reads=resolution.reads)
             return
         self._unlink(file)
         file.resolution = resolution
@@ -167,6 +256,7 @@ class Graph:
             return True
         for language in self.main_languages():
             self.tables.load_prelude(packs()[language].rules)
+        self.names()
         return self.texts.catch_up()
 
     def main_languages(self) -> list[str]:
@@ -184,30 +274,51 @@ class Graph:
         self.version += 1
         self._changes.append(path)
 
-    def _add(self, symbols: list[Symbol]) -> None:
-        by_id, by_name, count = self._symbols, self._named, 0
-        for symbol in symbols:
+    def _not_yet_asked(self, wanted: int) -> Sequence[str]:
+        if wanted in self._asked:
+            return ()
+        if len(self._asked) > _MOST_ASKED:
+            self._asked.clear()
+        self._asked.add(wanted)
+        return self.directory.having(wanted)
+
+    def _list(self, paths: Iterable[str]) -> None:
+        for path in self._unlisted.intersection(paths):
+            self._add(self.files[path])
+            self._unlisted.remove(path)
+
+    def _link_shelved(self, paths: Iterable[str]) -> None:
+        for path in self._unlinked.intersection(paths):
+            self._link(self.files[path])
+            self._unlinked.remove(path)
+
+    def _add(self, file: File) -> None:
+        by_id, by_name, path = self._symbols, self._named, file.path
+        for symbol in file.symbols:
             by_id[symbol.id] = symbol
             if not symbol.flags & HIDDEN:
-                count += 1
-                if symbol.name in by_name:
-                    by_name[symbol.name].append(symbol)
-                else:
+                if (namesakes := by_name.get(symbol.name)) is None:
                     by_name[symbol.name] = [symbol]
-        self.symbol_count += count
+                elif namesakes[-1].file <= path:
+                    namesakes.append(symbol)
+                else:
+                    insort(namesakes, symbol, key=_FILE)
 
-    def _remove(self, symbols: list[Symbol]) -> None:
-        for symbol in symbols:
+    def _remove(self, file: File) -> None:
+        self.symbol_count -= visible_count(file)
+        if file.path in self._unlisted:
+            self._unlisted.remove(file.path)
+            return
+        for symbol in file.symbols:
             del self._symbols[symbol.id]
             if not symbol.flags & HIDDEN:
-                self.symbol_count -= 1
                 self._named[symbol.name].remove(symbol)
                 if not self._named[symbol.name]:
                     del self._named[symbol.name]
 
     def _link(self, file: File) -> None:
         incoming = self._incoming
-        self._linked_at[file.path] = self.version
+        self._links = self._linked_at[file.path] = self._links + 1
         for edge in file.resolution.edges:
             if (edges := incoming.get(edge.target)) is None:
                 incoming[edge.target] = [edge]
@@ -218,8 +329,11 @@ class Graph:
 
     def _unlink(self, file: File) -> None:
         def linked_at(edge: Edge) -> int:
-            return self._linked_at[self._symbols[edge.source].file]
+            return self._linked_at[self.symbol(edge.source).file]
 
+        if file.path in self._unlinked:
+            self._unlinked.remove(file.path)
+            return
         own = self._linked_at[file.path]
         for target, count in Counter(map(_TARGET, file.resolution.edges)).items():
             edges = self._incoming[target]
@@ -233,3 +347,7 @@ class Graph:
             del self._unresolved[name][file.path]
             if not self._unresolved[name]:
                 del self._unresolved[name]
+
+
+def visible_count(file: File) -> int:
+    return sum(not symbol.flags & HIDDEN for symbol in file.symbols)

@@ -13,7 +13,7 @@ from codecairn.base.cancellation import stop_if_cancelled
 from codecairn.base.database import Damaged
 from codecairn.base.errors import CodecairnError, IndexBuilding, for_reader
 from codecairn.base.status import IndexState, Progress, no_progress
-from codecairn.facts.files import File, forget_unpacked
+from codecairn.facts.files import File, Packed, forget_unpacked
 from codecairn.files.paths import is_within
 from codecairn.files.settings import Settings
 from codecairn.files.text import unix_lines, well_formed
@@ -26,6 +26,7 @@ from codecairn.index.contents import Contents
 from codecairn.index.graph import Graph
 from codecairn.index.reading import Reader
 from codecairn.index.saved.saving import open_store
+from codecairn.index.saved.shelf import FactsLost, Shelf
 from codecairn.index.updating import Updater
 from codecairn.index.view import Report, View
 from codecairn.index.workers.pool import shared_pool
@@ -58,7 +59,7 @@ class Index:
         self._buffers = Buffers(root)
         self._store = open_store(root)
         self._reader = Reader(self._tree.root, self._store)
-        self._contents = Contents(self._tree, self._buffers)
+        self._contents = self._empty_contents()
         self._lock = threading.RLock()
         self._updater = Updater(self._tree, self._reader, self._buffers, self._lock)
         self._save_lock = threading.Lock()
@@ -119,21 +120,24 @@ class Index:
         patience: float | None = PATIENCE_SECONDS,
     ) -> Iterator[View]:
         """The graph with every finished write and every buffer in it, held still for a question."""
-        if not self._is_held():
-            self._await(progress, scope, patience)
-        with self._lock:
-            if not self._questions:
-                stop_if_cancelled()
-            complete = self._contents.is_whole
-            if not self._questions and complete:
-                self._refresh()
-            elif not self._questions:
-                self._make_do(scope, patience)
-            self._questions += 1
-            try:
-                yield View(self._contents.table.graph, self._notes(complete), complete)
-            finally:
-                self._questions -= 1
+        for may_retry in (True, False):
+            if not self._is_held():
+                self._await(progress, scope, patience)
+            with self._lock:
+                try:
+                    complete = self._prepare(scope, patience)
+                except FactsLost:
+                    if may_retry and not self._questions:
+                        continue
+                    raise
+                self._questions += 1
+                try:
+                    yield View(self._contents.table.graph, self._notes(complete), complete)
+                    self._check_shelf()
+                    return
+                finally:
+                    self._questions -= 1
+                    self._make_room()
 
     @contextmanager
     def on_disk(self, progress: Progress = no_progress) -> Iterator[View]:
@@ -238,6 +242,33 @@ class Index:
         self._tree.close()
         self._store.close()
 
+    def _empty_contents(self) -> Contents:
+        return Contents(self._tree, self._buffers, Shelf(self._store, self._reader.reparse))
+
+    def _prepare(self, scope: str, patience: float | None) -> bool:
+        """Get the graph ready for a question. Returns whether it is whole."""
+        complete = self._contents.is_whole
+        if not self._questions:
+            stop_if_cancelled()
+            if complete:
+                self._refresh()
+            else:
+                self._make_do(scope, patience)
+        return complete
+
+    def _check_shelf(self) -> None:
+        """A graph that has lost some facts is built again, whoever may have caught the error."""
+        if self._contents.shelf.has_lost:
+            if self._contents.is_whole:
+                self._contents.is_whole = False
+                self._begin()
+            raise FactsLost
+
+    def _make_room(self) -> None:
+        # Facts are let go only when the store is known to have them.
+        if not (self._questions or self._must_save_all or self._save_lock.locked()):
+            self._contents.make_room()
+
     def _is_held(self) -> bool:
         """Whether this thread is already inside a question."""
         if not self._questions or not self._lock.acquire(blocking=False):
@@ -316,6 +347,9 @@ class Index:
                         self._save()
             except _Closed:
                 break
+            except FactsLost:
+                with self._lock, suppress(FactsLost):
+                    self._check_shelf()
             except Exception as error:
                 self._fail(error)
         self._scanned.set()
@@ -324,7 +358,8 @@ class Index:
         with self._start_lock:
             from_nothing, self._from_nothing = self._from_nothing, False
         with self._save_lock, self._lock, heap.without_collection():
-            contents = self._contents = Contents(self._tree, self._buffers)
+            has_lost = self._contents.shelf.has_lost
+            contents = self._contents = self._empty_contents()
             self._buffers.mark_all_changed()
             if not self._scanned.is_set():
                 if not self._store.sizes():
@@ -334,12 +369,12 @@ class Index:
             if from_nothing:
                 with suppress(CodecairnError):
                     self._store.forget_facts()
-            else:
+            elif not has_lost:
                 contents.restore(self._store)
             self._must_save_all = not contents.disk
         self._updater.apply(contents, self._updater.changes(contents, thorough=True), self._report)
         with self._lock, self._start_lock:
-            if self._from_nothing:
+            if self._from_nothing or contents.shelf.has_lost:
                 return
             contents.is_whole = True
             self._announcer.finish(len(contents.table.graph.files))
@@ -355,7 +390,9 @@ class Index:
             with self._lock:
                 if self._closed or not self._contents.is_whole:
                     return
-                if not graph.catch_up():
+                self._make_room()
+                is_warming = self._contents.shelf.fits_whole and graph.unshelve_some()
+                if not is_warming and not graph.catch_up():
                     self._tidied, languages = graph.version, graph.main_languages()
                     break
             time.sleep(_GATHER_SECONDS / 10)
@@ -372,8 +409,10 @@ class Index:
         except _Closed:
             raise IndexBuilding("the project was closed", "Ask again.") from None
         except Exception as error:
+            self._check_shelf()
             self._fail(error)
             raise
+        self._check_shelf()
         if self.state.state == "indexing" and self._built.is_set():
             self._announcer.finish(len(graph.files))
         elif (graph.version, graph.texts.version) == version:
@@ -384,7 +423,8 @@ class Index:
         if self._contents.is_whole and self._lock.acquire(timeout=_GATHER_SECONDS):
             try:
                 if not self._questions:
-                    self._refresh()
+                    with suppress(FactsLost):
+                        self._refresh()
             finally:
                 self._lock.release()
 
@@ -411,13 +451,19 @@ class Index:
                     contents = self._contents
                     if not contents.is_whole or not (whole or contents.unwritten):
                         return
-                    rows, removed = contents.take_unwritten(whole=whole)
+                    self._check_shelf()
+                    saving = contents.take_unwritten(whole=whole)
+                    files = [contents.disk_file(row.path) for row in saving.changed]
                 self._must_save_all = True
                 try:
-                    saved = self._store.save(rows, removed, whole=whole)
+                    saved = self._store.save(saving, self._unstored(files), whole=whole)
                 except CodecairnError as error:
                     self._save_problem = f"The index is not saved: {error.what}. {error.next_step}"
                     raise
                 if saved:
                     self._must_save_all, self._save_problem = False, ""
                     return
+
+    def _unstored(self, files: Iterable[File | None]) -> list[Packed]:
+        by_digest = {file.digest: file for file in files if file is not None}
+        return [by_digest[digest].packed for digest in self._store.lacking(by_digest)]

@@ -24,7 +24,7 @@ class Overlays:
 
     def live(self, path: str, language: str, disk: File | None, shown: File | None) -> File | None:
         """The version that questions see. `shown` is the one that they have seen until now."""
-        on_disk = disk.packed.digest if disk else b""
+        on_disk = disk.digest if disk else b""
         file = self._buffered(path, language, on_disk, shown) if language else None
         if file is None:
             self.unsaved.pop(path, None)
@@ -46,7 +46,7 @@ class Overlays:
             digest = request.digest
             if digest == disk or unfit(request.source):
                 continue
-            if shown is not None and shown.unsaved and shown.packed.digest == digest:
+            if shown is not None and shown.unsaved and shown.digest == digest:
                 return shown
             file = parse(path, request)
             if file is not None:

@@ -12,6 +12,8 @@ _GROUPS = 128
 _SEEK_COST = 10
 #: This many changed files are looked at one by one, rather than gathering their groups again.
 _FEW = 16
+#: Gathering the groups costs about as much as looking at every file this many times.
+_MOST_SCANS = 8
 
 
 class Readers:
@@ -23,6 +25,7 @@ class Readers:
         self._keys: list[Sequence[int]] = [()] * _GROUPS
         #: The files whose keys their group may lack.
         self._changed: set[str] = set()
+        self._scans = 0
 
     def note(self, path: str) -> None:
         """A file has come, gone or been resolved."""
@@ -41,7 +44,8 @@ class Readers:
 
     def of(self, keys: set[int]) -> list[str]:
         """The paths of the files that read any of these keys, in order."""
-        while len(self._changed) > _FEW:
+        self._scans = self._scans + 1 if len(self._changed) > _FEW else 0
+        while self._scans > _MOST_SCANS and len(self._changed) > _FEW:
             self.catch_up()
         groups = zip(self._paths, self._keys, strict=True)
         suspects = self._changed.union(*(paths for paths, read in groups if _has_any(read, keys)))
@@ -49,7 +53,7 @@ class Readers:
 
     def _read_by(self, path: str) -> Sequence[int]:
         file = self._files.get(path)
-        return unpack_keys(file.resolution.reads) if file else ()
+        return unpack_keys(file.reads) if file else ()
 
 
 def _has_any(read: Sequence[int], keys: set[int]) -> bool:

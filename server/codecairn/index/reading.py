@@ -22,6 +22,7 @@ from codecairn.languages.registry import language_for
 log = logging.getLogger(__name__)
 
 _TOO_LARGE = "it is over"
+_LARGEST_BYTES = 1 << 28
 _MINIFIED_BYTES = 10_000
 _MINIFIED_LINE = 1_000
 
@@ -120,7 +121,7 @@ class Reader:
         for path, request in wanted.items():
             digest = request.digest
             before = known[path].file if path in known else None
-            if before is not None and before.packed.digest == digest:
+            if before is not None and before.digest == digest:
                 yield path, before
             else:
                 digests[path] = digest
@@ -135,6 +136,22 @@ class Reader:
             packed = found[digest]
             yield path, packed if isinstance(packed, str) else File(path, packed)
 
+    def reparse(self, file: File) -> Packed | None:
+        """A file's facts from the disk, unless the disk has another version by now."""
+        try:
+            text = source_text(read_bytes(self._root, file.path, _LARGEST_BYTES))
+        except CodecairnError:
+            return None
+        request = request_for(file.path, file.language, text)
+        if request.digest != file.digest:
+            return None
+        (packed,) = shared_pool().parse([request])
+        self.parses += 1
+        if isinstance(packed, str):
+            return None
+        self._keep([packed])
+        return packed
+
     def _saved(self, digests: list[bytes]) -> dict[bytes, Packed]:
         try:
             return self._store.facts(digests) if digests else {}
@@ -143,7 +160,7 @@ class Reader:
             return {}
 
     def _keep(self, facts: list[Packed]) -> None:
-        """So that a first index which is interrupted need not parse these again."""
+        """So that these need not be parsed again, even if a first index is interrupted."""
         try:
             self._store.add_facts(facts)
         except CodecairnError as error:

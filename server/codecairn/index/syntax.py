@@ -26,12 +26,12 @@ def syntax_of(file: File) -> Syntax:
 def syntaxes_of(files: Iterable[File]) -> Iterator[Syntax]:
     """The same for many files, in their order, with fewer messages to the workers."""
     rest = iter(files)
-    while batch := [file.packed for file in islice(rest, _BATCH)]:
-        sources = {packed.digest: decompress(packed.text) for packed in batch}
+    while batch := list(islice(rest, _BATCH)):
+        sources = {file.digest: decompress(file.packed_text) for file in batch}
         with _lock:
             trees = {digest: _kept.pop(digest) for digest in sources if digest in _kept}
         missing = {
-            p.digest: Request(p.language, sources[p.digest]) for p in batch if p.digest not in trees
+            f.digest: Request(f.language, sources[f.digest]) for f in batch if f.digest not in trees
         }
         answers = shared_pool().read_syntax(list(missing.values())) if missing else []
         for digest, answer in zip(missing, answers, strict=True):
@@ -40,4 +40,4 @@ def syntaxes_of(files: Iterable[File]) -> Iterator[Syntax]:
             _kept.update(trees)
             while len(_kept) > _MOST_KEPT:
                 _kept.popitem(last=False)
-        yield from (Syntax(trees[packed.digest], sources[packed.digest]) for packed in batch)
+        yield from (Syntax(trees[file.digest], sources[file.digest]) for file in batch)

@@ -80,6 +80,11 @@ class Table:
         finally:
             self._put_all(present)
 
+    def shelve(self) -> None:
+        """Drop what holds the saved files' symbols and edges in memory."""
+        self._end_batch()
+        self.graph.shelve()
+
     def _put_all(self, files: Mapping[str, File | None]) -> None:
         for path, file in files.items():
             self.put(path, file)

@@ -117,7 +117,7 @@ class Texts:
     def _load(self, path: str) -> None:
         self._changed.discard(path)
         if (file := self._files.get(path)) is not None:
-            text: Text | None = Text(path, file.packed.text, file.unsaved)
+            text: Text | None = Text(path, file.packed_text, file.unsaved)
         else:
             text = self.unparsed.read(path) if self.unparsed else None
         old = self._texts.pop(path, None)

@@ -68,7 +68,7 @@ class Anchors:
         files = [self._files[path] for path in part.files if path in self._files]
         symbols = [s for file in files for s in file.symbols if not s.flags & HIDDEN]
         named = [s.content for s in symbols if s.qualified in names or s.name in names]
-        content: object = named or [file.packed.digest for file in files]
+        content: object = named or [file.digest for file in files]
         return (
             _ANCHOR_FORM + hashlib.sha256(repr(content).encode()).hexdigest()[:16] if files else ""
         )

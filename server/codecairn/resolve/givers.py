@@ -1,8 +1,9 @@
 """Which files pass or assign something under a name. `facts.flows` says what the names are."""
 
 from bisect import bisect_left, insort
+from collections.abc import Callable, Iterable, Sequence
 
-from codecairn.facts.files import File
+from codecairn.facts.files import File, stable_hash
 from codecairn.facts.flows import unpack_flows
 from codecairn.languages.digests import expression_digests
 from codecairn.languages.registry import packs
@@ -14,7 +15,10 @@ _MOST_FILES = (16, 4)
 
 
 class Givers:
-    def __init__(self) -> None:
+    """`find_shelved` gives the files that have one of `giver_keys` and have not been entered."""
+
+    def __init__(self, find_shelved: Callable[[int], Iterable[str]]) -> None:
+        self._find_shelved = find_shelved
         #: Sorted paths, by the family of languages and whether they are tests, then by name.
         self._paths: dict[tuple[str, bool], dict[str, list[str]]] = {}
 
@@ -23,7 +27,7 @@ class Givers:
         return [
             path
             for is_test in (False, True)
-            for path in self._paths.get((family, is_test), {}).get(name, ())[: _MOST_FILES[is_test]]
+            for path in self._giving(family, is_test, name)[: _MOST_FILES[is_test]]
         ]
 
     def enter(self, file: File) -> None:
@@ -44,16 +48,27 @@ class Givers:
         for file, mine, theirs in ((old, was, now), (new, now, was)):
             if file is None:
                 continue
-            lists, path = self._lists(file), file.path
+            family, path = _family(file), file.path
             changed |= {file_key(path, name) for name in mine if mine[name] != theirs.get(name)}
             stays = old and new and _family(old) == _family(new)
             for name in mine.keys() - theirs.keys() if stays else mine:
-                if bisect_left(lists.get(name, ()), path) < _MOST_FILES[file.is_test]:
-                    changed.add(list_key(_family(file), name))
+                giving = self._giving(family, file.is_test, name)
+                if bisect_left(giving, path) < _MOST_FILES[file.is_test]:
+                    changed.add(list_key(family, name))
         return changed
+
+    def _giving(self, family: str, is_test: bool, name: str) -> Sequence[str]:
+        entered = self._paths.get((family, is_test), {}).get(name, ())
+        shelved = self._find_shelved(_giver_key(family, is_test, name))
+        return sorted({*entered, *shelved}) if shelved else entered
 
     def _lists(self, file: File) -> dict[str, list[str]]:
         return self._paths.setdefault((_family(file), file.is_test), {})
+
+
+def giver_keys(file: File) -> list[int]:
+    family = _family(file)
+    return [_giver_key(family, file.is_test, name) for name in unpack_flows(file.flows)]
 
 
 def list_key(family: str, name: str) -> int:
@@ -63,6 +78,11 @@ def list_key(family: str, name: str) -> int:
 def file_key(path: str, name: str) -> int:
     """For what one file gives under a name."""
     return key(f"{keys.GIVERS}/{path}", name)
+
+
+def _giver_key(family: str, is_test: bool, name: str) -> int:
+    """Longer than a `key`, as the files that have it are believed without being read."""
+    return stable_hash(f"{family} {is_test} {name}")
 
 
 def _digests(file: File | None) -> dict[str, list[int]]:

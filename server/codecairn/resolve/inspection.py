@@ -109,10 +109,10 @@ class Inspection:
 
     def members(self, symbol: Symbol) -> list[Symbol]:
         """A type's own visible members, with those of its other parts and its extensions."""
-        names = list(self._tables.members.get(inner_space(symbol), ()))
+        names = self._tables.names_in(inner_space(symbol))
         if is_type(symbol):
             family = self._resolver.rules.family
-            names += self._tables.members.get(extension_space(family, symbol.name), ())
+            names += self._tables.names_in(extension_space(family, symbol.name))
         own = _bounded(
             lambda: {m for n in names for m in self._resolver.members.own(Instance(symbol), n)}
         )

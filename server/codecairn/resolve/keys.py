@@ -17,7 +17,7 @@ INFERRED: Final = "="
 
 def key(space: str, name: str) -> int:
     """Two keys may collide, which costs a needless re-resolution and nothing else."""
-    return crc32(f"{space}\0{name}".encode())
+    return crc32(f"{space}\0{name}".encode("utf-8", "replace"))
 
 
 def pack_keys(keys: set[int]) -> bytes:

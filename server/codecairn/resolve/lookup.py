@@ -26,7 +26,6 @@ _REACH = 3
 _KEPT_BODIES = 1500
 _KEPT_ANSWERS = 400_000
 _USES, _KEYS = attrgetter("uses"), attrgetter("keys")
-_NONE: dict[str, list[Symbol]] = {}
 
 
 class TooDeep(Exception):
@@ -175,7 +174,7 @@ class Lookup:
 
     def members(self, space: str, name: str) -> Sequence[Symbol]:
         self._top.keys.append(key(space, name))
-        return self.tables.members.get(space, _NONE).get(name, ())
+        return self.tables.members(space, name)
 
     def is_namespace(self, space: str) -> bool:
         self._top.keys.append(key(keys.NAMESPACES, space))

@@ -90,7 +90,7 @@ class Resolver:
 
     def builtin(self, name: str, arguments: tuple[Value, ...] = ()) -> Value:
         """An instance of a type that the language supplies."""
-        for symbol in self.lookup.tables.members.get(self.prelude, {}).get(name, ()):
+        for symbol in self.lookup.tables.members(self.prelude, name):
             if is_type(symbol):
                 return self.instance_of(Named((symbol,)), arguments)
         return Library(name, arguments)
@@ -98,7 +98,7 @@ class Resolver:
     def library(self, name: str, *, opaque: bool = False) -> Value:
         """What a dotted name outside the project means, by the prelude where that knows it."""
         known = self.rules.prelude_name(name)
-        symbols = self.lookup.tables.members.get(self.prelude, {}).get(known) if known else None
+        symbols = self.lookup.tables.members(self.prelude, known) if known else None
         if symbols:
             return Named(tuple(symbols))
         return Library(name[:_LONGEST_LIBRARY_NAME], (), opaque)

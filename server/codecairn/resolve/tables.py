@@ -2,12 +2,12 @@
 
 import bisect
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from typing import Final
 
-from codecairn.base.paths import folders_above
+from codecairn.base.paths import folder_of, folders_above
 from codecairn.facts.files import File, pack
 from codecairn.facts.spaces import inside, key_space, namespace, prelude_space, private_space
 from codecairn.facts.symbols import (
@@ -27,13 +27,17 @@ from codecairn.languages.extract import extract
 from codecairn.languages.registry import packs
 from codecairn.languages.rules import Rules
 from codecairn.resolve import keys
-from codecairn.resolve.givers import Givers
+from codecairn.resolve.givers import Givers, giver_keys
 from codecairn.resolve.keys import key
 
 # Names that no source can spell.
 CONSTRUCTOR: Final = "<constructor>"
 EXTENSIONS: Final = "<extension>"
 ABSTRACTS: Final = "<abstract>"
+
+_ANY_NAME: Final = "<any>"
+_MOST_ASKED = 100_000
+_NO_MEMBERS: dict[str, list[Symbol]] = {}
 
 _Slot = tuple[str, str]
 _Surface = dict[_Slot, list[tuple[object, ...]]]
@@ -44,9 +48,13 @@ class Tables:
         self.files: dict[str, File] = {}
         self.manifests: dict[str, str] = {}
         self._members: dict[str, dict[str, list[Symbol]]] = {}
-        self._givers = Givers()
-        # A saved index can answer many questions before anything needs the members.
+        self._givers = Givers(self._shelved_with)
         self._waiting: dict[str, File] = {}
+        #: The files whose members are listed only once they are wanted.
+        self.shelved: set[str] = set()
+        #: Given one of `table_keys`, the files that may have it.
+        self.find_shelved: Callable[[int], Iterable[str]] = lambda _: ()
+        self._asked: set[_Slot] = set()
         self.namespaces: Counter[str] = Counter()
         self.folders: Counter[str] = Counter()
         self.file_names: dict[str, list[str]] = {}
@@ -55,17 +63,45 @@ class Tables:
         #: The keys whose answers changed since the set was last emptied. None: not being noted.
         self.changed: set[int] | None = None
 
-    @property
-    def members(self) -> dict[str, dict[str, list[Symbol]]]:
-        """By space and name, in the order of their files' paths and then as written."""
-        if self._waiting:
-            self.catch_up(len(self._waiting))
-        return self._members
+    def members(self, space: str, name: str) -> Sequence[Symbol]:
+        """In the order of their files' paths, and then as written."""
+        if self._waiting or self.shelved:
+            self._prepare(space, name)
+        return self._members.get(space, _NO_MEMBERS).get(name, ())
 
     @property
     def givers(self) -> Givers:
         self.catch_up(len(self._waiting))
         return self._givers
+
+    def names_in(self, space: str) -> list[str]:
+        self._prepare(space, _ANY_NAME)
+        return sorted(self._members.get(space, ()))
+
+    def restore(self, files: Iterable[File], namespaces: Iterable[str]) -> None:
+        """Fill empty tables with shelved files, given `namespaces_of` them all."""
+        self.files.update((file.path, file) for file in files)
+        self.shelved = set(self.files)
+        self.namespaces.update(namespaces)
+        for path in sorted(self.files):
+            self.file_names.setdefault(path.rpartition("/")[2], []).append(path)
+        for folder, count in Counter(map(folder_of, self.files)).items():
+            for each in (folder, *folders_above(folder)):
+                self.folders[each] += count
+        for folder in sorted(self.folders):
+            self.folder_names.setdefault(folder.rpartition("/")[2], []).append(folder)
+
+    def shelve(self, paths: set[str]) -> None:
+        """Drop every list of members. Files that are not among these are listed again."""
+        self._members, self.shelved = {}, set(paths)
+        self._givers, self._asked = Givers(self._shelved_with), set()
+        self._waiting = {path: file for path, file in self.files.items() if path not in paths}
+        self._waiting |= self.preludes
+
+    def unshelve(self, paths: Iterable[str]) -> None:
+        for path in self.shelved.intersection(paths):
+            self._enter(self.files[path])
+            self.shelved.remove(path)
 
     def catch_up(self, count: int) -> bool:
         """List the members of some of the files that wait for it. False once none is left."""
@@ -83,8 +119,9 @@ class Tables:
             self._count_namespaces(file, 1)
         if old is not None:
             self._count_namespaces(old, -1)
-            if self._waiting.pop(path, None) is None:
+            if self._waiting.pop(path, None) is None and path not in self.shelved:
                 self._leave(old)
+            self.shelved.discard(path)
         if file is None:
             self.files.pop(path, None)
         else:
@@ -110,6 +147,18 @@ class Tables:
     def file_of(self, symbol: Symbol) -> File:
         return self.files.get(symbol.file) or self.preludes[symbol.file]
 
+    def _prepare(self, space: str, name: str) -> None:
+        if self._waiting:
+            self.catch_up(len(self._waiting))
+        if self.shelved and (space, name) not in self._asked:
+            if len(self._asked) > _MOST_ASKED:
+                self._asked.clear()
+            self.unshelve(self.find_shelved(key(space, name)))
+            self._asked.add((space, name))
+
+    def _shelved_with(self, wanted: int) -> set[str]:
+        return self.shelved.intersection(self.find_shelved(wanted) if self.shelved else ())
+
     def _enter(self, file: File) -> None:
         self._givers.enter(file)
         for symbol, space, name in _slots(file):
@@ -130,7 +179,7 @@ class Tables:
                 del self._members[space]
 
     def _count_namespaces(self, file: File, step: int) -> None:
-        for space in _namespaces(file):
+        for space in namespaces_of(file):
             if _count(self.namespaces, space, step):
                 self._note(keys.NAMESPACES, space)
 
@@ -202,16 +251,20 @@ def inner_space(symbol: Symbol) -> str:
 
 def place(file: File, public: str = "") -> None:
     """Say which space each of a file's symbols is in."""
+    place_symbols(file, file.symbols, public)
+
+
+def place_symbols(file: File, symbols: list[Symbol], public: str = "") -> None:
     rules = rules_of(file)
     private = private_space(file.path)
-    top = file.symbols[0]
+    top = symbols[0]
     top.space = public or rules.space(file.path, file.package)
     inner = {0: top.space}
     is_included = rules.is_included(file.path)
-    for symbol in file.symbols[1:]:
+    for symbol in symbols[1:]:
         if symbol.flags & KEYED:
             continue
-        parent = file.symbols[symbol.parent]
+        parent = symbols[symbol.parent]
         is_private = symbol.flags & PRIVATE and (symbol.kind == "import" or not is_included)
         if symbol.kind == "mixing":
             symbol.space = hosts_space(rules.family)
@@ -227,6 +280,13 @@ def place(file: File, public: str = "") -> None:
                 space = extension_space(rules.family, parent.name) if extends else ""
                 inner[parent.index] = space or inner_space(parent)
             symbol.space = inner[parent.index]
+
+
+def table_keys(file: File) -> set[int]:
+    """A key for each list that a placed file adds to, and for each space that it has members in."""
+    slots = {(space, name) for _, space, name in _slots(file)}
+    slots |= {(space, _ANY_NAME) for space, _ in slots}
+    return {key(space, name) for space, name in slots}.union(giver_keys(file))
 
 
 def changed_keys(old: File | None, new: File | None) -> set[int]:
@@ -272,7 +332,7 @@ def _slots(file: File) -> Iterator[tuple[Symbol, str, str]]:
                 yield symbol, interface_space(rules.family), symbol.name
 
 
-def _namespaces(file: File) -> Iterator[str]:
+def namespaces_of(file: File) -> Iterator[str]:
     space = file.symbols[0].space
     while ">" in space:
         yield space

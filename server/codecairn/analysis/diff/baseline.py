@@ -70,7 +70,7 @@ def baseline_at(index: Index, graph: Graph, commit: str) -> Baseline:
             reason = skipped.get(path, "it is outside the sparse checkout")
             if _can_break_calls(was):
                 unjudged[path] = f"it was not compared, as {reason}."
-        elif was and now and was.packed.digest == now.packed.digest:
+        elif was and now and was.digest == now.digest:
             same.append(path)
         else:
             old[path] = was

@@ -63,7 +63,7 @@ def effects_of(graph: Graph, old: OldFiles, changes: Sequence[Change], damage: D
     ]
     altered = [c.new for c in changes if c.old and c.new and c.new.index and not c.implied]
     altered = [s for s in altered if not in_tests(graph, s) and not is_markup(graph, s)]
-    altered.sort(key=lambda symbol: -len(graph.incoming(symbol)))
+    altered.sort(key=lambda symbol: -graph.count_incoming(symbol))
     level, reasons = _risk(graph, altered[:_MOST_WEIGHED], damage.broken, untested)
     notes = []
     if not selection.complete:

@@ -71,7 +71,7 @@ class _Before(Derived):
 
     def routes(self, index: Index, graph: Graph, olds: Mapping[str, File]) -> RouteTable:
         files = {e.file: graph.files[e.file] for e in entry_points(graph) if e.kind == "route"}
-        key = {path: file.packed.digest for path, file in {**files, **olds}.items()}
+        key = {path: file.digest for path, file in {**files, **olds}.items()}
         if key != self._key:
             with index.supposing(olds):
                 self._table, self._key = RouteTable(entry_points(graph)), key

@@ -102,7 +102,7 @@ class Layout:
             if s.kind in CALLABLE_KINDS and not s.flags & (HIDDEN | LOCAL)
             if s not in spread and not in_test_module(s)
         ]
-        methods.sort(key=lambda s: -len(self._graph.incoming(s)))
+        methods.sort(key=lambda s: -self._graph.count_incoming(s))
         ranked = [*sorted(spread, key=lambda s: -spread[s]), *methods]
         return sorted(ranked, key=lambda s: s.kind in VALUE_KINDS)
 

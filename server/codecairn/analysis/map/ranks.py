@@ -29,7 +29,7 @@ class Ranks(Derived):
         uses: Counter[int] = Counter()
         for symbol_id, head in heads.items():
             symbol = graph.symbol(symbol_id)
-            uses[head.id] += len(graph.incoming(symbol))
+            uses[head.id] += graph.count_incoming(symbol)
             if (
                 symbol is head
                 or graph.files[symbol.file].symbols[symbol.parent].kind == "extension"
@@ -54,7 +54,7 @@ class Ranks(Derived):
     def centrality(self, graph: Graph, symbol: Symbol) -> float:
         """Rank alone would put small helpers first, so size has a say too."""
         rank = self._ranks.get(symbol.id) or (1 - _DAMPING) * math.sqrt(
-            1 + len(graph.incoming(symbol))
+            1 + graph.count_incoming(symbol)
         )
         score = rank**0.7 * math.pow(self._lines.get(symbol.id) or _length(symbol), 0.4)
         return float(score * _PRIVATE if symbol.name.startswith("_") else score)

@@ -84,7 +84,7 @@ class Postings(Derived):
             if file is None or not self._takes(file):
                 self._drop(self._files.pop(path, (b"", ()))[1])
                 self._drop_file(path)
-            elif path not in self._files or self._files[path][0] != file.packed.digest:
+            elif path not in self._files or self._files[path][0] != file.digest:
                 self._add(file)
         self._finish()
         is_compact = len(self.paths) < 2 * len(self.file_entries) + 200
@@ -149,7 +149,7 @@ class Postings(Derived):
                 entry = unchanged.pop((symbol.id, stamp), None)
                 entries.append(self._enter(symbol, stamp, body, place) if entry is None else entry)
         self._drop(unchanged.values())
-        self._files[file.path] = file.packed.digest, entries
+        self._files[file.path] = file.digest, entries
         names = (symbol.name for symbol in file.symbols if not symbol.flags & HIDDEN)
         self._enter_file(file.path, text if with_bodies else " ".join(names))
 
@@ -259,7 +259,7 @@ def _half_frequency(counts: Counter[str], usual: int) -> float:
 
 
 def _order(graph: Graph, file: File) -> tuple[int, str]:
-    return -sum(len(graph.incoming(symbol)) for symbol in file.symbols), file.path
+    return -sum(graph.count_incoming(symbol) for symbol in file.symbols), file.path
 
 
 def _bodies(file: File, text: str, whole: bool) -> dict[int, str]:

@@ -25,6 +25,7 @@ from codecairn.base.words import is_unspaced
 from codecairn.facts.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol, is_type
 from codecairn.files.paths import is_within
 from codecairn.index.graph import Graph
+from codecairn.index.names import fold
 
 SearchType = Literal["any", "function", "class", "text"]
 MatchedBy = Literal["name", "spelling", "words", "text"]
@@ -182,10 +183,10 @@ def _qualified(
     with suppress(OutsideProject, InvalidArgument):
         if exact := names.by_prominence(graph, filter(wanted, candidates(graph, root, name))):
             return exact
-    last = "" if name.endswith((".", ":")) or not parts else names.fold(parts[-1])
+    last = "" if name.endswith((".", ":")) or not parts else fold(parts[-1])
     members = filter(wanted, _members(graph, parts[:-1] if last else parts))
-    partial = [member for member in members if last in names.fold(member.name)]
-    return sorted(partial, key=lambda s: (not names.fold(s.name).startswith(last), len(s.name)))
+    partial = [member for member in members if last in fold(member.name)]
+    return sorted(partial, key=lambda s: (not fold(s.name).startswith(last), len(s.name)))
 
 
 def _members(graph: Graph, owner: Sequence[str]) -> list[Symbol]:
@@ -204,12 +205,11 @@ def _misspelt(graph: Graph, parts: Sequence[str], wanted: Wanted) -> list[Symbol
         return names.misspelt_names(graph, "".join(parts), wanted)
     from rapidfuzz.fuzz import partial_ratio
 
-    owner = names.fold(parts[-2])
+    owner = fold(parts[-2])
     return [
         symbol
         for symbol in names.misspelt_names(graph, parts[-1], wanted)
-        if partial_ratio(owner, names.fold(symbol.file + symbol.qualified[: -len(symbol.name)]))
-        > 82
+        if partial_ratio(owner, fold(symbol.file + symbol.qualified[: -len(symbol.name)])) > 82
     ]
 
 

@@ -188,7 +188,7 @@ class Evidence:
         lines = symbol.end_line - symbol.line + 1
         acts = symbol.kind in CALLABLE_KINDS or (symbol.kind == "property" and lines > 1)
         return {
-            "uses": math.log1p(min(len(self._graph.incoming(symbol)), 200)) / 5,
+            "uses": math.log1p(min(self._graph.count_incoming(symbol), 200)) / 5,
             "length": math.log(min(lines, 150)) / 5 if acts else 0,
             "type": float(is_type(symbol)),
             "value": float(symbol.kind in VALUE_KINDS and not acts) + bool(symbol.flags & ASSIGNED),

@@ -8,7 +8,7 @@ from operator import attrgetter
 from msgspec import Struct
 
 from codecairn.facts.edges import Edge, Resolution, via_name, via_named
-from codecairn.facts.files import File
+from codecairn.facts.symbols import Symbol
 
 _SMALL = ("kind", "confidence", "access", "bound")
 _PLACES = ("line", "column", "site")
@@ -41,10 +41,10 @@ def pack_resolution(resolution: Resolution) -> PackedResolution:
     )
 
 
-def unpack_resolution(packed: PackedResolution, file: File) -> Resolution:
+def unpack_resolution(packed: PackedResolution, symbols: Sequence[Symbol]) -> Resolution:
     """Edges share their number objects, which would otherwise take more room than they do."""
     count = len(packed.small) // (len(_SMALL) + 1)
-    own = {symbol.id: symbol.id for symbol in file.symbols}
+    own = {symbol.id: symbol.id for symbol in symbols}
     ids = [own.get(end, end) for end in packed.ids]
     wide = memoryview(packed.wide).cast("i")
     sources, targets, lines, columns, sites = (wide[n * count : (n + 1) * count] for n in range(5))

@@ -1,12 +1,13 @@
 """The saved index. It is a cache: whatever is wrong with it, it is rebuilt.
 
 One database serves a repository. Facts are kept by content, so its worktrees and branches share
-them; each root has its own rows of files and edges, replaced in one transaction.
+them; each root has its own rows of files and edges, replaced in one transaction. A process reads
+its rows at once, as another may replace them, and reads facts when it needs them.
 """
 
 import os
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -17,12 +18,16 @@ from codecairn.facts.files import Packed
 _SCHEMA = """
 CREATE TABLE facts (
     digest BLOB NOT NULL UNIQUE, language TEXT NOT NULL, checksum INTEGER NOT NULL,
-    head BLOB NOT NULL, body BLOB NOT NULL, text BLOB NOT NULL
+    text_checksum INTEGER NOT NULL, text BLOB NOT NULL, head BLOB NOT NULL, body BLOB NOT NULL
 );
 CREATE TABLE roots (id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE, writer BLOB NOT NULL);
 CREATE TABLE files (
     root INTEGER NOT NULL REFERENCES roots ON DELETE CASCADE, path TEXT NOT NULL,
-    digest BLOB, state BLOB NOT NULL, UNIQUE (root, path)
+    digest BLOB, state BLOB NOT NULL, checksum INTEGER NOT NULL, UNIQUE (root, path)
+);
+CREATE TABLE directories (
+    root INTEGER PRIMARY KEY REFERENCES roots ON DELETE CASCADE,
+    checksum INTEGER NOT NULL, data BLOB NOT NULL
 );
 """
 #: Facts that no file has now are kept up to this many bytes, for switching back to a branch.
@@ -32,52 +37,78 @@ _SAVES_BETWEEN_SWEEPS = 100
 
 class SavedFile(NamedTuple):
     path: str
-    packed: Packed | None
+    digest: bytes | None  # of its facts, if it has any
     state: bytes  # whatever else the index keeps about the file
+
+
+class Saving(NamedTuple):
+    changed: Sequence[SavedFile]
+    removed: Sequence[str]
+    #: Empty if the saved one will do.
+    directory: bytes
 
 
 class IndexStore:
     def __init__(self, path: Path, root: Path, stamp: str) -> None:
         self._database = Database(path, [_SCHEMA], stamp=stamp)
+        #: A connection of its own, so that a question does not wait for a long save.
+        self._reading = Database(path, [_SCHEMA], stamp=stamp)
         self._root = os.fsencode(root)
         #: Marks the rows as this object last saw them. Another process's save changes it.
         self._writer = b""
         self._saves = 0
 
-    def load(self) -> list[SavedFile]:
-        """This root's files as last saved. Raises ValueError if they are not whole."""
+    def load(self) -> tuple[list[SavedFile], bytes]:
+        """This root's files and directory as last saved. Raises ValueError if damaged."""
         with self._database.read() as connection:
             root = connection.execute(
                 "SELECT id, writer FROM roots WHERE path = ?", (self._root,)
             ).fetchone()
             if root is None:
-                return []
+                return [], b""
             rows = connection.execute(
-                "SELECT path, state, files.digest, language, head, body, text, checksum FROM files"
-                " LEFT JOIN facts USING (digest) WHERE root = ?",
-                (root[0],),
+                "SELECT path, digest, state, checksum FROM files WHERE root = ?"
+                " AND (digest IS NULL OR digest IN (SELECT digest FROM facts))",
+                root[:1],
             ).fetchall()
-        files = [SavedFile(row[0], row[2] and _checked(row[2:]), row[1]) for row in rows]
-        if any(row[2] and not file.packed for row, file in zip(rows, files, strict=True)):
-            raise ValueError("some facts are missing or damaged")
+            query = "SELECT count(*) FROM files WHERE root = ?"
+            (count,) = connection.execute(query, root[:1]).fetchone()
+            query = "SELECT checksum, data FROM directories WHERE root = ?"
+            checksum, directory = connection.execute(query, root[:1]).fetchone() or (0, b"")
+        files = [SavedFile._make(row[:-1]) for row in rows]
+        if len(files) != count or [*map(_row_checksum, files)] != [row[-1] for row in rows]:
+            raise ValueError("some files or their facts are missing or damaged")
+        if zlib.crc32(directory) != checksum:
+            raise ValueError("the directory is damaged")
         self._writer = root[1]
-        return files
+        return files, directory
 
     def facts(self, digests: Sequence[bytes]) -> dict[bytes, Packed]:
-        with self._database.read() as connection:
+        """Those that are there, and whole."""
+        with self._reading.read() as connection:
             query = (
                 "SELECT digest, language, head, body, text, checksum FROM facts WHERE digest = ?"
             )
             rows = [row for digest in digests for row in connection.execute(query, (digest,))]
         return {packed.digest: packed for packed in map(_checked, rows) if packed}
 
+    def text(self, digest: bytes) -> bytes:
+        """Only the packed text of some facts. Empty if it is missing or damaged."""
+        with self._reading.read() as connection:
+            query = "SELECT text, text_checksum FROM facts WHERE digest = ?"
+            text, checksum = connection.execute(query, (digest,)).fetchone() or (b"", 0)
+        return text if isinstance(text, bytes) and _text_checksum(digest, text) == checksum else b""
+
+    def lacking(self, digests: Iterable[bytes]) -> set[bytes]:
+        query = "SELECT 1 FROM facts WHERE digest = ?"
+        with self._database.read() as connection:
+            return {each for each in digests if not connection.execute(query, (each,)).fetchone()}
+
     def add_facts(self, facts: Iterable[Packed]) -> None:
         with self._database.write() as connection:
             _insert(connection, facts)
 
-    def save(
-        self, changed: Sequence[SavedFile], removed: Iterable[str], *, whole: bool = False
-    ) -> bool:
+    def save(self, saving: Saving, facts: Iterable[Packed], *, whole: bool = False) -> bool:
         """Unless `whole`, the rows must be as this object left them: else False, and no change."""
         writer = os.urandom(8)
         with self._database.write() as connection:
@@ -94,14 +125,18 @@ class IndexStore:
             if whole:
                 connection.execute("DELETE FROM files WHERE root = ?", (root,))
             connection.executemany(
-                "DELETE FROM files WHERE root = ? AND path = ?", ((root, p) for p in removed)
+                "DELETE FROM files WHERE root = ? AND path = ?", ((root, p) for p in saving.removed)
             )
-            is_absent = _absence(connection)
-            _insert(connection, [f.packed for f in changed if f.packed and is_absent(f.packed)])
+            _insert(connection, facts)
             connection.executemany(
-                "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)",
-                ((root, f.path, f.packed and f.packed.digest, f.state) for f in changed),
+                "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)",
+                ((root, *file, _row_checksum(file)) for file in saving.changed),
             )
+            if saving.directory:
+                connection.execute(
+                    "INSERT OR REPLACE INTO directories VALUES (?, ?, ?)",
+                    (root, zlib.crc32(saving.directory), saving.directory),
+                )
             if self._saves % _SAVES_BETWEEN_SWEEPS == 0:
                 _sweep(connection)
         self._saves += 1
@@ -124,6 +159,7 @@ class IndexStore:
         return sizes
 
     def close(self) -> None:
+        self._reading.close()
         self._database.close()
 
 
@@ -136,18 +172,38 @@ def _checked(row: Sequence[object]) -> Packed | None:
 
 
 def _checksum(packed: Packed) -> int:
-    return zlib.crc32(packed.text, zlib.crc32(packed.body, zlib.crc32(packed.head)))
+    return _checksum_of(
+        packed.digest, packed.language.encode(), packed.head, packed.body, packed.text
+    )
 
 
-def _absence(connection: Connection) -> Callable[[Packed], bool]:
-    query = "SELECT 1 FROM facts WHERE digest = ?"
-    return lambda packed: connection.execute(query, (packed.digest,)).fetchone() is None
+def _text_checksum(digest: bytes, text: bytes) -> int:
+    return _checksum_of(digest, text)
+
+
+def _row_checksum(file: SavedFile) -> int:
+    return zlib.crc32(file.state, zlib.crc32(bytes(file.path, "utf-8")))
+
+
+def _checksum_of(*parts: bytes) -> int:
+    return zlib.crc32(b"".join(parts))
 
 
 def _insert(connection: Connection, facts: Iterable[Packed]) -> None:
     connection.executemany(
-        "INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?, ?, ?)",
-        ((p.digest, p.language, _checksum(p), p.head, p.body, p.text) for p in facts),
+        "INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (
+            (
+                p.digest,
+                p.language,
+                _checksum(p),
+                _text_checksum(p.digest, p.text),
+                p.text,
+                p.head,
+                p.body,
+            )
+            for p in facts
+        ),
     )
 
 

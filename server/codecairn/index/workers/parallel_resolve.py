@@ -84,4 +84,4 @@ class SharedWork:
                     return
                 resolutions = _ANSWER.decode(worker.receive())
                 for path, packed in zip(sent.popleft(), resolutions, strict=True):
-                    self._answers.put((path, unpack_resolution(packed, self._files[path])))
+                    self._answers.put((path, unpack_resolution(packed, self._files[path].symbols)))

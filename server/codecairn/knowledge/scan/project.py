@@ -158,7 +158,7 @@ class ProjectScan:
         edited = []
         for path, found in outlines.items():
             before = self._files.pop(path, None)
-            if before and found and before.outline.file.packed.digest == found.file.packed.digest:
+            if before and found and before.outline.file.digest == found.file.digest:
                 self._files[path] = Scanned(found, before.reading)
             elif found:
                 edited.append(found)

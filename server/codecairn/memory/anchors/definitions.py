@@ -173,7 +173,7 @@ def name_of(symbol: Symbol) -> str:
 
 
 def content_of(file: File, symbol: Symbol) -> int:
-    return symbol.content if symbol.index else int.from_bytes(file.packed.digest[:4])
+    return symbol.content if symbol.index else int.from_bytes(file.digest[:4])
 
 
 def signature_of(symbol: Symbol) -> int:
@@ -192,7 +192,7 @@ def checksum(text: str) -> int:
 
 
 def source_of(file: File) -> str:
-    return file.packed.digest[:8].hex()
+    return file.digest[:8].hex()
 
 
 def _uses(edge: Edge) -> bool:

@@ -58,7 +58,7 @@ class Baseline:
             if packed is None and (first := self._index.original(path)):
                 packed = first.packed
             now = graph.files.get(path)
-            if packed is None or (now and now.packed.digest == packed.digest):
+            if packed is None or (now and now.digest == packed.digest):
                 continue
             known = self._files.get(path)
             files[path] = known if known and known.packed is packed else File(path, packed)
