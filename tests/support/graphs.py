@@ -34,7 +34,7 @@ def snapshot(graph: Graph) -> dict:
     }
     counts = {symbol.id: graph.count_incoming(symbol) for symbol in graph.visible()}
     incoming = {
-        symbol.id: sorted((e.source, e.kind, e.site) for e in graph.incoming(symbol))
+        symbol.id: [(e.source, e.kind, e.site) for e in graph.incoming(symbol)]
         for symbol in graph.visible()
     }
     return {"files": files, "incoming": incoming, "counts": counts, "all": graph.symbol_count}

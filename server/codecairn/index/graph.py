@@ -4,7 +4,7 @@ The indexes hold only the files that have been needed. The others are shelved: b
 read, the directory says which of them belong in the answer, and those are entered first.
 """
 
-from bisect import bisect_left, insort
+from bisect import bisect_left, bisect_right, insort
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -48,20 +48,18 @@ class Graph:
         self._changes: deque[str] = deque(maxlen=_REMEMBERED_CHANGES)
         self._symbols: dict[int, Symbol] = {}
         self._named: dict[str, list[Symbol]] = {}
-        #: In each list a file's edges stand together, in the order of `_linked_at`.
         self._incoming: dict[int, list[Edge]] = {}
-        self._linked_at: dict[str, int] = {}
+        #: The targets whose lists have been read, and so are complete and kept in order.
+        self._ordered: set[int] = set()
         self._unresolved: dict[str, dict[str, list[int]]] = {}
-        self._links = 0
         self._batch: Batch | None = None
         self.directory = Directory()
         self.tables.find_shelved = self.directory.having
         #: The shelved files, whose symbols and whose edges are not in the indexes above.
         self._unlisted: set[str] = set()
         self._unlinked: set[str] = set()
-        #: The keys, and the targets of edges, whose files have been entered.
+        #: The keys whose files have been entered.
         self._asked: set[int] = set()
-        self._asked_targets: set[int] = set()
         self._names = [Names(names) for names in self.directory.names]
         #: The files whose names may be missing from `_names`.
         self._unnamed: set[str] = set()
@@ -116,16 +114,19 @@ class Graph:
         return self.inspect(symbol.file).members(symbol)
 
     def incoming(self, symbol: Symbol) -> Sequence[Edge]:
-        """The edges of every kind that end at a symbol, in no particular order."""
-        if self._unlinked and symbol.id not in self._asked_targets:
-            self._link_shelved(self.directory.linking_to(symbol.id))
-            self._asked_targets.add(symbol.id)
+        """The edges of every kind that end at a symbol, by path and then as evaluated."""
+        if symbol.id not in self._ordered:
+            if self._unlinked:
+                self._link_shelved(self.directory.linking_to(symbol.id))
+            if len(edges := self._incoming.get(symbol.id, [])) > 1:
+                edges.sort(key=self._path_of)
+            self._ordered.add(symbol.id)
         return self._incoming.get(symbol.id, ())
 
     def count_incoming(self, symbol: Symbol) -> int:
         """As `len(incoming(symbol))`, without unpacking the files that the edges are in."""
         shelved = 0
-        if self._unlinked and symbol.id not in self._asked_targets:
+        if self._unlinked and symbol.id not in self._ordered:
             counts = self.directory.linking_to(symbol.id)
             self._link_shelved(path for path, count in counts.items() if count == MANY)
             shelved = sum(counts[path] for path in self._unlinked.intersection(counts))
@@ -217,8 +218,8 @@ class Graph:
         self.names()
         shelved = {path for path, file in self.files.items() if self.directory.describes(file)}
         self._symbols, self._named, self._incoming = {}, {}, {}
-        self._linked_at, self._unresolved, self._batch = {}, {}, None
-        self._asked, self._asked_targets = set(), set()
+        self._unresolved, self._batch = {}, None
+        self._asked, self._ordered = set(), set()
         self._unlisted, self._unlinked = set(shelved), set(shelved)
         self.tables.shelve(shelved)
         for path in self.files.keys() - shelved:
@@ -316,33 +317,39 @@ class Graph:
                 if not self._named[symbol.name]:
                     del self._named[symbol.name]
 
+    def _path_of(self, edge: Edge) -> str:
+        return self.symbol(edge.source).file
+
     def _link(self, file: File) -> None:
-        incoming = self._incoming
-        self._links = self._linked_at[file.path] = self._links + 1
+        incoming, ordered = self._incoming, self._ordered
+        inserted: dict[int, list[Edge]] = {}
         for edge in file.resolution.edges:
             if (edges := incoming.get(edge.target)) is None:
                 incoming[edge.target] = [edge]
+            elif edge.target in ordered:
+                inserted.setdefault(edge.target, []).append(edge)
             else:
                 edges.append(edge)
+        for target, own in inserted.items():
+            at = bisect_right(incoming[target], file.path, key=self._path_of)
+            incoming[target][at:at] = own
         for name, sites in file.resolution.unresolved.items():
             self._unresolved.setdefault(name, {})[file.path] = sites
 
     def _unlink(self, file: File) -> None:
-        def linked_at(edge: Edge) -> int:
-            return self._linked_at[self.symbol(edge.source).file]
-
         if file.path in self._unlinked:
             self._unlinked.remove(file.path)
             return
-        own = self._linked_at[file.path]
+        own = {edge.source for edge in file.resolution.edges}
         for target, count in Counter(map(_TARGET, file.resolution.edges)).items():
             edges = self._incoming[target]
             if len(edges) == count:
                 del self._incoming[target]
-            else:
-                start = bisect_left(edges, own, key=linked_at)
+            elif target in self._ordered:
+                start = bisect_left(edges, file.path, key=self._path_of)
                 del edges[start : start + count]
-        del self._linked_at[file.path]
+            else:
+                edges[:] = [edge for edge in edges if edge.source not in own]
         for name in file.resolution.unresolved:
             del self._unresolved[name][file.path]
             if not self._unresolved[name]:
