@@ -9,7 +9,6 @@ from codecairn.analysis.entrypoints.lookup import entries_like, entries_named, i
 from codecairn.analysis.frames import frames_in, stack_of, symbols_at
 from codecairn.analysis.keys import KEY_KINDS, is_only_used, keys_named, same_key
 from codecairn.analysis.roles import is_component, is_markup
-from codecairn.analysis.roles import is_markup
 from codecairn.analysis.search.names import by_prominence, near_names
 from codecairn.base.errors import AmbiguousSymbol, InvalidArgument, SymbolNotFound, for_reader
 from codecairn.base.wording import shortened
