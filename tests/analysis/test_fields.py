@@ -40,3 +40,9 @@ def test_the_same_field_across_a_boundary_is_related(project):
         "Team.title": [],
     }
     assert {name: names(project.impact(name).get("related", [])) for name in related} == related
+
+
+def test_a_column_is_related_to_the_field_that_maps_it(project):
+    schema = "CREATE TABLE visits (id INT, note TEXT);\nCREATE TABLE pets (note TEXT);\n"
+    project.write({"schema.sql": schema, "Visit.java": "class Visit { String note; }"})
+    assert names(project.impact("Visit.note")["related"]) == ["visits.note"]

@@ -263,12 +263,18 @@ class Implied(_Term, frozen=True, tag=51):
     language: str = ""  # whose rules give it its meaning, if not the file's own
 
 
+class TypeCalled(_Term, frozen=True, tag=60):
+    """An instance of the project's one type with this name, in any letter case."""
+
+    name: str
+
+
 Term: TypeAlias = (
     Nothing | Name | Attr | Call | New | String | Library | Symbol | Module | Self | Super
     | Typed | ClassOf | TypeVariable | Function | Union | First | Guess | Index | Element | Part
     | Unwrap | Parameter | Expected | ParameterOf | Record | Same | Null | Implicit | Qualifier
     | Applied | Within | Merged | Through | Assign | BlockReceiver
-    | Key | Implied
+    | Key | Implied | TypeCalled
 )  # fmt: skip
 
 

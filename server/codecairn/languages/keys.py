@@ -183,9 +183,11 @@ class Keys:
         if value:
             self.site(kind, op.Implied(value, via, language), at)
 
-    def touch(self, field: Expr, access: int, via: str, at: Node | Span) -> None:
+    def touch(
+        self, field: Expr, access: int, via: str, at: Node | Span, language: str = ""
+    ) -> None:
         """A framework reads or writes the field that an expression denotes."""
-        self.site(REFERS, op.Implied(field, via, ""), at)
+        self.site(REFERS, op.Implied(field, via, language), at)
         self._sites[-1].access = access
 
     def assume(self, call: Node, value: Expr) -> None:

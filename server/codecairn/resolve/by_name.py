@@ -31,7 +31,7 @@ from codecairn.resolve.values import (
 if TYPE_CHECKING:
     from codecairn.resolve.resolver import Resolver
 
-UNIQUE_NAME, RECEIVER_NAME = GUESSED = via_named("unique name"), via_named("receiver's name")
+UNIQUE_NAME, RECEIVER_NAME = GUESSED = via_named("unique name"), via_named("variable's name")
 
 _MOST_OVERRIDES = 12
 #: Letters that make a name unlikely to be a library's too: at all, and with no other evidence.

@@ -10,6 +10,7 @@ from codecairn.facts.files import File
 from codecairn.resolve.conventions import Called, last_name
 from codecairn.resolve.macros import block_receiver
 from codecairn.resolve.signatures import Arguments
+from codecairn.resolve.tables import is_library, types_space
 from codecairn.resolve.values import (
     AS_CALLEE,
     AS_TYPE,
@@ -179,6 +180,12 @@ class Evaluator:
     def _typed(self, term: op.Typed) -> Value:
         return self._resolver.instance_of(self.find(term.type, AS_TYPE), self._all(term.arguments))
 
+    def _type_called(self, term: op.TypeCalled) -> Value:
+        lookup = self._resolver.lookup
+        named = lookup.members(types_space(self._resolver.rules.family), term.name.lower())
+        own = [s for s in named if not is_library(s) and not lookup.tables.file_of(s).is_test]
+        return Instance(own[0]) if len(own) == 1 else None
+
     def _first(self, term: op.First) -> Value:
         for expr in term.options:
             value = self.value(expr)
@@ -232,6 +239,7 @@ _HANDLERS: dict[type[Term], Callable[[Evaluator, Any], Value]] = {
     op.TypeVariable: lambda e, t: Variable(t.name, e.value(t.bound)),
     op.Function: lambda e, t: Signature(e._all(t.parameters), e.value(t.result)),
     op.Union: lambda e, t: unite(e._all(t.options)),
+    op.TypeCalled: Evaluator._type_called,
     op.First: Evaluator._first,
     op.Guess: lambda e, t: doubt(e.value(t.value)),
     op.Index: lambda e, t: e._resolver.containers.item(e.value(t.container)),

@@ -57,6 +57,8 @@ class Mixins:
             return self._after(own.instance.type, name, want)
         if type(own) is not Variable or own.name != SELF or type(own.bound) is not Instance:
             return None
+        if own.bound.type.flags & MIXIN:
+            return None  # `member` asks its hosts, each on the side that it was mixed into
         heirs = map(Instance, self.heirs(own.bound.type))
         return self.common(heirs if own is value else map(Class, heirs), name, want, asker)
 

@@ -83,3 +83,16 @@ def test_broken_users(diff, name):
     answer = diff({path: before, user: uses}, {path: after})
     broken = {(row["file"], row["line"]) for row in answer.get("broken", ())}
     assert broken == {(user, line) for line in lines}
+
+
+def test_a_renamed_keyword_is_reported_once(diff):
+    before = {"m.py": POINT.format(""), "use.py": "from m import Point\nPoint(x=1)\n"}
+    answer = diff(before, {"m.py": POINT.format("").replace("x:", "z:")})
+    assert len(answer["broken"]) == 1
+
+
+def test_a_chart_breaks_without_a_value_that_has_no_default(diff):
+    template = "a: {{ .Values.tag }}\nb: {{ .Values.tag | default 1 }}\n"
+    before = {"chart/values.yaml": "tag: a\n", "chart/templates/pod.yaml": template}
+    answer = diff(before, {"chart/values.yaml": "version: b\n"})
+    assert [row["line"] for row in answer["broken"]] == [1]

@@ -6,6 +6,7 @@ _SINGULARS = (
     (r"people$", "person"),
     (r"(news|series|species|status)$", r"\1"),
     (r"ies$", "y"),
+    (r"(hel|hal|el|wol)ves$", r"\1f"),
     (r"(ss|sh|ch|x|status|alias)es$", r"\1"),
     (r"(?<!s)s$", ""),
 )

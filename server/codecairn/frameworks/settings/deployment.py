@@ -18,6 +18,7 @@ _NAME = re.compile(rb"[A-Za-z_]\w*(?==|$)")
 _NAMED_ITEM = re.compile(rb"""- name: ["']?([A-Z][A-Z0-9_]+)["']?\s+value(?:From)?:""")
 _REFERENCE = re.compile(rb"""(?:\benv\.|ENV(?:\[|\.fetch[( ])["'])([A-Z][A-Z0-9_]+)""")
 _VALUE = re.compile(rb"\.Values\.(\w+(?:\.\w+)*)")
+_MAY_LACK = re.compile(rb"\b(?:if|with|range|default|coalesce|or|and|empty|hasKey)\b")
 _IN_CHART = re.compile(r"(?:(.*)/)?(?:(values)[^/]*|templates/.+)")
 
 
@@ -61,7 +62,9 @@ def _read_yaml(keys: Keys) -> None:
             if "-" not in entry.path and entry.key not in places:
                 keys.define(space, ".".join(entry.path), entry.key, end=entry.end)
         for found in keys.scan(_VALUE):
-            keys.use(space, found[1].decode(), Span(*found.span(1)), is_required=False)
+            action = keys.source[keys.source.rfind(b"{{", 0, found.start()) : found.end() + 200]
+            is_required = not _MAY_LACK.search(action.partition(b"}}")[0])
+            keys.use(space, found[1].decode(), Span(*found.span(1)), is_required=is_required)
 
 
 DOTENV = KeyReader(read=_read_dotenv, languages=("dotenv",))

@@ -186,7 +186,8 @@ def template_dialect(source: bytes) -> str:
     """The language of the marks in a text, or "" if a server does not fill them in."""
     if b"{%" in source:
         return "jinja"
-    if b"{{" not in source or _FOR_A_BROWSER.search(source):
+    # Thymeleaf writes a URL as `@{{id}/edit}`, and its pages are read as HTML.
+    if b"{{" not in source or b" th:" in source or _FOR_A_BROWSER.search(source):
         return ""
     return "gotemplate" if _GO_ACTION.search(source) else "jinja" * bool(_OUTPUT.search(source))
 
