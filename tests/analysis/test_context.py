@@ -108,7 +108,7 @@ def test_the_answer_is_small_whatever_is_remembered_and_pages(project):
         project.call("set_known_fact", text=f"{n} {long[:450]}", status="active", type="rule")
     result = context(project, "coupon\n" + "a long log line\n" * 20_000)
     assert size(result) <= 8000 and len(result["matches"]) >= 5 and result["known_facts"]
-    assert "first and last 30,000 characters" in " ".join(result["notes"])
+    assert "first and last 20,000 characters" in " ".join(result["notes"])
     first, second = (context(project, "coupon", limit=20, offset=at) for at in (0, 20))
     assert len({*names(first["matches"]), *names(second["matches"])}) == 40
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from codecairn.analysis.derived import Derived, derived
 from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLABLE_KINDS, HIDDEN, Symbol
 from codecairn.index.graph import Graph
@@ -119,15 +120,22 @@ def files_ending_like(graph: Graph, path: str, *, is_name_enough: bool = False) 
     # An installed package's file is the project's only if its package's folder matches too.
     least = 0 if installed is None else len(parts) - installed - 1
     shared = {}
-    for other in [other for other in graph.files if other.endswith(name)]:
-        *folders, own = other.split("/")
+    for other in derived(graph, _PathsByName).paths.get(name, ()):
+        folders = other.split("/")[:-1]
         count = _shared_ending(folders, parts)
-        if own == name and count >= least:
+        if count >= least:
             shared[other] = count + (count == len(folders)) / 2
     best = max(shared.values(), default=0)
     if parts and not best and not is_name_enough:
         return []
     return [graph.files[other] for other, count in shared.items() if count == best]
+
+
+class _PathsByName(Derived):
+    def __init__(self, graph: Graph) -> None:
+        self.paths: dict[str, list[str]] = {}
+        for path in sorted(graph.files):
+            self.paths.setdefault(path.rpartition("/")[2], []).append(path)
 
 
 def _names(written: str) -> tuple[str, ...]:

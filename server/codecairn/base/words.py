@@ -34,6 +34,8 @@ def is_unspaced(word: str) -> bool:
 
 
 def _parts(run: str) -> list[str]:
+    if run.isascii():
+        return [part.lower() for part in _ASCII_PART.findall(run)]
     if is_unspaced(run):
         return [run]
     shape = "".join("0" if c.isdigit() else "A" if c.isupper() else "a" for c in run)

@@ -5,7 +5,7 @@ Nothing here depends on what is searched, so every search that takes a sentence 
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -208,7 +208,7 @@ def content_words(text: str) -> list[str]:
     """Its words, but for stop words. Chinese and the like give overlapping pairs."""
     words: list[str] = []
     for word in split_words(text):
-        if is_unspaced(word):
+        if not word.isascii() and is_unspaced(word):
             words += pairs(word)
         elif word not in STOP_WORDS and len(word) > 1:
             words.append(word)
@@ -244,6 +244,7 @@ def joined(words: Sequence[str]) -> Iterator[tuple[str, Sequence[str]]]:
                 yield "".join(word[0] for word in run), run
 
 
+@lru_cache(maxsize=8192)
 def stem(word: str) -> str:
     return str(_stemmer().stemWord(_IRREGULAR.get(word) or _american(word)))
 

@@ -156,8 +156,10 @@ def matches(
     ids, bulks = postings.ids, postings.bulks
     rough = _rough(postings.lists, words, most * _READ_FOR_EACH * (1 if wanted is None else 3))
 
+    rough = {entry: worth * bulks[entry] for entry, worth in rough.items()}
+
     def best(entries: Iterable[int], count: int) -> list[int]:
-        ranked = sorted(entries, key=lambda entry: rough[entry] * bulks[entry], reverse=True)
+        ranked = sorted(entries, key=rough.__getitem__, reverse=True)
         live = (entry for entry in ranked if ids[entry])
         return list(islice((e for e in live if not wanted or wanted(graph.symbol(ids[e]))), count))
 

@@ -4,6 +4,8 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import compress
+from typing import TypeVar
 
 from codecairn.analysis.frames import frames_in, stack_of
 from codecairn.analysis.search.english import STOP_WORDS, content_words, whole_term
@@ -11,7 +13,7 @@ from codecairn.analysis.search.postings import tokens_of
 from codecairn.base.words import split_words
 
 #: Of a longer text, the start and the end are read: a log says what failed at its end.
-MOST_CHARACTERS = 60_000
+MOST_CHARACTERS = 40_000
 _LONGEST_TITLE = 300
 _OPENING = 350
 _MOST_PLACES = 60
@@ -29,8 +31,10 @@ _IDENTIFIER = re.compile(r"\w+")
 #: A plain word is a name where it is written as code: in backticks, called, or a member.
 _AS_CODE = re.compile(r"(?<=[`.:@#])\w+|\b\w+(?=[(`])")
 _CODE_LINE = re.compile(r"\t|  |\s*(?:>>>|\$ |(?:from \S+ )?import |class |def )|.*(?: = |[;{]$)")
+_STOP_TOKENS = frozenset(word.encode() for word in STOP_WORDS)
 
 Phrase = tuple[bytes, ...]
+T = TypeVar("T")
 
 
 class Request:
@@ -55,10 +59,10 @@ class Request:
         whole = "\n".join(said)
         prose = "\n".join(_prose(said))
         self.title_words = split_words(self.title)
-        self.words = Counter(content_words(whole))
+        self.words = _counted(whole)
         #: The words of the first sentences after the title, which state the problem.
         self.opening_words = set(content_words(prose.partition("\n")[2][:_OPENING]))
-        self.prose_words = Counter(content_words(prose))
+        self.prose_words = _counted(prose)
         sentences = sum(word in STOP_WORDS for word in prose.partition("\n")[2].split())
         #: 1 for a program's output alone, and near 0 once a person explains it.
         self.bareness = math.exp(-sentences / 6)
@@ -75,19 +79,22 @@ class Request:
         self.prose_names = set(_IDENTIFIER.findall(prose))
         self.dotted = [tuple(_IDENTIFIER.findall(name)) for name in set(_DOTTED.findall(whole))]
         tokens = tokens_of(whole.lower())
-        self.pairs = {pair for pair in runs_of(tokens, 2) if _says(pair) == 2}
-        self.phrases = {run for run in runs_of(tokens, 4) if _says(run) >= 2}
+        says = [len(token) > 1 and token not in _STOP_TOKENS for token in tokens]
+        self.pairs = set(compress(runs_of(tokens, 2), map(all, runs_of(says, 2))))
+        self.phrases = set(compress(runs_of(tokens, 4), (sum(r) > 1 for r in runs_of(says, 4))))
 
 
-def runs_of(tokens: list[bytes], size: int) -> Iterator[Phrase]:
+def runs_of(tokens: list[T], size: int) -> Iterator[tuple[T, ...]]:
     return zip(*(tokens[at:] for at in range(size)), strict=False)
 
 
-_STOP_TOKENS = frozenset(word.encode() for word in STOP_WORDS)
-
-
-def _says(run: Phrase) -> int:
-    return sum(len(token) > 1 and token not in _STOP_TOKENS for token in run)
+def _counted(text: str) -> Counter[str]:
+    """A long text repeats itself, so each piece of it is split once."""
+    counts: Counter[str] = Counter()
+    for piece, count in Counter(text.split()).items():
+        for word in content_words(piece):
+            counts[word] += count
+    return counts
 
 
 def _title(lines: list[str]) -> str:

@@ -63,6 +63,7 @@ class Evidence:
         called = (graph.symbol(edge.target) for edge in edges)
         self._tested = dict.fromkeys(s for s in called if not in_tests(graph, s))
         self._paths = self._named_files()
+        self._frame_files = {symbol.file for symbol in self.frames}
         self._files = file_matches(postings, self.words)
         named = [*self.frames, *islice(self._tested, _MOST_NAMED), *self._named()]
         self.matches = matches(graph, postings, self.words, self._files, named, wanted, most)
@@ -136,13 +137,11 @@ class Evidence:
             files = files_ending_like(self._graph, path)
             found |= {file.path: 1 / len(files) for file in files}
         modules = {
-            "/" + "/".join(parts[:end])
-            for parts in self.request.dotted
-            for end in range(2, min(len(parts), 8) + 1)
+            parts[:end] for parts in self.request.dotted for end in range(2, min(len(parts), 8) + 1)
         }
-        endings = tuple(modules)[:500]
-        for path in self._postings.file_entries if endings else ():
-            if f"/{path}".rpartition(".")[0].endswith(endings):
+        for path in self._postings.file_entries if modules else ():
+            parts = tuple(path.rpartition(".")[0].split("/"))
+            if any(parts[start:] in modules for start in range(len(parts) - 1)):
                 found[path] = 1
         return found
 
@@ -200,13 +199,13 @@ class Evidence:
 
     def _of_file(self, path: str, best: dict[str, float]) -> dict[str, float]:
         match = self._files.get(path) or Match()
-        name = terms_of(path.rpartition("/")[2].partition(".")[0])
+        in_name = terms_of(path.rpartition("/")[2].partition(".")[0])
         return {
             **{f"file_{name}": getattr(match, name) / most for name, most in best.items()},
             "file_named": self._paths.get(path, 0),
-            "file_frame": float(any(symbol.file == path for symbol in self.frames)),
-            "file_name_in_title": sum(t in self._title_terms for t in name) / (len(name) or 1),
-            "file_name_in_text": sum(t in self._terms for t in name) / (len(name) or 1),
+            "file_frame": float(path in self._frame_files),
+            "file_name_in_title": _share(in_name, self._title_terms),
+            "file_name_in_text": _share(in_name, self._terms),
         }
 
     def _add_neighbours(self, found: dict[Symbol, dict[str, float]]) -> None:
@@ -234,6 +233,10 @@ class Evidence:
             beside = [other for other in in_file[symbol.file][:3] if other is not symbol]
             signals["beside"] = sum(map(fits.__getitem__, beside[:2])) / 2
             signals["file_defines"] = max(found[s]["named_in_prose"] for s in in_file[symbol.file])
+
+
+def _share(terms: list[str], among: set[str]) -> float:
+    return sum(map(among.__contains__, terms)) / (len(terms) or 1)
 
 
 def _shares(matches: Iterable[Match]) -> dict[str, float]:
