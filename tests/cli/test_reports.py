@@ -72,7 +72,7 @@ def test_annotations_are_one_line_each(report):
 
 
 def test_sarif_has_every_row_of_a_long_list(report, root):
-    write_files(root, {"api/jobs.ini": "task = old_levy\n" * 150})
+    write_files(root, {"api/jobs.ini": f"task = old_levy {SLY}\n" * 150})
     (run,) = json.loads(report("sarif"))["runs"]
     rules = [result["ruleId"] for result in run["results"]]
     assert rules == ["broken-use", *["leftover"] * 150, "stale-memo", "mention"]

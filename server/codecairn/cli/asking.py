@@ -45,6 +45,18 @@ def present(args: Namespace, result: Answer, show: Callable[[Answer], object]) -
         note(f"There is more: add --offset {result['next_offset']}.")
 
 
+def section_rows(
+    ask: Callable[[Mapping[str, Any]], Answer], first: Answer, section: str, most: int
+) -> list[Any]:
+    """The rows of one list in a `first` answer, then further pages until there are `most`."""
+    rows = [*first.get(section, ())]
+    while len(rows) < min(first.get(f"total_{section}", 0), most):
+        if not (more := ask({"section": section, "limit": 100, "offset": len(rows)}).get(section)):
+            break
+        rows += more
+    return rows[:most]
+
+
 @contextmanager
 def asking(args: Namespace) -> Iterator[Ask]:
     """For several questions on one connection. Only under `--json` are results cut to size."""

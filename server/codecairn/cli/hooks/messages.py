@@ -4,11 +4,12 @@ import hashlib
 import json
 from argparse import Namespace
 from contextlib import closing
+from functools import partial
 
 from codecairn.base.home import user_folder
 from codecairn.base.status import no_progress
 from codecairn.base.wording import counted, one_line
-from codecairn.cli.asking import Answer, local_session
+from codecairn.cli.asking import Answer, local_session, section_rows
 from codecairn.daemon import shell
 from codecairn.daemon.hello import Hello
 
@@ -35,9 +36,11 @@ def after_edit(args: Namespace, conversation: str) -> str:
     if (link := shell.connect(hello)) is None:
         return ""
     with closing(link):
-        diff = shell.call_tool(link, "diff_impact", {"limit": _MOST_ASKED}, no_progress, whole=True)
-    leftovers = diff["leftovers"][: diff.get("breaking_leftovers", 0)]
-    rows = [*diff["broken"], *leftovers]
+        ask = partial(shell.call_tool, link, "diff_impact", progress=no_progress, whole=True)
+        diff = ask({"limit": _MOST_ASKED})
+        breaking = min(diff.get("breaking_leftovers", 0), _MOST_ASKED)
+        rows = section_rows(ask, diff, "broken", _MOST_ASKED)
+        rows += section_rows(ask, diff, "leftovers", breaking)
     told = _exchange(hello.root or hello.cwd, {_digest(conversation, row) for row in rows})
     new = [row for row in rows if _digest(conversation, row) not in told]
     if not new:

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
-from codecairn.cli.asking import Answer, Ask
+from codecairn.cli.asking import Answer, Ask, section_rows
 
 Level = Literal["error", "warning", "note"]
 
-_PAGE = 100
 _MOST_OF_A_KIND = 1000
 
 
@@ -44,15 +43,16 @@ class Report(NamedTuple):
 
 def gather(ask: Ask, arguments: Mapping[str, Any], prefix: str) -> Report:
     """`prefix` is the project's folder in its repository."""
-    diff = ask("diff_impact", {**arguments, "limit": _PAGE})
+
+    def page(paging: Mapping[str, Any]) -> Answer:
+        return ask("diff_impact", {**arguments, **paging})
+
+    diff = page({"limit": 100})
     notes = [*diff.get("notes", ())]
 
-    def rows(section: str) -> list[Answer]:
-        found: list[Answer] = [*diff.get(section, ())]
+    def rows(section: str) -> list[Any]:
+        found = section_rows(page, diff, section, _MOST_OF_A_KIND)
         total = diff.get(f"total_{section}", 0)
-        for offset in range(len(found), min(total, _MOST_OF_A_KIND), _PAGE):
-            paging = {"section": section, "limit": _PAGE, "offset": offset}
-            found += ask("diff_impact", {**arguments, **paging}).get(section, ())
         if total > len(found):
             notes.append(f"Only {len(found):,} of {total:,} rows of {section} are reported.")
         return found
@@ -74,4 +74,5 @@ def gather(ask: Ask, arguments: Mapping[str, Any], prefix: str) -> Report:
         Finding(rule, prefix + row["file"] if row["file"] != "." else "", row.get("line", 0), *text)
         for rule, row, *text in findings()
     ]
+    diff["test_files"] = rows("test_files")
     return Report(diff, sorted(found, key=lambda each: RULES.index(each.rule)), notes)
