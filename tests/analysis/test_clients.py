@@ -92,6 +92,37 @@ def test_a_flow_runs_from_a_click_to_the_database_and_back(root):
         assert names(back["steps"]) == ["add_order", "place", "onClick"]
 
 
+def test_a_path_in_a_constant_or_a_document_is_a_mention(root):
+    files = {
+        "api.py": API,
+        "paths.ts": 'export const ORDERS = "/orders";\nexport const OTHER = "/old/orders";\n',
+        "web.ts": 'import { ORDERS } from "./paths";\naxios.post(ORDERS);\n',
+        "README.md": "Try `curl -d a http://localhost:80/orders`.\nNot `/orders/7` or orders.\n",
+    }
+    with asked(root) as project:
+        impact = project.write(files).impact("POST /orders")
+    assert [(row["file"], row["line"]) for row in impact["callers"]] == [("web.ts", 2)]
+    assert [(r["file"], r["line"]) for r in impact["mentions"]] == [
+        ("paths.ts", 1),
+        ("README.md", 1),
+    ]
+
+
+def test_a_call_of_an_inherited_method_requests_its_receivers_path(root):
+    web = """\
+class Store { add() { return axios.post(this.path); } }
+class Orders extends Store { path = "/orders"; }
+class Carts extends Store { path = "/carts"; }
+export function order() { new Orders().add(); }
+export function cart() { new Carts().add(); }
+"""
+    with asked(root) as project:
+        project.write({"api.py": API, "web.ts": web})
+        assert names(project.impact("add_order")["callers"]) == ["Orders", "order"]
+        assert "add_order" in names(project.call("flow_trace", symbol_name="order")["steps"])
+        assert "add_order" not in names(project.call("flow_trace", symbol_name="cart")["steps"])
+
+
 def test_requests_that_no_route_answers_are_listed(root):
     other = "fetch('https://pay.example.org/v1/charges');\naxios.delete(`${API}/carts/${id}`);\n"
     with asked(root) as project:

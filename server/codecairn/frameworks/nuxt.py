@@ -24,6 +24,7 @@ def _read(routing: Routing, source: Source) -> None:
         shown = parts[1:] if parts[0] == "routes" else parts
         add_export(routing, "nuxt", source, "default", served[2] or ANY, shown)
     else:
+        parts = [re.sub(r"^_(\w+)$", r"[\1]", part) for part in parts]  # as Nuxt 2 has them
         routing.add(
             "nuxt", (source.path, 1), None, ["GET"], "/".join(parts), source.file.symbols[0]
         )

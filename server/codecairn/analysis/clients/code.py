@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from codecairn.analysis.clients.urls import SELF, Bound, Urls, member_of
+from codecairn.analysis.clients.urls import SELF, Bound, Urls, member_of, result_of
 from codecairn.analysis.clients.values import Request, RequestKind, with_url
 from codecairn.facts.syntax import Kind, Node, Syntax
 from codecairn.frameworks.kit.routing import METHODS
@@ -40,12 +40,13 @@ class _Asked(NamedTuple):
     url: str
     #: Where the URL is given.
     at: Node
-    is_inherited: bool = False
+    inherited_method: str = ""
 
 
 def requests_in_code(syntax: Syntax, urls: Urls, *, is_test: bool = False) -> list[Request]:
     reader = _Reader(urls)
     asked = [a for node in syntax.of_kind(Kind.CALL, Kind.MAP) for a in reader.asked(Bound(node))]
+    asked += [a for node in syntax.of_kind(Kind.ASSIGNMENT) for a in reader.generated(node)]
     asked += [a for node in syntax.of_kind(Kind.CLASS) for a in reader.inherited(node)]
     if is_test:
         taken = {node for each in asked for node in each.at.walk()}
@@ -54,11 +55,12 @@ def requests_in_code(syntax: Syntax, urls: Urls, *, is_test: bool = False) -> li
         # A test that declares a route of its own asks for that one.
         own = {a.text for d in syntax.of_kind(Kind.DECORATOR) for a in d.arguments[:1]}
         asked = [each for each in asked if each.url not in own | reader.declared]
-    found = (
-        with_url(request_at(a.at, a.kind, a.method)._replace(is_inherited=a.is_inherited), a.url)
-        for a in asked
-    )
-    return list(dict.fromkeys(filter(None, found)))
+    return list(dict.fromkeys(filter(None, map(_request, asked))))
+
+
+def _request(asked: _Asked) -> Request | None:
+    request, method = request_at(asked.at, asked.kind, asked.method), asked.inherited_method
+    return with_url(request._replace(is_inherited=bool(method), inherited_method=method), asked.url)
 
 
 def request_at(node: Node, kind: RequestKind, method: str) -> Request:
@@ -92,6 +94,8 @@ class _Reader:
         if node.kind == Kind.MAP:
             return self._described(value)
         name = node.name or "".join(callee.name for callee in node.all("callee"))
+        if name in ("query", "mutation") and (found := self._endpoint(value)):
+            return found
         is_known = _VERB.fullmatch(name) or _FETCH.fullmatch(name) or name in _NAMED_METHODS
         given = [argument.child("value") or argument for argument in node.all("argument")[:4]]
         if not given or not (is_known or value.given or any(map(_has_path_or_verb, given))):
@@ -110,7 +114,31 @@ class _Reader:
                         n.name for n in asked.at.walk() if n.receiver and n.receiver.text in SELF
                     )
                     if member := next(filter(None, (member_of(heir, n) for n in own)), None):
-                        yield asked._replace(at=member.child("value") or member, is_inherited=True)
+                        at = member.child("value") or member
+                        yield asked._replace(at=at, inherited_method=method.node.name)
+
+    def generated(self, assignment: Node) -> Iterator[_Asked]:
+        """OpenAPI Generator's clients for axios keep the path and the method in two variables."""
+        url, block = assignment.child("value"), assignment.parent
+        if assignment.name == "localVarPath" and url and block:
+            around = next((n for n in assignment.ancestors() if n.kind == Kind.BLOCK), block)
+            methods = (n.keyword("method") for n in around.walk() if n.kind == Kind.MAP)
+            if verb := next((_verb(method.text) for method in methods if method), ""):
+                yield _Asked("request", verb, self._urls.texts(Bound(url))[0], url)
+
+    def _endpoint(self, call: Bound) -> list[_Asked]:
+        """RTK Query's `build.query({ query: (id) => url })`, whose result may also be a map."""
+        options = call.node.arguments[:1]
+        function = self._urls.entry(call.at(options[0]), "query") if options else None
+        result = (
+            result_of(function.node) if function and function.node.kind == Kind.FUNCTION else None
+        )
+        if result is None:
+            return []
+        url, method = result.keyword("url") or result, result.keyword("method")
+        verb = _verb(method.name) if method else "GET"
+        texts = [text for text in self._urls.texts(Bound(url)) if re.match(r"[/\w]", text)]
+        return [_Asked("request", verb, text, url) for text in texts]
 
     def _wrapped(self, call: Bound, given: list[Node], room: int) -> list[_Asked]:
         """What the project's function requests with the path that this call gives it."""

@@ -19,6 +19,7 @@ from codecairn.analysis.clients.values import Request, RequestKind
 from codecairn.analysis.derived import Derived, derived
 from codecairn.analysis.entrypoints.catalogue import entry_points, is_bundled
 from codecairn.analysis.roles import markup_languages
+from codecairn.facts import expressions as op
 from codecairn.facts.edges import LIKELY, POSSIBLE, Edge, via_named
 from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLS, REFERS, VALUE_KINDS, Symbol, is_type
@@ -130,7 +131,8 @@ class Clients:
         """One for each place that asks for a route which this symbol handles."""
         members = self._graph.children(symbol) if is_type(symbol) else ()
         routes = (route for handler in (symbol, *members) for route in self.handled_by(handler))
-        clients = (c for route in routes for c in self.of_route(route))
+        clients = [c for route in routes for c in self.of_route(route)]
+        clients += [use for client in clients for use in self._uses_of_inherited(client)]
         edges = (c.edge(symbol) for c in clients if c.request.kind != "written")
         return list({(edge.source, edge.line, edge.column): edge for edge in edges}.values())
 
@@ -147,7 +149,41 @@ class Clients:
     def made_by(self, symbol: Symbol) -> Iterator[tuple[Client, Symbol]]:
         """The same for the requests that a definition itself makes."""
         found = self.on_lines(symbol.file, symbol.start_line, symbol.end_line)
-        return (pair for pair in found if pair[0].runs and pair[0].owner.id == symbol.id)
+        yield from (pair for pair in found if pair[0].runs and pair[0].owner.id == symbol.id)
+        for edge in self._graph.outgoing(symbol) if self.table.routes else ():
+            for client in self._inherited_at(edge):
+                yield from ((client, r.handler) for r in client.match.routes if r.handler)
+
+    def _uses_of_inherited(self, client: Client) -> Iterator[Client]:
+        """The calls that have a base class's method make this request."""
+        name = client.request.inherited_method
+        methods = (s for s in self._graph.named(name) if s.kind == "method") if name else ()
+        for edge in (e for method in methods for e in self._graph.incoming(method)):
+            yield from (use for use in self._inherited_at(edge) if use.match == client.match)
+
+    def _inherited_at(self, edge: Edge) -> Iterator[Client]:
+        """What `foods.getAll()` requests, where the method is a base's and the path an heir's."""
+        graph = self._graph
+        if edge.kind != CALLS or edge.site < 0:
+            return
+        method, owner = graph.symbol(edge.target), graph.symbol(edge.source)
+        home = graph.files[method.file]
+        if method.kind != "method" or not self._may_ask(home, method.line, method.end_line):
+            return
+        body = graph.files[owner.file].body
+        call = body.terms[body.sites[edge.site].expr]
+        if type(call) is not op.Call or type(callee := body.terms[call.callee]) is not op.Attr:
+            return
+        heirs = graph.inspect(owner.file).symbols(callee.owner)
+        for heir in heirs if len(heirs) == 1 and heirs[0] is not graph.parent(method) else ():
+            for client in self._within([heir.file]):
+                asked, end = client.request, edge.column + len(method.name)
+                if (
+                    asked.inherited_method == method.name
+                    and heir.line <= asked.line <= heir.end_line
+                ):
+                    here = asked._replace(line=edge.line, column=edge.column, end_column=end)
+                    yield Client(owner.file, here, owner, client.match)
 
     def _within(self, paths: Iterable[str]) -> Iterator[Client]:
         linked = self._kept.follow(entry_points(self._graph))

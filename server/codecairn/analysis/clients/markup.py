@@ -29,7 +29,7 @@ _WRAPPED = re.compile(
 )
 _HOLE = re.compile(rf"{_EXPRESSION}|\$?\{{[^{{}}]*\}}|%[sdv]")
 _IS_API = re.compile(r"""(?m)(?:^|")(?:openapi|swagger)"?\s*:\s*["']?\d""")
-_API_KEY = re.compile(rf"""(?m)(?:^ +'?|")(/[^\s"']*?|{"|".join(VERBS)})["']?: *(?:\{{|$)""")
+_API_KEY = re.compile(rf"""(?m)(?:^ +'?|")(/[^\s"']*?|{"|".join(VERBS)})["']?: *(?:\{{|#|$)""")
 _API_BASE = re.compile(
     r"""(?:basePath"?:|servers"?:[\s\[{"-]*url"?:)\s*["']?(?:\w+://[^/\s"']*)?(/[^\s"']*)?"""
 )

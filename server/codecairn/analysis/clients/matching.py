@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from codecairn.analysis.clients.values import BASE_SEGMENT, HOLE, Request
@@ -18,6 +19,7 @@ _NUMBER = re.compile(r"<int:\w+>|\{\w+:(?:int|long)\}")
 _OPTIONAL = re.compile(r"\(([/.:][^()]*)\)|/(?:\{\w+\?\}|:\w+\?|\[\[\w+\]\])")
 _PAGE = re.compile(r"\.(?:vue|svelte|astro)$|(?:^|/)\+?page\.[\w.]+$")
 _FORMAT = re.compile(r"\.(?:json|xml|csv|atom|rss|js|html|pdf|txt|\{\})$")
+_HOLDER = r"(?:\$?\{[^}\n]*\}|[:$]\w+|<[\w:]+>|%[sdv]|\d+)"
 #: What stands in a route's segments for one parameter, a number, and the rest of the path.
 _ONE, _DIGITS, _MANY = "\0", "\1", "\2"
 _MOST_OPTIONAL = 3
@@ -136,6 +138,9 @@ class RouteTable:
         nearest = max((_nearness(file, route) for route in routes), default=0)
         routes = [route for route in routes if _nearness(file, route) == nearest]
         is_sure = is_sure and len({route.file for route in routes}) == 1
+        # Two routers in one file may each have a route of this name.
+        answers = {(route.method, route.handler and route.handler.id) for route in routes}
+        is_sure = is_sure and len(answers) == len({route.method for route in routes})
         return Match(tuple(routes), is_loose, 0, is_sure)
 
 
@@ -148,6 +153,15 @@ def words_of(route: EntryPoint) -> list[str]:
     """The segments that every request for a route spells out."""
     form = next(_forms(route))
     return [s for s in form.segments if _is_literal(s) and not BASE_SEGMENT.fullmatch(s)]
+
+
+def spelling_of(route: EntryPoint) -> re.Pattern[bytes]:
+    """Its path in any text, with placeholders for parameters. A variable may hold its base."""
+    segments = list(next(_forms(route)).segments)
+    base = list(takewhile(BASE_SEGMENT.fullmatch, segments))
+    own = "".join(f"/{re.escape(s) if _is_literal(s) else _HOLDER}" for s in segments[len(base) :])
+    start = rf"""(?:[\s"'`(=}}]|\$\w+|//[\w.:-]+|^){"".join(f"/{re.escape(s)}" for s in base)}"""
+    return re.compile(rf"""(?im)(?:{start}|\}}){own}/?(?![\w/{{$:<-]|\.\w)""".encode())
 
 
 def _forms(route: EntryPoint) -> Iterator[_Form]:

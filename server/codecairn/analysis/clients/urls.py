@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice, product
 from typing import NamedTuple
 
-from codecairn.facts.symbols import CALLABLE_KINDS, VALUE_KINDS
+from codecairn.facts.symbols import CALLABLE_KINDS, VALUE_KINDS, Symbol, is_type
 from codecairn.facts.syntax import Kind, Node, Syntax
 from codecairn.frameworks.kit.sources import Source
 from codecairn.frameworks.kit.values import assigned_to
@@ -125,6 +125,8 @@ class Urls:
         symbol = (source.call(call).callee if call else source.value(node)).definition()
         if symbol is None or symbol.kind not in VALUE_KINDS | CALLABLE_KINDS:
             return None
+        if node.receiver and node.receiver.text in SELF and _is_an_heirs(source, node, symbol):
+            return None
         home = source.sources[symbol.file]
         self._sources[home.syntax] = home
         held = self._function(home, symbol.line, symbol.column)
@@ -205,9 +207,7 @@ class Urls:
 
     def _returned(self, function: Bound, room: int) -> list[str]:
         """Only paths count: a function that gives a segment may give many others."""
-        body = function.node.child("body")
-        last = body.children[-1] if body and body.kind == Kind.BLOCK and body.children else body
-        result = last.child("value") if last and last.kind == Kind.RETURN else last
+        result = result_of(function.node)
         texts = self._texts(function.at(result), room) if result else []
         return [text for text in texts if re.search(r"/\w", text)]
 
@@ -215,6 +215,20 @@ class Urls:
         fillers = (self._texts(around.at(value), room)[0] for value in values)
         text = self._texts(around.at(form), room)[0]
         return [_PLACEHOLDER.sub(lambda _: next(fillers, "{}"), text)]
+
+
+def _is_an_heirs(source: Source, use: Node, member: Symbol) -> bool:
+    """Whether a base class uses a member that each of its heirs may define for itself."""
+    around = next((node for node in use.ancestors() if node.kind == Kind.CLASS), None)
+    base, owner = around and source.defined_by(around), source.sources.graph.parent(member)
+    return bool(base and owner and is_type(owner) and base in source.sources.lineage(owner)[1:])
+
+
+def result_of(function: Node) -> Node | None:
+    """What its last statement gives."""
+    body = function.child("body")
+    last = body.children[-1] if body and body.kind == Kind.BLOCK and body.children else body
+    return last.child("value") if last and last.kind == Kind.RETURN else last
 
 
 def member_of(owner: Node, name: str) -> Node | None:

@@ -40,6 +40,8 @@ class Request(NamedTuple):
     host: str = ""
     #: A base class makes it with this class's path, whether or not anything has it do so.
     is_inherited: bool = False
+    #: The base class's method that does so.
+    inherited_method: str = ""
 
     @property
     def name(self) -> str:

@@ -13,8 +13,10 @@ from codecairn.analysis.clients import clients_in
 from codecairn.analysis.derived import Derived, derived
 from codecairn.analysis.entrypoints import EntryPoint, entry_points
 from codecairn.analysis.impact.dispatch import Lineage, ancestors, descendants, reachable
+from codecairn.analysis.impact.paths import path_mentions
 from codecairn.analysis.keys import same_key
 from codecairn.analysis.mentions.finding import Mentions, is_distinctive, mentions_of
+from codecairn.analysis.mentions.kinds import KINDS
 from codecairn.analysis.roles import in_test_module, in_tests, is_component, is_template
 from codecairn.base.wording import counted
 from codecairn.facts.edges import EXACT, FLOWED, OVERRIDE, POSSIBLE, Edge
@@ -158,7 +160,12 @@ def mentions_beside(graph: Graph, callers: Callers, *, thorough: bool = False) -
         listed[graph.symbol(edge.source).file].add(edge.line)
     for other in (*overrides, *_accessors(graph, symbol)):
         listed[other.file].add(other.line)
-    return mentions_of(graph, symbol, listed, _kin(graph, symbol), thorough=thorough)
+    named = mentions_of(graph, symbol, listed, _kin(graph, symbol), thorough=thorough)
+    for mention in named.found:
+        listed[mention.source.path].add(mention.place.line)
+    paths = path_mentions(graph, clients_in(graph).handled_by(symbol), listed)
+    ranked = sorted(paths, key=lambda mention: KINDS.index(mention.kind))
+    return named._replace(found=sorted([*ranked, *named.found], key=lambda m: not m.is_likely))
 
 
 def reach_of(graph: Graph, symbol: Symbol) -> Reach:

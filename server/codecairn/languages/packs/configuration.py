@@ -1,4 +1,4 @@
-"""Files that set variables, configure a framework or hold its texts.
+"""Files that set variables, configure a framework, hold its texts or describe an API.
 
 These packs define nothing themselves: what an entry means depends on where its file lies, and is
 told by the readers in `frameworks.settings`. Of translations only the English are taken, so that
@@ -35,6 +35,11 @@ DEPLOYMENT = (
     r"\.ya?ml(?:\.(?:example|sample|dist))?$"
 )
 
+#: Files that may describe an API, as far as the extension.
+_OPENAPI = (
+    r"(?:^|/)(?:(?:[^/]*[._-])?(?:openapi|swagger)[^/]*|api|api-docs|spec"
+    r"|(?:openapi|swagger)/[^/]+)"
+)
 _DOTENV = (
     r"(?:^|/)(?:\.env(?:[._-][^/]*)?|[^/]*\.env(?:\.(?:example|sample|dist|template|local))?"
     r"|\.envs/.+|\.flaskenv|\.dev\.vars|env[.-](?:example|sample)[\w-]*)$"
@@ -140,6 +145,6 @@ PACKS = (
     _pack("dotenv", _DOTENV),
     _pack("dockerfile", _DOCKERFILE),
     _pack("properties", rf"{SPRING}\.properties$|{MESSAGES}"),
-    _pack("yaml", rf"{DEPLOYMENT}|(?:{SPRING}|{LOCALES})\.ya?ml$"),
-    _pack("json", rf"{LOCALES}\.json$|{APP_SETTINGS}"),
+    _pack("yaml", rf"{DEPLOYMENT}|(?:{SPRING}|{LOCALES}|{_OPENAPI})\.ya?ml$"),
+    _pack("json", rf"(?:{LOCALES}|{_OPENAPI})\.json$|{APP_SETTINGS}"),
 )
