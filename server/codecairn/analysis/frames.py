@@ -36,8 +36,8 @@ _FORMS = (
 _LONGEST_LINE = 600
 _HINT = re.compile(r"^at |[:(]\d|line \d")
 _FUNCTION_LINE = re.compile(
-    r"(?:\d+: +(?:0x[0-9a-f]+ - )?(?P<rust>\S.*?)(?:::h[0-9a-f]{16})?"
-    r"|(?:created by )?(?P<go>[\w./%-]+\.[\w.()*\[\]]+?)(?:\([^()]*\)| in goroutine \d+))$"
+    r"(?:\d+: +(?:0x[0-9a-f]+ - )?(?P<numbered>\S.*?)(?:::h[0-9a-f]{16})?"
+    r"|(?:created by )?(?P<called>[\w./%-]+\.[\w.()*\[\]]+?)(?:\([^()]*\)| in goroutine \d+))$"
 )
 #: What compilers add to a function's name: state machines, closures and type arguments.
 _GENERATED = (
@@ -70,7 +70,7 @@ def frames_in(text: str) -> Iterator[tuple[int, Frame]]:
         if found := next(filter(None, matches), None):
             parts = found.groupdict()
             above = _FUNCTION_LINE.match(before) if "name" not in parts else None
-            name = parts.get("name") or (above and (above["rust"] or above["go"])) or ""
+            name = parts.get("name") or (above and (above["numbered"] or above["called"])) or ""
             yield number, Frame(parts["path"] or "", int(parts["line"] or 0), _names(name))
             if called := parts.get("called"):
                 yield number, Frame("", 0, _names(called))
@@ -81,7 +81,7 @@ def stack_of(text: str) -> list[Frame]:
     """Innermost first. The line that names a Go or Rust function is a frame if it stands alone."""
     frames = [frame for _, frame in frames_in(text)]
     if not frames and (alone := _FUNCTION_LINE.match(text.strip()[:_LONGEST_LINE])):
-        return [Frame("", 0, _names(alone["rust"] or alone["go"]))]
+        return [Frame("", 0, _names(alone["numbered"] or alone["called"]))]
     is_outermost_first = 'File "' in text or any(frame.path.endswith(".py") for frame in frames)
     return list(dict.fromkeys(reversed(frames) if is_outermost_first else frames))
 

@@ -1,5 +1,5 @@
 """One server for each user, and the relays that connect editors and agents to it.
 
 `server`, `connections` and `alone` run the product. The other modules import only the standard
-library, `model.errors` and `model.home`, because every launch of a relay pays for them.
+library, `base.errors` and `base.home`, because every launch of a relay pays for them.
 """
