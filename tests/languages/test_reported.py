@@ -9,7 +9,11 @@ from codecairn.facts.symbols import CALLS
 from support.graphs import opened
 from support.projects import write_files
 
-CASES = json.loads(Path(__file__).with_name("reported.json").read_text(encoding="utf-8"))
+CASES = [
+    case
+    for name in ("reported.json", "applications.json")
+    for case in json.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])

@@ -11,6 +11,10 @@ def folder_of(path: str) -> str:
     return path.rpartition("/")[0]
 
 
+def without_extension(path: str) -> str:
+    return posixpath.splitext(path)[0]
+
+
 def join(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder else name
 

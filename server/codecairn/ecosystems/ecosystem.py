@@ -29,6 +29,9 @@ class Files(Protocol):
     def manifest(self, path: str) -> str | None:
         """The text of a file that `Ecosystem.indexed` matches."""
 
+    def manifests(self) -> Sequence[str]:
+        """The sorted paths of all such files."""
+
     def remember(self, key: Hashable, compute: Callable[..., T], *arguments: object) -> T | None:
         """`compute(*arguments)`, worked out once for a batch. None if it needs its own result."""
 
@@ -81,6 +84,8 @@ class Ecosystem:
     #: Patterns for the files whose text the index keeps, as imports or programs depend on it.
     #: Each has a function that raises ValueError if the text is broken.
     indexed: Mapping[str, Callable[[str], object]] = field(default_factory=dict)
+    #: Patterns for further files to keep, each with a regular expression that tells by the text.
+    indexed_by_text: Mapping[str, str] = field(default_factory=dict)
     #: By the base name of a manifest, which must be among `indexed`.
     programs: Mapping[str, ProgramReader] = field(default_factory=dict)
     #: The languages whose tests it runs. Of two systems for one, the nearer manifest decides.

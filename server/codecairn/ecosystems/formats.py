@@ -1,6 +1,8 @@
 """Reads the formats that manifests are written in. A parser raises ValueError for broken text."""
 
 import re
+from configparser import ConfigParser
+from configparser import Error as ConfigError
 from typing import TYPE_CHECKING, Any
 
 # Parsers are imported when first used, which spares most worker processes all of them.
@@ -30,6 +32,15 @@ def parse_json(text: str) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise ValueError("not a JSON object")
     return data
+
+
+def parse_ini(text: str) -> ConfigParser:
+    config = ConfigParser(interpolation=None, strict=False, inline_comment_prefixes=("#",))
+    try:
+        config.read_string(text, "setup.cfg")
+    except ConfigError as error:
+        raise ValueError(" ".join(error.message.split())) from None
+    return config
 
 
 def parse_toml(text: str) -> dict[str, Any]:

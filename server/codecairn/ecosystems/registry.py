@@ -34,6 +34,16 @@ def is_indexed(path: str) -> bool:
     return _names("indexed").match(name_of(path)) is not None
 
 
+def may_be_indexed(path: str) -> bool:
+    """Whether only the text can tell if the index keeps it."""
+    return _names("indexed_by_text").match(name_of(path)) is not None
+
+
+def is_indexed_by_text(path: str, text: str) -> bool:
+    marks = (m for e in ecosystems() for m in _matching(e.indexed_by_text, name_of(path)))
+    return may_be_indexed(path) and any(re.search(mark, text) for mark in marks)
+
+
 def manifest_problem(path: str, text: str) -> str:
     """Why imports cannot be resolved through an indexed file, or "" if they can."""
     for ecosystem in ecosystems():

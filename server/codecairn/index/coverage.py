@@ -32,7 +32,7 @@ def explain(tree: Tree, contents: Contents, path: str) -> str:
         return f"a folder with {sum(is_within(p, path) for p in list(files)):,} indexed files"
     if language_for(path, tree.settings.extensions):
         return "not reached yet"
-    if entry is not None:
+    if entry is not None and entry.manifest is not None:
         return f"a manifest with a {entry.problem}" if entry.problem else "read as a manifest"
     advice = f"`extensions` in {SETTINGS_FILE} maps one"
     return f"left out: no language has its extension; {advice}{_SEARCHED}"

@@ -31,7 +31,7 @@ from codecairn.index.updating import Updater
 from codecairn.index.view import Report, View
 from codecairn.index.workers.pool import shared_pool
 from codecairn.index.workers.worker import request_for
-from codecairn.languages.registry import language_for
+from codecairn.languages.registry import language_of
 from codecairn.resolve.lookup import RECURSION_LIMIT
 
 log = logging.getLogger(__name__)
@@ -159,7 +159,7 @@ class Index:
         requests = {
             path: request_for(path, language, well_formed(unix_lines(text)))
             for path, text in texts.items()
-            if (language := language_for(path, self.settings.extensions))
+            if (language := language_of(path, text, self.settings.extensions))
         }
         found = self._reader.facts(requests, {})
         return {path: file for path, file in found if isinstance(file, File)}

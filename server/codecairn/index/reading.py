@@ -8,7 +8,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from codecairn.base.errors import CodecairnError
-from codecairn.ecosystems.registry import is_indexed, manifest_problem
+from codecairn.ecosystems.registry import (
+    is_indexed,
+    is_indexed_by_text,
+    manifest_problem,
+    may_be_indexed,
+)
 from codecairn.facts.files import File, Packed
 from codecairn.files.paths import read_bytes
 from codecairn.files.settings import SETTINGS_FILE, Settings
@@ -17,7 +22,7 @@ from codecairn.files.watch.stamps import Stamp
 from codecairn.index.saved.store import IndexStore
 from codecairn.index.workers.pool import shared_pool
 from codecairn.index.workers.worker import Request, request_for
-from codecairn.languages.registry import language_for
+from codecairn.languages.registry import language_for, language_of, may_be_source
 
 log = logging.getLogger(__name__)
 
@@ -44,11 +49,16 @@ class Entry(Struct, gc=False):
         return (
             self.stamp == stamp
             and self.language == (language_for(path, settings.extensions) or "")
-            and refusal == too_large(stamp.size, settings)
+            and refusal == (too_large(stamp.size, settings) if _is_named(path, settings) else "")
         )
 
 
 def is_wanted(path: str, settings: Settings) -> bool:
+    return _is_named(path, settings) or may_be_source(path) or may_be_indexed(path)
+
+
+def _is_named(path: str, settings: Settings) -> bool:
+    """Whether its path alone makes it source or a manifest."""
     return language_for(path, settings.extensions) is not None or is_indexed(path)
 
 
@@ -87,7 +97,8 @@ class Reader:
         for path, stamp in stamps:
             entries[path], text = self._entry(path, stamp, settings)
             if text is not None:
-                wanted[path] = request_for(path, entries[path].language, text)
+                language = language_of(path, text, settings.extensions) or ""
+                wanted[path] = request_for(path, language, text)
         for path, found in self.facts(wanted, known, in_bulk=in_bulk):
             if isinstance(found, str):
                 # The machine may be to blame, so the next start tries the file again.
@@ -99,19 +110,25 @@ class Reader:
     def _entry(self, path: str, stamp: Stamp, settings: Settings) -> tuple[Entry, str | None]:
         language = language_for(path, settings.extensions) or ""
         entry = Entry(None if stamp.is_racy(time.time_ns()) else stamp, language)
-        entry.skipped = too_large(stamp.size, settings)
+        # Of a file that may be neither source nor a manifest, nothing is reported as skipped.
+        is_named = _is_named(path, settings)
+        if refusal := too_large(stamp.size, settings):
+            # Without a stamp it is looked at again, as the limit may have been raised by then.
+            return Entry(entry.stamp, language, skipped=refusal) if is_named else Entry(None), None
         try:
-            data = b"" if entry.skipped else read_bytes(self._root, path, settings.max_file_bytes)
+            data = read_bytes(self._root, path, settings.max_file_bytes)
         except CodecairnError as error:
-            return Entry(None, language, skipped=error.what), None
-        if entry.skipped or is_binary(data):
-            entry.skipped = entry.skipped or "it is binary"
+            return Entry(None, language, skipped=error.what if is_named else ""), None
+        if is_binary(data):
+            entry.skipped = "it is binary" if is_named else ""
             return entry, None
         text = source_text(data)
-        if is_indexed(path):
+        if is_indexed(path) or is_indexed_by_text(path, text):
             entry.manifest, entry.problem = text, manifest_problem(path, text)
-        entry.skipped = unfit(text.encode()) if language else ""
-        return entry, text if language and not entry.skipped else None
+        if language_of(path, text, settings.extensions) is None:
+            return entry, None
+        entry.skipped = unfit(text.encode())
+        return entry, None if entry.skipped else text
 
     def facts(
         self, wanted: dict[str, Request], known: Mapping[str, Entry], *, in_bulk: bool = False

@@ -25,6 +25,11 @@ class Pack:
     extensions: tuple[str, ...]
     #: Matches the paths of further files, which it takes whatever their extension.
     paths: str = ""
+    #: Matches the names of the programs that run it, as a `#!` line gives them.
+    interpreters: str = ""
+    #: Extensions that other languages use too. A file with one is taken if it has the `opening`.
+    shared_extensions: tuple[str, ...] = ()
+    opening: str = ""
     #: Names the pack for one source, where only the content tells. "" keeps this one.
     dialect: Callable[[bytes], str] | None = None
     #: Reads a tree, given its grammar's name and its source: the `walk` of a table or description.

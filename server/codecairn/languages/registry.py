@@ -2,14 +2,18 @@
 
 import importlib
 import pkgutil
+import posixpath
 import re
 from collections.abc import Mapping
 from functools import cache
 from types import MappingProxyType
 
 import codecairn.languages.packs as pack_modules
+from codecairn.base.paths import name_of
 from codecairn.languages.pack import Pack
 from codecairn.languages.parsing import load_grammar
+
+_SCRIPT_EXTENSIONS = ("", ".cgi", ".fcgi", ".command", ".wsgi")
 
 
 @cache
@@ -34,6 +38,29 @@ def language_for(path: str, extensions: Mapping[str, str] = MappingProxyType({})
     return _by_extension().get(name) or (_by_extension().get(suffix) if "." in name else None)
 
 
+def may_be_source(path: str) -> bool:
+    """Whether a file that has no language by its path may have one by its first line."""
+    extension = posixpath.splitext(path)[1].lower()
+    return extension in _SCRIPT_EXTENSIONS or extension in _shared_extensions()
+
+
+def language_of(path: str, text: str, extensions: Mapping[str, str]) -> str | None:
+    """By the path if that tells, else by how the text starts."""
+    if (language := language_for(path, extensions)) or not may_be_source(path):
+        return language
+    if not text.startswith("#!"):
+        start = text[:200].lstrip()
+        return next(
+            (p.name for p in packs().values() if p.opening and start.startswith(p.opening)), None
+        )
+    # `env` and its options may come first, as in `#!/usr/bin/env -S uv run --script`.
+    for word in text[2:200].partition("\n")[0].split():
+        for pack in packs().values():
+            if pack.interpreters and re.fullmatch(pack.interpreters, name_of(word)):
+                return pack.name
+    return None
+
+
 def dialect_of(language: str, source: bytes) -> str:
     """The language of a text, given that of its path: an `.html` file may be a template."""
     choose = packs()[language].dialect
@@ -53,6 +80,11 @@ def grammar_problem(language: str) -> str:
 @cache
 def _by_extension() -> dict[str, str]:
     return {extension: pack.name for pack in packs().values() for extension in pack.extensions}
+
+
+@cache
+def _shared_extensions() -> set[str]:
+    return {extension for pack in packs().values() for extension in pack.shared_extensions}
 
 
 @cache

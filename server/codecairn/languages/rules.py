@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from codecairn.base.paths import without_extension
 from codecairn.ecosystems.ecosystem import Files
 from codecairn.facts.spaces import file_space, namespace
 from codecairn.facts.symbols import RECEIVER, Symbol
@@ -164,7 +165,7 @@ class Rules:
 
     def module_name(self, project: Project, path: str, package: str) -> str:
         """What comes before a symbol's qualified name in its full dotted path."""
-        return package or path.rpartition(".")[0].replace("/", ".")
+        return package or without_extension(path).replace("/", ".")
 
 
 class NamespaceRules(Rules):

@@ -9,6 +9,7 @@ from zlib import crc32
 PATHS: Final = "?path"
 FILE_NAMES: Final = "?file"
 FOLDER_NAMES: Final = "?folder"
+MANIFESTS: Final = "?manifests"
 NAMESPACES: Final = "?namespace"
 GIVERS: Final = "?givers"
 #: Added to a name, for what is inferred from its symbols as opposed to what they declare.

@@ -219,6 +219,10 @@ class Lookup:
         self._top.keys.append(key(keys.PATHS, path))
         return self.tables.manifests.get(path)
 
+    def manifests(self) -> Sequence[str]:
+        self._top.keys.append(key(keys.MANIFESTS, ""))
+        return sorted(self.tables.manifests)
+
     def _work_out(
         self,
         question: Hashable,

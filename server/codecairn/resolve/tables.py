@@ -135,8 +135,10 @@ class Tables:
             self.manifests[path] = text
         if old != text:
             self._note(keys.PATHS, path)
-        if (old is None) != (text is None) and path not in self.files:
-            self._count_path(path, 1 if old is None else -1)
+        if (old is None) != (text is None):
+            self._note(keys.MANIFESTS, "")
+            if path not in self.files:
+                self._count_path(path, 1 if old is None else -1)
 
     def load_prelude(self, rules: Rules) -> None:
         path = _prelude_path(rules)

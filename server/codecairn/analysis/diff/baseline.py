@@ -13,7 +13,7 @@ from codecairn.files.text import is_binary, source_text
 from codecairn.index.graph import Graph
 from codecairn.index.live import Index
 from codecairn.index.reading import unfit
-from codecairn.languages.registry import language_for, packs
+from codecairn.languages.registry import language_for, may_be_source, packs
 
 #: By path, the old version of each file that differs; None for one that is new.
 OldFiles = dict[str, File | None]
@@ -48,6 +48,11 @@ def baseline_at(index: Index, graph: Graph, commit: str) -> Baseline:
         if path in graph.files
         or (_is_code(index, path) and (path in skipped or index.would_take(path)))
     }
+    # Whether a removed file was a script shows only in its old text.
+    unsure = {
+        path for path in entries.keys() - sources if may_be_source(path) and index.would_take(path)
+    }
+    sources |= unsure
     contents = tree.old_contents(
         path
         for path, entry in entries.items()
@@ -62,7 +67,7 @@ def baseline_at(index: Index, graph: Graph, commit: str) -> Baseline:
     parsed = _parsed(index, {path: contents[path] for path in sources & contents.keys()})
     old: OldFiles = {}
     unjudged, never_parsed, same = dict(tree.closed), [], []
-    for path in sorted(sources):
+    for path in sorted(sources - (unsure - parsed.keys())):
         was, now = parsed.get(path), graph.files.get(path)
         if (path in contents and not was) or (not was and not now):
             never_parsed.append(path)

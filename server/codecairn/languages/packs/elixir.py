@@ -133,6 +133,7 @@ PACKS = (
         layout=Layout(optional_semicolons=True),
         level=3,
         extensions=(".ex", ".exs"),
+        interpreters="elixir",
         walker=_ELIXIR.walk,
         syntax=SYNTAX,
         rules=ElixirRules(),

@@ -82,6 +82,7 @@ PACKS = (
         layout=_LAYOUT,
         level=3,
         extensions=(".lua",),
+        interpreters=r"lua[\d.]*|luajit",
         walker=_LUA.walk,
         syntax=SYNTAX,
         rules=LuaRules(),

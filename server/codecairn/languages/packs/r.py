@@ -68,6 +68,7 @@ PACKS = (
         layout=Layout(optional_semicolons=True, same_quotes="always"),
         level=3,
         extensions=(".r",),
+        interpreters="Rscript",
         walker=_R.walk,
         rules=RRules(),
     ),

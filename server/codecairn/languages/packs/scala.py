@@ -107,6 +107,7 @@ PACKS = (
         layout=Layout(optional_semicolons=True),
         level=3,
         extensions=(".scala", ".sc"),
+        interpreters="scala|scala-cli",
         walker=_SCALA.walk,
         syntax=SYNTAX,
         main_method="any",

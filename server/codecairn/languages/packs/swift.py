@@ -95,6 +95,7 @@ PACKS = (
         layout=Layout(optional_semicolons=True),
         level=3,
         extensions=(".swift",),
+        interpreters="swift",
         walker=_SWIFT.walk,
         syntax=SYNTAX,
         rules=SwiftRules(),

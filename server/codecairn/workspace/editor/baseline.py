@@ -50,7 +50,8 @@ class Baseline:
         """The old version of each file that now differs or is gone."""
         head, extensions = self._head, self._index.settings.extensions
         paths = {*head.modified, *self._index.edited_paths()}
-        unread = [p for p in paths if p not in head.versions and language_for(p, extensions)]
+        sources = (p for p in paths if p in graph.files or language_for(p, extensions))
+        unread = [p for p in sources if p not in head.versions]
         self._read(head, graph, unread)
         files = {}
         for path in sorted(paths):

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from codecairn.base.paths import folder_of, name_of, step
 from codecairn.ecosystems.ecosystem import Ecosystem, Manifest, Program
 from codecairn.ecosystems.formats import parse_json, table_at, text_at
+from codecairn.ecosystems.systems.npm.imports import BUNDLER_CONFIGS
 from codecairn.ecosystems.systems.npm.runners import commands
 from codecairn.ecosystems.testing import TestStyle
 
@@ -47,6 +48,13 @@ ECOSYSTEMS = (
         indexed={
             **dict.fromkeys(["package.json", "tsconfig*.json", "jsconfig*.json"], parse_json),
             "pnpm-workspace.yaml": str,
+        },
+        indexed_by_text={
+            # A tsconfig.json may extend a file of any name.
+            **dict.fromkeys(["*.json", "*.jsonc"], r'"compilerOptions"|"extends"\s*:'),
+            **dict.fromkeys(
+                BUNDLER_CONFIGS, r"[aA]lias|moduleNameMapper|\b(?:lib|srcDir|modules)\b"
+            ),
         },
         programs={"package.json": _programs},
         languages=("typescript", "tsx", "javascript"),

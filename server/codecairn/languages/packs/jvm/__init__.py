@@ -46,6 +46,7 @@ PACKS = (
         layout=Layout(optional_semicolons=True),
         level=2,
         extensions=(".kt", ".kts"),
+        interpreters="kotlin|kscript",
         walker=KOTLIN_HANDLERS.walk,
         syntax=KOTLIN,
         main_method="any",

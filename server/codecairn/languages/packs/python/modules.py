@@ -5,7 +5,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from codecairn.base.paths import folder_of, folders_above, join, shared_depth
+from codecairn.base.paths import folder_of, folders_above, join, shared_depth, without_extension
+from codecairn.ecosystems.systems.python.imports import declared_places
 from codecairn.facts.spaces import file_space, folder_space, path_of
 from codecairn.languages.rules import Located, Project, Rules
 
@@ -62,6 +63,15 @@ class PythonRules(Rules):
         return project.remember((folder, specifier, itself), self._locate, project, path, specifier)
 
     def _locate(self, project: Project, path: str, specifier: str) -> Located | None:
+        found = self._by_layout(project, path, specifier)
+        first = specifier.partition(".")[0]
+        if first and first not in sys.stdlib_module_names and not (found and found.sure):
+            for place in declared_places(project, path, specifier):
+                if space := _module(project, place) or _namespace(project, place):
+                    return Located(space)
+        return found
+
+    def _by_layout(self, project: Project, path: str, specifier: str) -> Located | None:
         dotted = specifier.lstrip(".")
         names = dotted.split(".") if dotted else []
         found: Located | None
@@ -105,7 +115,7 @@ class PythonRules(Rules):
         return None
 
     def module_name(self, project: Project, path: str, package: str) -> str:
-        parts = path.rpartition(".")[0].split("/")
+        parts = without_extension(path).split("/")
         if parts[-1] == "__init__":
             parts.pop()
         packages = [f for f in folders_above(path) if f and _package(project, f)]

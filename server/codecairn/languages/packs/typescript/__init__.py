@@ -42,9 +42,19 @@ _component = partial(
 )
 
 PACKS = (
-    _script(name="typescript", extensions=(".ts", ".mts", ".cts"), prepare=repaired),
+    _script(
+        name="typescript",
+        extensions=(".ts", ".mts", ".cts"),
+        interpreters="deno|bun|tsx|ts-node",
+        prepare=repaired,
+    ),
     _script(name="tsx", extensions=(".tsx",), prepare=repaired),
-    _script(name="javascript", extensions=JAVASCRIPT, choose_grammar=javascript_grammar),
+    _script(
+        name="javascript",
+        extensions=JAVASCRIPT,
+        interpreters="node|nodejs|zx",
+        choose_grammar=javascript_grammar,
+    ),
     _component(name="vue", extensions=(".vue",), prepare=scripts.vue_code, walk_written=VUE.walk),
     _component(
         name="svelte",

@@ -1,13 +1,16 @@
 """How `import` and `require` find files, with nothing built or installed."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
-from codecairn.base.paths import folder_of, join, shared_depth, step
+from codecairn.base.paths import folder_of, join, name_of, shared_depth, step, without_extension
 from codecairn.ecosystems.systems.npm import imports as npm
 from codecairn.facts.roles import is_test_path
 from codecairn.facts.spaces import file_space, namespace, prelude_space
+from codecairn.files.paths import is_within
+from codecairn.languages.packs.typescript import bundlers
 from codecairn.languages.packs.typescript.syntax import (
     CALLED,
     GLOBALS,
@@ -22,6 +25,8 @@ JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs")
 
 _TYPED_ORDER = (".ts", ".tsx", ".d.ts", *JAVASCRIPT, ".mts", ".cts", ".vue")
 _UNTYPED_ORDER = (*JAVASCRIPT, *TYPESCRIPT, ".vue", ".d.ts")
+#: The endings that compile to one which says what kind of module it is.
+_SOURCES = {".mjs": (".mts", ".d.mts"), ".cjs": (".cts", ".d.cts")}
 _COMPILED = re.compile(r"(?:\.d\.[cm]?ts|\.[cm]?jsx?)$")
 _BUILT = re.compile(r"^(?:(?:dist|build|lib|out|esm?|cjs|types|modern|legacy)(?:-\w+)?/)+")
 _ENTRIES = ("source", "types", "typings", "module", "main")
@@ -38,6 +43,9 @@ _IN_PRELUDE = {
     "react": "react$",
     "React": "react$",
     "preact/hooks": "react$",
+    "next/dynamic": "next$",
+    "@loadable/component": "next$",
+    "preact/compat": "react$",
     "vue": "vue$",
     "@vue/composition-api": "vue$",
     "@nuxtjs/composition-api": "vue$",
@@ -95,7 +103,7 @@ class ScriptRules(Rules):
         return _IN_PRELUDE[package] + name if package in _IN_PRELUDE else None
 
     def module_name(self, project: Project, path: str, package: str) -> str:
-        stem = path.rpartition(".")[0].removesuffix(".d").removesuffix("/index")
+        stem = without_extension(path).removesuffix(".d").removesuffix("/index")
         return stem.replace("/", ".")
 
 
@@ -105,26 +113,52 @@ class _Finder:
     def __init__(self, project: Project, path: str) -> None:
         self._project = project
         self._path = path
-        self._order = _UNTYPED_ORDER if path.endswith(JAVASCRIPT) else _TYPED_ORDER
+        self._is_untyped = path.endswith(JAVASCRIPT)
+        self._order = _UNTYPED_ORDER if self._is_untyped else _TYPED_ORDER
+
+    @cached_property
+    def _aliases(self) -> list[npm.Aliases]:
+        return npm.aliases_for(self._project, self._path)
 
     def locate(self, specifier: str) -> Located | None:
         specifier = specifier.partition("?")[0]
         if specifier in (".", "..") or specifier.startswith(("./", "../")):
             target = step(folder_of(self._path), specifier)
-            is_folder = specifier.endswith(("/", "."))
-            return self._folder(target) if is_folder else self._module(target)
-        return self._aliased(specifier) or self._in_package(specifier) or self._usual(specifier)
+            find = self._folder if specifier.endswith(("/", ".")) else self._module
+            return find(target) or _first(map(find, self._in_other_roots(target)))
+        if found := self._aliased(specifier):
+            return found
+        package = npm.package_around(self._project, self._path) or ""
+        for alias in bundlers.aliases_in(self._project, package):
+            for path, name in _applied(alias, specifier):
+                if found := self._module(path) or (self._in_package(name) if name else None):
+                    return found
+        return self._in_package(specifier) or self._usual(specifier)
+
+    def _in_other_roots(self, target: str) -> Iterator[str]:
+        """The folders in `rootDirs` are one, as far as a relative import goes."""
+        for aliases in self._aliases:
+            around = [root for root in aliases.root_dirs if is_within(target, root)]
+            if around:
+                rest = target[max(map(len, around)) :].lstrip("/")
+                yield from (step(root, rest) for root in aliases.root_dirs)
 
     def _module(self, path: str) -> Located | None:
         return self._file(path) or self._folder(path)
 
     def _file(self, path: str) -> Located | None:
         stem = _COMPILED.sub("", path)
-        options = [stem + extension for extension in self._order]
-        # TypeScript names a source by the file that it compiles to.
-        options.insert(2 if stem != path and self._order is _TYPED_ORDER else 0, path)
+        order = _SOURCES.get(path[len(stem) :], self._order)
+        suffixes = (self._aliases and self._aliases[0].suffixes) or [""]
+        options = [stem + suffix + ending for ending in order for suffix in suffixes]
+        if stem != path and not self._is_untyped:
+            # TypeScript names a source by the file that it compiles to, so sources come first.
+            options.insert((2 if order is self._order else 1) * len(suffixes), path)
+        elif "." in name_of(path):
+            options.insert(0, path)
         found = next((o for o in options if self._project.exists(o)), None)
-        return Located(file_space(found)) if found and not found.endswith(".json") else None
+        is_data = found is None or found.endswith((".json", ".jsonc"))
+        return None if is_data else Located(file_space(found or ""))
 
     def _folder(self, folder: str) -> Located | None:
         if folder and not self._project.has_folder(folder):
@@ -134,11 +168,10 @@ class _Finder:
         return self._file(join(folder, "index"))
 
     def _aliased(self, specifier: str) -> Located | None:
-        for base, paths, folder in npm.aliases_for(self._project, self._path):
-            start = folder if base is None else base
-            options = [step(start, target) for target in npm.matches(paths, specifier)]
-            if base is not None:
-                options.append(step(base, specifier))
+        for aliases in self._aliases:
+            options = npm.matches(aliases.paths, specifier)
+            if aliases.base is not None:
+                options.append(step(aliases.base, specifier))
             if found := _first(map(self._module, options)):
                 return found
         return None
@@ -163,10 +196,7 @@ class _Finder:
     def _entry(self, folder: str, inner: str) -> Located | None:
         """What a package offers at a path within it."""
         manifest = npm.read(self._project, join(folder, "package.json"))
-        exported = manifest.get("exports")
-        if not (isinstance(exported, dict) and any(key.startswith(".") for key in exported)):
-            exported = {".": exported}
-        options = npm.matches(exported, f"./{inner}" if inner else ".")
+        options = npm.exported(manifest, inner)
         if not inner:
             options += npm.targets([manifest.get(field) for field in _ENTRIES])
         return self._built(folder, options) or self._built(folder, [inner or "index"])
@@ -179,7 +209,11 @@ class _Finder:
         built = [s for s, path in zip(in_src, written, strict=True) if _BUILT.match(path)]
         kept = sorted(written, key=lambda path: path.endswith(".d.ts"))
         paths = (step(folder, path) for path in (*built, *kept, *in_src, *sources))
-        return _first(self._file(path) or self._file(join(path, "index")) for path in paths)
+        # A bundler may build an `.mjs` from a `.ts`.
+        return _first(
+            self._file(p) or self._file(_COMPILED.sub("", p)) or self._file(join(p, "index"))
+            for p in paths
+        )
 
     def _usual(self, specifier: str) -> Located | None:
         prefix, _, rest = specifier.partition("/")
@@ -187,6 +221,12 @@ class _Finder:
         roots = (step(package, root) for root in _CONVENTIONS.get(prefix, ()))
         found = _first(self._module(step(root, rest)) for root in roots)
         return found and found._replace(sure=prefix == "$lib")
+
+
+def _applied(alias: bundlers.Alias, specifier: str) -> Iterator[tuple[str, str]]:
+    """The path that an alias makes of a specifier, and the package that it may mean instead."""
+    if found := npm.matches({alias.pattern: [alias.path, alias.package]}, specifier):
+        yield step("", found[0]), found[1]
 
 
 def _first(options: Iterable[Located | None]) -> Located | None:

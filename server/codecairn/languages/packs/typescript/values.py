@@ -34,6 +34,7 @@ _WRAPPER = re.compile(
     r"|define\w*(?:Handler|Component)|component\$"
 )
 _COMPONENT_WRAPPERS = ("memo", "forwardRef", "observer")
+_LOADERS = ("lazy", "dynamic", "loadable")
 _HAS_PROTOTYPE = re.compile(rb"(?<![\w$])([\w$]+)\.prototype\b|inherits\(\s*([\w$]+)")
 _GIVEN_METHODS = re.compile(
     rb"\n[ \t]*([\w$.]+) ?= ?(?:async )?(?:function\b|class\b|(?:\([^()\n]*\)|\w+) ?=>)"
@@ -54,7 +55,7 @@ def function_in(w: ScriptWalker, value: Node, name: str) -> Node | None:
         word = w.text(last_name(callee))[:80]
         wraps = name[:1].isupper() if word in _COMPONENT_WRAPPERS else _WRAPPER.fullmatch(word)
         if not wraps or word == "catch":
-            if not is_component or callee.type != "identifier" or word == "lazy":
+            if not is_component or callee.type != "identifier" or word in _LOADERS:
                 return None
             if w.source.find(b"</", given.start_byte, given.end_byte) < 0:
                 return None

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from configparser import ConfigParser
-from configparser import Error as ConfigError
 
 from codecairn.base.paths import folder_of
 from codecairn.ecosystems.ecosystem import Ecosystem, Manifest, Program
-from codecairn.ecosystems.formats import list_at, parse_toml, table_at, text_at
+from codecairn.ecosystems.formats import list_at, parse_ini, parse_toml, table_at, text_at
 from codecairn.ecosystems.testing import (
     Definition,
     TestFile,
@@ -50,7 +48,7 @@ def _setup_py(name: str, text: str) -> Manifest:
 
 
 def _setup_cfg(name: str, text: str) -> Manifest:
-    config = _parse_ini(text)
+    config = parse_ini(text)
     lines = config.get("options", "install_requires", fallback="").split("\n")
     return Manifest([config.get("metadata", "name", fallback="")], [*map(_package_name, lines)])
 
@@ -74,15 +72,6 @@ def _package_name(requirement: object) -> str:
     return found[1] if found else ""
 
 
-def _parse_ini(text: str) -> ConfigParser:
-    config = ConfigParser(interpolation=None, strict=False, inline_comment_prefixes=("#",))
-    try:
-        config.read_string(text, "setup.cfg")
-    except ConfigError as error:
-        raise ValueError(" ".join(error.message.split())) from None
-    return config
-
-
 def _pyproject_programs(path: str, text: str, sources: Collection[str]) -> Iterator[Program]:
     data = parse_toml(text)
     for keys in _SCRIPT_TABLES:
@@ -91,7 +80,7 @@ def _pyproject_programs(path: str, text: str, sources: Collection[str]) -> Itera
 
 
 def _setup_cfg_programs(path: str, text: str, sources: Collection[str]) -> Iterator[Program]:
-    config = _parse_ini(text)
+    config = parse_ini(text)
     for key in ("console_scripts", "gui_scripts"):
         for line in config.get("options.entry_points", key, fallback="").splitlines():
             name, equals, target = line.partition("=")
@@ -165,6 +154,11 @@ ECOSYSTEMS = (
         frameworks="django flask fastapi starlette aiohttp tornado celery sqlalchemy pydantic "
         "click typer numpy pandas torch tensorflow scikit-learn pytest",
         indexed={"pyproject.toml": parse_toml, "setup.cfg": str},
+        indexed_by_text={
+            "setup.py": "package_dir",
+            "pytest.ini": "pythonpath",
+            "tox.ini": "pythonpath",
+        },
         programs={"pyproject.toml": _pyproject_programs, "setup.cfg": _setup_cfg_programs},
         languages=("python",),
         tests=TestStyle(
