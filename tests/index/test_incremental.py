@@ -97,6 +97,19 @@ def test_any_history_gives_the_graph_of_a_fresh_build(language, seed, root, tmp_
     with_manifests = [case for case in cases if any(map(is_indexed, case.files))]
     chosen = [*rng.sample(cases, min(3, len(cases))), rng.choice(with_manifests or cases)]
     sources = {path: text for case in chosen for path, text in case.files.items()}
+    check_history(rng, sources, root, tmp_path, is_cramped)
+
+
+@pytest.mark.parametrize(
+    "case",
+    [case for case in CASES if case.name.startswith(("flows.md", "layouts.md"))],
+    ids=lambda case: case.name,
+)
+def test_flowing_types_and_layouts_follow_any_history(case, root, tmp_path):
+    check_history(random.Random(case.name), case.files, root, tmp_path)
+
+
+def check_history(rng, sources, root, tmp_path, is_cramped=False):
     present = dict(sources)
     write_files(root, {path: text.encode() for path, text in sources.items()})
     index = Index(root)
@@ -172,6 +185,30 @@ def test_a_mixin_follows_its_hosts_as_they_come_and_go(root):
             with index.on_disk() as view:
                 edges = view.graph.files["shown.rb"].resolution.edges
                 assert [view.graph.symbol(edge.target).qualified for edge in edges] == targets
+
+
+def test_a_parameter_follows_what_other_files_pass(root):
+    kinds = "class Pump:\n    def start(self): ...\nclass Fan:\n    def start(self): ...\n"
+    holder = "class Room:\n    def __init__(self, unit):\n        self.unit = unit\n"
+    holder += "    def wake(self):\n        self.unit.start()\n"
+    relay = "from room import Room\ndef build(part):\n    return Room(part)\n"
+    user = "from kinds import *\nfrom relay import build\nbuild(Pump())\n"
+    write_files(root, {"kinds.py": kinds, "room.py": holder, "relay.py": relay})
+    with opened(root) as index:
+        for files, targets in (
+            ({"a.py": user}, ["Pump.start"]),
+            ({"a.py": user.replace("Pump", "Fan")}, ["Fan.start"]),
+            ({"b.py": user}, ["Fan.start", "Pump.start"]),
+            ({"relay.py": relay.replace("Room(part)", "Room(None)")}, []),
+            ({"relay.py": relay, "a.py": None}, ["Pump.start"]),
+            ({"b.py": None}, []),
+        ):
+            index.wait()
+            write_files(root, files)
+            with index.on_disk() as view:
+                edges = view.graph.files["room.py"].resolution.edges
+                reached = (view.graph.symbol(edge.target) for edge in edges)
+                assert sorted(s.qualified for s in reached if s.name == "start") == targets
 
 
 def test_workers_that_share_a_large_batch_give_the_same_edges(root):

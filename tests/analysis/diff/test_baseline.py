@@ -44,6 +44,15 @@ def test_files_that_are_not_code_are_listed_after_definitions(diff):
     assert not unjudged(result)
 
 
+def test_a_removed_script_is_compared_and_a_removed_text_is_only_listed(diff):
+    before = {"bin/sweep": "#!/usr/bin/python3\ndef broom(): ...\n", "NOTICE": "Ours.\n"}
+    result = diff(before, dict.fromkeys(before))
+    assert {("removed", "bin/sweep", "broom"), ("removed", "NOTICE", "NOTICE")} <= {
+        *changed(result)
+    }
+    assert "not parsed" not in str(result)
+
+
 def test_a_file_that_was_only_touched_is_not_listed(diff, root):
     diff(SHOP | {"compose.yml": "a: 1\n"})
     os.utime(root / "compose.yml", (1, 1))

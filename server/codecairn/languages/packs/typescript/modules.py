@@ -5,11 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from codecairn.base.paths import folder_of, join, name_of, shared_depth, step, without_extension
+from codecairn.base.paths import (
+    folder_of,
+    folders_above,
+    join,
+    name_of,
+    shared_depth,
+    step,
+    without_extension,
+)
 from codecairn.ecosystems.systems.npm import imports as npm
 from codecairn.facts.roles import is_test_path
 from codecairn.facts.spaces import file_space, namespace, prelude_space
-from codecairn.files.paths import is_within
 from codecairn.languages.packs.typescript import bundlers
 from codecairn.languages.packs.typescript.syntax import (
     CALLED,
@@ -138,7 +145,7 @@ class _Finder:
     def _in_other_roots(self, target: str) -> Iterator[str]:
         """The folders in `rootDirs` are one, as far as a relative import goes."""
         for aliases in self._aliases:
-            around = [root for root in aliases.root_dirs if is_within(target, root)]
+            around = [r for r in aliases.root_dirs if r in (target, *folders_above(target))]
             if around:
                 rest = target[max(map(len, around)) :].lstrip("/")
                 yield from (step(root, rest) for root in aliases.root_dirs)
