@@ -65,5 +65,6 @@ def test_a_name_that_is_defined_nowhere_is_no_librarys(project):
 def test_a_component_and_its_props_go_by_the_files_name(project):
     menu = "<script setup>import Card from './Card.vue'</script>\n<template><Card size>"
     project.write({"Card.vue": "<script setup>defineProps(['size'])</script>", "Menu.vue": menu})
+    project.write({"global.d.ts": "interface GlobalComponents { Card: unknown }"})
     assert places(project.impact("Card.size")["callers"]) == ["Menu.vue:2"]
     assert "Menu.vue:2" in places(project.impact("Card")["callers"])

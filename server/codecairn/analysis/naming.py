@@ -82,6 +82,10 @@ def candidates(graph: Graph, root: Path, name: str) -> list[Symbol]:
         # A text, or a key with a plain word for its name, gives way to code of that name.
         keys = [key for key in keys if not found or name.isupper()]
         found = _once_each(graph, sorted(keys, key=lambda s: s.kind in KEY_KINDS) + found)
+    if name[:1].isupper() and (components := _components(graph, [name])):
+        # A variable or a field of its name only passes the component on, or declares its type.
+        others = [symbol for symbol in found if symbol.kind not in ("field", "variable")]
+        found = [*(file.symbols[0] for file in components), *others]
     if not found:
         files = files_named(graph, root, name) or _modules(graph, segments(name))
         found = [file.symbols[0] for file in files]
@@ -263,8 +267,11 @@ def _exported(graph: Graph, parts: Sequence[str]) -> list[Symbol]:
 
 def _of_component(graph: Graph, parts: Sequence[str]) -> list[Symbol]:
     """A component goes by its file's name, so `Card.title` is whatever `title` is in that file."""
-    files = [file for file in _modules(graph, parts[:-1]) if is_component(file)]
-    return [symbol for file in files for symbol in _in_file(file, parts[-1])]
+    return [s for file in _components(graph, parts[:-1]) for s in _in_file(file, parts[-1])]
+
+
+def _components(graph: Graph, parts: Sequence[str]) -> list[File]:
+    return [file for file in _modules(graph, parts) if is_component(file)]
 
 
 def _imported(graph: Graph, file: File, name: str) -> Iterator[Symbol]:

@@ -12,7 +12,13 @@ from codecairn.analysis.clients.markup import (
     operations_in,
     requests_in_markup,
 )
-from codecairn.analysis.clients.matching import Match, RouteTable, last_name, words_of
+from codecairn.analysis.clients.matching import (
+    Match,
+    RouteTable,
+    has_parameter,
+    last_name,
+    words_of,
+)
 from codecairn.analysis.clients.names import names_in_code, naming_hint
 from codecairn.analysis.clients.urls import Urls
 from codecairn.analysis.clients.values import Request, RequestKind
@@ -40,6 +46,8 @@ _MAY_REQUEST = re.compile(
 )
 _VERB_CALL = re.compile(rf"\b(?i:{'|'.join(VERBS)})\(\s*[A-Z]")
 _ROOT_PATH = r"""["'`}]/(?:["'`?~@\d%]|[$#]?\{)"""
+#: Only numbers are taken for a path of nothing but parameters.
+_NUMBER_PATH = r"""["'`}]/(?:\w+/){0,3}\d+[/"'`?]"""
 #: A function up to this many lines may be one that only makes a URL.
 _LONGEST_MAKER = 6
 _TREES_KEPT = 16
@@ -227,6 +235,8 @@ class Clients:
                 found.update(self._holding(helper, rf"\b{re.escape(helper)}\b"))
         word = "".join(words_of(route)[-1:])
         spelt = rf"""(?i)[/"'`}}]{re.escape(word)}(?![\w -])""" if word else _ROOT_PATH
+        if not word and has_parameter(route):
+            spelt = _NUMBER_PATH
         direct = self._holding(word, spelt)
         found.update(direct)
         for path, lines in direct.items() if word else ():

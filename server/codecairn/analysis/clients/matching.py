@@ -155,6 +155,12 @@ def words_of(route: EntryPoint) -> list[str]:
     return [s for s in form.segments if _is_literal(s) and not BASE_SEGMENT.fullmatch(s)]
 
 
+def has_parameter(route: EntryPoint) -> bool:
+    """Whether its path ends with a segment that may be anything."""
+    form = next(_forms(route))
+    return _ONE in (*form.base, *form.segments)[-1:]
+
+
 def spelling_of(route: EntryPoint) -> re.Pattern[bytes]:
     """Its path in any text, with placeholders for parameters. A variable may hold its base."""
     segments = list(next(_forms(route)).segments)
