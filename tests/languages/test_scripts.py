@@ -65,6 +65,17 @@ def test_signatures_and_docs(language, text, signature):
     assert (symbol.signature, symbol.doc) == (signature, "Adds.")
 
 
+@pytest.mark.parametrize("language", ["vue", "svelte", "astro"])
+@pytest.mark.parametrize(
+    "markup",
+    ["{" * 5000, "{a && <b>" * 300, '<a v-for="' + " " * 5000 + '">', '<A b="{' * 500],
+    ids=["braces", "nested", "spaces", "quotes"],
+)
+def test_unfinished_markup_leaves_a_components_script_whole(language, markup):
+    text = f"<script>function kept() {{}}</script>\n<template>{markup}"
+    assert "kept" in defined(language, text)
+
+
 @pytest.mark.parametrize("pages", ["typescript-*.md", "components.md", "php.md", "ruby.md"])
 def test_mangled_files_keep_their_positions(pages):
     chance = random.Random(7)

@@ -29,11 +29,11 @@ from codecairn.languages.walk.scopes import Scope
 from codecairn.languages.walk.walker import first_part, parts
 
 _DIRECTIVE = re.compile(r"(v-[\w-]+:?|[:@#]|)(\[.*\]|[^.]*)")
-_LOOP = re.compile(rb"\s*\(?(.*?)\)?\s+(?:in|of)\s+(.*)", re.S)
+_LOOP = re.compile(rb"\s*+\(?+(.*?)(?:\)\s*+|\s)(?:in|of)\s(.*)", re.S)
 _BLOCK = re.compile(rb"\s*([#:/@](?:else if|\w+))\s*")
-_EACH = re.compile(rb"(.*)\sas\s+(.*?)(?:\s*\((?<![\w$]\()(.*)\))?\s*", re.S)
+_EACH = re.compile(rb"(.*)\sas\s(.*?)(?:(?<![\w$])\((.*)\)\s*+)?", re.S)
 _AWAIT = re.compile(rb"(.*?)(?:\s(then|catch)\b(.*))?", re.S)
-_SNIPPET = re.compile(rb"([\w$]+)[^(]*\((.*)\)\s*", re.S)
+_SNIPPET = re.compile(rb"([\w$]++)[^(]*+\((.*)\)\s*+", re.S)
 _NAME = re.compile(rb"[A-Za-z_$][\w$]*")
 
 
