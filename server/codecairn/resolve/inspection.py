@@ -98,6 +98,8 @@ class Inspection:
                 return self.spelling(callee, room - 1) + "()"
             case op.Same(inner) | op.Typed(inner) | op.Guess(inner) | op.ClassOf(inner):
                 return self.spelling(inner, room - 1)
+            case op.Implied(inner):
+                return self.spelling(inner, room - 1)
             case op.Symbol(symbol):
                 return self._file.symbols[symbol].name
         return "self" if type(term) is op.Self else "?"

@@ -51,3 +51,23 @@ def test_a_changed_prop_or_event_breaks_its_users(diff, path, old, new, place, p
 )
 def test_the_same_props_in_another_spelling_break_nothing(diff, script):
     assert not diff(FILES, {"Card.vue": VUE.replace(VUE.split("\n")[1], script)})["broken"]
+
+
+def test_a_tag_that_is_replaced_by_a_librarys_breaks_nothing(diff):
+    menu = FILES["Menu.vue"].replace('import Card from "./Card.vue";', "").replace("Card", "v-card")
+    assert not diff(FILES, {"Menu.vue": menu})["broken"]
+
+
+@pytest.mark.parametrize(
+    ("options", "is_broken"),
+    [
+        ("setup() { const { title } = useTitle(); return { title }; }", False),
+        ("setup() { return { ...toRefs(state) }; }", False),
+        ("mixins: [titled]", False),
+        ("data() { return { heading: 1 }; }", True),
+    ],
+)
+def test_the_markup_breaks_only_if_nothing_may_supply_a_name(diff, options, is_broken):
+    page = "<template>{{ title }}</template>\n<script>\nexport default { %s };\n</script>\n"
+    files = {"Page.vue": page % "data() { return { title: 1 }; }"}
+    assert bool(diff(files, {"Page.vue": page % options})["broken"]) == is_broken

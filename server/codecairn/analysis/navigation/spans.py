@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from codecairn.analysis.clients import clients_in, is_client_edge
 from codecairn.analysis.mentions.finding import Mention
+from codecairn.analysis.roles import is_component
 from codecairn.facts.edges import Edge
 from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
@@ -68,4 +69,7 @@ class Lines:
         for client, _ in asking(path, edge.line, edge.line) if asking else ():
             if client.request.column == edge.column:
                 return Span(path, edge.line, edge.column, client.request.end_column)
-        return self.span(path, edge.line, edge.column, self.graph.symbol(edge.target).name)
+        file, name = self.graph.files[path], self.graph.symbol(edge.target).name
+        if edge.site >= 0 and is_component(file):
+            name = file.body.sites[edge.site].name  # markup writes `main-dish` for `mainDish`
+        return self.span(path, edge.line, edge.column, name)

@@ -28,7 +28,7 @@ def entries_of(w: ScriptWalker, literal: Node | None) -> dict[str, Node]:
 
 def expose_locals(w: ScriptWalker, function: Node | None) -> list[Node]:
     """Before a function is walked, have the variables that it returns become symbols."""
-    returned = {w.text(value) for value in entries_of(w, _returned(function)).values()}
+    returned = {w.text(value) for value in entries_of(w, returned_object(function)).values()}
     statements = parts(function.child_by_field_name("body") if function else None)
     declarators = (item for s in statements for item in parts(s) if s.type.endswith("declaration"))
     names = (item.child_by_field_name("name") for item in declarators)
@@ -54,7 +54,7 @@ def offered_by(
     if type(record := w.terms[first]) is not op.Record:
         return awaited(w, result)
     holder, plain = hidden_type(w, f"<{label}>", label), {}
-    items = {key_of(w, _key(item)): item for item in parts(_returned(node))}
+    items = {key_of(w, _key(item)): item for item in parts(returned_object(node))}
     for name, value in zip(record.names, record.values, strict=True):
         value = same.value if type(same := w.terms[value]) is op.Same else value
         if type(w.terms[value]) is op.Symbol:
@@ -76,7 +76,8 @@ def hidden_type(w: ScriptWalker, name: str, label: str) -> Symbol:
     return symbol
 
 
-def _returned(function: Node | None) -> Node | None:
+def returned_object(function: Node | None) -> Node | None:
+    """The object literal that a function ends by returning."""
     body = function and function.child_by_field_name("body")
     if body is not None and body.type == "statement_block":
         last = (parts(body) or [body])[-1]

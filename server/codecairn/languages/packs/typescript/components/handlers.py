@@ -24,7 +24,12 @@ from codecairn.languages.packs.typescript.components.markup import Scanner
 from codecairn.languages.packs.typescript.components.reading import Reader, SvelteReader, VueReader
 from codecairn.languages.packs.typescript.components.scripts import FRONT_MATTER, script_spans
 from codecairn.languages.packs.typescript.declarations import read_program
-from codecairn.languages.packs.typescript.exposed import entries_of, expose_locals, offered_by
+from codecairn.languages.packs.typescript.exposed import (
+    entries_of,
+    expose_locals,
+    offered_by,
+    returned_object,
+)
 from codecairn.languages.packs.typescript.handlers import TYPESCRIPT_HANDLERS
 from codecairn.languages.packs.typescript.syntax import GLOBALS, bare, first_argument
 from codecairn.languages.walk.table import HandlerTable
@@ -53,11 +58,18 @@ def _on_vue(w: ComponentWalker, root: Node) -> None:
     w.make.settle(w.instance, w.make.merged([*filter(None, offered), w.props]))
     sees_script = _SETUP_SCRIPT.search(w.written) is not None
 
+    defined = {symbol.name for symbol in w.symbols if symbol.qualified != symbol.name}
+    returned = entries_of(w, returned_object(options.get("setup")))
+    is_open = _is_open(w, options)
+
     def meaning(name: str) -> Expr:
         if name == PROPS_MEMBER:
             return w.props
         if name in names and sees_script:
             return w.scopes.outer(name)
+        if name not in defined and (is_open or name in returned):
+            # It has no symbol here, which does not show that it is gone.
+            return w.make.attr(w.instance, name)
         unseen = w.make.attr(w.make.module(GLOBALS), name)
         return w.make.within(w.instance, name, unseen if name in names else w.scopes.outer(name))
 
@@ -107,6 +119,14 @@ def _options_in(root: Node) -> Node | None:
         if value and (value := first_argument(bare(value)) or bare(value)).type == "object":
             return value
     return None
+
+
+def _is_open(w: ComponentWalker, options: dict[str, Node]) -> bool:
+    """Whether the options give the markup names that they do not list."""
+    literals = [returned_object(options[key]) for key in ("setup", "data") if key in options]
+    literals += [options[key] for key in ("methods", "computed") if key in options]
+    spreads = (literal is None or child_of_type(literal, "spread_element") for literal in literals)
+    return any(spreads) or "mixins" in options or "extends" in options
 
 
 def _registered(w: ComponentWalker, names: set[str], options: dict[str, Node]) -> dict[str, Expr]:
