@@ -17,11 +17,11 @@ def keyed_corpora() -> list[str]:
     return sorted(path.name.partition(".")[0] for path in KEYS.iterdir())
 
 
-def corpus(name: str, manifest: Path = MANIFEST) -> Path:
+def corpus(name: str, manifest: Path = MANIFEST, folder: Path | None = None) -> Path:
     """A folder as it is, or a pinned corpus by its name, fetched on first use."""
     if os.sep in name:
         return Path(name).resolve()
-    folder = CACHE / name
+    folder = folder or CACHE / name
     if not folder.is_dir():
         # A uv environment has no pip, which fetching needs.
         python = getattr(sys, "_base_executable", sys.executable)

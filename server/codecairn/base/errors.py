@@ -99,3 +99,15 @@ class StorageFailed(CodecairnError):
 
 class GitFailed(CodecairnError):
     code = "git_failed"
+
+
+class RenameRefused(CodecairnError):
+    """The rename would change what the code means."""
+
+    code = "rename_refused"
+
+
+class FileChanged(CodecairnError):
+    """A file that is to be written differs from what was read, on disk or in an editor."""
+
+    code = "file_changed"

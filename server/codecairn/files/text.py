@@ -46,18 +46,41 @@ class Document(NamedTuple):
         except UnicodeEncodeError:
             return text.replace("\n", self.newline).encode(errors="replace")
 
+    def respelt(self, text: str) -> bytes | None:
+        """As `encode`, for a text with as many lines: each keeps its own line end.
+
+        None if the encoding cannot hold a changed line, or would not give it back as it was.
+        """
+        parts = [self.bom]
+        try:
+            for saved, old, new in zip(
+                self._saved_lines(), _lines(self.text), _lines(text), strict=True
+            ):
+                if old != new:
+                    before = old.removesuffix("\n").encode(self.encoding)
+                    if not saved.startswith(before):
+                        return None
+                    saved = new.removesuffix("\n").encode(self.encoding) + saved[len(before) :]
+                parts.append(saved)
+        except ValueError:
+            return None
+        return b"".join(parts)
+
+    def _saved_lines(self) -> list[bytes]:
+        body = self.data[len(self.bom) :]
+        if not self.encoding.startswith(_WIDE):
+            return body.splitlines(keepends=True)
+        return [
+            line.encode(self.encoding) for line in _lines(body.decode(self.encoding, "replace"))
+        ]
+
     def _encode_plainly(self, text: str) -> bytes:
         return text.replace("\n", self.newline).encode(self.encoding)
 
     def _encode_by_line(self, text: str) -> bytes:
         from difflib import SequenceMatcher
 
-        body = self.data[len(self.bom) :]
-        if self.encoding.startswith(_WIDE):
-            lines = _lines(body.decode(self.encoding, "replace"))
-            saved = [line.encode(self.encoding) for line in lines]
-        else:
-            saved = body.splitlines(keepends=True)
+        saved = self._saved_lines()
         old, new = _lines(self.text), _lines(text)
         if len(saved) != len(old):
             return self._encode_plainly(text)

@@ -1,7 +1,7 @@
 """A project's memory as one object: what the tools, the editor and the command line call."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -80,6 +80,33 @@ class Memory:
         except Exception as error:
             self._failure(error)
             return []
+
+    def anchors_on(self, view: View, symbols: Iterable[Symbol]) -> dict[Symbol, set[str]]:
+        """The keys of the anchors on each of these that has any, for `carry`. Never raises."""
+
+        def work() -> dict[Symbol, set[str]]:
+            tracker = self._trackers.if_anchored(view, self.stores.peek())
+            return {s: {*keys} for s in symbols if tracker and (keys := tracker.on_symbol(s))}
+
+        try:
+            return self._safely(work)
+        except Exception as error:
+            self._failure(error)
+            return {}
+
+    def carry(self, view: View, anchors: Mapping[Symbol, set[str]]) -> None:
+        """After a rename, put anchors on these definitions with no guessing. Never raises."""
+
+        def work() -> None:
+            if tracker := self._trackers.if_anchored(view, self.stores.peek()):
+                for symbol, keys in anchors.items():
+                    tracker.carry(keys, symbol)
+
+        try:
+            self._safely(work)
+        except Exception as error:
+            self._failure(error)
+        self._on_change()
 
     def add(
         self,

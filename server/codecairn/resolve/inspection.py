@@ -1,6 +1,6 @@
 """Asks what a file's expressions mean, for analyses that need more than its edges."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from codecairn.facts import expressions as op
@@ -14,6 +14,7 @@ from codecairn.resolve.members import Ancestor, full_type_name
 from codecairn.resolve.tables import extension_space, inner_space, is_library
 from codecairn.resolve.values import (
     AS_CALLEE,
+    AS_TYPE,
     AS_VALUE,
     Class,
     Instance,
@@ -57,6 +58,27 @@ class Inspection:
     def definition(self, expr: Expr) -> Symbol | None:
         """The variable, field, function or type that a name or attribute names."""
         return _defined(_bounded(lambda: self._evaluator.find(expr, AS_VALUE)))
+
+    def named(self, scope: Symbol, names: Sequence[str], *, as_type: bool) -> list[Symbol]:
+        """The symbols that a dotted name would mean in a scope, if no local variable hid it."""
+        resolver, file = self._resolver, self._file
+        want = AS_TYPE if as_type else AS_VALUE
+
+        def find() -> Value:
+            found = resolver.names.lexical(file, scope.index, names[0], want)
+            for name in names[1:]:
+                found = resolver.members.attribute(resolver.read(found), name, want, file.path)
+            return found
+
+        return [s for v in alternatives(_bounded(find)) if type(v) is Named for s in v.symbols]
+
+    def is_surely_a_librarys(self, expr: Expr) -> bool:
+        """Whether a name is a library's, and not that of an object which a library handed back."""
+        found = alternatives(_bounded(lambda: self._evaluator.find(expr, AS_VALUE)))
+        return bool(found) and all(
+            (type(v) is Library and not v.opaque) or (type(v) is Named and is_library(v.symbols[0]))
+            for v in found
+        )
 
     def export(self, name: str) -> Symbol | None:
         """What other files get when they import this name from the file."""
@@ -108,6 +130,12 @@ class Inspection:
         """A type's ancestors in the order of search; a library's are given by their names."""
         lineage = _bounded(lambda: self._resolver.members.lineage(symbol)) or ()
         return [_named(ancestor) for ancestor in lineage[1:]]
+
+    def inherits_from_library(self, symbol: Symbol, name: str) -> bool:
+        """Whether a type gets a member from a standard type that the prelude declares."""
+        members = self._resolver.members
+        lineage = _bounded(lambda: members.lineage(symbol)) or ()
+        return any(is_library(m) for ancestor in lineage[1:] for m in members.own(ancestor, name))
 
     def members(self, symbol: Symbol) -> list[Symbol]:
         """A type's own visible members, with those of its other parts and its extensions."""

@@ -10,7 +10,7 @@ from codecairn.analysis.search.query import (
     SearchType,
 )
 from codecairn.base.paging import Limit, Offset
-from codecairn.tools import code_context, code_diff, code_flow, code_history, code_map
+from codecairn.tools import code_context, code_diff, code_flow, code_history, code_map, code_rename
 from codecairn.tools.code_arguments import QUESTION_ERRORS, SYMBOL_ERRORS, Scope, SymbolName
 from codecairn.tools.spec import Arguments, Tool
 from codecairn.tools.trimming import shortened_page
@@ -122,4 +122,5 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
     *code_map.TOOLS,
     *code_diff.TOOLS,
     *code_history.TOOLS,
+    *code_rename.TOOLS,
 )

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, TypeVar
 
+from codecairn.files.journal import recover
 from codecairn.index.live import Index
 from codecairn.memory.api import Memory
 from codecairn.personas.api import Personas
@@ -20,6 +21,7 @@ class Workspace:
     """Shared by every connection to one root. Opening it is instant and starts no indexing."""
 
     def __init__(self, root: Path) -> None:
+        recover(root)
         self.root = root
         self.index = Index(root)
         self.index.subscribe(lambda: self.announce("index"))

@@ -13,6 +13,7 @@ AREAS = {
     "map": ("map",),
     "diff": ("diff",),
     "history": ("history",),
+    "rename": ("rename",),
     "memory": ("memo", "recall", "timeline"),
     "persona": ("persona",),
     "knowledge": ("kb",),

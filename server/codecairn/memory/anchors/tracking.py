@@ -107,6 +107,14 @@ class Tracker:
             self._upgrade_some()
             self._save(self._census.news(f for f in files if not (f.unsaved or f.mended)), left)
 
+    def carry(self, keys: Iterable[str], symbol: Symbol) -> None:
+        """Put anchors on the definition that theirs is known to have become."""
+        for key in keys:
+            self._settle(key, symbol)
+            self._unnoted.add(key)
+        self.remembered.clear()
+        self._save(b"", set())
+
     def on_symbol(self, symbol: Symbol) -> set[str]:
         """The keys of the anchors on a definition or, if it was deleted, last seen on it."""
         keys = self._on_symbol.get(symbol.id, set())

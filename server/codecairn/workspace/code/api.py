@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from msgspec.structs import replace
+
 from codecairn.analysis.diff.base import find_base
 from codecairn.analysis.flow.trace import Options
 from codecairn.analysis.impact.report import Direction
 from codecairn.analysis.impact.report import Section as ImpactSection
 from codecairn.analysis.search.query import SearchType
 from codecairn.base.status import Progress, no_progress
+from codecairn.files.journal import recover
 from codecairn.workspace.code.context import TaskContext, find_context
 from codecairn.workspace.code.definition import ImpactResult, ReadResult, find_impact, read_source
 from codecairn.workspace.code.diff import Diff, assess_diff
@@ -18,6 +21,8 @@ from codecairn.workspace.code.history import History, find_history, subject_of
 from codecairn.workspace.code.map import ProjectMap, map_folders, map_symbols
 from codecairn.workspace.code.map import Section as MapSection
 from codecairn.workspace.code.question import Question, checked_scope
+from codecairn.workspace.code.rename import Renaming, carry_memos, describe, plan_for, write_plan
+from codecairn.workspace.code.rename import Section as RenameSection
 from codecairn.workspace.code.search import SearchResult, search_code
 from codecairn.workspace.workspace import Workspace
 
@@ -99,6 +104,27 @@ class Code:
             subject = subject_of(asked, symbol_name)
         is_patient = self._patience is None
         return find_history(self._workspace, subject, limit, offset, is_patient=is_patient)
+
+    def rename(
+        self,
+        symbol_name: str,
+        new_name: str,
+        apply: bool = False,
+        section: RenameSection | None = None,
+        limit: int = 20,
+        offset: int = 0,
+    ) -> Renaming:
+        recover(self._workspace.root)
+        with self.question() as asked:
+            plan = plan_for(asked, symbol_name, new_name)
+            result = describe(asked, plan, section, limit, offset)
+            if not apply:
+                return result
+            anchors = write_plan(asked, plan)
+        if anchors:
+            with self.question() as asked:
+                carry_memos(asked, plan, anchors)
+        return replace(result, applied=True, next_offset=0)
 
     @contextmanager
     def question(self, scope: str = "") -> Iterator[Question]:

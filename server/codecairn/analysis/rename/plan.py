@@ -1,0 +1,155 @@
+"""The plan of one rename."""
+
+import posixpath
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from codecairn.analysis.mentions.finding import Mention, Subject, in_order
+from codecairn.analysis.mentions.kinds import LIVE_KINDS
+from codecairn.analysis.mentions.occurrences import Occurrence, Page
+from codecairn.analysis.mentions.rows import unsearched_notes
+from codecairn.analysis.rename import outside, refusals
+from codecairn.analysis.rename.edits import Edit, edit_at, is_by_convention, respellings
+from codecairn.analysis.rename.family import Family, family_of
+from codecairn.analysis.rename.places import Place, places_of
+from codecairn.analysis.rename.trial import Bench, Link, try_edits
+from codecairn.base.errors import RenameRefused
+from codecairn.base.wording import counted
+from codecairn.base.words import split_words
+from codecairn.facts.symbols import HIDDEN, Symbol, is_type
+from codecairn.index.graph import Graph
+
+_MOST_NAMED = 3
+
+
+class Plan(NamedTuple):
+    family: Family
+    #: The new name, without any sigil.
+    name: str
+    #: In reading order.
+    edits: list[Edit]
+    #: The new paths of the files that must be called as their type is.
+    moves: dict[str, str]
+    #: What is left alone, likeliest first.
+    mentions: list[Mention]
+    notes: list[str]
+
+
+def plan_rename(graph: Graph, bench: Bench, symbol: Symbol, new_name: str) -> Plan:
+    """Raises RenameRefused, or InvalidArgument for a name that the language does not allow."""
+    refusals.check_renamable(graph, symbol)
+    family = family_of(graph, symbol)
+    new = refusals.checked_name(graph, family, new_name)
+    places = list(places_of(graph, family))
+    renamed = [place for place in places if place.is_renamed]
+    _check_written(family, renamed)
+    is_used = any(place.verdict == "uses" for place in renamed)
+    unseen = refusals.check_not_a_librarys(graph, family, is_used)
+    refusals.check_collisions(graph, family, new)
+    refusals.check_visibility(family, new, renamed)
+
+    entries = [outside.entries_in(graph)] if outside.handles_entries(graph, family) else []
+
+    def note_entries(edited: Graph) -> None:
+        entries[1:] = [outside.entries_in(edited)] if entries else []
+
+    edits = {e[:3]: e for e in respellings(graph, family, new)}
+    edits |= {e[:3]: e for e in (edit_at(place, new) for place in renamed)}
+    tried = list(edits.values())
+    outcome = try_edits(graph, bench, family, new, tried, [], note_entries)
+    if failed := outcome.failed:
+        # The word may be a variable's or a key's own name, which only leads to the definition.
+        rest = [edit for edit in tried if edit not in failed]
+        kept = try_edits(graph, bench, family, new, rest, failed, lambda _: None).kept
+        tried = [edit for edit in tried if edit not in kept]
+        _check_reachable(new, [edit for edit in failed if edit not in kept], renamed)
+        if kept:
+            outcome = try_edits(graph, bench, family, new, tried, [], note_entries)
+
+    touched = {edit[:2] for edit in tried}
+    lost = [link for link in outcome.lost if (link.path, link.line) not in touched]
+    lost += [link for link in outcome.lost if link not in lost and _starts_at(family, link)]
+    made = {edit[:3] for edit in tried}
+    left = [p for p in places if p.verdict == "unknown" and (p.path, *p.at[1:3]) not in made]
+    mentions = [*map(_mention, left), *_lost_mentions(graph, lost)]
+    subject = Subject(family.symbols[0], graph.files[family.symbols[0].file])
+    moves = _moves(family, new)
+    notes = [
+        *outside.outer_changes(graph, family, new),
+        *(outside.entry_changes(*entries) if entries else ()),
+        *_lost_notes(lost),
+        *_file_notes(family, moves),
+        *(f"It may override a member of {base}, which is not indexed." for base in unseen[:1]),
+        *unsearched_notes(graph),
+    ]
+    tried.sort(key=lambda edit: edit[:3])
+    return Plan(family, new, tried, moves, in_order(subject, mentions), list(dict.fromkeys(notes)))
+
+
+def _check_written(family: Family, renamed: list[Place]) -> None:
+    lines = {(place.path, place.at.line) for place in renamed if place.verdict == "defines"}
+    for symbol in family.symbols:
+        if (symbol.file, symbol.line) not in lines and not symbol.flags & HIDDEN:
+            raise RenameRefused(
+                f"The name of {symbol.qualified} is not written at {symbol.file}:{symbol.line}, "
+                "but follows from something else",
+                "Rename what gives it the name.",
+            )
+
+
+def _check_reachable(new: str, failed: list[Edit], places: list[Place]) -> None:
+    """A member's link may rest on an inference that the old name helped. A bare name's cannot."""
+    by_position = {(place.path, place.at.line, place.at.column): place for place in places}
+    for edit in failed:
+        place = by_position.get(edit[:3])
+        if place and place.is_bare and not (edit.edge and is_by_convention(edit.edge)):
+            raise RenameRefused(
+                f"At {edit.path}:{edit.line}, `{new}` would mean something else, or nothing",
+                refusals.ANOTHER_NAME,
+            )
+
+
+def _starts_at(family: Family, link: Link) -> bool:
+    return any((symbol.file, symbol.line) == link[:2] for symbol in family.symbols)
+
+
+def _mention(place: Place) -> Mention:
+    kind = place.page.kind_at(place.at)
+    return Mention(place.page.source, place.at, kind, kind in LIVE_KINDS)
+
+
+def _lost_mentions(graph: Graph, lost: Iterable[Link]) -> Iterator[Mention]:
+    for link in lost:
+        if (text := graph.texts.get(link.path)) is not None:
+            line = text.data.split(b"\n")[link.line - 1]
+            yield Mention(text, Occurrence(0, link.line, 0, b"", b"", line), Page(text).kind, True)
+
+
+def _lost_notes(lost: list[Link]) -> Iterator[str]:
+    if lost:
+        named = "; ".join(
+            f"{link.path}:{link.line} to {link.target[0]}:{link.target[1]} ({link.via})"
+            for link in lost[:_MOST_NAMED]
+        )
+        count = counted(len(lost), "link")
+        yield f"This breaks {count} that a convention makes from the old name: {named}."
+
+
+def _moves(family: Family, new: str) -> dict[str, str]:
+    moves = {}
+    for symbol in filter(is_type, family.symbols):
+        folder, name = posixpath.split(symbol.file)
+        stem, ending = posixpath.splitext(name)
+        if stem == symbol.qualified and ending in family.naming.files_named_for_types:
+            moves[symbol.file] = posixpath.join(folder, new + ending)
+    return moves
+
+
+def _file_notes(family: Family, moves: dict[str, str]) -> Iterator[str]:
+    for old, new in moves.items():
+        yield f"{old} becomes {new}."
+    first = family.symbols[0]
+    stem = posixpath.basename(first.file).partition(".")[0]
+    words = [[word.lower() for word in split_words(name)] for name in (stem, family.name)]
+    if is_type(first) and not moves and words[0] == words[1]:
+        yield f"{first.file} keeps its name. Move it if the type is loaded by its file's name."

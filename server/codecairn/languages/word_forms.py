@@ -1,0 +1,54 @@
+"""What part a word plays in its syntax tree, as far as replacing it is concerned."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal
+
+from tree_sitter import Node
+
+from codecairn.languages.extract import parse_as
+from codecairn.languages.registry import packs
+
+#: A "shorthand" is a key and its value at once, and a "pattern" a key and the variable that it
+#: fills: `{total}` on the right and on the left of an assignment. "" is for a word that the
+#: grammar does not read, as in a template's markup.
+Form = Literal["", "name", "type", "member", "key", "shorthand", "pattern", "string", "comment"]
+
+_BY_TYPE: dict[str, Form] = {
+    "type_identifier": "type",
+    "shorthand_property_identifier": "shorthand",
+    "shorthand_property_identifier_pattern": "pattern",
+    "shorthand_field_identifier": "pattern",
+    "property_identifier": "member",
+    "private_property_identifier": "member",
+    "field_identifier": "member",
+    "instance_variable": "member",
+    "class_variable": "member",
+}
+_STRING = re.compile("string|symbol|heredoc|regex|char|text")
+_KEYED = re.compile("pair|keyword_argument|named_argument|keyed_element|field_initializer")
+
+
+def forms_at(language: str, source: bytes, offsets: Iterable[int]) -> dict[int, Form]:
+    _, parsed, tree = parse_as(packs()[language], source)
+    nodes = {at: tree.root_node.descendant_for_byte_range(at, at + 1) for at in offsets}
+    return {
+        at: _form(node) if node and parsed[at : at + 1] == source[at : at + 1] else ""
+        for at, node in nodes.items()
+    }
+
+
+def _form(node: Node) -> Form:
+    if (parent := node.parent) is None:
+        return ""
+    if "comment" in node.type or "comment" in parent.type:
+        return "comment"
+    if parent.type == "shorthand_field_initializer":
+        return "shorthand"
+    if parent.type == "literal_element" and parent.parent:
+        node, parent = parent, parent.parent
+    if _KEYED.fullmatch(parent.type) and parent.named_children[0] == node:
+        return "key" if parent.named_child_count > 1 else "shorthand"
+    if node.type in _BY_TYPE:
+        return _BY_TYPE[node.type]
+    return "string" if _STRING.search(node.type) else "name"
