@@ -84,7 +84,7 @@ class Trial:
                 command, cwd=self.root, env=environment, capture_output=True, text=True, check=False
             )
             if done.returncode:
-                self.output = (done.stdout + done.stderr)[-1500:]
+                self.output = (done.stdout + done.stderr)[-800:]
                 return False
         return True
 
@@ -135,15 +135,18 @@ def draw(
     symbols = [
         s for s in symbols if not is_test_path(s["file"]) and re.search("[A-Za-z]", s["name"])
     ]
+    on_line = Counter((s["file"], s["line"]) for s in symbols)
     random.Random(seed).shuffle(symbols)
     applied: dict[Rename, str] = {}
-    done: set[tuple[str, int]] = set()
+    done: set[tuple[str, int, str]] = set()
     for symbol in symbols:
         if len(applied) == count:
             break
-        if (symbol["file"], symbol["line"]) in done:
+        if (symbol["file"], symbol["line"], symbol["name"]) in done:
             continue
         name, given = new_name(symbol["name"], taken), f"{symbol['file']}:{symbol['line']}"
+        if on_line[symbol["file"], symbol["line"]] > 1:
+            given = f"{symbol['file']}:{symbol['name']}"
         try:
             plan = trial.server.call("rename_symbol", symbol_name=given, new_name=name, limit=100)
         except RuntimeError as error:
@@ -156,9 +159,8 @@ def draw(
             if verbose:
                 print(f"  {symbol['qualified']}: {code[0][:200]}")
             continue
-        done |= {(s["file"], s["line"]) for s in (plan["symbol"], *plan.get("renamed_with", ()))}
-        if plan["symbol"]["name"] != symbol["qualified"]:
-            continue
+        family = (plan["symbol"], *plan.get("renamed_with", ()))
+        done |= {(s["file"], s["line"], s["name"].rpartition(".")[2]) for s in family}
         if live := [row for row in plan["mentions"] if row.get("kind", "code") in LIVE]:
             tally["mentions"] += 1
             if verbose:

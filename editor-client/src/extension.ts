@@ -7,6 +7,7 @@ import { showChanges, showImpact, traceFlow } from "./commands/impact";
 import { showLocations } from "./commands/locations";
 import { addMemo, openMemo, search, showMemos } from "./commands/memos";
 import { reindex, switchPersona } from "./commands/project";
+import { registerRename, renameEverywhere } from "./commands/rename";
 import { registerRevising, reviseMemo } from "./commands/revising";
 import { Timeline } from "./commands/timeline";
 import { reporting } from "./messages";
@@ -31,6 +32,7 @@ export function activate(context: vscode.ExtensionContext): void {
     showHistory: () => showHistory(server, impact),
     traceFlow: () => traceFlow(server, impact),
     showChanges: () => showChanges(server, impact),
+    rename: () => renameEverywhere(server),
     addMemo: () => addMemo(server),
     search: () => search(server),
     openTimeline: () => timeline.open(),
@@ -54,6 +56,7 @@ export function activate(context: vscode.ExtensionContext): void {
     showStatus(server),
     followMemos(server, memos),
     registerMcpServers(server),
+    registerRename(server),
     registerRevising(server),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`codecairn.${name}`, reporting(run)),

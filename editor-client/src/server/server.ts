@@ -140,7 +140,8 @@ export class Server {
       });
     const client = new QuietClient("codecairn", "codecairn", launch, {
       documentSelector: [{ scheme: "file" }],
-      initializationOptions: { ...switches, status: true, clientCommands: true },
+      // The extension offers Rename itself, so that it can rank below the language's own.
+      initializationOptions: { ...switches, rename: false, status: true, clientCommands: true },
       synchronize: { configurationSection: "codecairn" },
       outputChannel: this.log,
       stdioOptions: {

@@ -21,6 +21,10 @@ class Naming:
     #: Members and functions that the language or its standard library looks for by name.
     special_members: str = ""
     special_functions: str = ""
+    #: Standard types that a definition of the same name adds to.
+    open_types: str = ""
+    #: Found where code asks for the name of its own class.
+    own_type_name: str = ""
     #: Found in a definition's heading, decorators included, if it overrides something.
     override_mark: str = ""
     #: Bases from the standard library that bring no members of their own.

@@ -45,6 +45,13 @@ _FEATURES = (
             ("documentSymbol", types.TEXT_DOCUMENT_DOCUMENT_SYMBOL),
         )
     ),
+    _Feature(
+        "rename",
+        "renameProvider",
+        "textDocument.rename",
+        types.TEXT_DOCUMENT_RENAME,
+        {"prepareProvider": True},
+    ),
     _Feature("navigation", "workspaceSymbolProvider", "workspace.symbol", types.WORKSPACE_SYMBOL),
 )
 

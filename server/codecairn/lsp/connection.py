@@ -22,6 +22,7 @@ from codecairn.lsp import (
     hover,
     lenses,
     navigation,
+    rename,
     symbols,
 )
 from codecairn.lsp.capabilities import register, server_capabilities
@@ -41,6 +42,8 @@ _REQUESTS: tuple[tuple[Switch | None, Mapping[str, Any]], ...] = (
     ("diagnostics", diagnostics.REQUESTS),
     ("navigation", navigation.REQUESTS),
     ("navigation", symbols.REQUESTS),
+    ("rename", rename.REQUESTS),
+    (None, rename.EXTENSIONS),
     (None, commands.REQUESTS),
     (None, extensions.REQUESTS),
     (None, {STATUS: status}),

@@ -47,7 +47,7 @@ class _Position(Struct):
     character: _Count = 0
 
 
-class _Place(Struct, rename="camel"):
+class Place(Struct, rename="camel"):
     text_document: _Document
     position: _Position = msgspec.field(default_factory=_Position)
     key: str = ""
@@ -99,7 +99,7 @@ async def memos(editor: Editor, params: Any) -> dict[str, Any] | None:
         ]
         return {"root": str(project.folder), "path": path, "memos": rows}
 
-    if (place := editor.locate(read_params(params, _Place).text_document.uri)) is None:
+    if (place := editor.locate(read_params(params, Place).text_document.uri)) is None:
         return None
     project, path = place
     return await editor.ask(project, answer, path)
@@ -125,7 +125,7 @@ async def timeline(editor: Editor, params: Any) -> dict[str, str]:
 
 
 async def symbol_at(editor: Editor, params: Any) -> dict[str, Any] | None:
-    asked = read_params(params, _Place)
+    asked = read_params(params, Place)
     position = types.Position(asked.position.line, asked.position.character)
 
     def answer(question: Question) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, get_args
 
-Switch = Literal["hover", "codeLens", "diagnostics", "navigation"]
+Switch = Literal["hover", "codeLens", "diagnostics", "navigation", "rename"]
 
 
 class Options:
@@ -13,6 +13,8 @@ class Options:
         self.on: set[Switch] = set(get_args(Switch))
         self.client_commands = lookup(given, "clientCommands") is True
         self.status = lookup(given, "status") is True
+        #: Rename is offered in programs too, where another server may offer its own.
+        self.rename_in_code = lookup(given, "renameInCode") is True
         self._capabilities = lookup(initialize, "capabilities")
         offered = self.capability("general.positionEncodings")
         known = [e for e in offered if e in _ENCODINGS] if isinstance(offered, list) else []

@@ -27,6 +27,17 @@ def outer_changes(graph: Graph, family: Family, new: str) -> Iterator[str]:
         yield "The test runner may no longer find it, as its name will not begin with `test`."
 
 
+def reflections(graph: Graph, family: Family) -> Iterator[tuple[str, int]]:
+    """The lines where a type, or a base of it, asks for the name of its own class."""
+    pattern = family.naming.own_type_name
+    types = filter(is_type, family.symbols) if pattern else ()
+    for each in dict.fromkeys(t for own in types for t in (own, *graph.ancestors(own))):
+        lines = graph.files[each.file].text.split("\n")
+        for number in range(each.start_line, min(each.end_line, len(lines)) + 1):
+            if re.search(pattern, lines[number - 1]):
+                yield each.file, number
+
+
 def handles_entries(graph: Graph, family: Family) -> bool:
     members = (m for s in family.symbols if is_type(s) for m in graph.children(s))
     return any(entries_of(graph, symbol) for symbol in (*family.symbols, *members))

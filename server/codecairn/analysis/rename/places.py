@@ -8,7 +8,9 @@ from typing import Literal, NamedTuple
 
 from codecairn.analysis.mentions.meanings import Meanings, named_by
 from codecairn.analysis.mentions.occurrences import Occurrence, Page
+from codecairn.analysis.navigation.targets import definition_around
 from codecairn.analysis.rename.family import Family, is_member, owner_of
+from codecairn.analysis.rename.parameters import declaring_constructors, functions_taking
 from codecairn.facts.edges import EXACT, STORED, Edge, via_name
 from codecairn.facts.files import File
 from codecairn.facts.symbols import (
@@ -16,6 +18,7 @@ from codecairn.facts.symbols import (
     HIDDEN,
     IMPORTS,
     LOCAL,
+    STATIC,
     VALUE_KINDS,
     WORDS,
     Symbol,
@@ -32,6 +35,10 @@ Verdict = Literal["defines", "uses", "unknown", "local", "other"]
 _OPENING = re.compile(rb"[@$#~:'\"`]{0,3}$")
 _QUALIFIER = re.compile(rb"(?<![\w$.)\]])((?:[\w$]+(?:\.|::))+)$")
 _ALIAS_BEFORE = re.compile(rb"([\w$]+) +as +$")
+_IMPORT_LINE = re.compile(rb"\s*(?:from|import) [\w., ]*$")
+_INSTANCE_SIGIL = re.compile(rb"[@#]+$")
+_SELF = re.compile(rb"(?<![\w.])(?:self|this)\.#?$")
+_STORE = re.compile(rb"(?:, *[@\w.]+)* *(?:\|\||&&|[-+*/])?=(?![=~>])")
 _NAMES = ("name", "type")
 
 
@@ -65,14 +72,26 @@ class Place(NamedTuple):
 
 def places_of(graph: Graph, family: Family) -> Iterator[Place]:
     """Every place in any text where the family's name is a whole word."""
-    for text in sorted(graph.texts.holding(family.name), key=lambda text: text.path):
+    texts, reach = graph.texts.holding(family.name), _function_around(graph, family)
+    for text in sorted(texts, key=lambda text: text.path):
+        if reach and text.path != reach.file:
+            continue
         page = Page(text, file := graph.files.get(text.path))
-        if not (found := page.occurrences(family.name)):
+        found = page.occurrences(family.name)
+        if not (found := [at for at in found if reach is None or _spans(reach, at.line)]):
             continue
         if file is None:
             yield from (Place(page, at, "unknown") for at in found)
         else:
             yield from map(_Judge(graph, family, file, page, found).place, found)
+
+
+def _function_around(graph: Graph, family: Family) -> Symbol | None:
+    """The function outside which the name cannot be used, if there is one."""
+    parents = {graph.parent(symbol) for symbol in family.symbols}
+    parent = parents.pop() if len(parents) == 1 else None
+    is_local = all(s.flags & LOCAL and not is_member(graph, s) for s in family.symbols)
+    return parent if parent and is_local and parent.kind in CALLABLE_KINDS else None
 
 
 class _Judge:
@@ -83,6 +102,7 @@ class _Judge:
         self._ids = family.ids
         self._is_member = is_member(graph, family.symbols[0])
         self._is_native = rules_of(file).family == family.rules.family
+        self._declaring = declaring_constructors(graph, family)
         self._meanings = Meanings(graph, file, page, family.name, found)
         self._forms = forms_at(file.language, page.data, (at.offset for at in found))
         self._edges: dict[tuple[int, int], list[Edge]] = defaultdict(list)
@@ -129,6 +149,8 @@ class _Judge:
     ) -> Verdict:
         if form == "string" and self._is_exported(at):
             return "uses"
+        if self._sigils and not at.before.endswith(self._sigils):
+            return "other"
         visible = [symbol for symbol in defined if not symbol.flags & HIDDEN]
         if visible and self._is_native:
             return "unknown" if any(map(self._may_stand_in, visible)) else "other"
@@ -138,6 +160,12 @@ class _Judge:
             return "other" if is_sure or not self._is_native else self._beside(edges)
         if form in ("comment", "string", ""):
             return "unknown"
+        if self._is_native and self._is_member and _IMPORT_LINE.match(at.before):
+            return "unknown" if self._is_in_scope_bare else "other"
+        if form == "key" and (taking := functions_taking(self._graph, self._file, at)):
+            return "uses" if any(function in self._declaring for function in taking) else "other"
+        if self._is_native and (own := self._own_members(at)):
+            return "uses" if any(symbol.id in self._ids for symbol in own) else "other"
         if form in ("key", "pattern") or (form == "shorthand" and self._is_member):
             return "unknown" if self._is_member or form == "pattern" else "other"
         if self._is_own_parameter(at):
@@ -145,7 +173,8 @@ class _Judge:
         if (site := self._meanings.site(at)) is not None:
             inspection = self._graph.inspect(self._file.path)
             is_foreign = inspection.is_surely_a_librarys(named_by(self._file, site))
-            return "other" if is_foreign and self._cannot_be_meant(at) else "unknown"
+            is_bare = at.receiver is None and form != "member"
+            return "other" if (is_foreign or is_bare) and self._cannot_be_meant(at) else "unknown"
         return self._without_site(at, form, defined)
 
     def _without_site(self, at: Occurrence, form: Form, defined: list[Symbol]) -> Verdict:
@@ -192,6 +221,8 @@ class _Judge:
         graph, family = self._graph, self._family
         if not (self._is_member and is_member(graph, other)) or is_type(other):
             return False
+        if other.kind in ("constant", "variant") or other.name.startswith(("@", "#")):
+            return False
         owners = (owner_of(graph, symbol) for symbol in (other, *family.symbols))
         has_interface = any(o is None or o.kind in ("interface", "type") for o in owners)
         if family.rules.structural:
@@ -201,11 +232,31 @@ class _Judge:
         is_used = any(graph.incoming(s) for s in graph.namesakes(other))
         return has_interface or not is_used or not any(map(graph.incoming, family.symbols))
 
+    def _own_members(self, at: Occurrence) -> list[Symbol]:
+        """What `self.name` or `@name` means in the type around it. A store may leave no site."""
+        sigil = found[0].decode() if (found := _INSTANCE_SIGIL.search(at.before)) else ""
+        if not (sigil == "@" or _SELF.search(at.before)):
+            return []
+        function = definition_around(self._file, at.line)
+        owner = owner_of(self._graph, function) if function.kind in CALLABLE_KINDS else None
+        # A link would have been made of anything but a store.
+        if owner is None or not _STORE.match(at.after):
+            return []
+        named = self._graph.named(sigil + self._family.name)
+        types = (owner, *self._graph.ancestors(owner))
+        own = [symbol for symbol in named if owner_of(self._graph, symbol) in types]
+        return [s for s in own if not (s.flags ^ function.flags) & STATIC] or own
+
+    @cached_property
+    def _sigils(self) -> tuple[bytes, ...]:
+        """Those with one of which every use is written, if there are such."""
+        sigils = {symbol.name[0] for symbol in self._family.symbols}
+        return tuple(sigil.encode() for sigil in sigils) if sigils <= {"@", "#"} else ()
+
     def _is_own_parameter(self, at: Occurrence) -> bool:
         """Whether it is a constructor's parameter that declares the field too."""
-        if at.receiver is not None:
-            return False
-        return any(_spans(function, at.line) for function in self._declaring_constructors)
+        functions = (f for f in self._declaring if f.file == self._file.path)
+        return at.receiver is None and any(_spans(function, at.line) for function in functions)
 
     def _is_exported(self, at: Occurrence) -> bool:
         is_whole = at.before[-1:] in (b'"', b"'") and at.after[:1] == at.before[-1:]
@@ -222,28 +273,6 @@ class _Judge:
     def _is_in_scope_bare(self) -> bool:
         """Whether a member can be named with no receiver."""
         return self._family.rules.implicit_members or self._family.rules.mixins
-
-    @cached_property
-    def _declaring_constructors(self) -> list[Symbol]:
-        file, name = self._file, self._family.name
-        fields = [s for s in self._family.symbols if s.file == file.path and s.kind in VALUE_KINDS]
-        return [
-            function
-            for function in (file.symbols if fields else ())
-            if function.kind in CALLABLE_KINDS
-            if any(
-                p.name.lstrip("$") == name
-                for p in file.body.details[function.index].parameters or ()
-            )
-            if any(_spans(function, f.line) and self._is_parameter(f) for f in fields)
-        ]
-
-    def _is_parameter(self, field: Symbol) -> bool:
-        line = self._page.data.split(b"\n")[field.line - 1]
-        return (
-            re.search(rb"\b(?:private|protected|public|readonly)\b[^,(;{]*$", line[: field.column])
-            is not None
-        )
 
 
 def _doubt(edge: Edge) -> int:

@@ -71,7 +71,8 @@ def plan_rename(graph: Graph, bench: Bench, symbol: Symbol, new_name: str) -> Pl
     lost += [link for link in outcome.lost if link not in lost and _starts_at(family, link)]
     made = {edit[:3] for edit in tried}
     left = [p for p in places if p.verdict == "unknown" and (p.path, *p.at[1:3]) not in made]
-    mentions = [*map(_mention, left), *_lost_mentions(graph, lost)]
+    unnamed = [*(link[:2] for link in lost), *outside.reflections(graph, family)]
+    mentions = [*map(_mention, left), *_whole_lines(graph, unnamed)]
     subject = Subject(family.symbols[0], graph.files[family.symbols[0].file])
     moves = _moves(family, new)
     notes = [
@@ -115,14 +116,17 @@ def _starts_at(family: Family, link: Link) -> bool:
 
 def _mention(place: Place) -> Mention:
     kind = place.page.kind_at(place.at)
-    return Mention(place.page.source, place.at, kind, kind in LIVE_KINDS)
+    # A word in the middle of a sentence is seldom a use.
+    is_prose = place.form == "string" and b" " in (place.at.before[-1:], place.at.after[:1])
+    return Mention(place.page.source, place.at, kind, kind in LIVE_KINDS and not is_prose)
 
 
-def _lost_mentions(graph: Graph, lost: Iterable[Link]) -> Iterator[Mention]:
-    for link in lost:
-        if (text := graph.texts.get(link.path)) is not None:
-            line = text.data.split(b"\n")[link.line - 1]
-            yield Mention(text, Occurrence(0, link.line, 0, b"", b"", line), Page(text).kind, True)
+def _whole_lines(graph: Graph, lines: Iterable[tuple[str, int]]) -> Iterator[Mention]:
+    """Lines that depend on the name, and do not spell it."""
+    for path, number in lines:
+        if (text := graph.texts.get(path)) is not None:
+            line = text.data.split(b"\n")[number - 1]
+            yield Mention(text, Occurrence(0, number, 0, b"", b"", line), Page(text).kind, True)
 
 
 def _lost_notes(lost: list[Link]) -> Iterator[str]:

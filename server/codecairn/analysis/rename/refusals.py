@@ -63,6 +63,10 @@ def checked_name(graph: Graph, family: Family, given: str) -> str:
         raise InvalidArgument(f"`{new}` is a reserved word in {language}", ANOTHER_NAME)
     if new == family.name:
         raise InvalidArgument(f"{symbol.qualified} has that name already", ANOTHER_NAME)
+    if is_type(symbol) and symbol.qualified in word_set(naming.open_types):
+        raise RenameRefused(f"{symbol.name} only adds to {language}'s own type", _KEEP_IT)
+    if is_type(symbol) and not symbol.parent and new in word_set(naming.open_types):
+        raise RenameRefused(f"`{new}` would collide with {language}'s own type", ANOTHER_NAME)
     special = naming.special_members if member else naming.special_functions
     for name, advice in ((family.name, _KEEP_IT), (new, ANOTHER_NAME)):
         is_field = symbol.kind == "field" and family.rules.structural

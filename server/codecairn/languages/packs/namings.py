@@ -17,6 +17,7 @@ NAMINGS = {
         override_mark=r"@(?:\w+\.)*override\b",
         plain_bases="object ABC Generic Protocol TypedDict NamedTuple Enum IntEnum StrEnum Flag "
         "IntFlag Exception BaseException ValueError TypeError RuntimeError KeyError",
+        own_type_name=r"(?:\b(?:cls|__class__)|\btype\(self\))\.__(?:qual)?name__",
         private=r"__\w*[^\W_]_?",
         duck_typed=True,
         export_list=r"(?m)^__all__\b[^=\n]*= *(?:\[[^\]]*\]|\([^)]*\))",
@@ -30,6 +31,7 @@ NAMINGS = {
         members_may_be_reserved=True,
         special_members="constructor|toString|toJSON|valueOf|then|prototype",
         special_functions="default",
+        own_type_name=r"\b(?:this\.constructor|new\.target)\.name\b",
         override_mark=_OVERRIDE,
         duck_typed=True,
     ),
@@ -54,6 +56,11 @@ NAMINGS = {
         r"|sym|proc|json|param|partial_path)|as_json|inspect|hash|eql\?|equal\?|each|call|coerce"
         r"|method_missing|respond_to(?:_missing)?\?|const_missing|included|extended|prepended"
         r"|inherited|method_added|marshal_(?:dump|load)|deconstruct(?:_keys)?|freeze|dup|clone",
+        open_types="Array BasicObject BigDecimal Class Comparable Date DateTime Dir Enumerable "
+        "Enumerator Exception FalseClass File Float Hash IO Integer Kernel Math Module NilClass "
+        "Numeric Object Pathname Proc Range Rational Regexp Set StandardError String StringIO "
+        "StringScanner Struct Symbol Thread Time TrueClass URI",
+        own_type_name=r"\bself\.class\.(?:name|to_s)\b",
         plain_bases="Object Comparable Concern",
         has_accessors=True,
         duck_typed=True,
@@ -68,6 +75,7 @@ NAMINGS = {
         "|writeObject|readResolve|serialVersionUID",
         special_functions="main",
         override_mark=r"@Override\b|\b(?:override|operator)\b",
+        own_type_name=r"\bgetClass\(\)\.get(?:Simple)?Name\(",
         plain_bases="Object Serializable Cloneable",
         files_named_for_types=(".java",),
     ),

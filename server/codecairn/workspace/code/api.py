@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from msgspec.structs import replace
-
 from codecairn.analysis.diff.base import find_base
 from codecairn.analysis.flow.trace import Options
 from codecairn.analysis.impact.report import Direction
@@ -21,7 +19,14 @@ from codecairn.workspace.code.history import History, find_history, subject_of
 from codecairn.workspace.code.map import ProjectMap, map_folders, map_symbols
 from codecairn.workspace.code.map import Section as MapSection
 from codecairn.workspace.code.question import Question, checked_scope
-from codecairn.workspace.code.rename import Renaming, carry_memos, describe, plan_for, write_plan
+from codecairn.workspace.code.rename import (
+    Renaming,
+    as_applied,
+    carry_memos,
+    describe,
+    plan_for,
+    write_plan,
+)
 from codecairn.workspace.code.rename import Section as RenameSection
 from codecairn.workspace.code.search import SearchResult, search_code
 from codecairn.workspace.workspace import Workspace
@@ -124,7 +129,7 @@ class Code:
         if anchors:
             with self.question() as asked:
                 carry_memos(asked, plan, anchors)
-        return replace(result, applied=True, next_offset=0)
+        return as_applied(result)
 
     @contextmanager
     def question(self, scope: str = "") -> Iterator[Question]:

@@ -5,16 +5,28 @@ import stat
 from collections.abc import Iterator
 from typing import Literal
 
+from msgspec.structs import replace
+
 from codecairn.analysis.mentions.rows import MentionRow, mention_rows
+from codecairn.analysis.naming import candidates
 from codecairn.analysis.navigation.spans import Lines
 from codecairn.analysis.rename.edits import Edit, by_file, edited
+from codecairn.analysis.rename.family import family_of
 from codecairn.analysis.rename.plan import Plan, plan_rename
 from codecairn.analysis.rename.trial import Bench
 from codecairn.analysis.rows import excerpt, symbol_row
-from codecairn.base.errors import FileChanged, IndexBuilding, NotFound, RenameRefused
+from codecairn.base.errors import (
+    AmbiguousSymbol,
+    FileChanged,
+    IndexBuilding,
+    NotFound,
+    RenameRefused,
+)
 from codecairn.base.paging import page
 from codecairn.base.results import Confidence, Result, Row, SymbolRow
+from codecairn.base.wording import counted
 from codecairn.facts.edges import CONFIDENCE_NAMES, EXACT, via_name
+from codecairn.facts.files import File
 from codecairn.facts.symbols import Symbol
 from codecairn.files.journal import Change, write_together
 from codecairn.files.paths import read_bytes, real_path
@@ -55,7 +67,7 @@ def plan_for(asked: Question, symbol: Symbol | str, new_name: str) -> Plan:
             "The index is unfinished, so a rename could miss uses", "Ask again in a moment."
         )
     index = asked.workspace.index
-    found = asked.symbol(symbol) if isinstance(symbol, str) else symbol
+    found = _named(asked, symbol) if isinstance(symbol, str) else symbol
     plan = plan_rename(asked.graph, Bench(index.parse_all, index.supposing), found, new_name)
     for path in plan.moves.values():
         if os.path.lexists(asked.root / path):
@@ -110,6 +122,14 @@ def write_plan(asked: Question, plan: Plan) -> dict[Symbol, set[str]]:
     return anchors
 
 
+def as_applied(result: Renaming) -> Renaming:
+    """There is no plan left to page."""
+    notes = result.notes
+    if rest := result.total_mentions - len(result.mentions):
+        notes += (f"Search the text for the old name to see {counted(rest, 'more mention')}.",)
+    return replace(result, applied=True, next_offset=0, notes=notes)
+
+
 def carry_memos(asked: Question, plan: Plan, anchors: dict[Symbol, set[str]]) -> None:
     """Each definition is on the line where it was, under its own name or the new one."""
     carried = {}
@@ -123,15 +143,38 @@ def carry_memos(asked: Question, plan: Plan, anchors: dict[Symbol, set[str]]) ->
     asked.workspace.memory.carry(asked.view, carried)
 
 
+def is_text_of(file: File, text: str) -> bool:
+    """Whether a file was indexed from this text. The index holds no secrets, and so may differ."""
+    source = request_for(file.path, file.language, text.removeprefix("\ufeff")).source
+    return source.decode().removesuffix("\n") == file.text.removesuffix("\n")
+
+
+def _named(asked: Question, name: str) -> Symbol:
+    """A name is not ambiguous if all that it names would be renamed together anyway."""
+    try:
+        return asked.symbol(name)
+    except AmbiguousSymbol:
+        found = sorted(candidates(asked.graph, asked.root, name), key=lambda s: (s.file, s.index))
+        if found and set(found) <= set(family_of(asked.graph, found[0]).symbols):
+            return found[0]
+        raise
+
+
 def _changes(asked: Question, plan: Plan, edits: list[Edit]) -> Iterator[Change]:
     path = edits[0].path
     file, data = asked.graph.files[path], _saved(asked, path)
     document = parse_document(data or b"")
-    # The index holds a configuration file without its secrets, so its text is read again.
-    if data is None or request_for(path, file.language, document.text).source != file.text.encode():
+    if data is None or not is_text_of(file, document.text):
         raise FileChanged(
             f"{path} has changed since it was read", "Nothing was written. Ask again."
         )
+    lines = document.text.encode().split(b"\n")
+    for edit in edits:
+        if not lines[edit.line - 1].startswith(edit.old.encode(), edit.column):
+            raise RenameRefused(
+                f"{path}:{edit.line} is indexed without its secrets, and cannot be edited safely",
+                "Change that line by hand first.",
+            )
     text = edited(document.text, edits)
     if (written := document.respelt(text)) is None:
         raise RenameRefused(
