@@ -13,10 +13,11 @@ from codecairn.base.errors import StorageFailed
 from codecairn.files import journal
 from codecairn.files.journal import Change, recover, write_together
 from codecairn.workspace.workspace import Workspace
+from support.platforms import posix_only
 from support.projects import write_files
 
 USERS = 25
-KILLS = 4
+KILLS = 60
 
 # Renames to and fro for ever, and prints a line when it is about to write.
 VICTIM = """
@@ -44,11 +45,10 @@ def on_disk(root):
     return {path.name: path.read_bytes().decode() for path in root.iterdir()}
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_a_kill_at_a_random_moment(root, seed):
-    rng = random.Random(seed)
+def test_a_rename_is_killed_and_the_next_start_settles_it(root):
+    rng = random.Random(1)
     write_files(root, project_with("charge"))
-    for _ in range(KILLS):
+    for _ in range(2):
         command = [sys.executable, "-P", "-c", VICTIM, str(root)]
         with subprocess.Popen(command, stdout=subprocess.PIPE) as victim:
             assert victim.stdout.readline(), "the victim ended by itself"
@@ -56,6 +56,45 @@ def test_a_kill_at_a_random_moment(root, seed):
             victim.kill()
         with closing(Workspace(root)):
             assert on_disk(root) in (project_with("charge"), project_with("bill"))
+
+
+# For each line of input, a child writes to and fro until it is killed after that many seconds.
+KILLER = """
+import os, signal, sys, time
+from pathlib import Path
+import filelock
+from codecairn.files.journal import Change, write_together
+
+root = Path(sys.argv[1])
+for line in sys.stdin:
+    started, starting = os.pipe()
+    if not (child := os.fork()):
+        while True:
+            old = {path.name: path.read_bytes() for path in sorted(root.iterdir())}
+            words = (b"charge", b"bill") if b"charge" in old["lib.py"] else (b"bill", b"charge")
+            os.write(starting, b".")
+            write_together(root, [Change(n, data, data.replace(*words)) for n, data in old.items()])
+    os.read(started, 1)
+    time.sleep(float(line))
+    os.kill(child, signal.SIGKILL)
+    os.waitpid(child, 0)
+    print(flush=True)
+"""
+
+
+@posix_only
+def test_many_kills_at_random_moments(root, record_property):
+    rng, whole = random.Random(1), (project_with("charge"), project_with("bill"))
+    write_files(root, whole[0])
+    command, pipe, caught = [sys.executable, "-P", "-c", KILLER, str(root)], subprocess.PIPE, 0
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as killer:
+        for _ in range(KILLS):
+            print(rng.random() / 20, file=killer.stdin, flush=True)
+            assert killer.stdout.readline()
+            caught += on_disk(root) not in whole
+            recover(root)
+            assert on_disk(root) in whole
+    record_property("half_done", caught)
 
 
 CHANGES = [Change(name, b"old", b"new") for name in "abc"]

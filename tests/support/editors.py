@@ -151,13 +151,15 @@ class Editor:
 
 
 @contextmanager
-def lsp_client(root: Path, encoding: str = "utf-16", **options: Any) -> Iterator[Editor]:
-    """An editor with `root` open. `options` are its initializationOptions."""
+def lsp_client(
+    root: Path, encoding: str = "utf-16", workspace: dict[str, Any] | None = None, **options: Any
+) -> Iterator[Editor]:
+    """An editor with `root` open. `workspace` adds capabilities; `options` initialise it."""
     dynamic = {"dynamicRegistration": True}
     capabilities = {
         "general": {"positionEncodings": [encoding]},
         "window": {"workDoneProgress": True},
-        "workspace": {"codeLens": {"refreshSupport": True}, "symbol": dynamic},
+        "workspace": {"codeLens": {"refreshSupport": True}, "symbol": dynamic, **(workspace or {})},
         "textDocument": {
             "definition": dynamic,
             "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},

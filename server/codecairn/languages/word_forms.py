@@ -26,6 +26,8 @@ _BY_TYPE: dict[str, Form] = {
     "class_variable": "member",
 }
 _STRING = re.compile("string|symbol|heredoc|regex|char|text")
+_AROUND_TYPES = ("type", "generic_type", "type_parameter", "union_type", "subscript", "list")
+_TAKES_VALUES = re.compile(rb"[\w.]*(?:Literal|Annotated)\[")
 _KEYED = re.compile("pair|keyword_argument|named_argument|keyed_element|field_initializer")
 
 
@@ -47,8 +49,23 @@ def _form(node: Node) -> Form:
         return "shorthand"
     if parent.type == "literal_element" and parent.parent:
         node, parent = parent, parent.parent
+    if parent.type == "pair" and node.type in ("identifier", "constant"):
+        return "name"
     if _KEYED.fullmatch(parent.type) and parent.named_children[0] == node:
         return "key" if parent.named_child_count > 1 else "shorthand"
     if node.type in _BY_TYPE:
         return _BY_TYPE[node.type]
-    return "string" if _STRING.search(node.type) else "name"
+    if not _STRING.search(node.type):
+        return "name"
+    return "type" if _is_quoted_annotation(parent) else "string"
+
+
+def _is_quoted_annotation(string: Node) -> bool:
+    node = string.parent
+    while node is not None and node.type in _AROUND_TYPES:
+        if _TAKES_VALUES.match(node.text or b""):
+            return False
+        if node.type == "type" and not (node.parent and node.parent.type in _AROUND_TYPES):
+            return True
+        node = node.parent
+    return False

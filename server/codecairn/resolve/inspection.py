@@ -72,6 +72,11 @@ class Inspection:
 
         return [s for v in alternatives(_bounded(find)) if type(v) is Named for s in v.symbols]
 
+    def meant(self, expr: Expr) -> list[Symbol]:
+        """As `definition`, but every symbol that it may name, hidden ones too."""
+        found = alternatives(_bounded(lambda: self._evaluator.find(expr, AS_VALUE)))
+        return [symbol for value in found if type(value) is Named for symbol in value.symbols]
+
     def is_surely_a_librarys(self, expr: Expr) -> bool:
         """Whether a name is a library's, and not that of an object which a library handed back."""
         found = alternatives(_bounded(lambda: self._evaluator.find(expr, AS_VALUE)))

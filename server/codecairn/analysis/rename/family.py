@@ -8,6 +8,8 @@ from codecairn.analysis.keys import same_key
 from codecairn.facts.edges import STORED
 from codecairn.facts.symbols import (
     CALLABLE_KINDS,
+    HIDDEN,
+    INHERITS,
     LOCAL,
     OVERRIDES,
     PRIVATE,
@@ -163,6 +165,12 @@ def _linked_with(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
     if not is_type(symbol):
         yield from (*ancestors(graph, symbol), *descendants(graph, symbol))
     yield from same_key(graph, symbol)
+    for edge in graph.incoming(symbol):
+        if edge.kind == INHERITS:
+            # A type that embeds another has a field of that name.
+            heir = graph.symbol(edge.source)
+            inside = (s for s in graph.files[heir.file].symbols if s.parent == heir.index)
+            yield from (s for s in inside if s.kind == "field" and s.flags & HIDDEN)
     sites: dict[str, set[int]] = {}
     for edge in graph.incoming(symbol):
         if edge.site >= 0 and edge.via != STORED:

@@ -13,6 +13,7 @@ from codecairn.analysis.rename.family import Family, is_member, owner_of
 from codecairn.analysis.rename.parameters import declaring_constructors, functions_taking
 from codecairn.facts.edges import EXACT, STORED, Edge, via_name
 from codecairn.facts.files import File
+from codecairn.facts.roles import role_by_kind
 from codecairn.facts.symbols import (
     CALLABLE_KINDS,
     HIDDEN,
@@ -125,7 +126,7 @@ class _Judge:
         own = min((e for e in edges if e.target in self._ids), default=None, key=_doubt)
         is_defined = any(symbol.id in self._ids for symbol in defined)
         if form in ("shorthand", "pattern") and (own or is_defined):
-            half = self._half(form, own, is_defined, defined)
+            half = self._half(at, form, own, is_defined)
             return Place(self._page, at, "defines" if is_defined else "uses", form, own, half)
         if is_defined or own:
             return Place(self._page, at, "defines" if is_defined else "uses", form, own)
@@ -134,9 +135,10 @@ class _Judge:
         return Place(self._page, at, verdict, form, None, "value" if is_value else "")
 
     def _half(
-        self, form: Form, edge: Edge | None, is_defined: bool, defined: list[Symbol]
+        self, at: Occurrence, form: Form, edge: Edge | None, is_defined: bool
     ) -> Literal["", "key", "value"]:
-        is_export = any(symbol.kind == "import" and not symbol.parent for symbol in defined)
+        imports = (s for s in self._file.symbols if s.kind == "import" and not s.parent)
+        is_export = any(s.name == self._family.name and s.line == at.line for s in imports)
         if is_export or (edge and edge.kind == IMPORTS):
             return ""
         if form == "pattern":
@@ -166,12 +168,15 @@ class _Judge:
             return "uses" if any(function in self._declaring for function in taking) else "other"
         if self._is_native and (own := self._own_members(at)):
             return "uses" if any(symbol.id in self._ids for symbol in own) else "other"
+        site, inspection = self._meanings.site(at), self._graph.inspect(self._file.path)
+        if site and any(s.id in self._ids for s in inspection.meant(named_by(self._file, site))):
+            return "uses"
         if form in ("key", "pattern") or (form == "shorthand" and self._is_member):
-            return "unknown" if self._is_member or form == "pattern" else "other"
+            # A key that has a site may be a constant's name, in a map whose type is not known.
+            return "unknown" if self._is_member or form == "pattern" or site else "other"
         if self._is_own_parameter(at):
             return "uses"
-        if (site := self._meanings.site(at)) is not None:
-            inspection = self._graph.inspect(self._file.path)
+        if site is not None:
             is_foreign = inspection.is_surely_a_librarys(named_by(self._file, site))
             is_bare = at.receiver is None and form != "member"
             return "other" if (is_foreign or is_bare) and self._cannot_be_meant(at) else "unknown"
@@ -272,7 +277,8 @@ class _Judge:
     @cached_property
     def _is_in_scope_bare(self) -> bool:
         """Whether a member can be named with no receiver."""
-        return self._family.rules.implicit_members or self._family.rules.mixins
+        rules, is_plain = self._family.rules, role_by_kind(self._file.path) != "templates"
+        return rules.implicit_members or rules.mixins or not (is_plain and self._is_native)
 
 
 def _doubt(edge: Edge) -> int:
