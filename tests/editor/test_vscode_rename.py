@@ -16,7 +16,7 @@ FILES = {
     "def show(request):\n    return render(request, 'show.html', {'check': Check()})\n",
     "app/templates/show.html": "<p>{{ check.next_ping }}</p>\n",
     "notes.md": "See next_ping.\n",
-    "cart.ts": "export function total(): number {\n  return 1;\n}\nconst wrong: string = total();\n",
+    "cart.ts": "export function total(): number {\n  return 1;\n}\nconst x: string = total();\n",
 }
 
 
