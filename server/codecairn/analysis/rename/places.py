@@ -22,6 +22,7 @@ from codecairn.facts.symbols import (
     STATIC,
     VALUE_KINDS,
     WORDS,
+    Site,
     Symbol,
     is_type,
 )
@@ -168,7 +169,7 @@ class _Judge:
             return "uses" if any(function in self._declaring for function in taking) else "other"
         if self._is_native and (own := self._own_members(at)):
             return "uses" if any(symbol.id in self._ids for symbol in own) else "other"
-        site, inspection = self._meanings.site(at), self._graph.inspect(self._file.path)
+        site, inspection = self._sites.get(at[1:3]), self._graph.inspect(self._file.path)
         if site and any(s.id in self._ids for s in inspection.meant(named_by(self._file, site))):
             return "uses"
         if form in ("key", "pattern") or (form == "shorthand" and self._is_member):
@@ -251,6 +252,11 @@ class _Judge:
         types = (owner, *self._graph.ancestors(owner))
         own = [symbol for symbol in named if owner_of(self._graph, symbol) in types]
         return [s for s in own if not (s.flags ^ function.flags) & STATIC] or own
+
+    @cached_property
+    def _sites(self) -> dict[tuple[int, int], Site]:
+        sites = (site for site in self._file.body.sites if self._family.name in site.name)
+        return {(site.line, site.column): site for site in sites if site.kind not in WORDS}
 
     @cached_property
     def _sigils(self) -> tuple[bytes, ...]:
