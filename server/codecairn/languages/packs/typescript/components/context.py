@@ -59,6 +59,8 @@ class ComponentWalker(ScriptWalker):
         #: The calls of the functions that declare props and events, by those functions' names.
         self.declaring: dict[str, list[Node]] = {}
         self.emissions: list[Emission] = []
+        #: The strings that top-level names hold, which may be events' names.
+        self.constants: dict[str, Word] = {}
         #: Vue's options object, with the type that is wanted of it.
         self.options: Node | None = None
         self.options_type = UNKNOWN

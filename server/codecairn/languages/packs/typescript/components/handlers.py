@@ -102,6 +102,10 @@ def _on_astro(w: ComponentWalker, root: Node) -> None:
 def _read_scripts(w: ComponentWalker, root: Node) -> list[Node]:
     spans = script_spans(w.written)
     statements = [n for n in root.named_children if any(a <= n.start_byte < b for a, b in spans)]
+    for item in (n for s in statements if s.type == "lexical_declaration" for n in parts(s)):
+        name, value = item.child_by_field_name("name"), item.child_by_field_name("value")
+        if name is not None and value is not None and value.type == "string":
+            w.constants[w.text(name)] = w.word_of(value)
     read_program(w, root, statements)
     return statements
 
@@ -148,6 +152,8 @@ def _on_call_expression(w: ComponentWalker, node: Node) -> Expr:
         w.declaring.setdefault(callee, []).append(node)
     elif given is not None and given.type in ("string", "template_string"):
         w.emissions.append(Emission(callee, w.word_of(given), w.owner.index))
+    elif given and given.type == "identifier" and (word := w.constants.get(w.text(given))):
+        w.emissions.append(Emission(callee, word, 0))
     return w.props if callee in ("defineProps", "$props") else value
 
 
