@@ -7,8 +7,7 @@ from benchmarks.corpora import corpus
 
 from codecairn.files.text import source_text
 from codecairn.index.reading import unfit
-from codecairn.languages.extract import parse_as
-from codecairn.languages.parsing import errors_in
+from codecairn.languages.extract import parse_as, syntax_errors
 from codecairn.languages.registry import dialect_of, language_for, packs
 
 
@@ -28,7 +27,8 @@ def main() -> None:
             if unfit(source := source_text(path.read_bytes()).encode()):
                 continue
             language = dialect_of(language, source)
-            errors = errors_in(parse_as(packs()[language], source)[2])
+            pack = packs()[language]
+            errors = syntax_errors(pack, *parse_as(pack, source)[1:])
             files[language] += 1
             failed[language] += bool(errors)
             if errors and args.explain:

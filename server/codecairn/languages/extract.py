@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from tree_sitter import Tree
+from tree_sitter import Node, Tree
 
 from codecairn.facts.symbols import Facts
 from codecairn.facts.syntax import Syntax
@@ -24,7 +24,7 @@ def extract(
     pack = packs()[language]
     written = source
     grammar, source, tree = parse_as(pack, source)
-    errors = errors_in(tree)
+    errors = syntax_errors(pack, source, tree)
     if errors and pack.recover:
         source, tree = recover(grammar, source, tree)
     if pack.walk_written:
@@ -49,6 +49,11 @@ def extract_syntax(language: str, source: bytes) -> bytes:
     if tree.root_node.has_error and pack.recover:
         source, tree = recover(grammar, source, tree)
     return read_syntax(tree.root_node, source, pack.syntax)
+
+
+def syntax_errors(pack: Pack, source: bytes, tree: Tree) -> list[Node]:
+    """Those worth reporting, given what `parse_as` gave."""
+    return [e for e in errors_in(tree) if not (pack.is_excused and pack.is_excused(e, source))]
 
 
 def parse_as(pack: Pack, source: bytes) -> tuple[str, bytes, Tree]:

@@ -64,14 +64,21 @@ _TYPESCRIPT = (
     Gap(rb"[\w)](%b)`" % _ANGLE),
     Gap(rb"\babstract\s+(override)\b"),
     Gap(rb"(?:^|[{;])\s*(global)\s*\{"),
-    Gap(rb"\bexport\s+(default\s+function)\s*[(<][^{]*;", b"function _"),
+    Gap(rb"\bexport\s+(default\s+function)\s*[(<][^{]*[;}]", b"function _"),
     Gap(rb"(?:^|[\[,;{])\s*(?:\.\.\.)?(abstract|any|symbol|object|string|number)\??:", _as_name),
     Gap(rb"\b(unique|using)(?=[.)])", _as_name),
+    Gap(rb"^[ \t]*([ \t])in(?:stanceof)?[_\d]\w*\??[:(]", b";"),
+    Gap(rb"[\[,]\s*[\w.]+( as [\w.]+)\s*[,\]].*="),
     Gap(rb"(?:^|[;{])\s*(in(?:stanceof)?_\w*|in\d\w*|in(?=\??:))\??:", _as_plain_name),
 )
 _RESERVED = rb"(class|for|in|default|case|if|else|switch|new|delete|null|true|false|var|void|catch)"
 _C = (
     Gap(rb"\benum\s+(?:\w+\s*)?(:[\w ]+)\s*[{;]"),
+    # A macro between strings, a calling convention, and a type as an argument.
+    Gap(rb'" *([A-Z]\w+) *(?=["),;]|$)'),
+    Gap(rb"\(\s*([A-Z_]{4,}|__\w+call|__cdecl)\s+\*?\s*\w+\s*\)\s*\("),
+    Gap(rb"\bva_arg\([^(),]+,\s*([\w *]+)\)", b"0"),
+    Gap(rb"\b__builtin_available\(([^()]*)\)"),
     Gap(rb"\b(_BitInt\(\w+\))", b"int"),
 )
 #: CUDA's launch configuration, and its qualifiers.
@@ -141,6 +148,7 @@ GAPS: dict[str, tuple[Gap, ...]] = {
     "cpp": (
         *_C,
         _CUDA,
+        Gap(rb"\(\s*((?:\w+::)+)\*\s*\w*\s*\)\s*\("),
         Gap(rb"\bif\s*(!?\s*consteval)\b", b"(1)"),
         Gap(rb"\w\s*=\s*(\{[^{};]*\})\s*[,)]", b"0"),
         Gap(rb"\bnew\s+[\w:<>]+\s*\*+\s*(\[([^\[\]]*)\])", rb"(\2)"),

@@ -49,6 +49,8 @@ class Pack:
     #: Whether to try leaving out lines that do not parse. It costs further parses, so it does
     #: not suit a language in which sound files often have errors.
     recover: bool = True
+    #: Tells, given the source, the errors of a parse that sound code also gives.
+    is_excused: Callable[[Node, bytes], bool] | None = None
     #: Which methods named `main` start a program, as functions of that name do.
     main_method: Literal["static", "any", "none"] = "static"
     #: The name of a file that is a program as a whole.

@@ -2,6 +2,7 @@
 
 from codecairn.languages.comparison.layout import Layout, without_spaces
 from codecairn.languages.pack import Pack
+from codecairn.languages.packs.c.excuses import is_macro_use
 from codecairn.languages.packs.c.handlers import C_HANDLERS
 from codecairn.languages.packs.c.linkage import CRules
 from codecairn.languages.packs.c.preprocessor import grammar_for, prepare
@@ -28,11 +29,12 @@ PACKS = (
         prepare=prepare,
         choose_grammar=grammar_for,
         recover=False,
+        is_excused=is_macro_use,
     ),
     Pack(
         name="cpp",
         layout=_LAYOUT,
-        level=2,
+        level=1,
         extensions=(
             *(".cpp", ".cc", ".cxx", ".c++", ".cppm", ".ixx", ".cu", ".ino"),
             *(".hpp", ".hh", ".hxx", ".h++", ".ipp", ".inl", ".tpp", ".tcc", ".cuh"),
@@ -42,5 +44,6 @@ PACKS = (
         rules=_RULES,
         prepare=prepare,
         recover=False,
+        is_excused=is_macro_use,
     ),
 )

@@ -62,7 +62,7 @@ PACKS = (
     Pack(
         name="csharp",
         conventions=_CONVENTIONS,
-        level=2,
+        level=1,
         extensions=(".cs", ".csx"),
         walker=CSHARP_HANDLERS.walk,
         syntax=SYNTAX,

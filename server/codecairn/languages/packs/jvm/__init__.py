@@ -44,7 +44,7 @@ PACKS = (
             CONVENTIONS, import_statement="import_header", cases_fall_through=False
         ),
         layout=Layout(optional_semicolons=True),
-        level=2,
+        level=1,
         extensions=(".kt", ".kts"),
         interpreters="kotlin|kscript",
         walker=KOTLIN_HANDLERS.walk,

@@ -10,7 +10,7 @@ PACKS = (
     Pack(
         name="php",
         layout=Layout(same_quotes="unless_special"),
-        level=2,
+        level=1,
         extensions=(".php", ".phtml", ".php5", ".php7", ".php8"),
         interpreters=r"php[\d.]*",
         shared_extensions=(".inc", ".module", ".install", ".theme", ".profile", ".engine", ".test"),

@@ -29,11 +29,12 @@
 (call target: (identifier) @_word (arguments . [(alias) (dot right: (alias))] @module .)
   (#eq? @_word "alias")) @import.alias
 (call target: (identifier) @_word (arguments . (_) @module (keywords (pair value: (alias) @short)))
-  (#eq? @_word "alias")) @import.alias
+  (#any-of? @_word "alias" "require")) @import.alias
 (call target: (identifier) @_word (arguments . (dot left: (_) @module right: (tuple) @members))
   (#eq? @_word "alias")) @import.alias
 (call target: (identifier) @_word (arguments . (alias) @module @all) (#eq? @_word "import")) @import
-(call target: (identifier) @_word (arguments . (alias) @module) (#any-of? @_word "use" "require")) @import
+(call target: (identifier) @_word (arguments . (alias) @module .) (#eq? @_word "require")) @import
+(call target: (identifier) @_word (arguments . (alias) @module) (#eq? @_word "use")) @import
 
 (unary_operator operator: "&" operand: (binary_operator left: [
   (identifier) @name

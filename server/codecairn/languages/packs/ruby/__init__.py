@@ -22,7 +22,7 @@ PACKS = (
         name="ruby",
         conventions=Conventions(cases_fall_through=False),
         layout=_LAYOUT,
-        level=2,
+        level=1,
         extensions=(
             ".rb",
             ".rake",
