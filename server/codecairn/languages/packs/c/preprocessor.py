@@ -20,9 +20,10 @@ UNUSUAL_MARK = b"\f\v"
 _DEEPEST = 40
 _LONGEST_CONDITION = 600
 _DIRECTIVE = rb"\n[ \t]*(#[ \t]*(\w*)([^\n\\]*(?:\\.[^\n\\]*)*))"
+_REFERENCE = rb"const \w+ ?& ?\w+[,)]"
 _CPP = (
     rb"\w::[~\w]|\bnamespace\b[\w\s]*\{|\btemplate\s*<|\b(?:public|private|protected):"
-    rb"|\n\s*(?:class\s+\w[\w\s]*[:{;]|using\s+\w|virtual\s)|\bconst \w+ ?& ?\w+[,)]"
+    rb"|\n\s*(?:class\s+\w[\w\s]*[:{;]|using\s+\w|virtual\s)|\b" + _REFERENCE
 )
 _SET = (
     r"(?:__)?(?:linux|unix|x86_64|amd64|GNUC|GLIBC|STDC\w*|ELF|LP64|KERNEL|SSE2?)(?:__)?$"
@@ -49,7 +50,7 @@ def grammar_for(source: bytes) -> str:
     """A `.h` file may be C++."""
     hinted = any(
         hint in source for hint in (b"::", b"class ", b"namespace", b"template", b"public:")
-    )
+    ) or re.search(_REFERENCE, source)
     return "cpp" if hinted and re.search(_CPP, b"\n" + without_prose(source)) else "c"
 
 
