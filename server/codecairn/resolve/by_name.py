@@ -31,7 +31,7 @@ from codecairn.resolve.values import (
 if TYPE_CHECKING:
     from codecairn.resolve.resolver import Resolver
 
-UNIQUE_NAME, RECEIVER_NAME = GUESSED = via_named("unique name"), via_named("variable's name")
+UNIQUE_NAME, NAMED_FOR_TYPE = via_named("unique name"), via_named("variable's name")
 
 _MOST_OVERRIDES = 12
 #: Letters that make a name unlikely to be a library's too: at all, and with no other evidence.
@@ -72,7 +72,7 @@ class Guesses:
         if self._resolver.rules.untyped and (member := self._by_own_name(site)):
             return member, UNIQUE_NAME
         member = self._by_receivers_name(site)
-        return (member, RECEIVER_NAME) if member else None
+        return (member, NAMED_FOR_TYPE) if member else None
 
     def _by_receivers_name(self, site: Site) -> Symbol | None:
         """`story.title` is a `Story`'s. So is `old_story.short_id`, with a more telling member."""

@@ -64,6 +64,10 @@ CASES = {
     ),
     "an option of a library's": ("m.py", PAGE.format("title = 'a'"), PAGE.format("pass"), "", []),
     "a column": ("db/schema.rb", SCHEMA.format("title"), SCHEMA.format("name"), STORY, [2, 3]),
+    "a variable named after its model": (
+        *("m.py", ORDER.format("orders", "note"), ORDER.format("orders", "text")),
+        *("def show(order, other):\n    order.note\n    other.note\n", [2]),
+    ),
     "Lombok, and a record": (
         *(
             "Farm.java",

@@ -33,7 +33,7 @@ from codecairn.facts.symbols import (
 )
 from codecairn.index.graph import Graph
 from codecairn.index.live import Index
-from codecairn.resolve.by_name import GUESSED
+from codecairn.resolve.by_name import UNIQUE_NAME
 from codecairn.resolve.tables import rules_of
 
 _NEEDING_A_TARGET = (CALLS, REFERS, IMPORTS, INHERITS)
@@ -237,7 +237,7 @@ def _dangling(graph: Graph, link: _Link, owner: Symbol, is_data: bool) -> Iterat
     is_hidden = target.flags & HIDDEN and not is_keyed
     if edge.kind not in _NEEDING_A_TARGET or edge.via == STORED or is_hidden:
         return
-    if edge.via in GUESSED:
+    if edge.via == UNIQUE_NAME:
         return  # only its name tied the use to it, so the use is weighed as a leftover
     if edge.kind == REFERS and target.flags & (ASSIGNED | LOCAL):
         return  # it may be assigned somewhere else, or be a plain local now

@@ -6,11 +6,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from codecairn.base.paths import folder_of, shared_depth
 from codecairn.base.words import split_words
-from codecairn.facts.edges import via_named
 from codecairn.facts.files import File
 from codecairn.facts.symbols import ASSIGNED, MIXIN, Symbol
 from codecairn.languages.vocabulary import word_set
-from codecairn.resolve.by_name import UNIQUE_NAME, members_named, sole_member, types_named
+from codecairn.resolve.by_name import (
+    NAMED_FOR_TYPE,
+    UNIQUE_NAME,
+    members_named,
+    sole_member,
+    types_named,
+)
 from codecairn.resolve.tables import is_library
 from codecairn.resolve.values import (
     AS_VALUE,
@@ -27,7 +32,6 @@ from codecairn.resolve.values import (
 if TYPE_CHECKING:
     from codecairn.resolve.resolver import Resolver
 
-NAMED_FOR_TYPE = via_named("variable's name")
 
 #: A name of several words and this many letters is unlikely to be a library's too.
 _FEWEST_LETTERS = 8
