@@ -62,6 +62,7 @@ _TYPESCRIPT = (
     Gap(rb"""[<,]\s*(typeof import\(\s*["'][^"'\n]*["']\s*\))""", b"any"),
     Gap(rb"""\b(import\(\s*["'][^"'\n]*["']\s*\))\.[\w.]+[<\[]""", _as_plain_name),
     Gap(rb"[\w)](%b)`" % _ANGLE),
+    Gap(rb"\w<(%b)\(" % _ANGLE),
     Gap(rb"\babstract\s+(override)\b"),
     Gap(rb"(?:^|[{;])\s*(global)\s*\{"),
     Gap(rb"\bexport\s+(default\s+function)\s*[(<][^{]*[;}]", b"function _"),
