@@ -23,6 +23,7 @@ Figures = dict[str, float]
 Sample = list[tuple[str, str]]  # names and their files
 
 SAMPLED_SYMBOLS = 400
+LAUNCH = "Launch to first answer from a saved index, s"
 LAUNCHES = 3
 MANY_EDITS = 1000
 PATIENCE_SECONDS = 30
@@ -61,6 +62,7 @@ def main() -> None:
                 figures = indexing(contender, floor)
                 sample = sample or sample_symbols(contender)
                 figures |= serving(contender, sample)
+                figures["Launch, times the floor"] = figures[LAUNCH] / figures["The floor, s"]
                 rounds.setdefault(contender.name, []).append(figures)
                 print(f"{contender.name}: {json.dumps(figures)}", file=sys.stderr)
             columns = {name: medians(figures) for name, figures in rounds.items()}
@@ -123,10 +125,13 @@ def serving(contender: Contender, sample: Sample) -> Figures:
         end_all()
         return timed(first_answer)
 
-    figures = {"Launch to first answer from a saved index, s": median(from_saved_index)}
+    figures = {LAUNCH: median(from_saved_index)}
     end_all()
     client = contender.connect()
     client.call(*contender.search(sample[0][0]))
+    figures["The first list of callers after a launch, s"] = timed(
+        client.call, *contender.callers(*sample[len(sample) // 2])
+    )
     time.sleep(SETTLING_SECONDS)
     for label, calls in (
         ("Search", [contender.search(name) for name, _ in sample]),

@@ -49,9 +49,9 @@ async def _serve_agent(host: Host, hello: Hello, wire: Wire) -> None:
         session.on_settled = lambda root: send(
             json_line({"jsonrpc": "2.0", "method": SETTLED, "params": {"root": str(root)}})
         )
-        # One after the other: side by side, they only take turns at the interpreter.
-        await _load("codecairn.mcp.connection")
+        # The index goes first: its waits for the disk, git and the parsers overlap the import.
         await on_thread(_start_index, session)
+        await on_thread(_load_mcp)
         from codecairn.mcp import connection
 
         await connection.serve(session, wire, hello.toolsets)
@@ -114,6 +114,13 @@ def _start_index(session: Session) -> None:
         log.info("an agent has no index yet: %s", error)
     except Exception:
         log.exception("the index could not be started")
+
+
+def _load_mcp() -> None:
+    from codecairn.mcp.sdk import load_sdk
+
+    load_sdk()
+    import_module("codecairn.mcp.connection")
 
 
 async def _load(module: str) -> None:

@@ -8,14 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-import chardet
-
 from codecairn.base.errors import InvalidFile, StorageFailed
 
 MAX_DOCUMENT_BYTES = 16 * 1024 * 1024
 
-# A file may have one short comment to judge by, so encodings that are out of use must not compete.
-_ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
 _SUPERSEDED = ("iso8859-3", "iso8859-4", "iso8859-10", "iso8859-14")
 _WIDE = ("utf-16", "utf-32")
 
@@ -95,9 +91,13 @@ class Document(NamedTuple):
 
 def encoding_of(data: bytes) -> str:
     """The name of a Python codec. Where chardet names none, as for escape bytes, it is UTF-8."""
+    import chardet
+
+    # A file may have one short comment to judge by, so disused encodings must not compete.
+    eras = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
     found = chardet.detect(
         data,
-        encoding_era=_ERAS,
+        encoding_era=eras,
         exclude_encodings=_SUPERSEDED,
         max_bytes=len(data) + 1,
         compat_names=False,

@@ -54,14 +54,14 @@ class _Handlers:
         self._session = session
         self._toolsets = toolsets
         self._roots = Roots(session)
-        self._tools = [_listing(tool) for tool in registry.all_tools(toolsets) if tool.listed]
         self._writers = {tool.name for tool in registry.all_tools() if not tool.read_only}
         self._prompts_listed: list[types.Prompt] | None = None
         self._turns = anyio.CapacityLimiter(_CALLS_AT_ONCE)
 
     async def list_tools(self, context: Context, _: object) -> types.ListToolsResult:
         self._introduce(context)
-        return types.ListToolsResult(tools=self._tools)
+        tools = registry.all_tools(self._toolsets)
+        return types.ListToolsResult(tools=[_listing(tool) for tool in tools if tool.listed])
 
     async def call_tool(
         self, context: Context, params: types.CallToolRequestParams

@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import Literal
 
 from msgspec import Struct
-from packaging.version import InvalidVersion, Version
 
 from codecairn import __version__
 from codecairn.base.errors import SourceUnavailable
@@ -68,6 +67,8 @@ def check_update(environment: Mapping[str, str], settings: KnowledgeSettings) ->
 
 
 def _compared(tag: str, url: str) -> UpdateCheck:
+    from packaging.version import InvalidVersion, Version
+
     try:
         latest = Version(re.sub(r"^\D*", "", tag))
     except InvalidVersion:

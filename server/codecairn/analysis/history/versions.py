@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from rapidfuzz.distance import Indel
-
 from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLABLE_KINDS, HIDDEN, Symbol
 from codecairn.languages.comparison.fingerprints import Code
@@ -74,6 +72,8 @@ class Version:
 
     def _likeness(self, other: "Version") -> float:
         own, others = ([w for w in v.words if w != v.symbol.name] for v in (self, other))
+        from rapidfuzz.distance import Indel
+
         return Indel.normalized_similarity(own, others)
 
     @cached_property
