@@ -165,3 +165,13 @@ def test_facts_that_go_from_under_a_running_index_are_made_again(root, home, mon
         assert calls(index) == (set() if edit else {("two", "one")})
         index.wait()
     assert build(root) == (0, 0)
+
+
+def test_the_edges_of_packed_files_are_counted_singly_and_in_bulk(root, monkeypatch):
+    keep_nothing_unpacked(monkeypatch)
+    write_files(root, PROJECT | {"d.py": "from a import one\n" + "one()\n" * 2500})
+    build(root)
+    with opened(root) as index, index.fresh() as view:
+        (one,) = view.graph.named("one")
+        assert {view.graph.count_incoming(one) for _ in range(50)} == {2503}
+        assert len(view.graph.incoming(one)) == 2503

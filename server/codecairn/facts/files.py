@@ -1,5 +1,6 @@
 """An indexed file: its facts, its text and, once resolved, its edges."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import lru_cache
 from hashlib import blake2b
@@ -12,7 +13,7 @@ from msgspec.msgpack import Decoder, encode
 from msgspec.structs import replace
 
 from codecairn.base.compression import compress, decompress
-from codecairn.facts.edges import Resolution
+from codecairn.facts.edges import Edge, Resolution
 from codecairn.facts.roles import is_test_path
 from codecairn.facts.symbols import HIDDEN, Body, Declarations, Facts, Head, Symbol
 
@@ -186,6 +187,14 @@ class File:
         around = [s for s in self.symbols if s.start_line <= line <= s.end_line]
         visible = [s for s in around if not s.flags & HIDDEN]
         return min(visible, key=lambda s: s.end_line - s.start_line, default=self.symbols[0])
+
+    def present_edges(self) -> Callable[[], list[Edge]]:
+        """A way to get the edges that it has now, later on. They are unpacked only then."""
+        source, saved = self.source, self.saved
+        if self._resolution is None and source is not None and saved is not None:
+            return lambda: source.resolution(self, saved, []).edges
+        edges = self.resolution.edges
+        return lambda: edges
 
     def release(self) -> None:
         """Let go of all that the source can give back."""

@@ -16,12 +16,12 @@ from codecairn.resolve.tables import table_keys
 # Spaces for keys, beside those of `resolve.keys`.
 DEFINED: Final = "?defined"
 UNRESOLVED: Final = "?unresolved"
-#: A count of edges that stands for this many or more.
-MANY: Final = 1023
 
+#: More edges than this, from one file to one symbol, take several entries.
+_MOST = 1023
 _BUCKET_BITS = 10
 _BUCKET_MASK = (1 << _BUCKET_BITS) - 1
-_COUNT_BITS = MANY.bit_length()
+_COUNT_BITS = _MOST.bit_length()
 #: What the bucket does not tell of a key, then a file's number and a count of its edges.
 _ENTRY = Layout("<II")
 _WORD = Layout("<I")
@@ -57,7 +57,22 @@ class Directory(Struct, array_like=True, gc=False):
 
     def linking_to(self, symbol_id: int) -> dict[str, int]:
         """By path, how many edges end at a symbol."""
-        return {path: count for path, count in self._entries(symbol_id) if count}
+        counts: dict[str, int] = {}
+        for path, count in self._entries(symbol_id):
+            if count:
+                counts[path] = counts.get(path, 0) + count
+        return counts
+
+    def totals(self, paths: set[str]) -> dict[int, int]:
+        """By `shortened` id, how many edges of these files end at a symbol: all in one pass."""
+        is_wanted = [path in paths for path in self.paths]
+        totals: dict[int, int] = {}
+        for low, bucket in enumerate(self.buckets):
+            for rest, value in _ENTRY.iter_unpack(bucket):
+                if value & _MOST and is_wanted[value >> _COUNT_BITS]:
+                    target = rest << _BUCKET_BITS | low
+                    totals[target] = totals.get(target, 0) + (value & _MOST)
+        return totals
 
     def clear(self) -> None:
         empty = Directory()
@@ -86,7 +101,11 @@ class Directory(Struct, array_like=True, gc=False):
         while (at := bucket.find(needle, at + 1)) >= 0:
             if not at % _ENTRY.size:
                 _, value = _ENTRY.unpack_from(bucket, at)
-                yield self.paths[value >> _COUNT_BITS], value & MANY
+                yield self.paths[value >> _COUNT_BITS], value & _MOST
+
+
+def shortened(symbol_id: int) -> int:
+    return symbol_id & (_WORD_MASK << _BUCKET_BITS | _BUCKET_MASK)
 
 
 def _enter(buckets: list[bytearray], file: File, number: int, defined: set[str]) -> None:
@@ -97,6 +116,10 @@ def _enter(buckets: list[bytearray], file: File, number: int, defined: set[str])
     keys.update(key(UNRESOLVED, name) for name in resolution.unresolved)
     counts = Counter(map(_TARGET, resolution.edges))
     entries = [(each, own) for each in keys]
-    entries += [(target, own | min(count, MANY)) for target, count in counts.items()]
+    for target, count in counts.items():
+        while count > _MOST:
+            entries.append((target, own | _MOST))
+            count -= _MOST
+        entries.append((target, own | count))
     for each, value in entries:
         buckets[each & _BUCKET_MASK] += _ENTRY.pack(each >> _BUCKET_BITS & _WORD_MASK, value)

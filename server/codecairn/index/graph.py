@@ -16,7 +16,7 @@ from codecairn.facts.edges import Edge, Resolution
 from codecairn.facts.files import File
 from codecairn.facts.symbols import HIDDEN, INHERITS, OVERRIDES, Symbol
 from codecairn.frameworks import conventions_for
-from codecairn.index.directory import DEFINED, MANY, UNRESOLVED, Directory
+from codecairn.index.directory import DEFINED, UNRESOLVED, Directory, shortened
 from codecairn.index.names import Names, names_in
 from codecairn.index.readers import Readers
 from codecairn.index.texts import Texts
@@ -29,6 +29,8 @@ from codecairn.resolve.tables import Tables
 _REMEMBERED_CHANGES = 20_000
 _LISTED_AT_ONCE = 50
 _MAIN_LANGUAGES = 3
+#: Counting every shelved edge costs about as much as this many single counts for each file.
+_COUNTS_A_FILE = 3
 _MOST_ASKED = 100_000
 _LINEAGE = (INHERITS, OVERRIDES)
 _TARGET, _FILE = attrgetter("target"), attrgetter("file")
@@ -60,6 +62,9 @@ class Graph:
         self._unlinked: set[str] = set()
         #: The keys whose files have been entered.
         self._asked: set[int] = set()
+        #: The edges of `_unlinked`, counted for a question that asks about most symbols.
+        self._totals: dict[int, int] | None = None
+        self._counts_asked = 0
         self._names = [Names(names) for names in self.directory.names]
         #: The files whose names may be missing from `_names`.
         self._unnamed: set[str] = set()
@@ -125,12 +130,16 @@ class Graph:
 
     def count_incoming(self, symbol: Symbol) -> int:
         """As `len(incoming(symbol))`, without unpacking the files that the edges are in."""
-        shelved = 0
-        if self._unlinked and symbol.id not in self._ordered:
-            counts = self.directory.linking_to(symbol.id)
-            self._link_shelved(path for path, count in counts.items() if count == MANY)
-            shelved = sum(counts[path] for path in self._unlinked.intersection(counts))
-        return shelved + len(self._incoming.get(symbol.id, ()))
+        linked = len(self._incoming.get(symbol.id, ()))
+        if not self._unlinked or symbol.id in self._ordered:
+            return linked
+        self._counts_asked += 1
+        if self._totals is None and self._counts_asked > _COUNTS_A_FILE * len(self.files):
+            self._totals = self.directory.totals(self._unlinked)
+        if self._totals is not None:
+            return linked + self._totals.get(shortened(symbol.id), 0)
+        counts = self.directory.linking_to(symbol.id)
+        return linked + sum(counts[path] for path in self._unlinked.intersection(counts))
 
     def outgoing(self, symbol: Symbol) -> list[Edge]:
         """The edges of every kind that start in a symbol itself, in the order of evaluation."""
@@ -221,6 +230,7 @@ class Graph:
         self._unresolved, self._batch = {}, None
         self._asked, self._ordered = set(), set()
         self._unlisted, self._unlinked = set(shelved), set(shelved)
+        self._totals, self._counts_asked = None, 0
         self.tables.shelve(shelved)
         for path in self.files.keys() - shelved:
             self._add(self.files[path])
@@ -291,7 +301,11 @@ class Graph:
     def _link_shelved(self, paths: Iterable[str]) -> None:
         for path in self._unlinked.intersection(paths):
             self._link(self.files[path])
-            self._unlinked.remove(path)
+            self._note_linked(path)
+
+    def _note_linked(self, path: str) -> None:
+        self._unlinked.remove(path)
+        self._totals, self._counts_asked = None, 0
 
     def _add(self, file: File) -> None:
         by_id, by_name, path = self._symbols, self._named, file.path
@@ -338,7 +352,7 @@ class Graph:
 
     def _unlink(self, file: File) -> None:
         if file.path in self._unlinked:
-            self._unlinked.remove(file.path)
+            self._note_linked(file.path)
             return
         own = {edge.source for edge in file.resolution.edges}
         for target, count in Counter(map(_TARGET, file.resolution.edges)).items():

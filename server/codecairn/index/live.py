@@ -111,6 +111,8 @@ class Index:
             self._save()
         except Damaged:
             self._save()
+        except FactsLost:
+            self.wait(progress)
 
     @contextmanager
     def fresh(

@@ -207,14 +207,14 @@ def _lost_names(old: File, new: File | None) -> bool:
 
 def _old_links(index: Index, graph: Graph, shrunk: dict[str, File]) -> list[_Link]:
     """The edges that these files' old versions would give and their present ones do not."""
-    present = {path: file.resolution.edges for path, file in graph.files.items()}
+    present = {path: file.present_edges() for path, file in graph.files.items()}
     version = graph.version
     links = []
     with index.supposing(shrunk):
         paths = graph.changed_since(version)
         for path in sorted(present.keys() & (present if paths is None else paths)):
             file = graph.files[path]
-            kept = {(edge.source, edge.target) for edge in present[path]}
+            kept = {(edge.source, edge.target) for edge in present[path]()}
             for edge in file.resolution.edges:
                 if edge.site >= 0 and (edge.source, edge.target) not in kept:
                     site, target = file.body.sites[edge.site], graph.symbol(edge.target)

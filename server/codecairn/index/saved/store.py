@@ -111,6 +111,7 @@ class IndexStore:
     def save(self, saving: Saving, facts: Iterable[Packed], *, whole: bool = False) -> bool:
         """Unless `whole`, the rows must be as this object left them: else False, and no change."""
         writer = os.urandom(8)
+        self._reading.close()  # Windows cannot put a damaged file aside while it is open
         with self._database.write() as connection:
             found = connection.execute(
                 "SELECT writer FROM roots WHERE path = ?", (self._root,)
