@@ -9,6 +9,7 @@ from codecairn.analysis.mentions.kinds import LIVE_KINDS
 from codecairn.analysis.mentions.occurrences import Occurrence, Page
 from codecairn.analysis.mentions.rows import unsearched_notes
 from codecairn.analysis.rename import outside, refusals
+from codecairn.analysis.rename.attributes import spelt_out
 from codecairn.analysis.rename.edits import Edit, edit_at, is_by_convention, respellings
 from codecairn.analysis.rename.family import Family, family_of
 from codecairn.analysis.rename.places import Place, places_of
@@ -55,7 +56,7 @@ def plan_rename(graph: Graph, bench: Bench, symbol: Symbol, new_name: str) -> Pl
 
     edits = {e[:3]: e for e in respellings(graph, family, new)}
     edits |= {e[:3]: e for e in (edit_at(place, new) for place in renamed)}
-    tried = list(edits.values())
+    tried = [spelt_out(graph, family, edit) for edit in edits.values()]
     outcome = try_edits(graph, bench, family, new, tried, [], note_entries)
     if failed := outcome.failed:
         # The word may be a variable's or a key's own name, which only leads to the definition.
