@@ -16,7 +16,7 @@ from support.platforms import linux_only
 from support.projects import Files, git, make_repository, write_files
 
 Scan = Callable[[Files], Tree]
-either_method = pytest.mark.parametrize("scan", ["auto", "poll"], indirect=True)
+either_method = pytest.mark.parametrize("scan", ["auto", "portable", "poll"], indirect=True)
 
 
 @pytest.fixture
@@ -225,6 +225,19 @@ def test_a_file_system_without_events_is_polled(
 ) -> None:
     monkeypatch.setattr("codecairn.files.watch.inotify._SILENT", ".*")
     assert "file system does not report every change" in scan({}).method
+
+
+def test_the_portable_watcher_leaves_no_trace_and_gives_way_when_it_fails(
+    scan: Scan, root: Path
+) -> None:
+    make_repository(root)
+    tree = scan({".codecairn.toml": 'watch = "portable"', "a.py": ""})
+    write_files(root, {"a.py": "1"})
+    assert "a.py" in tree.changes() and tree.method == "watchfiles"
+    (root / ".git/codecairn-cookies").rmdir()
+    (root / ".git/codecairn-cookies").touch()
+    write_files(root, {"b.py": ""})
+    assert "b.py" in tree.changes() and tree.method.startswith("comparing file times")
 
 
 @either_method

@@ -73,7 +73,7 @@ def test_a_scan_lists_what_git_lists(root: Path, home: Path, seed: int) -> None:
 
 
 @linux_only
-@pytest.mark.parametrize("watch", ["auto", "poll"])
+@pytest.mark.parametrize("watch", ["auto", "portable", "poll"])
 @pytest.mark.parametrize("seed", range(4))
 def test_changes_keep_a_copy_equal_to_the_disk(
     root: Path, seed: int, watch: str, monkeypatch: pytest.MonkeyPatch
@@ -95,6 +95,7 @@ def test_changes_keep_a_copy_equal_to_the_disk(
                     copy[path] = (root / path).read_bytes()
             assert copy == {path: (root / path).read_bytes() for path in listed_by_git(root)}
             assert copy.keys() == tree.files.keys()
+        assert watch != "portable" or tree.method == "watchfiles"
 
 
 def disturb(root: Path, chance: random.Random) -> None:

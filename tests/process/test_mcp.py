@@ -132,10 +132,10 @@ def test_the_handshake_does_not_wait_for_the_index(install, project):
         assert client.call("index_status")["symbols"] == 0
 
 
-@pytest.mark.parametrize("mode", ["--mcp", "--mcp-only"])
-def test_every_write_is_seen_by_the_very_next_call(project, mode):
+@pytest.mark.parametrize(("mode", "watch"), [("--mcp", "auto"), ("--mcp-only", "portable")])
+def test_every_write_is_seen_by_the_very_next_call(project, mode, watch):
     missed = []
-    with mcp_client(mode, cwd=project) as agent:
+    with mcp_client(mode, cwd=project, env={"CODECAIRN_WATCH": watch}) as agent:
         for turn in range(200):
             path = ("shop.py", f"new_{turn}.py", f"made/{turn}/deep/new.py")[turn % 3]
             name = f"written_{turn:03}"
@@ -143,6 +143,7 @@ def test_every_write_is_seen_by_the_very_next_call(project, mode):
             matches = agent.call("code_search", query=name)["matches"]
             if (name, path) not in [(row["name"], row["file"]) for row in matches]:
                 missed.append(turn)
+        assert agent.call("index_status")["watching"] in ("inotify", "watchfiles")
     assert missed == []
 
 

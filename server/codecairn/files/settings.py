@@ -30,7 +30,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     max_file_bytes: Annotated[int, Meta(ge=1, le=1024**3)] = 4 * 1024 * 1024
     max_files: Annotated[int, Meta(ge=1)] = 500_000
     repo_name: Annotated[str, Meta(max_length=200)] = ""
-    watch: Literal["auto", "poll"] = "auto"
+    watch: Literal["auto", "portable", "poll"] = "auto"
 
 
 def load_settings(root: Path) -> Settings:

@@ -12,8 +12,9 @@ from codecairn.base.errors import CodecairnError
 from codecairn.files.ignore.filter import Filter
 from codecairn.files.listing import NO_SUCH_FILE, Listing
 from codecairn.files.settings import SETTINGS_FILE, Settings, load_settings
-from codecairn.files.watch.events import Events, NoEvents, Watcher, open_watcher
-from codecairn.files.watch.stamps import Inputs, Stamp
+from codecairn.files.watch.choice import open_watcher
+from codecairn.files.watch.events import Events, NoEvents, Watcher
+from codecairn.files.watch.stamps import Inputs, Stamp, inode_at
 
 __all__ = ["Stamp", "Tree"]
 
@@ -22,6 +23,8 @@ WATCH_VARIABLE = "CODECAIRN_WATCH"
 _POLL_SECONDS = 2.0
 # Polling in the background takes at most this share of one core.
 _POLL_SHARE = 0.02
+#: Beside a watcher that may lose events, the background polls this many times more seldom.
+_CHECK_FACTOR = 15
 
 
 class Tree:
@@ -45,10 +48,12 @@ class Tree:
         self._settings_problem = ""
         self._why_polling = ""
         self._must_poll = False
+        self._is_portable = False
         self._touched: deque[str] = deque()
         self._root_inode = 0
         self._walked_ns = 0
         self._next_poll = 0.0
+        self._is_check_due = False
         self._closed = False
         self._woken = threading.Event()
         self._lock = threading.Lock()
@@ -70,10 +75,11 @@ class Tree:
                 return {}
             paths, written, overflowed = self._drain()
             was_watching = self._events is not None and not self._poll_if_asked()
+            overflowed, self._is_check_due = overflowed or self._is_check_due, False
             for tracked in self._filter.tracked():
                 paths |= tracked.refresh()
             walked_ns = self._walked_ns
-            if self._filter.inputs.may_have_changed() or self._root_inode != _inode(self.root):
+            if self._filter.inputs.may_have_changed() or self._root_inode != inode_at(self.root):
                 self._walk_all(self._configure())
             elif overflowed or not was_watching:
                 self._walk_all(self._filter)
@@ -99,6 +105,8 @@ class Tree:
             return True
         if (events := self._events) is not None:
             woken = self._woken.is_set() or events.wait(timeout)
+            if not woken and events.may_lose_events and 0 < self._next_poll < time.monotonic():
+                woken = self._is_check_due = True
         else:
             due = self._next_poll - time.monotonic() if self._next_poll else timeout + 1
             woken = self._woken.wait(max(min(timeout, due), 0)) or due <= timeout
@@ -127,7 +135,11 @@ class Tree:
             self._stop_events("it is closed")
 
     def _drain(self) -> Events:
-        events = self._events.drain() if self._events else Events(set(), set(), False)
+        events = Events(set(), set(), False)
+        try:
+            events = self._events.drain() if self._events else events
+        except NoEvents as reason:
+            self._stop_events(str(reason))
         while self._touched:
             path = self._touched.popleft()
             events.written.add(path)
@@ -144,17 +156,24 @@ class Tree:
             self._settings_problem = f"{error.what.rstrip('.')}. {kept} in use. {error.next_step}"
         if self.settings.watch == "poll":
             self._stop_events(f"`watch` is set to poll in {SETTINGS_FILE}")
-        elif not self._poll_if_asked() and self._events is None and not self._closed:
-            try:
-                self._events, self._why_polling = open_watcher(self.root), ""
-            except NoEvents as reason:
-                self._why_polling = str(reason)
+        elif not self._poll_if_asked() and not self._closed:
+            self._start_events("portable" in (self.settings.watch, _asked_method()))
         self._filter = Filter(self.root, self.settings, inputs)
         return self._filter
 
+    def _start_events(self, portable: bool) -> None:
+        if portable != self._is_portable:
+            self._stop_events("the watcher is being changed")
+        if self._events is None:
+            try:
+                self._events = open_watcher(self.root, portable=portable)
+                self._is_portable, self._why_polling = portable, ""
+            except NoEvents as reason:
+                self._why_polling = str(reason)
+
     def _poll_if_asked(self) -> bool:
         """Once any client has asked for polling, all get it: they share this object."""
-        self._must_poll |= client_environment().get(WATCH_VARIABLE, "").lower() == "poll"
+        self._must_poll |= _asked_method() == "poll"
         if self._must_poll:
             self._stop_events(f"{WATCH_VARIABLE} is set to poll")
         return self._must_poll
@@ -162,14 +181,16 @@ class Tree:
     def _walk_all(self, path_filter: Filter) -> None:
         started = time.monotonic()
         self._walked_ns = time.time_ns()
-        self._root_inode = _inode(self.root)
+        self._root_inode = inode_at(self.root)
         self._listing.rebuild(path_filter, self.settings.max_files)
         ended = time.monotonic()
-        self._next_poll = ended + max(_POLL_SECONDS, (ended - started) / _POLL_SHARE)
+        pause = max(_POLL_SECONDS, (ended - started) / _POLL_SHARE)
+        self._next_poll = ended + pause * (_CHECK_FACTOR if self._events else 1)
 
     def _finish(self) -> dict[str, Stamp | None]:
         """Bring the status up to date, and hand over what has changed."""
-        self.method = "inotify" if self._events else f"comparing file times, as {self._why_polling}"
+        polling = f"comparing file times, as {self._why_polling}"
+        self.method = self._events.method if self._events else polling
         problems = [self._settings_problem]
         if "fs.inotify" in self._why_polling:
             problems.append(f"Answers are slower, because {self._why_polling}.")
@@ -204,8 +225,5 @@ class Tree:
             events.close()
 
 
-def _inode(folder: Path) -> int:
-    try:
-        return os.stat(folder).st_ino
-    except OSError:
-        return 0
+def _asked_method() -> str:
+    return client_environment().get(WATCH_VARIABLE, "").lower()

@@ -1,7 +1,5 @@
 """File events, where the system gives them in order."""
 
-import sys
-from pathlib import Path
 from typing import NamedTuple, Protocol
 
 
@@ -18,25 +16,21 @@ class Events(NamedTuple):
 class Watcher(Protocol):
     """`wait` and `wake` may be called from any thread; the rest from one at a time."""
 
+    #: Its name in the status.
+    method: str
+    #: Whether it can miss a write without knowing.
+    may_lose_events: bool
+
     def watch(self, folder: str) -> None:
         """Call it before listing the folder, so that nothing falls between. Raises NoEvents."""
 
     def forget(self, folder: str) -> None: ...
 
     def drain(self) -> Events:
-        """The events of every write that has finished."""
+        """The events of every write that has finished. Raises NoEvents."""
 
     def wait(self, timeout: float) -> bool: ...
 
     def wake(self) -> None: ...
 
     def close(self) -> None: ...
-
-
-def open_watcher(root: Path) -> Watcher:
-    """Raises NoEvents."""
-    if sys.platform == "linux":
-        from codecairn.files.watch.inotify import Inotify
-
-        return Inotify(root)
-    raise NoEvents("this system has no ordered file events")

@@ -38,6 +38,9 @@ _SILENT = r"nfs\d?|cifs|smb\w*|9p|v9fs|drvfs|wslfs|lxfs|vboxsf|vmhgfs|prl_fs|vir
 class Inotify:
     """A `Watcher`."""
 
+    method = "inotify"
+    may_lose_events = False
+
     def __init__(self, root: Path) -> None:
         self._root = root
         self._silent = _silent_mounts(root)

@@ -53,3 +53,11 @@ def stamp_at(path: Path | str) -> Stamp | None:
         return stamp_of(os.stat(path))
     except OSError:
         return None
+
+
+def inode_at(folder: Path) -> int:
+    """0 if nothing is there."""
+    try:
+        return os.stat(folder).st_ino
+    except OSError:
+        return 0
