@@ -16,7 +16,8 @@ TIME_WORDS = frozenset(
     "day days duration hour hours microsecond millis millisecond milliseconds minute minutes ms "  # noqa: SIM905
     "second seconds secs span timedelta weeks".split()
 )
-_QUANTITIES = _LIMITS | TIME_WORDS | {"count", "len", "length", "port", "range", "status"}
+_QUANTITIES = _LIMITS | TIME_WORDS | {"count", "len", "length", "period", "port", "range", "status"}
+_BOUNDS = frozenset(["ge", "gt", "le", "lt"])
 _CONVERSIONS = frozenset(["int", "float", "str", "Number", "parseInt", "into", "to_string"])
 _ROUTE_WORDS = frozenset(["endpoint", "path", "pathname", "route"])
 # Booleans as text, and the members of enumerations that all programs share.
@@ -33,6 +34,14 @@ _SMALL = re.compile(r"(?i)-?(?:\d{1,2}(?:\.\d{1,2})?|100)[ulf]{0,2}|'(?:\\?.)'")
 _ORDERING = re.compile(r"(?:[<>]=? ?)+")
 _SYMBOL = re.compile(r":+[a-z_]+[?!=]?")
 _SETTING_KEY = re.compile(r"[A-Z]+(?:_[A-Z]+)*|__[a-z_]+__")
+#: What takes the name of a permission, of middleware or of another model.
+_NAMING = re.compile(
+    r"(?i).*(?:permissions?(?:_?or\w*|_required)?|middleware)|roles?|rolesallowed|secured"
+    r"|foreign_?key|relationship|back_populates|class_name|related_name|manytomanyfield|mappedby"
+    r"|fields|unique_together"
+)
+_NAME = re.compile(r"[A-Za-z]+(?:[-_.:][A-Za-z]+)*(?::\d{1,3},\d{1,2})?")
+_ACCESS_RULE = re.compile(r"(?:(?:has|is|permit|deny)[A-Za-z]+\((?:'[A-Za-z_.:-]+',? ?)*\)(?: and | or )?)+")
 _SETTINGS = re.compile(r"(?i)config|settings|env|attr")
 
 
@@ -43,14 +52,14 @@ def is_harmless(literal: Node, text: str, about: str = "") -> bool:
     if literal.children:
         return False
     place, names = _context(literal)
-    if literal.kind == Kind.STRING and _is_setting_key(literal):
+    if literal.kind == Kind.STRING and (_is_setting_key(literal) or _is_a_name(literal)):
         return True
     if any(map(names_a_secret, names := [*names, about])):
         return False
     words = {word for name in names for word in split_words(name)}
     if _QUANTITY.fullmatch(text):
         is_bound = place.kind == Kind.OPERATION and _ORDERING.fullmatch(place.text)
-        return bool(is_bound or words & _QUANTITIES or any(map(is_limit, names)))
+        return bool(is_bound or words & _QUANTITIES or _BOUNDS.intersection(names) or any(map(is_limit, names)))
     if text.startswith("/") and words & _ROUTE_WORDS:
         return redact_route(text) == text
     # A member of an enumeration repeats its name, as in `RED = "red"`.
@@ -58,6 +67,14 @@ def is_harmless(literal: Node, text: str, about: str = "") -> bool:
     # So does a symbol, `:red`, or a key that is written without quotes.
     is_symbol = _SYMBOL.fullmatch(":" * (literal.role == "key") + literal.written)
     return bool(is_member or is_symbol) or text.lower() in _COMMON_WORDS
+
+
+def is_harmless_value(text: str, about: str) -> bool:
+    """For a value in a configuration file, where `about` is its key."""
+    if _SMALL.fullmatch(text) or text.lower() in _COMMON_WORDS:
+        return not names_a_secret(about)
+    is_quantity = _QUANTITY.fullmatch(text) and _QUANTITIES.intersection(split_words(about))
+    return bool(is_quantity) and not names_a_secret(about)
 
 
 def is_limit(name: str) -> bool:
@@ -94,6 +111,18 @@ def _names(node: Node) -> list[str]:
     keys = [*node.all("key"), *node.arguments[:1]]
     own = [node.name] if node.kind != Kind.STRING else []
     return own + [key.text for key in keys if key.kind == Kind.STRING]
+
+
+def _is_a_name(string: Node) -> bool:
+    """As in `checkPermission("book-update")`, `middleware(["auth"])` and `ForeignKey("Order")`."""
+    given = string.parent if string.role == "item" and string.parent else string
+    taker = given.parent
+    if _ACCESS_RULE.fullmatch(string.text):
+        return True
+    if taker is None or not _NAME.fullmatch(string.text) or given.role == "key":
+        return False
+    is_first = given.role == "value" or taker.arguments[:1] == [given]
+    return is_first and _NAMING.fullmatch(taker.name) is not None
 
 
 def _is_setting_key(string: Node) -> bool:

@@ -23,7 +23,7 @@ from codecairn.knowledge.publish.layering import Update
 from codecairn.knowledge.recorded import Anchors, memo_part, recorded_part
 from codecairn.knowledge.scan.modules import module_of
 from codecairn.knowledge.scan.project import ProjectScan
-from codecairn.knowledge.scan.reading import read_file
+from codecairn.knowledge.scan.reading import Reading, read_file
 from codecairn.knowledge.store.merging import MergedKnowledge
 from codecairn.knowledge.store.queries import Shadow
 from codecairn.knowledge.values import (
@@ -126,9 +126,10 @@ class ProjectKnowledge:
         rows = [entry_row(part, part.entries[0]) for part in parts]
         file = graph.files.get(symbol.file)
         module = Part(repo=repo, module_id=module_of(symbol.file), timestamp="")
+        reading = self._read_file(file) if file else Reading()
         rows += [
             entry_row(module, entry)
-            for entry in (self._read_file(file).observed if file else ())
+            for entry in (*reading.observed, *reading.variables)
             if symbol.qualified in entry.symbols
         ]
         return rows, _shadow(repo, [], {entry.id for entry in recorded} | memory.withdrawn_ids())

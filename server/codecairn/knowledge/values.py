@@ -36,6 +36,9 @@ class Dependency(Struct, frozen=True, order=True):
     # The files at either end, where codecairn's scanner knew them.
     from_file: str = ""
     to_file: str = ""
+    # Where a route is served or called. The method is "" where it is not known.
+    method: str = ""
+    line: int = 0
 
 
 class Part(Struct, frozen=True, kw_only=True):
@@ -139,6 +142,9 @@ class DependencyRow(Row, frozen=True, kw_only=True):
     from_component: str
     to_component: str
     relation: str
+    method: str = ""
+    file: str = ""
+    line: int = 0
 
 
 class RepoRow(Row, frozen=True, kw_only=True):

@@ -106,6 +106,9 @@ class Clients:
         made = (c for c in self._within(self._graph.files) if c.runs and not c.request.is_inherited)
         return [client for client in made if not client.match.routes]
 
+    def in_file(self, path: str) -> list[Client]:
+        return list(self._within([path]))
+
     def of_route(self, route: EntryPoint) -> list[Client]:
         """With the paths that tests only write."""
         known = self._kept.follow(entry_points(self._graph)).of_route

@@ -142,7 +142,7 @@ def _observed(files: Sequence[File | None]) -> dict[str, Entry]:
     return {
         entry.summary: entry
         for reading in read_files([file for file in files if file])
-        for entry in reading.observed
+        for entry in (*reading.observed, *reading.variables)
     }
 
 

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from itertools import takewhile
+
+from codecairn.facts.syntax import Syntax
 from codecairn.base.wording import one_line
 from codecairn.base.words import is_unspaced, split_words
 from codecairn.facts.files import File
@@ -119,6 +122,18 @@ def sentences_of(doc: str) -> list[str]:
         elif unfinished:
             break
     return sentences
+
+
+def comment_above(syntax: Syntax, line: int) -> str:
+    """The comment that ends on the line before. One that looks like code may hold a value."""
+    lines: list[str] = []
+    for start, end in reversed(syntax.comments):
+        first, last = syntax.line_of(start), syntax.line_of(end - 1)
+        if last == line - 1 and not syntax.source[syntax.offset(first, 0) : start].strip():
+            lines[:0] = syntax.source[start:end].decode(errors="replace").split("\n")
+            line = first
+    plain = (text.strip().strip("/*#|-").strip() for text in lines)
+    return " ".join(takewhile(lambda text: not re.search(r"""[="`{]|\(?\B'""", text), plain)).strip()
 
 
 def _is_remark(file: File, lines: list[str], symbol: Symbol) -> bool:

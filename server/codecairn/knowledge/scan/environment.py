@@ -39,6 +39,16 @@ def environment_entries(source: Source) -> Iterator[Entry]:
         yield source.entry("assumption", summary, detail, 0.9, owner)
 
 
+def defaults_in(source: Source) -> dict[int, Node | None]:
+    """By the offset at which a variable is named, the default of that read."""
+    uses = environment_uses(source.syntax, partial(_text, source))
+    return {
+        start: use.default or _fallback(use.node)
+        for use in uses
+        for start in (use.at.start, (use.at.name_node or use.at).start)
+    }
+
+
 def _text(source: Source, key: Node) -> str:
     """A string, or the string that a constant of this file holds."""
     if key.kind == Kind.NAME:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from codecairn.facts.symbols import Symbol
 from codecairn.facts.syntax import Kind, Node
+from codecairn.frameworks.contracts.refusals import Refusal, refusal_of
 from codecairn.knowledge.redaction import WITHHELD
 from codecairn.knowledge.scan.conditions import (
     Circumstances,
@@ -24,11 +25,13 @@ _ERROR_TYPE = re.compile(r"\w*(?:Error|Exception)")
 _SENTINEL = re.compile(r"[Ee]rr[A-Z]\w*")
 _ASSERT = re.compile(r"(?:\w+_)?assert\d?|invariant|precondition|check(?:Argument|State)|ensure")
 _PLACEHOLDERS = frozenset(["NotImplementedError", "NotImplementedException", "StopIteration"])
-_MESSAGE_KEYS = frozenset(["description", "detail", "error", "message", "msg", "reason"])
+_MESSAGE_KEYS = frozenset(["description", "detail", "error", "message", "msg", "plain", "reason"])
 #: Functions whose first argument is the text that they translate or fill in.
 _FORMATTERS = re.compile(
     r"(?i)_+|t|trans|\w*gettext\w*|\w*printf|\w*format\w*|\w*message|errorf|\w*error|\w*exception"
 )
+#: The statuses that state a rule even with no message.
+_REFUSING = (401, 402, 403, 409, 410, 413, 429)
 _FIXED = re.compile(r"""-?\d+|".*"|'.*'|\[\]|\{\}|[A-Z_]+|None|nil|null|[Tt]rue|[Ff]alse""")
 
 
@@ -50,6 +53,18 @@ def failure_entries(source: Source) -> Iterator[Entry]:
             entry = _asserted(source, node)
         if entry is not None:
             yield entry
+
+
+def refusals_in(source: Source, function: Node) -> Iterator[tuple[Node, int, str]]:
+    """The calls that answer with an error's status, each with that status and its message."""
+    for node in function.walk():
+        if node.kind == Kind.CALL and (refusal := _refusal(source, node)):
+            yield node, refusal.status, _message(source, refusal.arguments)
+
+
+def _refusal(source: Source, call: Node) -> Refusal | None:
+    # A helper such as `error(message, 401)` is a call like any other, but a test of one is not.
+    return None if call.role in ("test", "operand") else refusal_of(call)
 
 
 def _failure(source: Source, node: Node) -> _Failure | None:
@@ -94,8 +109,12 @@ def _failing_call(source: Source, call: Node) -> _Failure | None:
         is_logged = receiver is not None and receiver.name in ("console", "log", "logger")
         if first.text == "new" and _ERROR_TYPE.fullmatch(first.dotted) and not is_logged:
             return _Failure("signals", first.dotted, first.all("argument"))
-    if name == "abort" and first and re.fullmatch(r"[45]\d\d", first.written):
-        return _Failure("aborts with", f"HTTP {first.written}", arguments[1:])
+    is_raised = call.parent is not None and call.parent.kind == Kind.RAISE
+    if not is_raised and (refusal := _refusal(source, call)):
+        verb = "aborts with" if name.lower().startswith("abort") else "answers"
+        said = [node for node in refusal.arguments if not _status([node])]
+        is_telling = refusal.status in _REFUSING or _message(source, said)
+        return _Failure(verb, f"HTTP {refusal.status}", said) if is_telling else None
     if receiver is not None:
         return None
     if name in ("panic", "fatalError"):
@@ -205,7 +224,7 @@ def _message(source: Source, arguments: Iterable[Node]) -> str:
     stack = [*arguments][::-1]
     while stack:
         node = stack.pop()
-        if _is_text(node):
+        if _is_text(node) and not node.written.startswith(":"):
             return source.quote.message(node)
         if node.kind == Kind.PAIR and node.name.lower() in _MESSAGE_KEYS:
             stack += node.all("value")
@@ -215,7 +234,7 @@ def _message(source: Source, arguments: Iterable[Node]) -> str:
             stack += node.children[:1]
         elif node.kind == Kind.CALL and node.receiver and _is_text(node.receiver):
             stack.append(node.receiver)
-        elif node.kind == Kind.CALL and _FORMATTERS.fullmatch(node.name):
+        elif node.kind == Kind.CALL and (_FORMATTERS.fullmatch(node.name) or node.dotted == "errors.New"):
             stack += node.arguments[:1]
     return ""
 

@@ -3,10 +3,13 @@
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from codecairn.facts.files import File
+from codecairn.facts.roles import role_of
+from codecairn.knowledge.scan.application.code import Finding
+from codecairn.knowledge.scan.selection import Selection
 from codecairn.knowledge.query.listing import scan_module_id
 from codecairn.knowledge.redaction import redact_address
 from codecairn.knowledge.scan.documentation import DOCUMENTED, sentences_of
@@ -36,37 +39,33 @@ class Scanned(NamedTuple):
     reading: Reading
 
 
-class Extra(NamedTuple):
-    """A fact, and the route that it serves if any, from outside the reading of single files."""
-
-    entry: Entry
-    route: str = ""
-    line: int = 0
-
-
 def module_of(path: str) -> str:
     return scan_module_id(posixpath.dirname(path))
 
 
-def assemble(repo: str, files: Mapping[str, Scanned], extras: Iterable[Extra]) -> list[Part]:
+def count_routes(findings: Iterable[Finding]) -> int:
+    return sum(use.relation == "serves" for finding in findings for use in finding.routes)
+
+
+def assemble(repo: str, files: Mapping[str, Scanned], findings: Sequence[Finding]) -> list[Part]:
     """The modules, by id, with no time set."""
     members: dict[str, list[str]] = defaultdict(list)
-    added: dict[str, list[Extra]] = defaultdict(list)
-    for extra in extras:
-        added[extra.entry.source_files[0]].append(extra)
+    added: dict[str, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        added[finding.file].append(finding)
     for path in sorted(files.keys() | added.keys()):
         members[module_of(path)].append(path)
     design = _Design(files)
+    selection = Selection(findings, [path for path in files if role_of(path) == "source"])
     parts = []
     for module_id, paths in sorted(members.items()):
         code = [path for path in paths if path in files]
-        entries = [*design.of_module(module_id, code)]
+        entries = [] if selection.is_service else [*design.of_module(module_id, code)]
         links: set[Dependency] = set()
         for path in paths:
-            entries += [extra.entry for extra in added[path]]
+            entries += [finding.entry for finding in added[path] if finding.entry]
             if path in files:
-                reading = files[path].reading
-                entries += [*design.of_file(path), *reading.documented, *reading.observed]
+                entries += selection.of_file(path, design.of_file(path), files[path].reading)
                 links.update(_dependencies(files, path, design.foreign[path], added[path]))
         serves = any(link.relation == "serves" for link in links)
         part = Part(
@@ -211,9 +210,9 @@ class _Design:
 
 
 def _dependencies(
-    files: Mapping[str, Scanned], path: str, libraries: set[str], extras: list[Extra]
+    files: Mapping[str, Scanned], path: str, libraries: set[str], findings: list[Finding]
 ) -> Iterator[Dependency]:
-    outline, reading = files[path]
+    outline = files[path].outline
     folder, name = posixpath.split(path)
     component = posixpath.splitext(name)[0]
     if conventions_of(outline.file).imports_folders:
@@ -223,13 +222,8 @@ def _dependencies(
         relation = "imports" if used in outline.imported else "uses"
         yield Dependency(component, target, relation, path, used)
     yield from (Dependency(component, name, "imports", path) for name in libraries)
-    routes = [extra for extra in extras if extra.route]
-    yield from (Dependency(component, extra.route, "serves", path) for extra in routes)
-    # `api.get("/orders", handler)` declares a route, and looks just like a request.
-    declaring = {extra.line for extra in routes}
-    for line, requested in reading.requests:
-        if line not in declaring:
-            yield Dependency(component, requested, "calls", path)
+    for relation, method, route, line in (use for each in findings for use in each.routes):
+        yield Dependency(component, route, relation, path, method=method, line=line)
 
 
 def _folder_name(module_id: str) -> str:

@@ -10,7 +10,6 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
-from codecairn.analysis.entrypoints import EntryPoint, entry_points
 from codecairn.base.errors import CodecairnError
 from codecairn.base.status import Progress
 from codecairn.ecosystems.ecosystem import Manifest
@@ -20,6 +19,8 @@ from codecairn.files.paths import read_bytes
 from codecairn.files.text import source_text
 from codecairn.files.watch.stamps import Stamp
 from codecairn.index.graph import Graph
+from codecairn.knowledge.scan.application.catalogue import Application
+from codecairn.knowledge.scan.application.code import Finding
 from codecairn.index.live import Index
 from codecairn.index.view import View
 from codecairn.knowledge.redaction import redact, redact_address
@@ -29,8 +30,7 @@ from codecairn.knowledge.scan.documents import (
     is_readme,
     readme_opening,
 )
-from codecairn.knowledge.scan.entrypoints import entry_point_entries
-from codecairn.knowledge.scan.modules import Extra, Scanned, assemble, foreign_imports
+from codecairn.knowledge.scan.modules import Scanned, assemble, count_routes, foreign_imports
 from codecairn.knowledge.scan.outline import Outline, outline
 from codecairn.knowledge.scan.reading import is_product, read_files
 from codecairn.knowledge.scan.source import conventions_of
@@ -69,8 +69,7 @@ class ProjectScan:
         self._seen: tuple[object, int] = None, 0
         self._pending: set[str] = set()
         self._files: dict[str, Scanned] = {}
-        self._entries: list[Extra] = []
-        self._entries_from: tuple[int, list[EntryPoint]] = -1, []
+        self._application = Application()
         self._listing: Mapping[str, Stamp] = {}
         self._documents: dict[
             str, tuple[Stamp, Manifest | Entry | str | CodecairnError | None]
@@ -82,17 +81,22 @@ class ProjectScan:
 
     @property
     def complete(self) -> bool:
-        return self._complete and not self._pending
+        return self._complete and not self._is_behind
+
+    @property
+    def _is_behind(self) -> bool:
+        return bool(self._pending) or self._application.is_behind
 
     @property
     def notes(self) -> list[str]:
         failures = [str(d) for _, d in self._documents.values() if isinstance(d, CodecairnError)]
-        left = f"{len(self._pending)} files of the open project are still to scan: ask again."
+        left = "The open project is still being scanned: ask again for the rest of its facts."
         if failures[3:]:
             failures[3:] = [f"{len(failures) - 3} more manifests or documents could not be read."]
-        if failed := sorted(path for path, found in self._files.items() if found.reading.failed):
+        unread = {path for path, found in self._files.items() if found.reading.failed}
+        if failed := sorted(unread | self._application.failed):
             failures.append(f"Scanning failed, so facts are missing for {listed(failed, 3)}.")
-        return [*self._index_notes, *([left] if self._pending else []), *failures]
+        return [*self._index_notes, *([left] if self._is_behind else []), *failures]
 
     def refresh(self, viewing: Viewing, progress: Progress, deadline: float) -> None:
         """Catch up with the index. What is left at `deadline` waits for the next call."""
@@ -101,7 +105,7 @@ class ProjectScan:
                 outlines = self._take_turn(view)
             self._read(outlines)
             self.version += bool(outlines)
-            if not self._pending or time.monotonic() > deadline:
+            if not self._is_behind or time.monotonic() > deadline:
                 break
             progress(len(self._files), len(self._files) + len(self._pending), "Scanning for facts")
         self._read_documents()
@@ -110,9 +114,9 @@ class ProjectScan:
         """Each module has the time of its newest file."""
         documents = {path: found for path, (_, found) in sorted(self._documents.items())}
         manifests = {p: found for p, found in documents.items() if isinstance(found, Manifest)}
-        decisions = [Extra(found) for found in documents.values() if isinstance(found, Entry)]
+        decisions = [Finding(path, found) for path, found in documents.items() if isinstance(found, Entry)]
         readme = next((found for found in documents.values() if isinstance(found, str)), "")
-        parts = assemble(repo, self._files, [*self._entries, *decisions])
+        parts = assemble(repo, self._files, [*self._application.findings, *decisions])
         now = timestamp()
         summary = self._summary(manifests, readme)
         return Contents(
@@ -138,21 +142,19 @@ class ProjectScan:
             file = graph.files.get(path := self._pending.pop())
             outlines[path] = outline(graph, file) if file else None
         if not self._pending:
-            self._read_entries(graph)
+            self._read_application(graph, ends)
         return outlines
 
-    def _read_entries(self, graph: Graph) -> None:
+    def _read_application(self, graph: Graph, ends: float) -> None:
+        before = self._application.findings
         try:
-            # They also change with manifests, which the graph's version need not show.
-            now = graph.version, entry_points(graph)
+            self._application.catch_up(graph, ends)
         except Exception:
             # Every knowledge question passes here, also those about other repos.
-            log.exception("finding entry points failed")
-            self._index_notes.append("Routes and commands could not be read; see the log.")
-            now = graph.version, []
-        if now != self._entries_from:
-            self._entries_from, self._entries = now, entry_point_entries(graph, now[1])
-            self.version += 1
+            log.exception("reading the application failed")
+            self._index_notes.append("Routes, settings and models could not be read; see the log.")
+            self._application = Application()
+        self.version += self._application.findings != before
 
     def _read(self, outlines: Mapping[str, Outline | None]) -> None:
         edited = []
@@ -198,7 +200,7 @@ class ProjectScan:
         purpose = " ".join(next(filter(str.strip, described), readme).split()).rstrip(".")
         languages = Counter(scanned.outline.file.language for scanned in self._files.values())
         main = [name for name, _ in sorted(languages.items(), key=lambda i: (-i[1], i[0]))[:3]]
-        routes = sum(bool(entry.route) for entry in self._entries)
+        routes = count_routes(self._application.findings)
         size = f"{len(self._files)} source files: {listed(main, 3)}" if main else ""
         size += f"; {routes} HTTP routes" if routes else ""
         purpose = shorten(redact(purpose), 180)

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from codecairn.analysis.entrypoints.catalogue import is_bundled
 from codecairn.facts.files import File
-from codecairn.facts.roles import is_marked_generated, is_test_path, role_by_place
+from codecairn.facts.roles import is_marked_generated, is_test_path, role_by_place, role_of
 from codecairn.facts.syntax import Kind
 from codecairn.files.text import well_formed
 from codecairn.index.syntax import syntaxes_of
@@ -14,7 +15,6 @@ from codecairn.knowledge.scan.documentation import documented_entries
 from codecairn.knowledge.scan.environment import environment_entries
 from codecairn.knowledge.scan.failures import failure_entries
 from codecairn.knowledge.scan.limits import limit_entries
-from codecairn.knowledge.scan.requests import requested_paths
 from codecairn.knowledge.scan.source import Source
 from codecairn.knowledge.values import Entry
 
@@ -29,8 +29,8 @@ class Reading(NamedTuple):
     documented: tuple[Entry, ...] = ()
     #: What its code does.
     observed: tuple[Entry, ...] = ()
-    #: The lines and URL paths of its requests.
-    requests: tuple[tuple[int, str], ...] = ()
+    #: The environment variables that it uses. A scan tells of these as settings.
+    variables: tuple[Entry, ...] = ()
     #: What its import statements name, in a language whose conventions ask for that.
     imports: frozenset[str] = frozenset()
     #: Its opening comment.
@@ -62,11 +62,10 @@ def read_file(file: File) -> Reading:
 
 def _read(source: Source) -> Reading:
     try:
-        reading = Reading(
-            imports=_imports(source), role=source.quote.prose(source.file.symbols[0].doc)
-        )
-        if source.conventions.is_markup or is_marked_generated(source.syntax.source):
+        reading = Reading(imports=_imports(source))
+        if _tells_nothing(source):
             return reading
+        reading = reading._replace(role=source.quote.prose(source.file.symbols[0].doc))
         limits = list(limit_entries(source))
         # A documented constant's comment is in the entry that gives its value.
         valued = {entry.symbols for entry in limits if entry.confidence > 0.9}
@@ -76,18 +75,26 @@ def _read(source: Source) -> Reading:
             if entry.category == "behavior" or entry.symbols not in valued
         ]
         observed: dict[tuple[str, str], Entry] = {}
-        for entry in (*limits, *environment_entries(source), *failure_entries(source)):
+        for entry in (*limits, *failure_entries(source)):
             # The same statement on another line adds nothing.
             observed.setdefault((entry.summary, entry.detail.rpartition("Line ")[0]), entry)
         return reading._replace(
             failed=source.lacks_tree,
             documented=_without_tests(documented),
             observed=_without_tests(observed.values()),
-            requests=tuple(requested_paths(source)),
+            variables=_without_tests(environment_entries(source)),
         )
     except Exception:
         log.exception("scanning %s for knowledge failed", source.file.path)
         return Reading(failed=True)
+
+
+def _tells_nothing(source: Source) -> bool:
+    """Markup, generated or bundled code, and prose such as release notes and agents' skills."""
+    file = source.file
+    is_aside = role_of(file.path) in ("docs", "config", "locales", "assets", "data", "migrations")
+    is_made = is_marked_generated(source.syntax.source) or is_bundled(file)
+    return source.conventions.is_markup or is_aside or is_made
 
 
 def _imports(source: Source) -> frozenset[str]:

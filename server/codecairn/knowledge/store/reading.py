@@ -231,12 +231,14 @@ def _parts(file: _File) -> list[Part]:
             )
         )
     dependencies: dict[int, list[Dependency]] = defaultdict(list)
-    marks = {r[0]: r[1:] for r in file.texts("codecairn_dependencies", "id part from_file to_file")}
+    marked_rows = file.texts("codecairn_dependencies", "id part from_file to_file method line")
+    marks = {row[0]: row[1:] for row in marked_rows}
     for row_id, module_id, repo, source, target, relation in file.texts(
         "dependencies", "id pr_id repo from_component to_component relation"
     ):
-        part_id, from_file, to_file = marks.get(row_id, ("", "", ""))
-        dependency = Dependency(source, target, relation, from_file, to_file)
+        part_id, from_file, to_file, method, line = marks.get(row_id, ("",) * 5)
+        number = int(line) if line.isdecimal() and len(line) < 9 else 0
+        dependency = Dependency(source, target, relation, from_file, to_file, method[:10], number)
         dependencies[id(owner(part_id, repo, module_id))].append(dependency)
 
     ours = [part for part in marked.values() if part.origin != FOREIGN]

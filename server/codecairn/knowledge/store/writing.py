@@ -58,7 +58,7 @@ CREATE TABLE codecairn_parts (
     files TEXT, kinds TEXT, triggered_by TEXT, state TEXT, anchor TEXT);
 CREATE TABLE codecairn_facts (id INTEGER PRIMARY KEY, part INTEGER, source TEXT);
 CREATE TABLE codecairn_dependencies (
-    id INTEGER PRIMARY KEY, part INTEGER, from_file TEXT, to_file TEXT);
+    id INTEGER PRIMARY KEY, part INTEGER, from_file TEXT, to_file TEXT, method TEXT, line INTEGER);
 CREATE TABLE codecairn_edges (id INTEGER PRIMARY KEY);
 CREATE TABLE codecairn_packages (repo TEXT, ecosystem TEXT, name TEXT);
 CREATE TABLE codecairn_requirements (repo TEXT, ecosystem TEXT, name TEXT, manifest TEXT);
@@ -123,7 +123,8 @@ def _write_rows(connection: sqlite3.Connection, part: Part, mark: int | None) ->
         ends = link.from_component, link.to_component
         row = _add(connection, "dependencies", *place, *ends, link.relation)
         if part.origin != FOREIGN:
-            _add(connection, "codecairn_dependencies", row, mark, link.from_file, link.to_file)
+            known = link.from_file, link.to_file, link.method, link.line
+            _add(connection, "codecairn_dependencies", row, mark, *known)
 
 
 def _write_repos(connection: sqlite3.Connection, contents: Contents) -> None:
