@@ -1,5 +1,6 @@
 """The description of one build system."""
 
+import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, TypeVar
@@ -66,6 +67,11 @@ Reader = Callable[[str, str], Manifest]
 ProgramReader = Callable[[str, str, Collection[str]], Iterable[Program]]
 
 
+def with_hyphens(name: str) -> str:
+    """For a registry that tells neither letter cases nor `-`, `_` and `.` apart."""
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
 def no_packages(name: str, text: str) -> Manifest:
     """The reader of a manifest that counts only by being there."""
     return Manifest()
@@ -77,6 +83,8 @@ class Ecosystem:
     manifests: Mapping[str, Reader]
     #: Where its packages come from. Without one, they are left out of the knowledge base.
     registry: str = ""
+    #: The one spelling of a package's name, where the registry takes several.
+    normal_name: Callable[[str], str] = str
     #: Words in a dependency's name that are worth showing as the project's stack.
     frameworks: str = ""
     #: What surrounds such a word, written `{}`, in the whole name of a dependency.

@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase, translate
 from functools import cache
 from typing import TypeVar
@@ -23,6 +23,16 @@ _PACKAGE_NAME = re.compile(r"[\w@.:/~+-]{1,200}")
 def ecosystems() -> list[Ecosystem]:
     modules = pkgutil.iter_modules(systems.__path__, systems.__name__ + ".")
     return [found for m in modules for found in importlib.import_module(m.name).ECOSYSTEMS]
+
+
+def normal_name(registry: str, name: str) -> str:
+    """The same for all the spellings that a registry takes for one package."""
+    return _normalisers().get(registry, str)(name)
+
+
+@cache
+def _normalisers() -> dict[str, Callable[[str], str]]:
+    return {e.registry: e.normal_name for e in ecosystems() if e.normal_name is not str}
 
 
 def is_manifest(path: str) -> bool:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 
+from codecairn.analysis.clients.values import BASE_SEGMENT
 from codecairn.knowledge.values import Dependency
 
 _EXTENSION = re.compile(
@@ -33,6 +34,22 @@ def route_key(target: str) -> str:
     if not path.startswith("/"):
         return ""
     return _PLACEHOLDER.sub("*", path).partition("?")[0].rstrip("/").lower() or "/"
+
+
+def bare_route(target: str) -> str:
+    """The `route_key` without what a client's base URL may hold, such as `/api/v1`."""
+    segments = route_key(target).split("/")[1:]
+    # A route's prefix is written so when it is known only at run time.
+    start = int(bool(re.search(r"(?:^| )/\$\{[^/]*\}/", target)))
+    while segments[start + 1 :] and BASE_SEGMENT.fullmatch(segments[start]):
+        start += 1
+    return "/".join(["", *segments[start:]])
+
+
+def method_of(target: str) -> str:
+    """The `POST` of `POST /orders`, or ""."""
+    found = re.match(r"([A-Za-z]+) +(?:/|https?:)", target)
+    return found[1].upper() if found else ""
 
 
 def files_by_component(files: Iterable[str]) -> dict[str, list[str]]:

@@ -41,7 +41,9 @@ _NAMING = re.compile(
     r"|fields|unique_together"
 )
 _NAME = re.compile(r"[A-Za-z]+(?:[-_.:][A-Za-z]+)*(?::\d{1,3},\d{1,2})?")
-_ACCESS_RULE = re.compile(r"(?:(?:has|is|permit|deny)[A-Za-z]+\((?:'[A-Za-z_.:-]+',? ?)*\)(?: and | or )?)+")
+_ACCESS_RULE = re.compile(
+    r"(?:(?:has|is|permit|deny)[A-Za-z]+\((?:'[A-Za-z_.:-]+',? ?)*\)(?: and | or )?)+"
+)
 _SETTINGS = re.compile(r"(?i)config|settings|env|attr")
 
 
@@ -59,7 +61,12 @@ def is_harmless(literal: Node, text: str, about: str = "") -> bool:
     words = {word for name in names for word in split_words(name)}
     if _QUANTITY.fullmatch(text):
         is_bound = place.kind == Kind.OPERATION and _ORDERING.fullmatch(place.text)
-        return bool(is_bound or words & _QUANTITIES or _BOUNDS.intersection(names) or any(map(is_limit, names)))
+        return bool(
+            is_bound
+            or words & _QUANTITIES
+            or _BOUNDS.intersection(names)
+            or any(map(is_limit, names))
+        )
     if text.startswith("/") and words & _ROUTE_WORDS:
         return redact_route(text) == text
     # A member of an enumeration repeats its name, as in `RED = "red"`.

@@ -13,6 +13,8 @@ class Conventions:
     #: What knowledge files call the set of names that its imports draw on. Without one, its
     #: imports of libraries are not recorded.
     ecosystem: str = ""
+    #: What follows a package's name where an import goes on, if any import does.
+    separator: str = ""
     #: Matches the whole of an import that names the standard library or the project itself.
     not_a_library: str = ""
     #: Matches the start of an import, as far as it names a library.

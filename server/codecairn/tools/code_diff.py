@@ -10,6 +10,7 @@ from codecairn.base.paging import Limit, Offset
 from codecairn.tools.spec import Arguments, Tool
 from codecairn.tools.trimming import shortened_page
 from codecairn.workspace.code.diff import Diff, Section
+from codecairn.workspace.knowledge import knowledge_of
 from codecairn.workspace.session import Session
 
 _LIMIT = 10
@@ -22,6 +23,7 @@ _FLOORS = (
     ("routes", 3),
     ("changed", 5),
     ("leftovers", 5),
+    ("elsewhere", 5),
     ("broken", 5),
     ("unjudged", 3),
     ("tests", 2),
@@ -37,7 +39,7 @@ class DiffArguments(Arguments, frozen=True, kw_only=True):
 
 
 def _diff(session: Session, arguments: DiffArguments) -> Diff:
-    whole = session.code.diff(**asdict(arguments))
+    whole = session.code.diff(**asdict(arguments), knowledge=knowledge_of(session))
     paged = arguments.section or "changed"
     is_asked_for = bool(arguments.section or arguments.offset or arguments.limit != _LIMIT)
     return shortened_page(whole, _FLOORS, paged, arguments.offset, is_asked_for=is_asked_for)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple, get_args
 
 from codecairn.analysis.clients.code import requests_in_code
+from codecairn.analysis.clients.declared import DECLARING, declared_requests
 from codecairn.analysis.clients.markup import (
     API_FILE,
     MARKUP_FILE,
@@ -333,6 +334,8 @@ def _read(sources: Sources, file: File) -> list[Request]:
         if _MAY_REQUEST.search(text) or (file.is_test and _VERB_CALL.search(text)):
             source = sources[file.path]
             found = requests_in_code(source.syntax, Urls(source), is_test=file.is_test)
+        if DECLARING.search(text):
+            found += declared_requests(sources[file.path].syntax)
         if naming_hint(rules_of(file).family).search(text):
             named = list(names_in_code(sources[file.path]))
     return [*found, *(requests_in_markup(text, named) if is_markup else named)]

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from codecairn.analysis.diff.base import Base
-from codecairn.analysis.diff.baseline import Baseline, FileChange, baseline_at
+from codecairn.analysis.diff.baseline import Baseline, FileChange, OldFiles, baseline_at
 from codecairn.analysis.diff.broken import BrokenCall, damage_since
 from codecairn.analysis.diff.changes import Change, changes_between
 from codecairn.analysis.diff.leftovers import Leftover, leftovers_of
@@ -40,6 +40,8 @@ class Assessment(NamedTuple):
     broken: list[BrokenCall]
     leftovers: list[Leftover]
     effects: Effects
+    #: The old version of each file that differs.
+    old: OldFiles
     notes: list[str]
 
 
@@ -68,6 +70,7 @@ def assess(index: Index, graph: Graph, base: Base) -> Assessment:
         ),
         leftovers=leftovers,
         effects=_with_doubts(effects, len(unjudged), len(not_code - reasons.keys())),
+        old=baseline.old,
         notes=[
             *filter(None, [base.doubt]),
             *baseline.notes,

@@ -1,7 +1,7 @@
 """The clients of routes that are gone, or whose path, method or name has changed."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from codecairn.analysis.clients import Client, clients_in
@@ -9,12 +9,14 @@ from codecairn.analysis.clients.matching import Match, RouteTable
 from codecairn.analysis.derived import Derived, derived
 from codecairn.analysis.diff.baseline import stopped_parsing
 from codecairn.analysis.diff.broken import BrokenCall
+from codecairn.analysis.diff.changes import Change
 from codecairn.analysis.entrypoints import EntryPoint, entry_points
 from codecairn.analysis.entrypoints.catalogue import bears_on_entries
+from codecairn.analysis.entrypoints.lookup import path_shape
 from codecairn.facts.edges import LIKELY
 from codecairn.facts.expressions import UNKNOWN
 from codecairn.facts.files import File
-from codecairn.facts.symbols import CALLS, Site
+from codecairn.facts.symbols import CALLS, VALUE_KINDS, Site
 from codecairn.index.graph import Graph
 from codecairn.index.live import Index
 
@@ -33,18 +35,19 @@ class BrokenRequest(NamedTuple):
         return BrokenCall(owner, site, self.problem, None, LIKELY)
 
 
+class RouteChange(NamedTuple):
+    route: str
+    problem: str
+    is_gone: bool
+
+
 def broken_requests(
     index: Index, graph: Graph, old_files: Mapping[str, File | None]
 ) -> list[BrokenRequest]:
     """Call it inside a question."""
-    olds = {
-        path: old
-        for path, old in old_files.items()
-        if old and not stopped_parsing(old, graph.files.get(path)) and bears_on_entries(graph, old)
-    }
-    if not olds:
+    before = _routes_before(index, graph, old_files)
+    if before is None:
         return []
-    before = derived(graph, _Before).routes(index, graph, olds)
     clients = clients_in(graph)
     now = clients.table.routes
     kept = set(map(_identity, now))
@@ -57,6 +60,49 @@ def broken_requests(
         if gone.issuperset(was.routes) and _is_worse(client, was)
         if not _expects_refusal(graph, client)
     ]
+
+
+def route_changes(
+    index: Index, graph: Graph, old_files: Mapping[str, File | None], changes: Sequence[Change]
+) -> list[RouteChange]:
+    """The routes that are gone, then those whose handler, or a type that it names, has changed."""
+    now = [entry for entry in entry_points(graph) if entry.kind == "route"]
+    before = _routes_before(index, graph, old_files)
+    served = {_shape(route) for route in now}
+    found = [
+        RouteChange(route.name, _gone(route, before, now, lambda each: each.name), is_gone=True)
+        for route in (before.routes if before else ())
+        if before and _shape(route) not in served
+    ]
+    altered = {change.new.id for change in changes if change.old and change.new}
+    fields = (c.symbol for c in changes if c.symbol.kind in VALUE_KINDS and c.symbol.parent > 0)
+    owners = {(field.file, field.qualified.rpartition(".")[0]) for field in fields}
+    for route in now:
+        # One that is written in place shares its id with all the code around it.
+        if (handler := route.handler) and handler.kind != "route":
+            used = (graph.symbol(e.target) for e in graph.outgoing(handler)) if owners else ()
+            types = (symbol for symbol in used if (symbol.file, symbol.qualified) in owners)
+            if changed := handler if handler.id in altered else next(types, None):
+                problem = f"`{changed.qualified}` has changed"
+                found.append(RouteChange(route.name, problem, is_gone=False))
+    return found
+
+
+def _routes_before(
+    index: Index, graph: Graph, old_files: Mapping[str, File | None]
+) -> RouteTable | None:
+    """None if they are as they were."""
+    olds = {
+        path: old
+        for path, old in old_files.items()
+        if old and not stopped_parsing(old, graph.files.get(path)) and bears_on_entries(graph, old)
+    }
+    return derived(graph, _Before).routes(index, graph, olds) if olds else None
+
+
+def _shape(route: EntryPoint) -> str:
+    """A parameter's name is nothing to a client."""
+    return f"{route.method} {path_shape(route.path)}"
 
 
 class _Before(Derived):
@@ -94,6 +140,12 @@ def _problem(client: Client, route: EntryPoint, before: RouteTable, now: list[En
     def told(each: EntryPoint) -> str:
         return each.label if client.request.label and each.method == route.method else each.name
 
+    return _gone(route, before, now, told)
+
+
+def _gone(
+    route: EntryPoint, before: RouteTable, now: list[EntryPoint], told: Callable[[EntryPoint], str]
+) -> str:
     old = {(each.name, each.label) for each in before.routes}
     heirs: Iterator[EntryPoint] = (
         each

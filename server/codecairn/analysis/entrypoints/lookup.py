@@ -45,16 +45,21 @@ def entries_like(graph: Graph, query: str) -> list[EntryPoint]:
     """Those whose names hold it, shortest first, then those that it fits as a request."""
     request = _REQUEST.fullmatch(query.strip())
     method = (request[1] or "").upper() if request else ""
-    part = _shape(request[2]) if request else query.strip().lower()
+    part = path_shape(request[2]) if request else query.strip().lower()
     holding = [
         entry
         for entry in entry_points(graph)
         if entry.kind == ("route" if request else "command")
         and (not method or entry.method in (method, ANY))
-        and (part in _shape(entry.path) if request else f" {part} " in f" {entry.name.lower()} ")
+        and (
+            part in path_shape(entry.path) if request else f" {part} " in f" {entry.name.lower()} "
+        )
     ]
     holding.sort(
-        key=lambda entry: (len(_shape(entry.path) if request else entry.name), entry.method == ANY)
+        key=lambda entry: (
+            len(path_shape(entry.path) if request else entry.name),
+            entry.method == ANY,
+        )
     )
     return list(dict.fromkeys([*holding, *entries_named(graph, query)]))
 
@@ -71,8 +76,8 @@ def as_definition(entry: EntryPoint) -> Symbol:
 def _misfit(declared: str, given: str) -> int | None:
     if declared == given:
         return 0
-    wanted = _shape(declared).split("/")
-    parts = _shape(_QUERY.sub("", given) if "?" in given else given).split("/")
+    wanted = path_shape(declared).split("/")
+    parts = path_shape(_QUERY.sub("", given) if "?" in given else given).split("/")
     if wanted == parts:
         return 1
     if len(wanted) == len(parts) and all(w in ("*", p) for w, p in zip(wanted, parts, strict=True)):
@@ -81,5 +86,5 @@ def _misfit(declared: str, given: str) -> int | None:
 
 
 @lru_cache(maxsize=8192)
-def _shape(path: str) -> str:
+def path_shape(path: str) -> str:
     return _PARAMETER.sub("*", path).rstrip("/").lower()

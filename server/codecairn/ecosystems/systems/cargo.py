@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from codecairn.base.paths import folder_of, folders_above, join, step
-from codecairn.ecosystems.ecosystem import Ecosystem, Files, Manifest, Program
+from codecairn.ecosystems.ecosystem import Ecosystem, Files, Manifest, Program, with_hyphens
 from codecairn.ecosystems.formats import list_at, parse_toml, table_at, text_at
 from codecairn.ecosystems.testing import TestFile, TestStyle, Tree, argument, command, is_marked
 
@@ -127,6 +127,7 @@ ECOSYSTEMS = (
     Ecosystem(
         manifests={MANIFEST: _manifest},
         registry="cargo",
+        normal_name=with_hyphens,
         frameworks="tokio axum actix-web rocket serde diesel sqlx clap tauri bevy",
         indexed={MANIFEST: parse_toml},
         programs={MANIFEST: _programs},

@@ -39,6 +39,7 @@ ECOSYSTEMS = (
     Ecosystem(
         manifests={"composer.json": _read},
         registry="composer",
+        normal_name=str.lower,
         frameworks="laravel symfony doctrine phpunit",
         framework_pattern="{}/.*",
         languages=("php",),

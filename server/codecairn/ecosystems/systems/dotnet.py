@@ -44,6 +44,7 @@ ECOSYSTEMS = (
     Ecosystem(
         manifests=dict.fromkeys(["*.csproj", "packages.config", "Directory.Packages.props"], _read),
         registry="nuget",
+        normal_name=str.lower,
         frameworks="aspnetcore entityframeworkcore xunit nunit",
         framework_pattern=r"(?:Microsoft\.)?{}(?:\..*)?",
         languages=("csharp",),

@@ -72,7 +72,9 @@ def _from_parameters(source: Source, handler: Symbol, takes: Takes) -> None:
     written = re.split(r",(?![^(\[<]*[)\]>],?[^(]*\))|, (?=\w+:|@)", handler.signature)
     for parameter in source.body.details[handler.index].parameters or ():
         named = re.compile(rf"(?<![\w\"']){re.escape(parameter.name)}(?![\w\"'(])")
-        declared = next((part.rpartition(f"{handler.name}(")[2] for part in written if named.search(part)), "")
+        declared = next(
+            (part.rpartition(f"{handler.name}(")[2] for part in written if named.search(part)), ""
+        )
         models = _models(source, parameter.type)
         # An alias of a model, such as `CurrentUser`, is filled by a dependency.
         if not _INJECTED.search(declared) and any(m.name in declared for m in models):
@@ -106,7 +108,9 @@ def _names_read(node: Node) -> Iterator[str]:
         yield from (item.name for target in node.all("target") for item in target.all("item"))
     elif node.kind in (Kind.CALL, Kind.INDEX):
         keys = node.arguments if node.name == "permit" else []
-        keys = [*node.all("key"), *node.arguments][:1] if _LOOKUP.fullmatch(holder.written) else keys
+        keys = (
+            [*node.all("key"), *node.arguments][:1] if _LOOKUP.fullmatch(holder.written) else keys
+        )
         yield from (key.text for key in keys if key.kind == Kind.STRING and not key.children)
 
 

@@ -46,7 +46,9 @@ def declaration_of(sources: Sources, route: EntryPoint) -> Call | None:
     nodes = source.syntax.of_kind(Kind.CALL, Kind.DECORATOR)
     near = (source.call(node) for node in nodes if node.line <= route.line <= node.end_line)
     calls = [call for call in near if call.line == route.line]
-    return next((call for call in calls if _DECLARING.fullmatch(call.name)), next(iter(calls), None))
+    return next(
+        (call for call in calls if _DECLARING.fullmatch(call.name)), next(iter(calls), None)
+    )
 
 
 def route_guards(declaration: Call) -> list[Guard]:
@@ -126,7 +128,9 @@ def _filters(sources: Sources, classes: list[Symbol], action: str) -> list[str]:
         only, others = (call.argument(None, key).names() for key in ("only", "except"))
         if (only and action not in only) or action in others:
             continue
-        for name in (given.node.text for given in call.arguments if _is_symbol(given) and given.node):
+        for name in (
+            given.node.text for given in call.arguments if _is_symbol(given) and given.node
+        ):
             if call.name in _FILTERS and not call.argument(None, "if", "unless"):
                 names[name] = None
             elif call.name == "skip_before_action":

@@ -100,7 +100,9 @@ def columns_of(sources: Sources, model: Symbol) -> list[str]:
     names = []
     for path in sources.graph.tables.file_names.get("schema.rb", ()):
         symbols = sources[path].file.symbols if model.file.endswith(".rb") else []
-        tables = {s.index for s in symbols if s.kind == "table" and class_name(s.name) == model.name}
+        tables = {
+            s.index for s in symbols if s.kind == "table" and class_name(s.name) == model.name
+        }
         names += [s.name for s in symbols if s.parent in tables and s.kind == "field"]
     for member in sources.members(model):
         if member.name == "fillable":
@@ -156,7 +158,13 @@ def _root(source: Source, expr: Expr) -> Expr:
         term = source.term(expr)
         if type(term) is op.Call:
             expr = term.callee
-        elif type(term) is op.Attr and term.name in ("objects", "filter", "exclude", "where", "query"):
+        elif type(term) is op.Attr and term.name in (
+            "objects",
+            "filter",
+            "exclude",
+            "where",
+            "query",
+        ):
             expr = term.owner
         else:
             break

@@ -49,7 +49,9 @@ def _status(node: Node) -> int:
     if node.kind == Kind.NUMBER:
         return int(node.text) if re.fullmatch(r"[45]\d\d", node.text) else 0
     is_symbol = node.kind == Kind.STRING and node.written.startswith(":")
-    if not is_symbol and not (node.kind == Kind.MEMBER and re.search("(?i)status|http", node.dotted)):
+    if not is_symbol and not (
+        node.kind == Kind.MEMBER and re.search("(?i)status|http", node.dotted)
+    ):
         return 0
     name = "".join(split_words(node.name))
     return _STATUSES.get(_CONSTANT.sub("", name, count=1), 0)

@@ -37,7 +37,9 @@ def variable_named_by(source: Source, constant: Symbol) -> str:
 def binding_at(source: Source, use: Node) -> Binding | None:
     call = next((node for node in use.ancestors() if node.kind != Kind.MEMBER), None)
     given = call.arguments if call and call.kind == Kind.CALL else []
-    target = next((n.children[0] for n in given if n.kind == Kind.OPERATION and n.text == "&"), None)
+    target = next(
+        (n.children[0] for n in given if n.kind == Kind.OPERATION and n.text == "&"), None
+    )
     if target is None or not target.dotted:
         return None
     root = next(node for node in target.walk() if node.kind == Kind.NAME)

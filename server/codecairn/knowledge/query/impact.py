@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from codecairn.knowledge.components import has_extension, name_key, route_key
+from codecairn.knowledge.components import has_extension, method_of, name_key, route_key
 from codecairn.knowledge.query.repos import repo_edges
+from codecairn.knowledge.query.routes import links_to, other_ends
 from codecairn.knowledge.store.queries import Link, Shelf
 from codecairn.knowledge.values import DependencyRow
 
@@ -31,7 +32,7 @@ def component_impact(shelves: Sequence[Shelf], name: str) -> Impact:
     name = name.replace("\\", "/").removeprefix("SCAN:").removeprefix("./")
     name = re.sub(r":batch\d+$", "", name) or "."
     if name != ".":
-        matches += _by_route(shelves, name) + _by_name(shelves, name)
+        matches += _by_route(shelves, name) + ([] if method_of(name) else _by_name(shelves, name))
     edges: list[DependencyRow] = []
     if any(shelf.has_repo(name) for shelf in shelves):
         matches += _by_service(shelves, name)
@@ -39,19 +40,13 @@ def component_impact(shelves: Sequence[Shelf], name: str) -> Impact:
         edges = _repo_rows(shelves, name)
     shown = [match for match in matches if not _is_common(match[1])]
     rows = dict.fromkeys([*edges, *_ordered(shown)])
-    linked = _ordered((0, link) for link in _other_ends(shelves, [link for _, link in shown]))
+    linked = _ordered((0, link) for link in other_ends(shelves, [link for _, link in shown]))
     return Impact(list(rows), [r for r in linked if r not in rows], len(matches) - len(shown))
 
 
 def _by_route(shelves: Sequence[Shelf], name: str) -> list[tuple[int, Link]]:
-    route = route_key(name)
-    if not route:
-        return []
-    return [
-        (_INCOMING if _same_route(link.route, route) else _WITHIN, link)
-        for link in _routes_like(shelves, route)
-        if _same_route(link.route, route) or link.route.startswith(f"{route.rstrip('/')}/")
-    ]
+    same, below = links_to(shelves, name)
+    return [(_INCOMING, link) for link in same] + [(_WITHIN, link) for link in below]
 
 
 def _by_name(shelves: Sequence[Shelf], name: str) -> list[tuple[int, Link]]:
@@ -86,7 +81,7 @@ def _by_name(shelves: Sequence[Shelf], name: str) -> list[tuple[int, Link]]:
 def _by_service(shelves: Sequence[Shelf], repo: str) -> list[tuple[int, Link]]:
     """A service's surface is its routes, and its dependants are those who call them."""
     own = [link for shelf in shelves for link in shelf.links_of_repo(repo) if link.route]
-    others = [link for link in _other_ends(shelves, own) if link.row.repo != repo]
+    others = [link for link in other_ends(shelves, own) if link.row.repo != repo]
     return [(_INCOMING, link) for link in others] + [(_OUTGOING, link) for link in own]
 
 
@@ -98,39 +93,6 @@ def _repo_rows(shelves: Sequence[Shelf], repo: str) -> list[DependencyRow]:
         )
         for user, used in pairs
     ]
-
-
-def _other_ends(shelves: Sequence[Shelf], links: Sequence[Link]) -> list[Link]:
-    wanted: dict[str, set[tuple[str, str]]] = {}
-    for link in links:
-        # Every service has a root, and a route of parameters alone could be anything.
-        if link.route.strip("/*"):
-            wanted.setdefault(_stem(link.route), set()).add((link.route, link.row.relation))
-    return [
-        other
-        for stem, routes in wanted.items()
-        for shelf in shelves
-        for other in shelf.links_by_route(stem)
-        if any(
-            other.row.relation != relation and _same_route(other.route, route)
-            for route, relation in routes
-        )
-    ]
-
-
-def _routes_like(shelves: Sequence[Shelf], route: str) -> list[Link]:
-    return [link for shelf in shelves for link in shelf.links_by_route(_stem(route))]
-
-
-def _stem(route: str) -> str:
-    """The start that every spelling of a route shares: its first segment."""
-    return "/" + route.split("/")[1].partition("*")[0]
-
-
-def _same_route(one: str, other: str) -> bool:
-    """A parameter equals another parameter or a number, but no word: that may be another route."""
-    first, second = (["*" if s.isdigit() else s for s in r.split("/")] for r in (one, other))
-    return first == second
 
 
 def _names(key: str, path: str) -> bool:
@@ -150,6 +112,15 @@ def _is_common(link: Link) -> bool:
 def _ordered(matches: Iterable[tuple[int, Link]]) -> list[DependencyRow]:
     def order(match: tuple[int, Link]) -> tuple[object, ...]:
         row = match[1].row
-        return match[0], row.repo, row.pr_id, row.from_component, row.to_component, row.relation
+        return (
+            match[0],
+            row.repo,
+            row.pr_id,
+            row.from_component,
+            row.to_component,
+            row.relation,
+            row.line,
+            row.method,
+        )
 
     return list(dict.fromkeys(link.row for _, link in sorted(matches, key=order)))

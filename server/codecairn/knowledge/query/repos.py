@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 
+from codecairn.ecosystems.registry import normal_name
 from codecairn.knowledge.store.queries import Shelf
 from codecairn.knowledge.values import Package, RepoEdge, Requirement
+from codecairn.languages.registry import packs
 
-# By the ecosystem that a file states, what follows a package's name where an import goes on.
-_SEPARATORS = {"npm": "/", "go": "/", "python": ".", "jvm": ".", "dotnet": "."}
 _AZURE_REPO = re.compile(r"/_git/([^/]+?)(?:\.git)?(?:/|$)")
 
 
@@ -33,7 +34,7 @@ def link_requirements(
     """`prefixes` maps the start of a name to a repo that has no knowledge file to say so."""
     publishers: dict[tuple[str, str], set[str]] = {}
     for package in packages:
-        key = package.ecosystem, _normal(package.ecosystem, package.name)
+        key = package.ecosystem, normal_name(package.ecosystem, package.name)
         publishers.setdefault(key, set()).add(package.repo)
     longest_first = sorted(prefixes, key=len, reverse=True)
     for need in needs:
@@ -48,8 +49,8 @@ def link_requirements(
 
 
 def _publishers_of(need: Requirement, publishers: Mapping[tuple[str, str], set[str]]) -> set[str]:
-    name = _normal(need.ecosystem, need.name)
-    separator = _SEPARATORS.get(need.ecosystem) if need.manifest == "source" else None
+    name = normal_name(need.ecosystem, need.name)
+    separator = _separators().get(need.ecosystem) if need.manifest == "source" else None
     while name:
         if found := publishers.get((need.ecosystem, name)):
             return found
@@ -57,7 +58,8 @@ def _publishers_of(need: Requirement, publishers: Mapping[tuple[str, str], set[s
     return set()
 
 
-def _normal(ecosystem: str, name: str) -> str:
-    if ecosystem in ("pypi", "cargo"):
-        return re.sub(r"[-_.]+", "-", name).lower()
-    return name.lower() if ecosystem in ("nuget", "composer") else name
+@cache
+def _separators() -> dict[str, str]:
+    """By the ecosystem that a file states, what follows a package's name in a longer import."""
+    conventions = (pack.conventions for pack in packs().values())
+    return {each.ecosystem: each.separator for each in conventions if each.separator}

@@ -1,17 +1,23 @@
 """Full-text search that ranks the sources and the open project as if they were one table."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from codecairn.base import fulltext
 from codecairn.base.words import is_unspaced, runs, split_words
+from codecairn.knowledge.query.ranking import best_first
+from codecairn.knowledge.query.sentences import Question, is_sentence, question_of
 from codecairn.knowledge.store.queries import Ranked, Shelf
 from codecairn.knowledge.values import EntryRow, Filter
 
 MAX_SEARCHES = 20
 # Each term is one SELECT of a compound statement, of which SQLite allows 500.
 _MAX_TERMS = 400
+#: A longer text is taken as keywords.
+_MAX_IDEAS = 40
+#: So many of a sentence's matches are weighed in full. Any others follow them.
+_WEIGHED = 150
 
 
 class Found(NamedTuple):
@@ -39,8 +45,11 @@ def search(shelves: Sequence[Shelf], query: str, wanted: Filter, count: int) -> 
     totals: dict[str, int] = {}
     unused: list[str] = []
     for text in searches[:MAX_SEARCHES]:
-        frequencies, left_out = _frequencies(shelves, text)
-        best, totals[text] = _best(shelves, frequencies, wanted, count)
+        if is_sentence(text) and 0 < len((question := question_of(text)).ideas) <= _MAX_IDEAS:
+            (best, totals[text]), left_out = _answers(shelves, question, wanted, count), list[str]()
+        else:
+            frequencies, left_out = _frequencies(shelves, text)
+            best, totals[text] = _best(shelves, frequencies, wanted, count)
         entries += best
         unused += left_out
     entries, is_batch = without_repeats(entries), len(searches) > 1
@@ -54,8 +63,33 @@ def search(shelves: Sequence[Shelf], query: str, wanted: Filter, count: int) -> 
     )
 
 
+def _answers(
+    shelves: Sequence[Shelf], question: Question, wanted: Filter, count: int
+) -> tuple[list[EntryRow], int]:
+    size = sum(shelf.size() for shelf in shelves)
+    frequencies: dict[str, list[int]] = {}
+    weights, rarities = {}, {}
+    for idea in question.ideas:
+        # Stems are sought as the starts of words, since the index has a stemmer of its own.
+        sure = [f'"{term}"' + "*" * (len(term) > 3) for term, s in idea.terms.items() if s > 0.8]
+        others = [f'"{term}"' for term, s in idea.terms.items() if s <= 0.8]
+        for spellings, share in ((others, 0.4), ([f'"{idea.word}"', *sure], 1)):
+            term = f"{{summary detail symbols}} : ({' OR '.join(spellings)})"
+            found = [shelf.frequency(term) for shelf in shelves] if spellings else []
+            if any(found):
+                frequencies[term], weights[term] = found, idea.weight * share
+            # A word that no fact has tells little. The rest count nearly alike.
+            rarities[idea.word] = math.sqrt(1 + _rarity(sum(found), size)) if any(found) else 1
+    entries, total = _best(shelves, frequencies, wanted, max(count, _WEIGHED), weights)
+    return [*best_first(question, rarities, entries[:_WEIGHED]), *entries[_WEIGHED:]][:count], total
+
+
 def _best(
-    shelves: Sequence[Shelf], frequencies: dict[str, list[int]], wanted: Filter, count: int
+    shelves: Sequence[Shelf],
+    frequencies: dict[str, list[int]],
+    wanted: Filter,
+    count: int,
+    weights: Mapping[str, float] = {},
 ) -> tuple[list[EntryRow], int]:
     """The best `count` entries with any of the terms, and how many there are in all."""
     sizes = [shelf.size() for shelf in shelves]
@@ -64,7 +98,12 @@ def _best(
     for at, shelf in enumerate(shelves):
         # BM25 values a term by its rarity on one shelf; this makes that its rarity on all.
         weighted = [
-            (term, _rarity(sum(found), sum(sizes)) / _rarity(found[at], sizes[at]))
+            (
+                term,
+                weights.get(term, 1)
+                * _rarity(sum(found), sum(sizes))
+                / _rarity(found[at], sizes[at]),
+            )
             for term, found in frequencies.items()
             if found[at]
         ]

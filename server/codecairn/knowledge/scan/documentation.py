@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-
 from itertools import takewhile
 
-from codecairn.facts.syntax import Syntax
 from codecairn.base.wording import one_line
 from codecairn.base.words import is_unspaced, split_words
 from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLABLE_KINDS, DECLARATION, TYPE_KINDS, VALUE_KINDS, Symbol
+from codecairn.facts.syntax import Syntax
 from codecairn.knowledge.redaction import redact
 from codecairn.knowledge.scan.source import Source
 from codecairn.knowledge.values import Entry
@@ -133,7 +132,9 @@ def comment_above(syntax: Syntax, line: int) -> str:
             lines[:0] = syntax.source[start:end].decode(errors="replace").split("\n")
             line = first
     plain = (text.strip().strip("/*#|-").strip() for text in lines)
-    return " ".join(takewhile(lambda text: not re.search(r"""[="`{]|\(?\B'""", text), plain)).strip()
+    return " ".join(
+        takewhile(lambda text: not re.search(r"""[="`{]|\(?\B'""", text), plain)
+    ).strip()
 
 
 def _is_remark(file: File, lines: list[str], symbol: Symbol) -> bool:

@@ -234,7 +234,9 @@ def _message(source: Source, arguments: Iterable[Node]) -> str:
             stack += node.children[:1]
         elif node.kind == Kind.CALL and node.receiver and _is_text(node.receiver):
             stack.append(node.receiver)
-        elif node.kind == Kind.CALL and (_FORMATTERS.fullmatch(node.name) or node.dotted == "errors.New"):
+        elif node.kind == Kind.CALL and (
+            _FORMATTERS.fullmatch(node.name) or node.dotted == "errors.New"
+        ):
             stack += node.arguments[:1]
     return ""
 

@@ -8,13 +8,13 @@ from typing import NamedTuple, TypeVar
 
 from codecairn.facts.files import File
 from codecairn.facts.roles import role_of
-from codecairn.knowledge.scan.application.code import Finding
-from codecairn.knowledge.scan.selection import Selection
 from codecairn.knowledge.query.listing import scan_module_id
 from codecairn.knowledge.redaction import redact_address
+from codecairn.knowledge.scan.application.code import Finding
 from codecairn.knowledge.scan.documentation import DOCUMENTED, sentences_of
 from codecairn.knowledge.scan.outline import Outline, Use
 from codecairn.knowledge.scan.reading import Reading
+from codecairn.knowledge.scan.selection import Selection
 from codecairn.knowledge.scan.source import conventions_of
 from codecairn.knowledge.values import SCANNED, Dependency, Entry, Part
 from codecairn.knowledge.wording import listed, shorten

@@ -19,11 +19,11 @@ from codecairn.files.paths import read_bytes
 from codecairn.files.text import source_text
 from codecairn.files.watch.stamps import Stamp
 from codecairn.index.graph import Graph
-from codecairn.knowledge.scan.application.catalogue import Application
-from codecairn.knowledge.scan.application.code import Finding
 from codecairn.index.live import Index
 from codecairn.index.view import View
 from codecairn.knowledge.redaction import redact, redact_address
+from codecairn.knowledge.scan.application.catalogue import Application
+from codecairn.knowledge.scan.application.code import Finding
 from codecairn.knowledge.scan.documents import (
     decision_entry,
     is_decision_record,
@@ -114,7 +114,9 @@ class ProjectScan:
         """Each module has the time of its newest file."""
         documents = {path: found for path, (_, found) in sorted(self._documents.items())}
         manifests = {p: found for p, found in documents.items() if isinstance(found, Manifest)}
-        decisions = [Finding(path, found) for path, found in documents.items() if isinstance(found, Entry)]
+        decisions = [
+            Finding(path, found) for path, found in documents.items() if isinstance(found, Entry)
+        ]
         readme = next((found for found in documents.values() if isinstance(found, str)), "")
         parts = assemble(repo, self._files, [*self._application.findings, *decisions])
         now = timestamp()

@@ -19,7 +19,14 @@ from codecairn import __version__
 from codecairn.base.database import Connection, Database, run_script
 from codecairn.base.fulltext import TOKENIZER, searchable
 from codecairn.base.wording import shortened
-from codecairn.knowledge.components import files_by_component, path_key, route_key, target_key
+from codecairn.knowledge.components import (
+    bare_route,
+    files_by_component,
+    method_of,
+    path_key,
+    route_key,
+    target_key,
+)
 from codecairn.knowledge.values import SCANNED, Contents, Entry, Part, seconds_of
 
 # What a file may say is unbounded; what an answer shows is not.
@@ -43,9 +50,10 @@ CREATE VIRTUAL TABLE search USING fts5(
     summary, detail, symbols, files, content='', tokenize="{TOKENIZER}");
 CREATE TABLE links (
     part INT, from_component TEXT, to_component TEXT, relation TEXT, from_keys TEXT, to_key TEXT,
-    route TEXT, internal INT);
+    route TEXT, bare TEXT, internal INT, method TEXT, file TEXT, line INT);
 CREATE INDEX links_by_part ON links (part);
 CREATE INDEX links_by_route ON links (route) WHERE route != '';
+CREATE INDEX links_by_bare ON links (bare) WHERE bare != '';
 CREATE TABLE builds (unit INT, repo TEXT, at REAL);
 CREATE INDEX builds_by_repo ON builds (repo);
 CREATE TABLE summaries (unit INT, repo TEXT, text TEXT, at REAL, generated INT);
@@ -209,7 +217,7 @@ def _insert_part(db: Connection, unit: int | None, part: Part, built: str) -> No
         "INSERT INTO search (rowid, summary, detail, symbols, files) VALUES (?, ?, ?, ?, ?)",
         map(_words, texts),
     )
-    db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?, ?)", _links(part_id, part))
+    db.executemany(f"INSERT INTO links VALUES (?{', ?' * 11})", _links(part_id, part))
 
 
 def _links(part_id: int | None, part: Part) -> Iterator[tuple[object, ...]]:
@@ -219,7 +227,10 @@ def _links(part_id: int | None, part: Part) -> Iterator[tuple[object, ...]]:
         said = _short(link.from_component, link.to_component, link.relation)
         from_keys = "\n".join(path_key(path[:_NAME]) for path in files)
         to_key = target_key(link, files[0] if files else "")[:_NAME]
-        yield part_id, *said, from_keys, to_key, route_key(said[1]), bool(link.from_file)
+        route = route_key(said[1])
+        spelt = from_keys, to_key, route, route and bare_route(said[1]), bool(link.from_file)
+        place = link.from_file[:_NAME] if route else "", link.line
+        yield part_id, *said, *spelt, link.method or method_of(said[1]), *place
 
 
 def _insert_repos(db: Connection, unit: int | None, contents: Contents) -> None:

@@ -30,8 +30,9 @@ _SHOWN = """p.wins AND NOT (p.repo = :open AND (
     p.origin = :whole OR p.origin || ' ' || p.slot IN (SELECT value FROM json_each(:slots))))"""
 _WANTED = f"""{_SHOWN} AND (:repo = '' OR p.repo = :repo)
     AND (:category = '' OR f.category = :category) AND f.confidence >= :confidence"""
-_LINK = """SELECT p.module, p.repo, l.from_component, l.to_component, l.relation, l.from_keys,
-    l.to_key, l.route, l.internal FROM links l CROSS JOIN parts p ON p.id = l.part"""
+_LINK = """SELECT p.module, p.repo, l.from_component, l.to_component, l.relation, l.method,
+    l.file, l.line, l.from_keys, l.to_key, l.route, l.bare, l.internal
+    FROM links l CROSS JOIN parts p ON p.id = l.part"""
 # Generated rows about a repo come from its newest build alone.
 _LATEST = """NOT (t.repo = :open AND :whole != '-') AND t.unit IN (
     SELECT unit FROM builds b WHERE b.repo = t.repo
@@ -58,6 +59,8 @@ class Link(NamedTuple):
     from_keys: list[str]
     to_key: str
     route: str
+    #: The route without what a base URL may hold.
+    bare: str
     scanned: bool
 
 
@@ -196,10 +199,13 @@ class Shelf:
     def links_of_module(self, module_id: str) -> list[Link]:
         return self._links("l.part IN (SELECT id FROM parts WHERE module = :name)", name=module_id)
 
-    def links_by_route(self, prefix: str) -> list[Link]:
+    def links_by_route(self, prefix: str, bare: str) -> list[Link]:
+        """Rows whose route starts with the one, or whose bare route starts with the other."""
         return self._links(
-            "l.route != '' AND l.route >= :prefix AND l.route < :prefix || char(1114111)",
+            """(l.route != '' AND l.route >= :prefix AND l.route < :prefix || char(1114111))
+            OR (l.bare != '' AND l.bare >= :bare AND l.bare < :bare || char(1114111))""",
             prefix=prefix,
+            bare=bare,
         )
 
     def _links(self, test: str, **given: str) -> list[Link]:
@@ -211,9 +217,12 @@ class Shelf:
                     from_component=row[2],
                     to_component=row[3],
                     relation=row[4],
+                    method=row[5],
+                    file=row[6],
+                    line=row[7],
                 ),
-                row[5].split("\n") if row[5] else [],
-                *row[6:],
+                row[8].split("\n") if row[8] else [],
+                *row[9:],
             )
             for row in self._ask(f"{_LINK} WHERE ({test}) AND {_SHOWN}", None, **given)
         ]

@@ -10,6 +10,7 @@ from codecairn.analysis.impact.report import Section as ImpactSection
 from codecairn.analysis.search.query import SearchType
 from codecairn.base.status import Progress, no_progress
 from codecairn.files.journal import recover
+from codecairn.knowledge.knowledge_base import KnowledgeBase
 from codecairn.workspace.code.context import TaskContext, find_context
 from codecairn.workspace.code.definition import ImpactResult, ReadResult, find_impact, read_source
 from codecairn.workspace.code.diff import Diff, assess_diff
@@ -99,10 +100,12 @@ class Code:
         section: DiffSection | None = None,
         limit: int = 10,
         offset: int = 0,
+        knowledge: KnowledgeBase | None = None,
     ) -> Diff:
+        """With `knowledge`, it also names other repos' requests for the routes that changed."""
         found = find_base(self._workspace.root, base.strip() or "HEAD")
         with self.saved_question() if saved_only else self.question() as asked:
-            return assess_diff(asked, found, section, limit, offset)
+            return assess_diff(asked, found, section, limit, offset, knowledge)
 
     def history(self, symbol_name: str, limit: int = 10, offset: int = 0) -> History:
         with self.question() as asked:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import accumulate
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from codecairn.analysis.affected_tests.commands import commands_of
 from codecairn.analysis.affected_tests.reach import TestRow, spread, test_rows
@@ -12,11 +12,14 @@ from codecairn.analysis.diff.base import Base
 from codecairn.analysis.diff.changes import Change
 from codecairn.analysis.diff.leftovers import LeftoverRow, leftover_rows
 from codecairn.analysis.diff.report import BrokenRow, ChangeRow, broken_rows, change_rows
+from codecairn.analysis.diff.routes import route_changes
 from codecairn.analysis.entrypoints import EntryRow, entry_rows, reaching
 from codecairn.analysis.impact.callers import Level
 from codecairn.analysis.rows import symbol_row
 from codecairn.base.errors import IndexBuilding
 from codecairn.base.results import Result, SymbolRow
+from codecairn.knowledge.callers import NO_CALLERS, CallerRow, callers_of
+from codecairn.knowledge.knowledge_base import KnowledgeBase
 from codecairn.memory.values import KnownFact, MemoBrief, MemoRow
 from codecairn.workspace.code.question import Question
 
@@ -24,6 +27,7 @@ Section = Literal[
     "changed",
     "broken",
     "leftovers",
+    "elsewhere",
     "tests",
     "test_files",
     "untested",
@@ -51,6 +55,9 @@ class Diff(Result, frozen=True, kw_only=True):
     total_leftovers: int = 0
     #: Those in code, templates and configuration, which come first.
     breaking_leftovers: int = 0
+    #: Other repos' requests for the routes that are gone or changed, from the knowledge base.
+    elsewhere: tuple[CallerRow, ...] = ()
+    total_elsewhere: int = 0
     routes: tuple[EntryRow, ...] = ()
     total_routes: int = 0
     tests: tuple[TestRow, ...]
@@ -68,7 +75,12 @@ class Diff(Result, frozen=True, kw_only=True):
 
 
 def assess_diff(
-    asked: Question, base: Base, section: Section | None, limit: int, offset: int
+    asked: Question,
+    base: Base,
+    section: Section | None,
+    limit: int,
+    offset: int,
+    knowledge: KnowledgeBase | None,
 ) -> Diff:
     if not asked.view.complete:
         raise IndexBuilding("A diff needs the whole index", "Ask again in a moment.")
@@ -79,12 +91,16 @@ def assess_diff(
     files = list(dict.fromkeys(test.symbol.file for test in tests))
     changed = [*(change for change in changes if not change.implied), *found.file_changes]
     routes = reaching(graph, effects.seeds)
+    others = NO_CALLERS
+    if knowledge and knowledge.settings.has_sources:
+        others = callers_of(knowledge, route_changes(index, graph, found.old, changes))
     lists: dict[str, tuple[Sequence[Any], Any]] = {
         "changed": (changed, change_rows),
         "layout_only": (found.layout_only, _as_they_are),
         "unjudged": (found.unjudged, _as_they_are),
         "broken": (found.broken, partial(broken_rows, changes=changes)),
         "leftovers": (leftovers, leftover_rows),
+        "elsewhere": (others.rows, _as_they_are),
         "tests": (spread(tests), test_rows),
         "test_files": (files, _as_they_are),
         "untested": (effects.untested, lambda _, some: [symbol_row(graph, s) for s in some]),
@@ -101,13 +117,13 @@ def assess_diff(
     commands = commands_of(graph, asked.root, index.listing(), effects.selection)
     result = Diff(
         base=base.commit[:12],
-        risk=effects.risk,
-        risk_reasons=effects.reasons,
+        risk=max(effects.risk, others.risk, key=get_args(Level).index),
+        risk_reasons=(*others.reasons, *effects.reasons),
         test_commands=commands.lines,
         breaking_leftovers=sum(leftover.breaks for leftover in leftovers),
         memos=(),
         next_offset=offset + limit if offset + limit < fields[f"total_{paged}"] else 0,
-        notes=(*commands.notes, *found.notes, *routes.notes),
+        notes=(*commands.notes, *found.notes, *routes.notes, *others.notes),
         **fields,
     )
     result = asked.with_memos(result, [change.symbol for change in changes], found.paths)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from codecairn.base.paths import folder_of
-from codecairn.ecosystems.ecosystem import Ecosystem, Manifest, Program
+from codecairn.ecosystems.ecosystem import Ecosystem, Manifest, Program, with_hyphens
 from codecairn.ecosystems.formats import list_at, parse_ini, parse_toml, table_at, text_at
 from codecairn.ecosystems.testing import (
     Definition,
@@ -151,6 +151,7 @@ ECOSYSTEMS = (
             "Pipfile": _pipfile,
         },
         registry="pypi",
+        normal_name=with_hyphens,
         frameworks="django flask fastapi starlette aiohttp tornado celery sqlalchemy pydantic "
         "click typer numpy pandas torch tensorflow scikit-learn pytest",
         indexed={"pyproject.toml": parse_toml, "setup.cfg": str},

@@ -127,9 +127,13 @@ class Application:
             yield _Work(("routes", path), path, (_plain(own), context), run)
         for command in (entry for entry in entries if entry.kind == "command"):
             name = "command", command.name, command.file
-            yield _Work(name, command.file, _plain(command), partial(command_findings, command=command))
+            yield _Work(
+                name, command.file, _plain(command), partial(command_findings, command=command)
+            )
         for path, known in _grouped(settings, lambda setting: setting.place.file).items():
-            yield _Work(("settings", path), path, _plain(known), partial(setting_findings, known=known))
+            yield _Work(
+                ("settings", path), path, _plain(known), partial(setting_findings, known=known)
+            )
         told = frozenset(setting.name for setting in settings)
         handovers = (h for h in handovers_of(graph) if is_product(h.producer.file))
         for same in _grouped(handovers, lambda handover: handover.consumer.id).values():

@@ -64,7 +64,9 @@ def _finding(code: Code, routes: list[EntryPoint], context: Context) -> Finding:
     names = [f"{use.method} {use.path}" for use in uses]
     declaration = declaration_of(code.sources, route) if route.framework else None
     if handler is None:
-        return Finding(route.file, None, uses) if not declaration else _bare(code, uses, declaration)
+        return (
+            Finding(route.file, None, uses) if not declaration else _bare(code, uses, declaration)
+        )
     # A function written in place is a copy of the definition around it.
     is_named = handler.kind != "route" and handler.index > 0
     purpose = [re.sub(rf"^{re.escape(handler.name)} ", "", s) for s in code.sentences(handler)]
@@ -158,7 +160,12 @@ def _delegates(code: Code, handler: Symbol) -> Iterator[tuple[Symbol, Node]]:
         if edge.confidence != POSSIBLE and edge.site >= 0 and target.kind == "function":
             call = source.call_of(source.body.sites[edge.site])
             is_returned = call and call.node.parent and call.node.parent.kind == Kind.RETURN
-            if call and is_returned and call.argument(0).written == request and target is not handler:
+            if (
+                call
+                and is_returned
+                and call.argument(0).written == request
+                and target is not handler
+            ):
                 yield target, call.node
 
 
@@ -166,9 +173,7 @@ def _delegation(code: Code, handler: Symbol, delegate: Symbol, call: Node) -> st
     when = circumstances(code.scanned(handler.file), call, handler).when
     guarded = _guarding(code, handler_guards(code.sources, delegate))[0].removesuffix(".")
     return (
-        delegate.name
-        + f" when {when}" * ("method" in when)
-        + f" (g{guarded[1:]})" * bool(guarded)
+        delegate.name + f" when {when}" * ("method" in when) + f" (g{guarded[1:]})" * bool(guarded)
     )
 
 

@@ -72,7 +72,9 @@ def _findings(code: Code, model: Symbol, kind: ModelKind) -> Iterator[Finding]:
         yield finding(
             f"{subject} has the relations {listed(list(relations), 8)}",
             "; ".join(text for text in told if text in kept) + ".",
-            sentence("Also", (n for n, t in zip(relations, told, strict=True) if t not in kept), 40),
+            sentence(
+                "Also", (n for n, t in zip(relations, told, strict=True) if t not in kept), 40
+            ),
         )
     if rules := [f"`{code.quote(node, 140)}`" for node in validations_of(sources, model)]:
         yield finding(

@@ -25,7 +25,9 @@ def request_findings(graph: Graph, path: str) -> list[Finding]:
     }
     entry = None
     if leaving:
-        told = [f"{c.owner.qualified}: {name} (line {c.request.line})" for name, c in leaving.items()]
+        told = [
+            f"{c.owner.qualified}: {name} (line {c.request.line})" for name, c in leaving.items()
+        ]
         summary = f"{path.rpartition('/')[2]} requests {listed(list(leaving), 4)}"
         owners = [client.owner.qualified for client in leaving.values() if client.owner.index]
         detail = [sentence("In", told, 20, "; ")]

@@ -58,7 +58,9 @@ def known_settings(graph: Graph) -> list[Known]:
     """A key that only passes on an environment variable is told with that variable."""
     settings = list(settings_of(graph))
     by_symbol = {s.id: each for each in settings for s in (each.symbol, *each.holders)}
-    defining = {s.symbol.file for s in settings if _is_defined(s.symbol) and not _is_variable(s.symbol)}
+    defining = {
+        s.symbol.file for s in settings if _is_defined(s.symbol) and not _is_variable(s.symbol)
+    }
 
     def is_ours(path: str) -> bool:
         is_code = role_of(path) in ("source", "templates") or path in defining
@@ -133,7 +135,7 @@ def named_variable_findings(
             source = code.sources[use.file]
             binding = binding_at(source, source.syntax.at(use.line, use.column))
             feeds = (binding.target.dotted.partition(".")[2],) if binding else ()
-            default = _shown(code, binding.default, f"{name} {feeds[0]}") if binding else ""
+            default = _shown(code, binding.default, " ".join([*feeds, name])) if binding else ""
             setting = Known(name, True, use, None, feeds, ())
             found.append(_finding(setting, default, code.sentences(constant)))
     return found
@@ -147,7 +149,9 @@ def _in_code(code: Code, setting: Known, defaults: dict[int, Node | None]) -> Fi
     if at.start in defaults:
         default = defaults[at.start]
     else:
-        pair = next((n for n in (at, *at.ancestors()) if n.kind in (Kind.PAIR, Kind.ASSIGNMENT)), at)
+        pair = next(
+            (n for n in (at, *at.ancestors()) if n.kind in (Kind.PAIR, Kind.ASSIGNMENT)), at
+        )
         default = pair.child("value")
         if holder and holder.kind == "field":
             declared = f"Declared as `{source.quote.signature(holder)}`."
@@ -165,7 +169,9 @@ def _in_configuration(code: Code, setting: Known) -> Finding:
     written = "" if setting.is_variable or not setting.holder else setting.holder.signature
     value = re.split(r"\s*[=:]\s*", written, maxsplit=1)[1:]
     text = value[0].strip("\"', ") if value else ""
-    return _finding(setting, text and (text if is_harmless_value(text, setting.name) else WITHHELD), [])
+    return _finding(
+        setting, text and (text if is_harmless_value(text, setting.name) else WITHHELD), []
+    )
 
 
 def _shown(code: Code, default: Node | None, name: str) -> str:
@@ -179,7 +185,9 @@ def _finding(setting: Known, default: str, purpose: list[str], declared: str = "
     subject = f"Setting {setting.name}"
     if setting.is_variable:
         subject += " is an environment variable"
-        subject += ", with a default" if default == WITHHELD else f", default `{default}`" * bool(default)
+        subject += (
+            ", with a default" if default == WITHHELD else f", default `{default}`" * bool(default)
+        )
     elif default and default != WITHHELD:
         subject += f" is `{default}`"
     summary, rest = with_purpose(subject, purpose)

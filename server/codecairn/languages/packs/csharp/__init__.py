@@ -52,6 +52,7 @@ class CSharpRules(NamespaceRules):
 
 _CONVENTIONS = Conventions(
     ecosystem="dotnet",
+    separator=".",
     not_a_library=r"System(?:\..*)?",
     library=r"[^.]+(?:\.[^.]+)?",
     import_statement="using_directive",

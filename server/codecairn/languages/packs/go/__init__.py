@@ -31,6 +31,7 @@ _LAYOUT = Layout(
 
 _CONVENTIONS = Conventions(
     ecosystem="go",
+    separator="/",
     not_a_library=r"[^./]*(?:/.*)?",
     library=".+",
     imports_folders=True,

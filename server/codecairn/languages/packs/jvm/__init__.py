@@ -20,6 +20,7 @@ _JAVA_LAYOUT = Layout(
 
 CONVENTIONS = Conventions(
     ecosystem="jvm",
+    separator=".",
     not_a_library=r"(?:javax?|kotlin|scala)\..*",
     library=r"[^.]+(?:\.[^.]+){0,2}",
     import_statement="import_declaration",

@@ -11,6 +11,7 @@ from codecairn.languages.packs.python.syntax_table import SYNTAX
 
 _CONVENTIONS = Conventions(
     ecosystem="python",
+    separator=".",
     not_a_library=rf"[._].*|(?:{'|'.join(sys.stdlib_module_names)})(?:\..*)?",
     module_registry="pypi",
     package_files=("__init__.py",),

@@ -15,6 +15,7 @@ from codecairn.languages.packs.typescript.syntax_table import SYNTAX
 _RULES = ScriptRules()
 _CONVENTIONS = Conventions(
     ecosystem="npm",
+    separator="/",
     not_a_library=r"node:.*|(?:assert|buffer|child_process|crypto|dns|events|fs|https?|net|os|path"
     r"|process|querystring|readline|stream|tls|url|util|worker_threads|zlib)(?:/.*)?|[./~#$].*|@/.*",
     library="(?:@[^/]*/)?[^/]*",
