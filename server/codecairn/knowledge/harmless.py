@@ -44,7 +44,7 @@ _NAME = re.compile(r"[A-Za-z]+(?:[-_.:][A-Za-z]+)*(?::\d{1,3},\d{1,2})?")
 _ACCESS_RULE = re.compile(
     r"(?:(?:has|is|permit|deny)[A-Za-z]+\((?:'[A-Za-z_.:-]+',? ?)*\)(?: and | or )?)+"
 )
-_SETTINGS = re.compile(r"(?i)config|settings|env|attr")
+_SETTINGS = re.compile(r"(?i)config|setting|env|attr")
 
 
 def is_harmless(literal: Node, text: str, about: str = "") -> bool:

@@ -37,7 +37,10 @@ def refusal_of(call: Node) -> Refusal | None:
         status = _status(keyed) if _TAKING.fullmatch(name) or name == "render" else 0
     elif not (status := _status_in_name(call)) and _TAKING.fullmatch(name):
         is_logged = call.receiver is not None and "log" in call.receiver.name.lower()
-        status = 0 if is_logged else next(filter(None, map(_status, call.arguments[:3])), 0)
+        is_length = name == "String" and not call.arguments[1:]
+        status = (
+            0 if is_logged or is_length else next(filter(None, map(_status, call.arguments[:3])), 0)
+        )
     if not status:
         return None
     # As in `res.status(404).json({error: "..."})`.
@@ -47,7 +50,7 @@ def refusal_of(call: Node) -> Refusal | None:
 
 def _status(node: Node) -> int:
     if node.kind == Kind.NUMBER:
-        return int(node.text) if re.fullmatch(r"[45]\d\d", node.text) else 0
+        return int(node.text) if node.text in map(str, _STATUSES.values()) else 0
     is_symbol = node.kind == Kind.STRING and node.written.startswith(":")
     if not is_symbol and not (
         node.kind == Kind.MEMBER and re.search("(?i)status|http", node.dotted)

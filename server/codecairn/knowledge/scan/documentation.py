@@ -26,7 +26,7 @@ _EMPTY_WORDS = frozenset(
 _NOT_PROSE = re.compile(
     r"""(?:^|\s)(?:@(?!link|code|linkcode|deprecated|brief)[a-zA-Z]+\b(?!/)"""
     r"""|:(?:param|type|returns?|rtype|raises?)\b"""
-    r"|\.\. (?:[\w-]+::|_)|>>>|```|!\[|#{1,3} [A-Z]"
+    r"|swagger:\w|\.\. (?:[\w-]+::|_)|>>>|```|!\[|#{1,3} [A-Z]"
     r"|(?:Args|Arguments|Parameters|Returns|Examples?|Usage)(?::| -{3})"
     r"|<(?:pre|img|param|returns|example)\b)"
 )
@@ -42,6 +42,7 @@ _HEADING = re.compile(r" [=~^-]{4,}$")
 _SPAN = re.compile(r"`[^`]*`")
 # An indented example runs into the sentence before it.
 _CODE = re.compile(r" // |\) \{| := |\) == ")
+_LIKE_CODE = re.compile(r"""[="`{]|\B'""")
 _CUT_VALUE = 120
 _MARKUP = (
     (re.compile(r"\{@link\w* +[^}|\s(]+[| ]+([^}]+)\}"), r"\1"),
@@ -131,10 +132,10 @@ def comment_above(syntax: Syntax, line: int) -> str:
         if last == line - 1 and not syntax.source[syntax.offset(first, 0) : start].strip():
             lines[:0] = syntax.source[start:end].decode(errors="replace").split("\n")
             line = first
-    plain = (text.strip().strip("/*#|-").strip() for text in lines)
-    return " ".join(
-        takewhile(lambda text: not re.search(r"""[="`{]|\(?\B'""", text), plain)
-    ).strip()
+    plain = filter(None, (text.strip().strip("/*#|-").strip() for text in lines))
+    prose = " \n".join(takewhile(lambda text: not _LIKE_CODE.search(text), plain))
+    # A heading has no full stop.
+    return one_line(re.sub(r"(?<=\w) \n(?=[A-Z][a-z])", ". ", prose))
 
 
 def _is_remark(file: File, lines: list[str], symbol: Symbol) -> bool:

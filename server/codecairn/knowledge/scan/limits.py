@@ -44,7 +44,8 @@ def _names_a_limit(name: str) -> bool:
 
 def _is_quantity(code: str) -> bool:
     """Whether it is made of numbers, arithmetic and units of time."""
-    names = re.findall(r"\b[A-Za-z_]\w*", code)
+    # What is called with a keyword, as in `td(hours=1)`, is judged by that keyword.
+    names = re.findall(r"\b[A-Za-z_]\w*\b(?!\(\w+=)", code)
     are_units = all(n in _TIME_MODULES or TIME_WORDS.intersection(split_words(n)) for n in names)
     return are_units and bool(re.search(r"\b\d", code) and _ARITHMETIC.fullmatch(code))
 

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from codecairn.facts.files import File
-from codecairn.facts.roles import role_of
 from codecairn.knowledge.query.listing import scan_module_id
 from codecairn.knowledge.redaction import redact_address
 from codecairn.knowledge.scan.application.code import Finding
@@ -56,14 +55,14 @@ def assemble(repo: str, files: Mapping[str, Scanned], findings: Sequence[Finding
     for path in sorted(files.keys() | added.keys()):
         members[module_of(path)].append(path)
     design = _Design(files)
-    selection = Selection(findings, [path for path in files if role_of(path) == "source"])
+    selection = Selection(findings, {path: each.outline.file for path, each in files.items()})
     parts = []
     for module_id, paths in sorted(members.items()):
         code = [path for path in paths if path in files]
         entries = [] if selection.is_service else [*design.of_module(module_id, code)]
         links: set[Dependency] = set()
         for path in paths:
-            entries += [finding.entry for finding in added[path] if finding.entry]
+            entries += selection.of_findings(added[path])
             if path in files:
                 entries += selection.of_file(path, design.of_file(path), files[path].reading)
                 links.update(_dependencies(files, path, design.foreign[path], added[path]))

@@ -53,7 +53,9 @@ def is_inline_test(qualified: str) -> bool:
 
 def read_files(files: Sequence[File]) -> Iterator[Reading]:
     """In their order."""
-    return map(_read, map(Source, files, syntaxes_of(files)))
+    wanted = [file for file in files if not _tells_nothing(file)]
+    readings = dict(zip(wanted, map(_read, map(Source, wanted, syntaxes_of(wanted))), strict=True))
+    return (readings.get(file, Reading()) for file in files)
 
 
 def read_file(file: File) -> Reading:
@@ -63,7 +65,7 @@ def read_file(file: File) -> Reading:
 def _read(source: Source) -> Reading:
     try:
         reading = Reading(imports=_imports(source))
-        if _tells_nothing(source):
+        if source.conventions.is_markup or is_marked_generated(source.syntax.source):
             return reading
         reading = reading._replace(role=source.quote.prose(source.file.symbols[0].doc))
         limits = list(limit_entries(source))
@@ -89,12 +91,10 @@ def _read(source: Source) -> Reading:
         return Reading(failed=True)
 
 
-def _tells_nothing(source: Source) -> bool:
-    """Markup, generated or bundled code, and prose such as release notes and agents' skills."""
-    file = source.file
+def _tells_nothing(file: File) -> bool:
+    """Bundles, data, and prose such as release notes and agents' skills."""
     is_aside = role_of(file.path) in ("docs", "config", "locales", "assets", "data", "migrations")
-    is_made = is_marked_generated(source.syntax.source) or is_bundled(file)
-    return source.conventions.is_markup or is_aside or is_made
+    return is_aside or is_bundled(file)
 
 
 def _imports(source: Source) -> frozenset[str]:

@@ -32,6 +32,8 @@ class Finding(NamedTuple):
     routes: tuple[RouteUse, ...] = ()
     #: The definitions whose comments it tells, each as its file and qualified name.
     covers: tuple[tuple[str, str], ...] = ()
+    #: It is about how the code works inside, and so is of no interest in a service's pages.
+    is_inner: bool = False
 
 
 class Code:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from codecairn.analysis.entrypoints import EntryPoint
-from codecairn.facts.edges import POSSIBLE, Edge, via_name
+from codecairn.facts.edges import EXACT, POSSIBLE, Edge, via_name
 from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, Symbol
 from codecairn.facts.syntax import Kind, Node
 from codecairn.frameworks.contracts.definitions import definition_of
@@ -204,16 +204,30 @@ def _outlined(code: Code, model: Symbol) -> str:
 def _failures(code: Code, answering: list[Symbol]) -> Iterator[str]:
     """Those of its own code, and those that end the request from a function that it calls."""
     found: dict[int, dict[str, None]] = defaultdict(dict)
-    called = (code.graph.symbol(e.target) for e in _calls(code, answering[0]) if e.confidence < 1)
+    syntax = code.sources[answering[0].file].syntax
+    called = (
+        code.graph.symbol(edge.target)
+        for edge in _calls(code, answering[0])
+        if edge.confidence == EXACT and not _may_be_caught(syntax.at(edge.line, edge.column))
+    )
     for symbol in dict.fromkeys([*answering, *(s for s in called if s.kind in CALLABLE_KINDS)]):
-        if function := definition_of(code.sources[symbol.file], symbol):
-            for node, status, message in refusals_in(code.scanned(symbol.file), function):
-                is_returned = any(outer.kind == Kind.RETURN for outer in node.ancestors())
-                if (symbol in answering or not is_returned) and (status != 500 or message):
-                    found[status][message] = None
+        function = definition_of(code.sources[symbol.file], symbol)
+        refusals = refusals_in(code.scanned(symbol.file), function) if function else ()
+        for node, status, message in refusals:
+            exits = {outer.kind for outer in node.ancestors()}
+            is_lost = Kind.RETURN in exits and symbol not in answering
+            is_lost = is_lost or (Kind.RAISE in exits and _may_be_caught(node))
+            if not is_lost and (status != 500 or message):
+                found[status][message] = None
     for status, messages in sorted(found.items()):
         quoted = [f'"{shorten(message, 90)}"' for message in messages if message]
         yield f"{status} {listed(quoted, 3)}".rstrip()
+
+
+def _may_be_caught(node: Node) -> bool:
+    return any(
+        o.kind == Kind.TRY and o.child("handler") and i.role == "body" for o, i in node.guards()
+    )
 
 
 def _reached(code: Code, handler: Symbol) -> list[Symbol]:

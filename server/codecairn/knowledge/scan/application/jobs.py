@@ -46,7 +46,7 @@ def handover_findings(code: Code, handovers: Sequence[Handover]) -> list[Finding
     summary = f"{does.format(consumer.qualified)} {listed(producers, 4)}"
     files = [consumer.file, *(each.producer.file for each in handovers[:4])]
     entry = entry_of("behavior", summary, detail, 0.9, files, [consumer.qualified, *producers[:4]])
-    return [Finding(consumer.file, entry)]
+    return [Finding(consumer.file, entry, is_inner=kind != JOB)]
 
 
 def _help(code: Code, command: EntryPoint) -> list[str]:

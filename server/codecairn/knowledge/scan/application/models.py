@@ -49,13 +49,15 @@ def _findings(code: Code, model: Symbol, kind: ModelKind) -> Iterator[Finding]:
 
     columns = columns_of(sources, model)
     fields = [] if columns else fields_of(sources, model)
-    if names := columns or [field.name for field in fields]:
-        declared = [_declaration(code, field) for field in fields]
+    names = columns or [field.name for field in fields]
+    declared = [_declaration(code, field) for field in fields]
+    # One field that may hold anything makes no schema.
+    if names[1:] or any(re.search(r"[(@]", text) for text in declared):
         # Those with a constraint or a relation say most.
         telling = sorted(declared, key=lambda text: not re.search(r"\d|\([A-Z]|@|uniq|requ", text))
         kept = set(_fitting(telling))
         yield finding(
-            f"{subject} has the fields {listed(names, 8)}",
+            f"{subject} has {'fields that include' if columns else 'the fields'} {listed(names, 8)}",
             purpose,
             "; ".join(f"`{text}`" for text in declared if text in kept) + "." * bool(kept),
             sentence(

@@ -30,8 +30,11 @@ from codecairn.knowledge.scan.application.code import (
 from codecairn.knowledge.scan.documentation import comment_above, sentences_of
 from codecairn.knowledge.scan.environment import defaults_in
 from codecairn.knowledge.scan.reading import is_product
-from codecairn.knowledge.scan.source import runs_code
+from codecairn.knowledge.scan.source import Source, runs_code
 from codecairn.languages.registry import packs
+
+#: The configuration of a build or a test tool, which is written as code.
+_TOOLING = re.compile(r"\.config\.\w+$")
 
 
 class Place(NamedTuple):
@@ -64,11 +67,12 @@ def known_settings(graph: Graph) -> list[Known]:
 
     def is_ours(path: str) -> bool:
         is_code = role_of(path) in ("source", "templates") or path in defining
-        return is_code and is_product(path) and not role_by_place(path)
+        return is_code and is_product(path) and not (role_by_place(path) or _TOOLING.search(path))
 
     def readers(setting: Setting) -> list[Symbol]:
         found = (graph.symbol(edge.source) for edge in setting.reads)
-        return [_user(graph, s) for s in found if is_ours(s.file) and s.id not in by_symbol]
+        others = (s for s in found if s.id not in by_symbol and s.kind != "setting")
+        return [_user(graph, s) for s in others if is_ours(s.file)]
 
     known, fed = [], set[int]()
     for setting in settings:
@@ -155,13 +159,21 @@ def _in_code(code: Code, setting: Known, defaults: dict[int, Node | None]) -> Fi
         default = pair.child("value")
         if holder and holder.kind == "field":
             declared = f"Declared as `{source.quote.signature(holder)}`."
-    comment = source.quote.prose(comment_above(source.syntax, line))
-    purpose = [] if names_a_secret(setting.name) else sentences_of(comment)
+    purpose = [] if names_a_secret(setting.name) else _comment(source, line)
     shown = _shown(code, default, setting.name)
-    is_told = shown not in ("", WITHHELD) and (purpose or is_limit(setting.name))
+    is_told = shown not in ("", WITHHELD) and is_limit(setting.name)
     if not (setting.is_variable or setting.users or is_told):
         return None
     return _finding(setting, shown, purpose, declared)
+
+
+def _comment(source: Source, line: int) -> list[str]:
+    """One that stands above several lines, or is only a heading, is not about this setting."""
+    following = source.syntax.source[source.syntax.offset(line + 1, 0) :].partition(b"\n")[0]
+    comment = comment_above(source.syntax, line)
+    if re.match(rb"""\s*["'\w]+\s*(?:=|:)""", following) or len(comment.split()) < 4:
+        return []
+    return sentences_of(source.quote.prose(comment))
 
 
 def _in_configuration(code: Code, setting: Known) -> Finding:
