@@ -187,11 +187,12 @@ def test_a_route_is_a_fact_and_leads_to_its_callers_in_other_repos(root, tmp_pat
     scripts = '[project]\nname = "shop"\n[project.scripts]\nshop-pay = "app.pay:charge"\n'
     write_files(root, {"app/pay.py": PAY, "app/routes.py": routes, "pyproject.toml": scripts})
     with connect(root, CODECAIRN_DB_PATH=tmp_path / "web.db") as ask:
-        route = ask("search_codebase", query="/orders")["facts"][0]
+        route = ask("search_codebase", query="/orders", repo_name=root.name)["facts"][0]
         impact = ask("get_component_impact", component_name="app/routes.py")
         assert ask.found("shop-pay") == ["Command `shop-pay` runs charge"]
-    assert route["summary"] == "Route POST /orders/<int:id> is handled by place"
-    assert route["detail"].startswith("Takes the money first. It calls charge.")
+    assert (
+        route["summary"] == "Route POST /orders/<int:id> is handled by place: Takes the money first"
+    )
     assert [(row["relation"], row["to_component"]) for row in impact["dependencies"]] == [
         ("serves", "/orders/<int:id>"),
         ("imports", "app.pay"),

@@ -128,13 +128,12 @@ def test_python_values(scan):
         }
     )
     assert set(facts) == {
-        'settings.py reads the environment variable PORT, default `"8000"`',
-        "settings.py reads the environment variable REGION, with a default",
-        "settings.py reads the environment variable DATABASE_URL",
-        "TOKEN_TTL is `timedelta(minutes=15)`",
+        'Setting PORT is an environment variable, default `"8000"`',
+        "Setting REGION is an environment variable, with a default",
+        "Setting DATABASE_URL is an environment variable",
+        "Setting TOKEN_TTL is `timedelta(minutes=15)`",
         "fetch defaults `timeout` to `2.5`",
-        "fetch reads the environment variable OFFLINE",
-        "fetch sets the environment variable MODE",
+        "Setting OFFLINE is an environment variable",
         "fetch makes up to 3 attempts",
         "fetch passes `timeout` = `30` to `client.get`",
     }
@@ -208,11 +207,11 @@ def test_typescript(scan):
     )
     assert set(facts) == {
         "MAX_BUFFER is `64 * 1024`",
-        "take.ts reads the environment variable HOST, default `'localhost'`",
+        "Setting HOST is an environment variable, default `'localhost'`",
         "take: Emits only the first `count` values, like the first operator",
         "take throws RangeError when `count < 0`",
         "take throws ModeError when `mode` is `'a'` or `'b'`",
-        "take reads the environment variable DELAY, default `250`",
+        "Setting DELAY is an environment variable, default `250`",
         "A callback in take signals SequenceError when `source.open` and `seen`",
     }
 
@@ -248,7 +247,7 @@ def test_go(scan):
     )
     assert set(facts) == {
         "Listen accepts connections until the process is signalled",
-        'Listen reads the environment variable PORT, default `"8080"`',
+        'Setting PORT is an environment variable, default `"8080"`',
         "Listen panics when `bind(port)` fails",
         'Listen returns ErrTooFast when `mode` is `"…"`',
         'Listen returns an error when `mode` is not `"…"`',

@@ -110,6 +110,10 @@ class Clients:
     def in_file(self, path: str) -> list[Client]:
         return list(self._within([path]))
 
+    def files_behind(self, path: str) -> set[str]:
+        """Those that the requests of `in_file` were worked out from."""
+        return self._kept.requests[path][1]
+
     def of_route(self, route: EntryPoint) -> list[Client]:
         """With the paths that tests only write."""
         known = self._kept.follow(entry_points(self._graph)).of_route

@@ -62,9 +62,9 @@ def returned_by(source: Source, handler: Symbol, declaration: Call | None) -> li
     found = _models(source, source.body.details[handler.index].type) if handler.index else []
     function = definition_of(source, handler)
     for node in function.walk() if function else ():
-        if node.kind == Kind.CALL and _ANSWERING.fullmatch(node.name) and len(node.arguments) == 2:
-            if re.fullmatch(r"20\d|.*Status(?:OK|Created)", node.arguments[0].written):
-                found += _models(source, source.call(node).argument(1).expr)
+        given = node.arguments if node.kind == Kind.CALL and _ANSWERING.fullmatch(node.name) else []
+        if len(given) == 2 and re.fullmatch(r"20\d|.*Status(?:OK|Created)", given[0].written):
+            found += _models(source, source.call(node).argument(1).expr)
     return list(dict.fromkeys(found))
 
 

@@ -19,7 +19,8 @@ Guard = Node | str
 _ACCESS = re.compile(
     r"auth(?!or\b|ors\b)|log(?:ged)? ?in|sign(?:ed)? in|permission|\b(?:roles?|admin|guards?|guest"
     r"|sudo|jwt|can|staff|superuser|moderator|secured|protect\w*|throttle|token|anonymous)\b"
-    r"|current (?:active )?user|api key|rate limit|\b(?:require|verify|ensure)s? (?!get|post|http|safe)"
+    r"|current (?:active )?user|api key|rate limit"
+    r"|\b(?:require|verify|ensure)s? (?!get|post|http|safe)"
 )
 _CHECK = re.compile(
     r"authorize|deny access.*|(?:check|require|ensure|assert|verify) .*"

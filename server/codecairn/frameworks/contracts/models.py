@@ -9,8 +9,8 @@ from codecairn.facts.expressions import Expr
 from codecairn.facts.symbols import CALLS, STATIC, Site, Symbol, is_type
 from codecairn.facts.syntax import Kind, Node
 from codecairn.frameworks.contracts.definitions import class_calls, definition_of
+from codecairn.frameworks.kit.inflection import class_name
 from codecairn.frameworks.kit.sources import Source, Sources
-from codecairn.frameworks.rails.schema import class_name
 from codecairn.languages.vocabulary import word_set
 
 ModelKind = Literal["record", "shape"]
@@ -116,11 +116,11 @@ def relations_of(sources: Sources, model: Symbol) -> Iterator[Relation]:
         source = sources[owner.file]
         for call in source.calls(_RELATING_CALLS):
             first = call.argument(0).node
+            is_returned = any(outer.kind == Kind.RETURN for outer in call.node.ancestors())
             if call.owner is owner and first and first.written.startswith(":"):
                 yield Relation(first.text, call.node)
-            elif call.owner.kind == "method" and call.owner.parent == owner.index:
-                if any(outer.kind == Kind.RETURN for outer in call.node.ancestors()):
-                    yield Relation(call.owner.name, call.node)
+            elif is_returned and call.owner.kind == "method" and call.owner.parent == owner.index:
+                yield Relation(call.owner.name, call.node)
 
 
 def validations_of(sources: Sources, model: Symbol) -> Iterator[Node]:
@@ -147,7 +147,9 @@ def written_at(source: Source, site: Site) -> Symbol | None:
     subjects = [] if site.name == "add" else inspection.symbols(member.owner)
     if site.name != "add" and (root := inspection.definition(_root(source, member.owner))):
         subjects += [root] if is_type(root) else []
-    if call.arguments and _SESSION.search(inspection.spelling(member.owner)):
+    # What the project's own method does with its argument is told by that method's calls.
+    is_session = call.arguments and _SESSION.search(inspection.spelling(member.owner))
+    if is_session and inspection.definition(call.callee) is None:
         subjects += inspection.symbols(call.arguments[0])
     return next((s for s in subjects if model_kind(source.sources, s) == "record"), None)
 

@@ -17,7 +17,7 @@ _TAKING = re.compile(
     r"(?i)abort\w*|head|(?:send|write|set)?_?(?:status(?:code)?|header)|code|json\w*|string|error"
     r"|\w*(?:response|responseentity|exception)|\w*(?:http|api)_?error|(?:new|create|write|send)error"
 )
-#: What frameworks put around a status's name, as in `HttpResponseForbidden` and `NotFoundException`.
+#: What stands around a status's name, as in `HttpResponseForbidden`.
 _NAMED = re.compile(r"HttpResponse(\w+)|(\w+?)HttpException|Http(404)|(\w+)")
 _BY_ITS_NAME = re.compile(r"[A-Z]\w+|badRequest|notFound")
 _CONSTANT = re.compile(r"(?:https?)?(?:status)?(?:code)?(?:\d{3})?")

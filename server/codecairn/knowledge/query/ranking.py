@@ -12,7 +12,7 @@ from codecairn.knowledge.values import EntryRow
 
 #: What a word counts for in a fact's subject, the rest of its summary, and its detail.
 _SUBJECT, _SUMMARY, _DETAIL = 1.0, 0.85, 0.6
-#: What is added for being of the kind that is wanted, and for having a subject that was asked about.
+#: What is added for being of the kind that is wanted, and for a subject that was asked about.
 _KIND, _FOCUS = 0.4, 0.25
 #: A word this long is also found inside another, as `alert` is in `sendalerts`.
 _SHORTEST_PART = 5

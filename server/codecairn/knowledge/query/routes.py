@@ -10,7 +10,7 @@ _ANY = ("", "ANY")
 
 
 def links_to(shelves: Sequence[Shelf], name: str) -> tuple[list[Link], list[Link]]:
-    """The rows for a route as someone wrote it, such as `POST /orders/7`; and for those below it."""
+    """The rows for a route as it is written, such as `POST /orders/7`; and those below it."""
     route, bare, method = route_key(name), bare_route(name), method_of(name)
     if not route:
         return [], []

@@ -80,6 +80,9 @@ def _answers(
                 frequencies[term], weights[term] = found, idea.weight * share
             # A word that no fact has tells little. The rest count nearly alike.
             rarities[idea.word] = math.sqrt(1 + _rarity(sum(found), size)) if any(found) else 1
+    # Looser synonyms help to choose among matches, and by themselves are no answer.
+    if set(rarities.values()) == {1}:
+        return [], 0
     entries, total = _best(shelves, frequencies, wanted, max(count, _WEIGHED), weights)
     return [*best_first(question, rarities, entries[:_WEIGHED]), *entries[_WEIGHED:]][:count], total
 

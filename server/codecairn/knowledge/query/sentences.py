@@ -28,8 +28,8 @@ _KINDS = {
 }
 #: Ways of asking that lean towards a kind without naming it.
 _LEANINGS = {
-    "route": r"^(?:how|where) (?:do|can|does) (?:i|we|you|someone)\b|^who\b|\b(?:permission|to call)\b"
-    r"|^what (?:is|do i) (?:required|need|send)",
+    "route": r"^(?:how|where) (?:do|can|does) (?:i|we|you|someone)\b|^who\b"
+    r"|\b(?:permission|to call)\b|^what (?:is|do i) (?:required|need|send)",
     "setting": r"\bdefault\b|^how (?:long|many|much|often)\b|\b(?:limit|maximum|largest|timeout)\b",
     "model": r"^how (?:long|short) (?:can|may)\b|\bunique\b",
     "failure": r"^what happens\b|^(?:can|may|must) ",
@@ -121,7 +121,7 @@ def kinds_of(summary: str) -> set[str]:
 
 
 def _with_particles(words: list[str]) -> list[str]:
-    """`signs a user in` has the one word `sign+in`."""
+    """`signs a user in` has the one word `sign+in`, which says all that `a user` does."""
     joined = list(words)
     for at, word in enumerate(words):
         for verb in (
@@ -130,6 +130,7 @@ def _with_particles(words: list[str]) -> list[str]:
             pair = f"{stem(words[verb])}+{stem(word)}"
             if pair in _table(_SAME, is_mutual=True):
                 joined[verb], joined[at] = pair, ""
+                joined[verb:at] = ["" if w in ("user", "users") else w for w in joined[verb:at]]
                 break
     return list(filter(None, joined))
 

@@ -24,6 +24,11 @@ from codecairn.index.view import View
 from codecairn.knowledge.redaction import redact, redact_address
 from codecairn.knowledge.scan.application.catalogue import Application
 from codecairn.knowledge.scan.application.code import Finding
+from codecairn.knowledge.scan.application.openapi import (
+    Operation,
+    may_describe_an_api,
+    operations_of,
+)
 from codecairn.knowledge.scan.documents import (
     decision_entry,
     is_decision_record,
@@ -50,6 +55,7 @@ from codecairn.languages.registry import packs
 log = logging.getLogger(__name__)
 
 Viewing: TypeAlias = Callable[[], AbstractContextManager[View]]
+_Document: TypeAlias = Manifest | Entry | list[Operation] | str | CodecairnError | None
 
 #: How long the index is held at a time, so that code questions pass between.
 _TURN_SECONDS = 0.03
@@ -71,9 +77,7 @@ class ProjectScan:
         self._files: dict[str, Scanned] = {}
         self._application = Application()
         self._listing: Mapping[str, Stamp] = {}
-        self._documents: dict[
-            str, tuple[Stamp, Manifest | Entry | str | CodecairnError | None]
-        ] = {}
+        self._documents: dict[str, tuple[Stamp, _Document]] = {}
         self._complete = False
         self._index_notes: list[str] = []
         #: Grows whenever `contents` may differ.
@@ -90,7 +94,7 @@ class ProjectScan:
     @property
     def notes(self) -> list[str]:
         failures = [str(d) for _, d in self._documents.values() if isinstance(d, CodecairnError)]
-        left = "The open project is still being scanned: ask again for the rest of its facts."
+        left = "Part of the open project is still to scan: ask again."
         if failures[3:]:
             failures[3:] = [f"{len(failures) - 3} more manifests or documents could not be read."]
         unread = {path for path, found in self._files.items() if found.reading.failed}
@@ -108,7 +112,6 @@ class ProjectScan:
             if not self._is_behind or time.monotonic() > deadline:
                 break
             progress(len(self._files), len(self._files) + len(self._pending), "Scanning for facts")
-        self._read_documents()
 
     def contents(self, repo: str) -> Contents:
         """Each module has the time of its newest file."""
@@ -143,14 +146,16 @@ class ProjectScan:
         while self._pending and len(outlines) < 50 and (not outlines or time.monotonic() < ends):
             file = graph.files.get(path := self._pending.pop())
             outlines[path] = outline(graph, file) if file else None
+        self._read_documents()
         if not self._pending:
             self._read_application(graph, ends)
         return outlines
 
     def _read_application(self, graph: Graph, ends: float) -> None:
         before = self._application.findings
+        apis = {p: found for p, (_, found) in self._documents.items() if isinstance(found, list)}
         try:
-            self._application.catch_up(graph, ends)
+            self._application.catch_up(graph, apis, ends)
         except Exception:
             # Every knowledge question passes here, also those about other repos.
             log.exception("reading the application failed")
@@ -184,13 +189,15 @@ class ProjectScan:
                 )
         self._documents = documents
 
-    def _parse(self, path: str) -> Manifest | Entry | str | CodecairnError | None:
+    def _parse(self, path: str) -> _Document:
         try:
             text = source_text(read_bytes(self._index.root, path, _DOCUMENT_BYTES))
             if is_manifest(path):
                 return read_manifest(path, text)
         except CodecairnError as error:
             return error
+        if may_describe_an_api(path):
+            return operations_of(path, text)
         return readme_opening(text) if is_readme(path) else decision_entry(path, text)
 
     def _modified(self, part: Part) -> str:
@@ -255,4 +262,6 @@ def _is_document(path: str) -> bool:
     if is_manifest(path):
         # A sample's manifest names a package that nobody publishes.
         return is_product(path) and not _is_sample(path)
-    return is_readme(path) or (is_decision_record(path) and is_product(path))
+    return is_readme(path) or (
+        (is_decision_record(path) or may_describe_an_api(path)) and is_product(path)
+    )

@@ -3,12 +3,11 @@
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from codecairn.analysis.clients import clients_in
-from codecairn.analysis.clients.markup import API_FILE
 from codecairn.analysis.entrypoints import EntryPoint, entry_points
 from codecairn.analysis.keys import handovers_of
 from codecairn.facts.files import File
@@ -23,9 +22,8 @@ from codecairn.knowledge.scan.application.models import model_findings
 from codecairn.knowledge.scan.application.openapi import (
     Operation,
     operation_findings,
-    operations_of,
 )
-from codecairn.knowledge.scan.application.requests import request_findings
+from codecairn.knowledge.scan.application.requests import request_findings, requests_in
 from codecairn.knowledge.scan.application.settings import (
     known_settings,
     named_variable_findings,
@@ -38,6 +36,8 @@ from codecairn.knowledge.scan.reading import is_product
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
+#: By path, what each OpenAPI file describes.
+Apis: TypeAlias = Mapping[str, list[Operation]]
 
 _TREES_KEPT = 48
 
@@ -46,7 +46,7 @@ class _Work(NamedTuple):
     #: Tells it from the other work.
     name: tuple[str, ...]
     file: str
-    #: All that it is given, as plain values. None if it keeps track of changes by itself.
+    #: All that it is given, as plain values.
     inputs: object
     run: Callable[[Code], list[Finding]]
 
@@ -67,7 +67,6 @@ class Application:
         self._waiting: list[_Work] = []
         self._done: dict[tuple[str, ...], _Done] = {}
         self._syntax_of = lru_cache(_TREES_KEPT)(syntax_of)
-        self._operations: dict[bytes, list[Operation]] = {}
         #: As they were when the work was last finished.
         self.findings: list[Finding] = []
 
@@ -80,12 +79,12 @@ class Application:
         """The files about which facts are missing."""
         return {done.failed for done in self._done.values()} - {""}
 
-    def catch_up(self, graph: Graph, ends: float) -> None:
+    def catch_up(self, graph: Graph, apis: Apis, ends: float) -> None:
         """Work until `ends`, and at least a little."""
         # Entry points also change with manifests, which the graph's version need not show.
-        now = graph, graph.version, entry_points(graph)
+        now = graph, graph.version, entry_points(graph), apis
         if now != self._planned:
-            self._waiting, self._planned = list(self._plan(graph)), now
+            self._waiting, self._planned = list(self._plan(graph, apis)), now
             self._done = {w.name: self._done[w.name] for w in self._waiting if w.name in self._done}
         elif not self._waiting:
             return
@@ -106,15 +105,15 @@ class Application:
         except Exception:
             log.exception("scanning %s for knowledge failed", work.file)
             failed = work.file
-        read = {path: _state(graph.files.get(path)) for path in (work.file, *code.sources.opened)}
+        read = {path: _state(graph.files.get(path)) for path in (work.file, *code.files_read)}
         return _Done(work.inputs, read, findings, failed)
 
-    def _plan(self, graph: Graph) -> Iterator[_Work]:
+    def _plan(self, graph: Graph, apis: Apis) -> Iterator[_Work]:
         paths = [path for path in graph.files if is_product(path)]
         entries = [entry for entry in entry_points(graph) if is_product(entry.file)]
         settings = known_settings(graph)
         described: dict[str, str] = {}
-        yield from self._plan_operations(graph, paths, described)
+        yield from _plan_operations(graph, apis, described)
         by_reader = settings_by_reader(settings)
         routes = (entry for entry in entries if entry.kind == "route")
         for path, own in _grouped(routes, lambda r: (r.handler or r).file).items():
@@ -140,34 +139,33 @@ class Application:
             if is_product(path := same[0].consumer.file):
                 name = "jobs", path, str(same[0].consumer.id)
                 yield _Work(name, path, _plain(same), partial(handover_findings, handovers=same))
+        served = frozenset(entry.name for entry in entries)
         for path in paths:
-            yield _Work(("requests", path), path, None, partial(_requests, path=path))
+            yield _Work(("requests", path), path, served, partial(_requests, path=path))
             if not role_by_place(path):
                 yield _Work(("models", path), path, (), partial(model_findings, path=path))
                 if constants := list(named_variables(graph, path)):
                     run = partial(named_variable_findings, constants=constants, told=told)
                     yield _Work(("variables", path), path, (_plain(constants), told), run)
 
-    def _plan_operations(
-        self, graph: Graph, paths: list[str], described: dict[str, str]
-    ) -> Iterator[_Work]:
-        """An operation that one of the project's routes answers is added to `described`."""
-        kept, self._operations = self._operations, {}
-        for path in sorted(filter(API_FILE.search, paths)):
-            file, others = graph.files[path], []
-            digest = file.packed.digest
-            self._operations[digest] = kept[digest] if digest in kept else operations_of(file)
-            for operation in self._operations[digest]:
-                routes = clients_in(graph).table.match(operation.request, path).routes
-                described |= {r.name: operation.purpose[0] for r in routes if operation.purpose}
-                others += [] if routes else [operation]
-            if others:
-                run = partial(_described, path=path, operations=others)
-                yield _Work(("operations", path), path, others, run)
+
+def _plan_operations(graph: Graph, apis: Apis, described: dict[str, str]) -> Iterator[_Work]:
+    """An operation that one of the project's routes answers is added to `described`."""
+    for path, operations in sorted(apis.items()):
+        others = []
+        for operation in operations:
+            routes = clients_in(graph).table.match(operation.request, path).routes
+            described |= {route.name: operation.purpose[0] for route in routes if operation.purpose}
+            others += [] if routes else [operation]
+        run = partial(_described, path=path, operations=others)
+        yield _Work(("operations", path), path, others, run)
 
 
 def _requests(code: Code, path: str) -> list[Finding]:
-    return request_findings(code.graph, path)
+    clients = requests_in(code.graph, path)
+    for read in clients_in(code.graph).files_behind(path):
+        code.depend_on(read)
+    return request_findings(code, path, clients) if clients else []
 
 
 def _described(_: Code, path: str, operations: list[Operation]) -> list[Finding]:
@@ -175,13 +173,13 @@ def _described(_: Code, path: str, operations: list[Operation]) -> list[Finding]
 
 
 def _still_holds(graph: Graph, done: _Done | None, work: _Work) -> bool:
-    if done is None or work.inputs is None or done.inputs != work.inputs:
+    if done is None or done.inputs != work.inputs:
         return False
     return all(_state(graph.files.get(path)) == state for path, state in done.read.items())
 
 
 def _state(file: File | None) -> object:
-    return file and (file.packed.digest, file.resolution)
+    return file and (file.digest, file.resolution)
 
 
 def _plain(value: object) -> object:

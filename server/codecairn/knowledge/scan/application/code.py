@@ -37,12 +37,19 @@ class Finding(NamedTuple):
 
 
 class Code:
-    """`sources.opened` names the files that the work depends on."""
-
     def __init__(self, graph: Graph, syntax_of: Callable[[File], Syntax]) -> None:
         self.graph = graph
         self.sources = Sources(graph, syntax_of)
+        self._others: set[str] = set()
         self._scanned: dict[str, Source] = {}
+
+    @property
+    def files_read(self) -> set[str]:
+        return {*self.sources.opened, *self._others}
+
+    def depend_on(self, path: str) -> None:
+        """For a file that bears on the work without being opened."""
+        self._others.add(path)
 
     def scanned(self, path: str) -> Source:
         if path not in self._scanned:

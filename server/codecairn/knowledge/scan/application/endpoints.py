@@ -241,10 +241,10 @@ def _reached(code: Code, handler: Symbol) -> list[Symbol]:
             is_only = via_name(edge.via) == "override" and guesses.count(edge.site) == 1
             is_sure = edge.confidence != POSSIBLE or is_only
             is_run = target.kind in CALLABLE_KINDS and via_name(edge.via) not in HANDED_OVER
-            if is_sure and is_run and target not in depths and len(depths) < _MOST_REACHED:
-                if is_product(target.file):
-                    depths[target] = depths[symbol] + 1
-                    waiting.append(target)
+            is_new = target not in depths and len(depths) < _MOST_REACHED
+            if is_sure and is_run and is_new and is_product(target.file):
+                depths[target] = depths[symbol] + 1
+                waiting.append(target)
     return waiting
 
 
@@ -260,5 +260,5 @@ def _handed_over(code: Code, reached: list[Symbol]) -> Iterator[str]:
     for edge in (edge for symbol in reached for edge in _calls(code, symbol)):
         if edge.via and via_name(edge.via) in HANDED_OVER:
             consumer = code.graph.symbol(edge.target)
-            code.sources[consumer.file]
+            code.depend_on(consumer.file)
             yield consumer.qualified

@@ -56,8 +56,9 @@ def _findings(code: Code, model: Symbol, kind: ModelKind) -> Iterator[Finding]:
         # Those with a constraint or a relation say most.
         telling = sorted(declared, key=lambda text: not re.search(r"\d|\([A-Z]|@|uniq|requ", text))
         kept = set(_fitting(telling))
+        which = "fields that include" if columns else "the fields"
         yield finding(
-            f"{subject} has {'fields that include' if columns else 'the fields'} {listed(names, 8)}",
+            f"{subject} has {which} {listed(names, 8)}",
             purpose,
             "; ".join(f"`{text}`" for text in declared if text in kept) + "." * bool(kept),
             sentence(

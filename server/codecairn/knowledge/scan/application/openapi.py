@@ -8,13 +8,13 @@ from typing import NamedTuple
 from codecairn.analysis.clients import Request
 from codecairn.analysis.clients.markup import operations_in
 from codecairn.base.wording import one_line
-from codecairn.facts.files import File
 from codecairn.frameworks.kit.routing import VERBS
 from codecairn.knowledge.redaction import is_wordlike, redact_route
 from codecairn.knowledge.scan.application.code import Finding, entry_of, sentence, with_purpose
 from codecairn.knowledge.scan.documentation import sentences_of
 from codecairn.languages.packs.configuration import entries_in
 
+_FILE = re.compile(r"(?i)(?:openapi|swagger|(?<![a-z])(?:api|spec)s?(?![a-z])).*\.(?:json|ya?ml)$")
 _NAME = re.compile(r"[A-Za-z][\w.\[\]-]{0,50}")
 
 
@@ -27,11 +27,15 @@ class Operation(NamedTuple):
     failures: list[str]
 
 
-def operations_of(file: File) -> list[Operation]:
-    requests = list(operations_in(file.text))
-    source = file.text.encode()
+def may_describe_an_api(path: str) -> bool:
+    return _FILE.search(path) is not None
+
+
+def operations_of(path: str, text: str) -> list[Operation]:
+    requests = list(operations_in(text))
+    source, language = text.encode(), "json" if path.endswith(".json") else "yaml"
     said: dict[tuple[str, str], list[tuple[tuple[str, ...], str]]] = defaultdict(list)
-    for entry in entries_in(file.language, source) if requests else ():
+    for entry in entries_in(language, source) if requests else ():
         if entry.path[0] == "paths" and entry.path[3:] and entry.path[2] in VERBS:
             value = source[entry.value.start : entry.value.end] if entry.value else b""
             said[entry.path[2].upper(), entry.path[1]].append((entry.path[3:], value.decode()))
@@ -65,6 +69,7 @@ def _operation(request: Request, said: list[tuple[tuple[str, ...], str]]) -> Ope
     for keys, value in sorted(said, key=lambda pair: pair[0] != ("summary",)):
         named = value.rpartition("/")[2] if keys[-1] == "$ref" else value
         named = named if _NAME.fullmatch(named) and all(map(is_wordlike, _words(named))) else ""
+        is_input = keys[-1] == "$ref" or keys[1:] == ("-", "name")
         if keys in (("summary",), ("description",)):
             prose = value.lstrip("|>-+").replace("\\n", " ").replace('\\"', '"')
             found.purpose.extend(sentences_of(one_line(prose)))
@@ -74,9 +79,8 @@ def _operation(request: Request, said: list[tuple[tuple[str, ...], str]]) -> Ope
             found.failures.append(keys[1])
         elif named and keys[0] == "responses" and keys[1][:1] == "2" and keys[-1] == "$ref":
             found.returns.append(named)
-        elif named and keys[0] in ("parameters", "requestBody"):
-            if keys[-1] == "$ref" or keys[1:] == ("-", "name"):
-                found.takes.append(named)
+        elif named and keys[0] in ("parameters", "requestBody") and is_input:
+            found.takes.append(named)
     return found
 
 

@@ -2,32 +2,51 @@
 
 import re
 
-from codecairn.analysis.clients import Client, clients_in
+from codecairn.analysis.clients import Client, Request, clients_in
+from codecairn.analysis.clients.code import requests_in_code
+from codecairn.analysis.clients.declared import DECLARING, declared_requests
+from codecairn.analysis.clients.urls import Bound, Urls
+from codecairn.facts.syntax import Kind
+from codecairn.frameworks.kit.routing import METHODS
 from codecairn.index.graph import Graph
-from codecairn.knowledge.redaction import redact_route
-from codecairn.knowledge.scan.application.code import Finding, RouteUse, entry_of, sentence
+from codecairn.knowledge.redaction import names_a_secret, redact_route
+from codecairn.knowledge.scan.application.code import Code, Finding, RouteUse, entry_of, sentence
 from codecairn.knowledge.wording import listed
 
 
-def request_findings(graph: Graph, path: str) -> list[Finding]:
-    """Only the requests that leave the project make a fact."""
-    clients = list(filter(_is_publishable, clients_in(graph).in_file(path)))
-    if not clients:
-        return []
-    uses = [
-        RouteUse("calls", c.request.method, redact_route(c.request.path), c.request.line)
-        for c in clients
-    ]
-    leaving = {
-        f"{use.method} {use.path}".lstrip(): client
-        for use, client in zip(uses, clients, strict=True)
-        if not client.match.routes and not client.request.host
-    }
+class _PublicUrls(Urls):
+    """A name stays a parameter unless it holds part of a path: any other value may be a key."""
+
+    def _held(self, value: Bound, room: int) -> Bound | None:
+        name, held = value.node.name, super()._held(value, room)
+        if held is None or names_a_secret(name) or "hook" in name.lower():
+            return None
+        if held.node.kind != Kind.STRING or value.node.text in value.given:
+            return held
+        return held if "/" in held.node.written or held.node.text.upper() in METHODS else None
+
+
+def requests_in(graph: Graph, path: str) -> list[Client]:
+    return [c for c in clients_in(graph).in_file(path) if c.request.kind == "request"]
+
+
+def request_findings(code: Code, path: str, clients: list[Client]) -> list[Finding]:
+    """Their paths are read again, with care. Only those that leave the project make a fact."""
+    source, by_line = code.sources[path], {client.request.line: client for client in clients}
+    requests = requests_in_code(source.syntax, _PublicUrls(source))
+    requests += declared_requests(source.syntax) if DECLARING.search(source.file.text) else ()
+    uses, leaving = [], {}
+    for request in filter(_is_publishable, requests):
+        if client := by_line.get(request.line):
+            use = RouteUse("calls", request.method, redact_route(request.path), request.line)
+            uses.append(use)
+            if not client.match.routes and not request.host:
+                leaving[f"{use.method} {use.path}".lstrip()] = client
     entry = None
     if leaving:
-        told = [
+        told = (
             f"{c.owner.qualified}: {name} (line {c.request.line})" for name, c in leaving.items()
-        ]
+        )
         summary = f"{path.rpartition('/')[2]} requests {listed(list(leaving), 4)}"
         owners = [client.owner.qualified for client in leaving.values() if client.owner.index]
         detail = [sentence("In", told, 20, "; ")]
@@ -35,8 +54,7 @@ def request_findings(graph: Graph, path: str) -> list[Finding]:
     return [Finding(path, entry, tuple(dict.fromkeys(uses)))]
 
 
-def _is_publishable(client: Client) -> bool:
-    request = client.request
+def _is_publishable(request: Request) -> bool:
     # The whole path of a webhook is its secret.
     is_hook = "hook" in (request.host + request.base).lower()
     has_path = re.match(r"/[A-Za-z]", request.path) is not None

@@ -111,7 +111,7 @@ def setting_findings(code: Code, known: Sequence[Known]) -> list[Finding]:
     """They are all in one file."""
     path = known[0].place.file
     if packs()[code.graph.files[path].language].is_configuration:
-        return [_in_configuration(code, setting) for setting in known]
+        return [_in_configuration(setting) for setting in known]
     defaults = defaults_in(code.scanned(path))
     found = (_in_code(code, setting, defaults) for setting in known)
     return [] if code.is_generated(path) else [finding for finding in found if finding]
@@ -157,7 +157,7 @@ def _in_code(code: Code, setting: Known, defaults: dict[int, Node | None]) -> Fi
             (n for n in (at, *at.ancestors()) if n.kind in (Kind.PAIR, Kind.ASSIGNMENT)), at
         )
         default = pair.child("value")
-        if holder and holder.kind == "field":
+        if holder and holder.parent > 0 and holder.kind in VALUE_KINDS:
             declared = f"Declared as `{source.quote.signature(holder)}`."
     purpose = [] if names_a_secret(setting.name) else _comment(source, line)
     shown = _shown(code, default, setting.name)
@@ -176,8 +176,7 @@ def _comment(source: Source, line: int) -> list[str]:
     return sentences_of(source.quote.prose(comment))
 
 
-def _in_configuration(code: Code, setting: Known) -> Finding:
-    code.sources[setting.place.file]
+def _in_configuration(setting: Known) -> Finding:
     written = "" if setting.is_variable or not setting.holder else setting.holder.signature
     value = re.split(r"\s*[=:]\s*", written, maxsplit=1)[1:]
     text = value[0].strip("\"', ") if value else ""
