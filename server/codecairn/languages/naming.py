@@ -1,9 +1,21 @@
 """What a rename must know of a language's names. `packs.namings` has each language's."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from codecairn.languages.vocabulary import word_set
+
+
+class Shorthand(NamedTuple):
+    """An attribute in markup that is written once, for its own name and for its value."""
+
+    #: Patterns for what stands just before and just after the name.
+    before: str
+    after: str
+    #: The attribute in full, with KEY and VALUE.
+    spelt_out: str
+    #: How many characters on each side of the name `spelt_out` replaces too.
+    margin: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,6 +7,8 @@ from typing import Literal
 from tree_sitter import Node
 
 from codecairn.languages.extract import parse_as
+from codecairn.languages.naming import Shorthand
+from codecairn.languages.packs.namings import SHORTHANDS
 from codecairn.languages.registry import packs
 
 #: A "shorthand" is a key and its value at once, and a "pattern" a key and the variable that it
@@ -28,6 +30,9 @@ _BY_TYPE: dict[str, Form] = {
 _STRING = re.compile("string|symbol|heredoc|regex|char|text")
 _AROUND_TYPES = ("type", "generic_type", "type_parameter", "union_type", "subscript", "list")
 _TAKES_VALUES = re.compile(rb"[\w.]*(?:Literal|Annotated)\[")
+_LONGEST_TAG = 2000
+_ENCLOSED = re.compile(r'\{[^{}]*\}|="[^"]*"')
+_OPEN_TAG = re.compile(r'<[A-Za-z][^<>{"]*\Z')
 _KEYED = re.compile("pair|keyword_argument|named_argument|keyed_element|field_initializer")
 
 
@@ -38,6 +43,19 @@ def forms_at(language: str, source: bytes, offsets: Iterable[int]) -> dict[int, 
         at: _form(node) if node and parsed[at : at + 1] == source[at : at + 1] else ""
         for at, node in nodes.items()
     }
+
+
+def attribute_shorthand(language: str, source: bytes, start: int, end: int) -> Shorthand | None:
+    before = source[max(start - _LONGEST_TAG, 0) : start].decode(errors="ignore")
+    after = source[end : end + 1].decode(errors="ignore")
+    for each in SHORTHANDS.get(language, ()):
+        found = re.search(rf"(?:{each.before})\Z", before)
+        if found and re.match(each.after, after):
+            tag = before[: found.start()]
+            while (shorter := _ENCLOSED.sub("", tag)) != tag:
+                tag = shorter
+            return each if _OPEN_TAG.search(tag) else None
+    return None
 
 
 def _form(node: Node) -> Form:

@@ -7,6 +7,7 @@ from codecairn.analysis.rename.family import Family
 from codecairn.analysis.roles import is_component
 from codecairn.facts import expressions as op
 from codecairn.index.graph import Graph
+from codecairn.languages.word_forms import attribute_shorthand
 
 
 def spelt_out(graph: Graph, family: Family, edit: Edit) -> Edit:
@@ -14,23 +15,24 @@ def spelt_out(graph: Graph, family: Family, edit: Edit) -> Edit:
     file = graph.files.get(edit.path)
     if file is None or not is_component(file):
         return edit
-    body = file.body
-    here = {n: s for n, s in enumerate(body.sites) if (s.line, s.column) == edit[1:3]}
-    props = {n for n, site in here.items() if type(body.terms[site.expr]) is op.Implied}
-    ids = {symbol.id for symbol in family.symbols}
-    renamed = {e.site in props for e in file.resolution.edges if e.site in here and e.target in ids}
-    if not 0 < len(props) < len(here) or len(renamed) != 1:
+    data, size = file.text.encode(), len(edit.old.encode())
+    start = sum(len(line) + 1 for line in data.split(b"\n")[: edit.line - 1]) + edit.column
+    if (short := attribute_shorthand(file.language, data, start, start + size)) is None:
         return edit
-    is_prop = renamed.pop()
+    body, ids = file.body, family.ids
+    here = (e for e in file.resolution.edges if (e.line, e.column) == edit[1:3] and e.site >= 0)
+    as_prop = {
+        type(body.terms[body.sites[e.site].expr]) is op.Implied for e in here if e.target in ids
+    }
+    if len(as_prop) > 1:
+        return edit
     variable = re.sub(r"-(\w)", lambda found: found[1].upper(), edit.old)
-    name, value = (edit.new, variable) if is_prop else (edit.old, edit.new)
-    name_at = 0 if is_prop else len(name.encode()) + 2
-    line = file.text.split("\n")[edit.line - 1].encode()
-    before = line[: edit.column]
-    if line.startswith(b"{%b}" % edit.old.encode(), edit.column - 1):
-        edit = edit._replace(column=edit.column - 1, old=f"{{{edit.old}}}")
-    elif not before.endswith(b":"):
-        return edit
-    elif not re.search(rb"(?<!v-)bind:\Z", before):
-        return edit._replace(new=f'{name}="{value}"', name_at=name_at)
-    return edit._replace(new=f"{name}={{{value}}}", name_at=name_at)
+    key, value = (edit.new, variable) if any(as_prop) else (edit.old, edit.new)
+    head, _, tail = short.spelt_out.partition("VALUE")
+    head = head.replace("KEY", key)
+    return edit._replace(
+        column=edit.column - short.margin,
+        old=data[start - short.margin : start + size + short.margin].decode(),
+        new=head + value + tail,
+        name_at=0 if any(as_prop) else len(head.encode()),
+    )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from codecairn.analysis.entrypoints import entry_points
 from codecairn.analysis.impact.callers import entries_of
@@ -13,8 +14,15 @@ from codecairn.index.graph import Graph
 
 _MOST_NAMED = 3
 
-#: The kind of each route and command, its path or words, its label, and whether it has a handler.
-Entries = set[tuple[str, str, str, bool]]
+
+class Entry(NamedTuple):
+    """A route or a command, in terms that a rename leaves as they are."""
+
+    kind: str
+    name: str
+    label: str
+    #: The line of what handles it, or 0.
+    handler: int
 
 
 def outer_changes(graph: Graph, family: Family, new: str) -> Iterator[str]:
@@ -43,21 +51,22 @@ def handles_entries(graph: Graph, family: Family) -> bool:
     return any(entries_of(graph, symbol) for symbol in (*family.symbols, *members))
 
 
-def entries_in(graph: Graph) -> Entries:
-    return {(e.kind, e.name, e.label, e.handler is not None) for e in entry_points(graph)}
+def entries_in(graph: Graph) -> set[Entry]:
+    found = entry_points(graph)
+    return {Entry(e.kind, e.name, e.label, e.handler.line if e.handler else 0) for e in found}
 
 
-def entry_changes(before: Entries, after: Entries) -> Iterator[str]:
+def entry_changes(before: set[Entry], after: set[Entry]) -> Iterator[str]:
     gone, come = sorted(before - after), sorted(after - before)
-    for kind, name, label, _ in gone[:_MOST_NAMED]:
-        same = next((entry for entry in come if entry[:2] == (kind, name)), None)
-        if same and same[3]:
-            yield f"The {kind} {name} changes its name from `{label}` to `{same[2]}`."
-        elif same or len(come) != len(gone):
-            yield f"The {kind} {name} finds its handler by the old name, and will lose it."
+    for old in gone[:_MOST_NAMED]:
+        kept = [new for new in come if (new.kind, new.handler) == (old.kind, old.handler)]
+        new = min(kept, key=lambda new: new.name != old.name, default=None)
+        if new is None:
+            yield f"The {old.kind} {old.name} finds its handler by the old name, and will lose it."
+        elif new.name == old.name:
+            yield f"The {old.kind} {old.name} changes its name from `{old.label}` to `{new.label}`."
         else:
-            other = come[[entry[1] for entry in gone].index(name)][1]
-            yield f"Outside the code, the {kind} {name} becomes {other}."
+            yield f"Outside the code, the {old.kind} {old.name} becomes {new.name}."
     if len(gone) > _MOST_NAMED:
         yield f"{len(gone) - _MOST_NAMED:,} more routes or commands change likewise."
 

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from codecairn.analysis.impact.callers import entries_of
 from codecairn.analysis.mentions.finding import Mention, Subject, in_order
 from codecairn.analysis.mentions.kinds import LIVE_KINDS
 from codecairn.analysis.mentions.occurrences import Occurrence, Page
@@ -45,6 +46,7 @@ def plan_rename(graph: Graph, bench: Bench, symbol: Symbol, new_name: str) -> Pl
     renamed = [place for place in places if place.is_renamed]
     _check_written(family, renamed)
     is_used = any(place.verdict == "uses" for place in renamed)
+    is_used = is_used or any(e.handler is s for s in family.symbols for e in entries_of(graph, s))
     unseen = refusals.check_not_a_librarys(graph, family, is_used)
     refusals.check_collisions(graph, family, new)
     refusals.check_visibility(family, new, renamed)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from codecairn.analysis.keys import KEY_KINDS
 from codecairn.analysis.rename.family import (
     Family,
     Heirs,
@@ -24,6 +25,7 @@ from codecairn.facts.symbols import (
     Symbol,
     is_type,
 )
+from codecairn.frameworks.overridables import is_overridable
 from codecairn.index.graph import Graph
 from codecairn.languages.registry import packs
 from codecairn.languages.vocabulary import word_set
@@ -35,7 +37,11 @@ _KEY = r"[\w][\w.-]*"
 
 def check_renamable(graph: Graph, symbol: Symbol) -> None:
     pack = packs()[graph.files[symbol.file].language]
-    if not symbol.index or symbol.kind == "route" or pack.is_markup:
+    if (
+        not symbol.index
+        or symbol.kind == "route"
+        or (pack.is_markup and symbol.kind not in KEY_KINDS)
+    ):
         kind = symbol.kind if symbol.index else "file"
         raise RenameRefused(
             f"{symbol.name} is a {kind}, and only a definition in code can be renamed",
@@ -48,7 +54,7 @@ def checked_name(graph: Graph, family: Family, given: str) -> str:
     symbol, naming = family.symbols[0], family.naming
     new = naming.stem(given.strip())
     pattern = (is_type(symbol) and naming.type_name) or naming.name
-    if symbol.kind in ("setting", "translation"):
+    if symbol.kind in KEY_KINDS:
         pattern = _KEY
     language = graph.files[symbol.file].language
     if not re.fullmatch(pattern, family.name):
@@ -151,6 +157,8 @@ def _why_overriding(graph: Graph, family: Family, symbol: Symbol, bases: list[st
         return "it is marked as an override"
     if bases and symbol.flags & EXTENDS:
         return "it calls the base's method of that name"
+    if any(is_overridable(base, symbol.name) for base in bases):
+        return "the library calls it by that name"
     owner = owner_of(graph, symbol)
     if owner and graph.inspect(owner.file).inherits_from_library(owner, symbol.name):
         return "the standard library declares it"

@@ -2,7 +2,7 @@
 
 import keyword
 
-from codecairn.languages.naming import Naming
+from codecairn.languages.naming import Naming, Shorthand
 
 _C_LIKE = "break case continue default do else false for if return switch true while "
 _WITH_CLASSES = _C_LIKE + "catch class enum finally new null super this throw try "
@@ -130,3 +130,12 @@ USUAL = Naming(
     special_functions="main",
     override_mark=_OVERRIDE,
 )
+
+_BRACED = Shorthand(r"\s\{", r"\}", "KEY={VALUE}", margin=1)
+_ENDS = r"[\s/>]|$"
+#: By the name of the language.
+SHORTHANDS = {
+    "svelte": (_BRACED, Shorthand(r"\s(?:bind|class|style):", _ENDS, "KEY={VALUE}")),
+    "astro": (_BRACED,),
+    "vue": (Shorthand(r"\s(?:v-bind)?:", _ENDS, 'KEY="VALUE"'),),
+}
