@@ -30,7 +30,6 @@ def test_a_query_is_marked_when_its_field_is_renamed(root):
     }
     with lsp_client(make_repository(root, files)) as editor:
         editor.open("models.py")
-        editor.request(types.TEXT_DOCUMENT_CODE_LENS, **editor.document("models.py"))
         editor.type("models.py", "years", replacing="age")
         (problem,) = editor.diagnostics("views.py", 1)
         assert editor.shown(editor.uri("views.py"), problem["range"]) == "views.py:2:age"

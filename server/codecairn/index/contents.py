@@ -87,6 +87,9 @@ class Contents:
             self._overlaid.add(path)
         if self.is_whole and file is not shown:
             self.originals.setdefault(path, shown.packed if shown else None)
+        elif disk is not None and file is not disk:
+            # An edit made during the first index is a change too.
+            self.originals.setdefault(path, disk.packed)
         self.table.put(path, file)
         if file is None:
             self.note_changed([path])
