@@ -50,6 +50,8 @@ class Naming:
     duck_typed: bool = False
     #: The endings of the files that must be called as their type is.
     files_named_for_types: tuple[str, ...] = ()
+    #: What libraries put between the names of fields to make a path of them, in one word.
+    path_joiner: str = ""
     #: Matches a statement that lists, in strings, the names which a module exports.
     export_list: str = ""
 

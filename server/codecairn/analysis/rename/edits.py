@@ -3,16 +3,18 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from itertools import product
+from string import ascii_letters, digits
 from typing import NamedTuple
 
 from codecairn.analysis.navigation.spans import Lines
-from codecairn.analysis.rename.family import Family
 from codecairn.analysis.rename.places import Place
 from codecairn.base.words import split_words
 from codecairn.facts.edges import DECLARED, INFERRED, STORED, Edge
 from codecairn.index.graph import Graph
 
 _WORD = re.compile(rb"([@$#:'\"<]*)([\w-]+)")
+_WORD_BYTES = f"{ascii_letters}{digits}_".encode()
 #: How a convention may spell the words of a name.
 _STYLES: tuple[Callable[[list[str]], str], ...] = (
     "_".join,
@@ -20,6 +22,7 @@ _STYLES: tuple[Callable[[list[str]], str], ...] = (
     lambda words: "".join(map(str.title, words)),
     lambda words: words[0] + "".join(map(str.title, words[1:])),
     lambda words: "_".join(words).upper(),
+    "".join,
 )
 
 
@@ -50,20 +53,25 @@ def edit_at(place: Place, new: str) -> Edit:
     return edit._replace(old=old + ":" * has_colon, new=f"{old}: {new}", name_at=name_at)
 
 
-def respellings(graph: Graph, family: Family, new: str) -> Iterator[Edit]:
+def respellings(graph: Graph, edges: Iterable[Edge], old: str, new: str) -> Iterator[Edit]:
     """For the uses that a convention spells its own way: `<user-card>`, `get_status_display`."""
     lines = Lines(graph)
-    old_words, new_words = ([w.lower() for w in split_words(n)] for n in (family.name, new))
-    for edge in (edge for symbol in family.symbols for edge in graph.incoming(symbol)):
+    old_words, new_words = ([word.lower() for word in split_words(name)] for name in (old, new))
+    for edge in edges:
         if edge.site < 0 or not is_by_convention(edge) or not (old_words and new_words):
             continue
         path = graph.symbol(edge.source).file
-        if not (found := _WORD.match(lines.text(path, edge.line).encode(), edge.column)):
+        line = lines.text(path, edge.line).encode()
+        if not (found := _WORD.match(line, edge.column)):
             continue
-        for style in _STYLES:
-            if (at := found[2].find(style(old_words).encode())) >= 0:
-                column = found.start(2) + at
-                yield Edit(path, edge.line, column, style(old_words), style(new_words), 0, edge)
+        # The link may be to a later step of a path that is written as one word.
+        starts = found.start(2), len(line[: found.start(2)].rstrip(_WORD_BYTES))
+        for start, style in product(starts, _STYLES):
+            if (at := line.find(style(old_words).encode(), start, found.end())) >= 0:
+                # One word in lower case shows no style. A type's name is then run together.
+                is_run_on = old[0].isupper() and len(old_words) == 1 and style is _STYLES[0]
+                spelt = "".join(new_words) if is_run_on else style(new_words)
+                yield Edit(path, edge.line, at, style(old_words), spelt, 0, edge)
                 break
 
 

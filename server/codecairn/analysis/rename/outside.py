@@ -80,7 +80,9 @@ def _exposures(graph: Graph, family: Family, symbol: Symbol) -> Iterator[str]:
     lines = text.split("\n")[symbol.start_line - 1 : symbol.end_line]
     whole = "\n".join(lines)
     own = whole if of == "field" else "\n".join(lines[: symbol.line - symbol.start_line + 1])
-    around = _description(graph, symbol if of == "type" else owner_of(graph, symbol))
+    owner = symbol if of == "type" else owner_of(graph, symbol)
+    heirs = graph.descendants(owner) if owner and of == "field" else []
+    around = "\n".join(_description(graph, each) for each in (owner, *heirs))
     for each in EXPOSURES:
         if (each.family, each.of) == (family.rules.family, of):
             searches = ((each.owner, around), (each.own, own), (each.file, text))

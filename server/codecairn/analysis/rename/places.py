@@ -88,6 +88,34 @@ def places_of(graph: Graph, family: Family) -> Iterator[Place]:
             yield from map(_Judge(graph, family, file, page, found).place, found)
 
 
+def joined_places(graph: Graph, family: Family) -> Iterator[Place]:
+    """Where a field's name is one step of a path such as `owner__email`, and has no link."""
+    joiner, name = family.naming.path_joiner.encode(), re.escape(family.name.encode())
+    if not joiner or family.symbols[0].kind != "field":
+        return
+    step = re.compile(
+        rb"(?<=\w%b)%b(?=%b\w|\b)|\b%b(?=%b\w)" % (joiner, name, joiner, name, joiner)
+    )
+    for text in graph.texts.holding(family.name):
+        file, page = graph.files.get(text.path), Page(text)
+        if file is None or rules_of(file).family != family.rules.family:
+            continue
+        linked = {(edge.line, edge.column) for edge in file.resolution.edges}
+        for found in step.finditer(page.data):
+            start = page.data.rfind(b"\n", 0, found.start()) + 1
+            line, column = page.data.count(b"\n", 0, start) + 1, found.start() - start
+            before, after = (
+                page.data[start : found.start()],
+                page.data[found.end() :].split(b"\n", 1)[0],
+            )
+            if (line, column) not in linked:
+                yield Place(
+                    page,
+                    Occurrence(found.start(), line, column, before, found[0], after),
+                    "unknown",
+                )
+
+
 def _function_around(graph: Graph, family: Family) -> Symbol | None:
     """The function outside which the name cannot be used, if there is one."""
     parents = {graph.parent(symbol) for symbol in family.symbols}
@@ -161,6 +189,8 @@ class _Judge:
         if edges and not (form == "shorthand" and self._is_member):
             is_sure = any(e.confidence == EXACT for e in edges) or not self._is_member
             return "other" if is_sure or not self._is_native else self._beside(edges)
+        if form == "string" and self._is_part_of_a_path(at):
+            return "other"
         if form in ("comment", "string", ""):
             return "unknown"
         if self._is_native and self._is_member and _IMPORT_LINE.match(at.before):
@@ -268,6 +298,11 @@ class _Judge:
         """Whether it is a constructor's parameter that declares the field too."""
         functions = (f for f in self._declaring if f.file == self._file.path)
         return at.receiver is None and any(_spans(function, at.line) for function in functions)
+
+    def _is_part_of_a_path(self, at: Occurrence) -> bool:
+        """Whether it names a file in an import that is linked."""
+        edges = (e for (line, _), here in self._edges.items() if line == at.line for e in here)
+        return at.before.endswith(b"/") and any(edge.kind == IMPORTS for edge in edges)
 
     def _is_exported(self, at: Occurrence) -> bool:
         is_whole = at.before[-1:] in (b'"', b"'") and at.after[:1] == at.before[-1:]

@@ -1,6 +1,7 @@
 """The plan of one rename."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -13,15 +14,17 @@ from codecairn.analysis.rename import outside, refusals
 from codecairn.analysis.rename.attributes import spelt_out
 from codecairn.analysis.rename.edits import Edit, edit_at, is_by_convention, respellings
 from codecairn.analysis.rename.family import Family, family_of
-from codecairn.analysis.rename.places import Place, places_of
-from codecairn.analysis.rename.trial import Bench, Link, try_edits
+from codecairn.analysis.rename.places import Place, joined_places, places_of
+from codecairn.analysis.rename.trial import Bench, Link, Outcome, Trial, link_of, try_edits
 from codecairn.base.errors import RenameRefused
 from codecairn.base.wording import counted
 from codecairn.base.words import split_words
+from codecairn.facts.edges import Edge
 from codecairn.facts.symbols import HIDDEN, Symbol, is_type
 from codecairn.index.graph import Graph
 
 _MOST_NAMED = 3
+_IN_SENTENCE = re.compile(rb"(?:[A-Za-z,]+ ){2}$")
 
 
 class Plan(NamedTuple):
@@ -51,28 +54,11 @@ def plan_rename(graph: Graph, bench: Bench, symbol: Symbol, new_name: str) -> Pl
     refusals.check_collisions(graph, family, new)
     refusals.check_visibility(family, new, renamed)
 
-    entries = [outside.entries_in(graph)] if outside.handles_entries(graph, family) else []
-
-    def note_entries(edited: Graph) -> None:
-        entries[1:] = [outside.entries_in(edited)] if entries else []
-
-    edits = {e[:3]: e for e in respellings(graph, family, new)}
-    edits |= {e[:3]: e for e in (edit_at(place, new) for place in renamed)}
-    tried = [spelt_out(graph, family, edit) for edit in edits.values()]
-    outcome = try_edits(graph, bench, family, new, tried, [], note_entries)
-    if failed := outcome.failed:
-        # The word may be a variable's or a key's own name, which only leads to the definition.
-        rest = [edit for edit in tried if edit not in failed]
-        kept = try_edits(graph, bench, family, new, rest, failed, lambda _: None).kept
-        tried = [edit for edit in tried if edit not in kept]
-        _check_reachable(new, [edit for edit in failed if edit not in kept], renamed)
-        if kept:
-            outcome = try_edits(graph, bench, family, new, tried, [], note_entries)
-
-    touched = {edit[:2] for edit in tried}
-    lost = [link for link in outcome.lost if (link.path, link.line) not in touched]
-    lost += [link for link in outcome.lost if link not in lost and _starts_at(family, link)]
+    entries = outside.entries_in(graph) if outside.handles_entries(graph, family) else None
+    tried, outcome = _settled(Trial(graph, bench, family, new, entries is not None), renamed)
+    lost = _broken(graph, family, new, tried, outcome.lost)
     made = {edit[:3] for edit in tried}
+    places += joined_places(graph, family)
     left = [p for p in places if p.verdict == "unknown" and (p.path, *p.at[1:3]) not in made]
     unnamed = [*(link[:2] for link in lost), *outside.reflections(graph, family)]
     mentions = [*map(_mention, left), *_whole_lines(graph, unnamed)]
@@ -80,7 +66,7 @@ def plan_rename(graph: Graph, bench: Bench, symbol: Symbol, new_name: str) -> Pl
     moves = _moves(family, new)
     notes = [
         *outside.outer_changes(graph, family, new),
-        *(outside.entry_changes(*entries) if entries else ()),
+        *(outside.entry_changes(entries, outcome.entries) if entries else ()),
         *_lost_notes(lost),
         *_file_notes(family, moves),
         *(f"It may override a member of {base}, which is not indexed." for base in unseen[:1]),
@@ -88,6 +74,59 @@ def plan_rename(graph: Graph, bench: Bench, symbol: Symbol, new_name: str) -> Pl
     ]
     tried.sort(key=lambda edit: edit[:3])
     return Plan(family, new, tried, moves, in_order(subject, mentions), list(dict.fromkeys(notes)))
+
+
+def _settled(trial: Trial, places: list[Place]) -> tuple[list[Edit], Outcome]:
+    """The edits that keep the most links, and what comes of them."""
+    graph, family, new = trial.graph, trial.family, trial.new
+    uses = (edge for symbol in family.symbols for edge in graph.incoming(symbol))
+    found = {edit[:3]: edit for edit in respellings(graph, uses, family.name, new)}
+    found |= {edit[:3]: edit for edit in (edit_at(place, new) for place in places)}
+    edits = [spelt_out(graph, family, edit) for edit in found.values()]
+    outcome = try_edits(trial, edits)
+    if failed := set(outcome.failed):
+        # The word may be a variable's or a key's own name, which only leads to the definition.
+        kept = set(try_edits(trial, [e for e in edits if e not in failed], outcome.failed).kept)
+        _check_reachable(new, [edit for edit in outcome.failed if edit not in kept], places)
+        if kept:
+            edits = [edit for edit in edits if edit not in kept]
+            outcome = try_edits(trial, edits)
+    # A convention may make another thing's name from this one, as `channel_set` from `Channel`.
+    derived = {e[:3]: e for e in respellings(graph, _edges(graph, outcome.lost), family.name, new)}
+    if further := [edit for at, edit in derived.items() if at not in found]:
+        outcome = try_edits(trial, [*edits, *further])
+        hopeless = set(_edges(graph, outcome.lost))
+        edits += [edit for edit in further if edit.edge not in hopeless]
+        if any(edit.edge in hopeless for edit in further):
+            outcome = try_edits(trial, edits)
+    return edits, outcome
+
+
+def _edges(graph: Graph, links: list[Link]) -> Iterator[Edge]:
+    wanted = set(links)
+    for path in sorted({link.path for link in links}):
+        yield from (e for e in graph.files[path].resolution.edges if link_of(graph, e) in wanted)
+
+
+def _broken(
+    graph: Graph, family: Family, new: str, edits: list[Edit], lost: list[Link]
+) -> list[Link]:
+    """The lost links that rest on the name itself. The others only follow from those."""
+    defined = {(symbol.file, symbol.line) for symbol in family.symbols}
+    edited = {edit[:2] for edit in edits}
+    made = {edit[:3] for edit in edits}
+    spelt = {
+        e[:2]
+        for e in respellings(graph, _edges(graph, lost), family.name, new)
+        if e[:3] not in made
+    }
+    return [
+        link
+        for link in lost
+        if link[:2] in defined
+        or link[:2] in spelt
+        or (link.target in defined and link[:2] not in edited)
+    ]
 
 
 def _check_written(family: Family, renamed: list[Place]) -> None:
@@ -113,14 +152,10 @@ def _check_reachable(new: str, failed: list[Edit], places: list[Place]) -> None:
             )
 
 
-def _starts_at(family: Family, link: Link) -> bool:
-    return any((symbol.file, symbol.line) == link[:2] for symbol in family.symbols)
-
-
 def _mention(place: Place) -> Mention:
     kind = place.page.kind_at(place.at)
     # A word in the middle of a sentence is seldom a use.
-    is_prose = place.form == "string" and b" " in (place.at.before[-1:], place.at.after[:1])
+    is_prose = place.form in ("string", "") and _IN_SENTENCE.search(place.at.before) is not None
     return Mention(place.page.source, place.at, kind, kind in LIVE_KINDS and not is_prose)
 
 

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from codecairn.analysis.rename.edits import Edit, by_file, edited, is_by_convention, shifted
 from codecairn.analysis.rename.family import Family, is_member, namesakes
+from codecairn.analysis.rename.outside import Entry, entries_in
 from codecairn.analysis.rename.places import Place, places_of
 from codecairn.analysis.rename.refusals import ANOTHER_NAME, collision
 from codecairn.base.errors import InvalidArgument, RenameRefused
-from codecairn.facts.edges import via_name
+from codecairn.facts.edges import Edge, via_name
 from codecairn.facts.files import File
 from codecairn.facts.spaces import private_space
 from codecairn.facts.symbols import CALLABLE_KINDS, OVERRIDES, Symbol
@@ -25,6 +26,14 @@ class Bench(NamedTuple):
 
     parse: Callable[[Mapping[str, str]], dict[str, File]]
     supposing: Callable[[Mapping[str, File | None]], AbstractContextManager[Graph]]
+
+
+class Trial(NamedTuple):
+    graph: Graph
+    bench: Bench
+    family: Family
+    new: str
+    with_entries: bool
 
 
 class Link(NamedTuple):
@@ -42,18 +51,13 @@ class Outcome(NamedTuple):
     #: Those of the places left as they were that still do.
     kept: list[Edit]
     lost: list[Link]
+    #: The routes and commands, if the trial asks for them.
+    entries: set[Entry]
 
 
-def try_edits(
-    graph: Graph,
-    bench: Bench,
-    family: Family,
-    new: str,
-    edits: list[Edit],
-    left: list[Edit],
-    inspect: Callable[[Graph], None],
-) -> Outcome:
-    """Raises RenameRefused for a capture. `inspect` is shown the graph with the edits in it."""
+def try_edits(trial: Trial, edits: list[Edit], left: Iterable[Edit] = ()) -> Outcome:
+    """`left` are edits that are not made. Raises RenameRefused for a capture."""
+    graph, bench, family, new, with_entries = trial
     planned = by_file(edits)
     files = bench.parse({path: edited(graph.files[path].text, e) for path, e in planned.items()})
     for path, file in files.items():
@@ -79,7 +83,7 @@ def try_edits(
         kept = [edit for edit in left if _is_among(moved(edit, 0), edit, linked)]
         changed = graph.changed_since(version) or set(files)
         after = _links(graph, changed)
-        inspect(graph)
+        entries = entries_in(graph) if with_entries else set()
     before = _links(graph, changed)
     for links, verb in ((after - before, "come to"), (before - after, "no longer")):
         if link := next((link for link in links if not link.via), None):
@@ -88,7 +92,14 @@ def try_edits(
                 f"implement the one at {link.target[0]}:{link.target[1]}",
                 ANOTHER_NAME if verb == "come to" else "Rename that one instead.",
             )
-    return Outcome(failed, kept, list(before - after))
+    return Outcome(failed, kept, list(before - after), entries)
+
+
+def link_of(graph: Graph, edge: Edge) -> Link | None:
+    if edge.kind != OVERRIDES and (not is_by_convention(edge) or edge.via == UNIQUE_NAME):
+        return None
+    target, via = graph.symbol(edge.target), "" if edge.kind == OVERRIDES else via_name(edge.via)
+    return Link(graph.symbol(edge.source).file, edge.line, via, (target.file, target.line))
 
 
 def _renamed(graph: Graph, family: Family, new: str, made: Mapping[Position, Edit]) -> Family:
@@ -175,11 +186,5 @@ def _is_among(at: Position, edit: Edit, linked: Mapping[tuple[str, int], list[in
 
 
 def _links(graph: Graph, paths: Iterable[str]) -> Counter[Link]:
-    found: Counter[Link] = Counter()
-    for path in sorted(paths):
-        for edge in graph.files[path].resolution.edges:
-            if edge.kind == OVERRIDES or (is_by_convention(edge) and edge.via != UNIQUE_NAME):
-                target = graph.symbol(edge.target)
-                via = "" if edge.kind == OVERRIDES else via_name(edge.via)
-                found[Link(path, edge.line, via, (target.file, target.line))] += 1
-    return found
+    edges = (edge for path in sorted(paths) for edge in graph.files[path].resolution.edges)
+    return Counter(filter(None, (link_of(graph, edge) for edge in edges)))

@@ -20,6 +20,7 @@ NAMINGS = {
         own_type_name=r"(?:\b(?:cls|__class__)|\btype\(self\))\.__(?:qual)?name__",
         private=r"__\w*[^\W_]_?",
         duck_typed=True,
+        path_joiner="__",
         export_list=r"(?m)^__all__\b[^=\n]*= *(?:\[[^\]]*\]|\([^)]*\))",
     ),
     "typescript": Naming(
