@@ -12,7 +12,7 @@ from codecairn.files.tree import Tree
 from codecairn.files.watch.stamps import Stamp
 from codecairn.index.buffers import Buffers
 from codecairn.index.overlays import Overlays
-from codecairn.index.reading import Entry, is_wanted
+from codecairn.index.reading import Entry, is_wanted, reading_rules
 from codecairn.index.saved import saving
 from codecairn.index.saved.shelf import Shelf
 from codecairn.index.saved.store import IndexStore, Saving
@@ -50,14 +50,14 @@ class Contents:
     def outdated(self) -> dict[str, Stamp | None]:
         """Compare every entry with the tree, as after a start or a change of settings."""
         settings = self._tree.settings
-        files = self._tree.files
+        files, rules = self._tree.files, reading_rules(settings)
         found: dict[str, Stamp | None] = {p: None for p in self.disk if p not in files}
         for path, stamp in files.items():
             entry = self.disk.get(path)
             if entry is None:
                 if is_wanted(path, settings):
                     found[path] = stamp
-            elif not entry.is_current(path, stamp, settings):
+            elif entry.stamp != stamp or entry.rules != rules:
                 found[path] = stamp if is_wanted(path, settings) else None
         return found
 

@@ -26,7 +26,6 @@ from codecairn.languages.registry import language_for, language_of, may_be_sourc
 
 log = logging.getLogger(__name__)
 
-_TOO_LARGE = "it is over"
 _LARGEST_BYTES = 1 << 28
 _MINIFIED_BYTES = 10_000
 _MINIFIED_LINE = 1_000
@@ -37,20 +36,18 @@ class Entry(Struct, gc=False):
 
     #: None if a later write could leave the same stamp, so that the file must be read again.
     stamp: Stamp | None
-    language: str = ""
+    #: The settings that it was read under, as `reading_rules` gives them.
+    rules: str = ""
     file: File | None = None
     manifest: str | None = None
     skipped: str = ""
     #: Why its manifest is of no use.
     problem: str = ""
 
-    def is_current(self, path: str, stamp: Stamp, settings: Settings) -> bool:
-        refusal = self.skipped if self.skipped.startswith(_TOO_LARGE) else ""
-        return (
-            self.stamp == stamp
-            and self.language == (language_for(path, settings.extensions) or "")
-            and refusal == (too_large(stamp.size, settings) if _is_named(path, settings) else "")
-        )
+
+def reading_rules(settings: Settings) -> str:
+    """With other rules, the same bytes may give another entry."""
+    return f"{settings.max_file_bytes}{sorted(settings.extensions.items())}"
 
 
 def is_wanted(path: str, settings: Settings) -> bool:
@@ -65,7 +62,7 @@ def _is_named(path: str, settings: Settings) -> bool:
 def too_large(size: int, settings: Settings) -> str:
     if size <= settings.max_file_bytes:
         return ""
-    return f"{_TOO_LARGE} {settings.max_file_bytes:,} bytes (`max_file_bytes` in {SETTINGS_FILE})"
+    return f"it is over {settings.max_file_bytes:,} bytes (`max_file_bytes` in {SETTINGS_FILE})"
 
 
 def unfit(source: bytes) -> str:
@@ -108,17 +105,16 @@ class Reader:
         return entries
 
     def _entry(self, path: str, stamp: Stamp, settings: Settings) -> tuple[Entry, str | None]:
-        language = language_for(path, settings.extensions) or ""
-        entry = Entry(None if stamp.is_racy(time.time_ns()) else stamp, language)
+        entry = Entry(None if stamp.is_racy(time.time_ns()) else stamp, reading_rules(settings))
         # Of a file that may be neither source nor a manifest, nothing is reported as skipped.
         is_named = _is_named(path, settings)
         if refusal := too_large(stamp.size, settings):
-            # Without a stamp it is looked at again, as the limit may have been raised by then.
-            return Entry(entry.stamp, language, skipped=refusal) if is_named else Entry(None), None
+            entry.skipped = refusal if is_named else ""
+            return entry, None
         try:
             data = read_bytes(self._root, path, settings.max_file_bytes)
         except CodecairnError as error:
-            return Entry(None, language, skipped=error.what if is_named else ""), None
+            return Entry(None, skipped=error.what if is_named else ""), None
         if is_binary(data):
             entry.skipped = "it is binary" if is_named else ""
             return entry, None

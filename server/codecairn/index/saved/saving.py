@@ -30,7 +30,7 @@ _FEW_FILES, _SMALL_SHARE = 20, 0.01
 
 class _State(Struct, array_like=True, gc=False):
     stamp: Stamp | None
-    language: str
+    rules: str
     manifest: str | None
     skipped: str
     problem: str
@@ -50,7 +50,7 @@ def open_store(root: Path) -> IndexStore:
 
 def to_saved(path: str, entry: Entry, shelf: Shelf) -> SavedFile:
     """The entry's file must hold the edges that the disk alone gives it."""
-    state = _State(entry.stamp, entry.language, entry.manifest, entry.skipped, entry.problem)
+    state = _State(entry.stamp, entry.rules, entry.manifest, entry.skipped, entry.problem)
     if (file := entry.file) is not None:
         if file.saved is None:
             shelf.take_in(file)
@@ -81,7 +81,7 @@ def load(store: IndexStore, shelf: Shelf) -> tuple[dict[str, Entry], Directory]:
             file = File(path, state.file[0])
             shelf.keep(file, state.file[1])
         entries[path] = Entry(
-            state.stamp, state.language, file, state.manifest, state.skipped, state.problem
+            state.stamp, sys.intern(state.rules), file, state.manifest, state.skipped, state.problem
         )
     return entries, _DIRECTORY.decode(directory) if directory else Directory()
 

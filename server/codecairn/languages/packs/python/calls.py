@@ -63,7 +63,8 @@ def on_call(w: PythonWalker, node: Node) -> Expr:
         callee, column = w.plain_path(names, row + 1, column)
         expr = w.make.term(op.Call(callee, tuple(w.each(nodes)) if nodes else (), tuple(keywords)))
         w.sites.append(Site(CALLS, expr, names[-1], row + 1, column, w.owner.index))
-        if names[-1] in _FILLS and nodes and type(method := w.terms[callee]) is op.Attr:
+        is_filling = names[-1] in _FILLS and nodes and len(names) > 1
+        if is_filling and type(method := w.terms[callee]) is op.Attr:
             item = w.make.library(_FILLS[names[-1]], op.arguments_of(w.terms[expr])[0])
             fill(w, function.children[0], method.owner, item)
     if (has_words or len(w.waiting_words) > waiting) and type(w.terms[expr]) is op.Call:
