@@ -91,3 +91,16 @@ EXPOSURES = (
     Exposure("php", "field", COLUMN, own=r"ORM\\Column", unless="name"),
     Exposure("php", "type", TABLE, r"Eloquent|ORM\\Entity", unless=r"\$table\b|ORM\\Table"),
 )
+
+#: By family and by what the name stands for, a pattern for the names that libraries make from it.
+#: NAME is the name in lower case.
+DERIVED_NAMES = {
+    ("python", TABLE): r"\bNAME(?:_set\b|__\w)",
+    ("python", COLUMN): r"\bNAME_id\b|\bget_NAME_display\b",
+    ("python", FORM): r"\bclean_NAME\b",
+    ("python", JSON): r"\b(?:validate|get)_NAME\b",
+    (
+        "ruby",
+        COLUMN,
+    ): r"\bNAME(?:_(?:id|was|changed|change)\b|\?)|\b(?:find_by|build|create)_NAME\b",
+}

@@ -27,23 +27,12 @@ class Entry(NamedTuple):
 
 def outer_changes(graph: Graph, family: Family, new: str) -> Iterator[str]:
     for symbol in family.symbols:
-        for change in _exposures(graph, family, symbol):
+        for change in exposures_of(graph, family, symbol):
             yield f"Outside the code, this renames {change}."
     first = family.symbols[0]
     was_test, is_test = (name.lower().startswith("test") for name in (first.name, new))
     if was_test and not is_test and in_tests(graph, first):
         yield "The test runner may no longer find it, as its name will not begin with `test`."
-
-
-def reflections(graph: Graph, family: Family) -> Iterator[tuple[str, int]]:
-    """The lines where a type, or a base of it, asks for the name of its own class."""
-    pattern = family.naming.own_type_name
-    types = filter(is_type, family.symbols) if pattern else ()
-    for each in dict.fromkeys(t for own in types for t in (own, *graph.ancestors(own))):
-        lines = graph.files[each.file].text.split("\n")
-        for number in range(each.start_line, min(each.end_line, len(lines)) + 1):
-            if re.search(pattern, lines[number - 1]):
-                yield each.file, number
 
 
 def handles_entries(graph: Graph, family: Family) -> bool:
@@ -71,7 +60,7 @@ def entry_changes(before: set[Entry], after: set[Entry]) -> Iterator[str]:
         yield f"{len(gone) - _MOST_NAMED:,} more routes or commands change likewise."
 
 
-def _exposures(graph: Graph, family: Family, symbol: Symbol) -> Iterator[str]:
+def exposures_of(graph: Graph, family: Family, symbol: Symbol) -> Iterator[str]:
     if symbol.kind == "setting":
         yield SETTING
         return

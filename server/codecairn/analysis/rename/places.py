@@ -64,8 +64,7 @@ class Place(NamedTuple):
 
     @property
     def is_guess(self) -> bool:
-        """Whether only its name links it, so that another name need not."""
-        return self.edge is not None and "name" in via_name(self.edge.via).split()
+        return self.edge is not None and is_guessed(self.edge)
 
     @property
     def is_bare(self) -> bool:
@@ -88,32 +87,9 @@ def places_of(graph: Graph, family: Family) -> Iterator[Place]:
             yield from map(_Judge(graph, family, file, page, found).place, found)
 
 
-def joined_places(graph: Graph, family: Family) -> Iterator[Place]:
-    """Where a field's name is one step of a path such as `owner__email`, and has no link."""
-    joiner, name = family.naming.path_joiner.encode(), re.escape(family.name.encode())
-    if not joiner or family.symbols[0].kind != "field":
-        return
-    step = re.compile(
-        rb"(?<=\w%b)%b(?=%b\w|\b)|\b%b(?=%b\w)" % (joiner, name, joiner, name, joiner)
-    )
-    for text in graph.texts.holding(family.name):
-        file, page = graph.files.get(text.path), Page(text)
-        if file is None or rules_of(file).family != family.rules.family:
-            continue
-        linked = {(edge.line, edge.column) for edge in file.resolution.edges}
-        for found in step.finditer(page.data):
-            start = page.data.rfind(b"\n", 0, found.start()) + 1
-            line, column = page.data.count(b"\n", 0, start) + 1, found.start() - start
-            before, after = (
-                page.data[start : found.start()],
-                page.data[found.end() :].split(b"\n", 1)[0],
-            )
-            if (line, column) not in linked:
-                yield Place(
-                    page,
-                    Occurrence(found.start(), line, column, before, found[0], after),
-                    "unknown",
-                )
+def is_guessed(edge: Edge) -> bool:
+    """Whether only a name makes the link, so that another name need not."""
+    return "name" in via_name(edge.via).split()
 
 
 def _function_around(graph: Graph, family: Family) -> Symbol | None:
@@ -157,6 +133,8 @@ class _Judge:
         if form in ("shorthand", "pattern") and (own or is_defined):
             half = self._half(at, form, own, is_defined)
             return Place(self._page, at, "defines" if is_defined else "uses", form, own, half)
+        if own and not is_defined and is_guessed(own) and self._has_a_twin:
+            return Place(self._page, at, "unknown", form)
         if is_defined or own:
             return Place(self._page, at, "defines" if is_defined else "uses", form, own)
         verdict = self._unlinked(at, form, edges, defined)
@@ -210,6 +188,9 @@ class _Judge:
         if site is not None:
             is_foreign = inspection.is_surely_a_librarys(named_by(self._file, site))
             is_bare = at.receiver is None and form != "member"
+            if self._family.rules.untyped and self._is_member and not is_bare:
+                # What a library makes may be the project's, as a class that `Class.new` makes is.
+                is_foreign &= self._meanings.is_imported(at) or (at.receiver or "")[:1].isupper()
             return "other" if (is_foreign or is_bare) and self._cannot_be_meant(at) else "unknown"
         return self._without_site(at, form, defined)
 
@@ -250,7 +231,7 @@ class _Judge:
         return not (self._is_member and self._family.rules.structural)
 
     def _beside(self, edges: list[Edge]) -> Verdict:
-        return "unknown" if all("name" in via_name(e.via).split() for e in edges) else "other"
+        return "unknown" if all(map(is_guessed, edges)) else "other"
 
     def _may_stand_in(self, other: Symbol) -> bool:
         """Whether another type's member of this name may be what some of the uses reach."""
@@ -287,6 +268,12 @@ class _Judge:
     def _sites(self) -> dict[tuple[int, int], Site]:
         sites = (site for site in self._file.body.sites if self._family.name in site.name)
         return {(site.line, site.column): site for site in sites if site.kind not in WORDS}
+
+    @cached_property
+    def _has_a_twin(self) -> bool:
+        """Whether its type has another member of the name, as for the class and for an instance."""
+        others = self._graph.namesakes(self._family.symbols[0])
+        return any(other.id not in self._ids for other in others)
 
     @cached_property
     def _sigils(self) -> tuple[bytes, ...]:

@@ -14,7 +14,8 @@ from codecairn.analysis.rename import outside, refusals
 from codecairn.analysis.rename.attributes import spelt_out
 from codecairn.analysis.rename.edits import Edit, edit_at, is_by_convention, respellings
 from codecairn.analysis.rename.family import Family, family_of
-from codecairn.analysis.rename.places import Place, joined_places, places_of
+from codecairn.analysis.rename.indirect import indirect_uses
+from codecairn.analysis.rename.places import Place, places_of
 from codecairn.analysis.rename.trial import Bench, Link, Outcome, Trial, link_of, try_edits
 from codecairn.base.errors import RenameRefused
 from codecairn.base.wording import counted
@@ -58,9 +59,8 @@ def plan_rename(graph: Graph, bench: Bench, symbol: Symbol, new_name: str) -> Pl
     tried, outcome = _settled(Trial(graph, bench, family, new, entries is not None), renamed)
     lost = _broken(graph, family, new, tried, outcome.lost)
     made = {edit[:3] for edit in tried}
-    places += joined_places(graph, family)
     left = [p for p in places if p.verdict == "unknown" and (p.path, *p.at[1:3]) not in made]
-    unnamed = [*(link[:2] for link in lost), *outside.reflections(graph, family)]
+    unnamed = [*(link[:2] for link in lost), *indirect_uses(graph, family, tried)]
     mentions = [*map(_mention, left), *_whole_lines(graph, unnamed)]
     subject = Subject(family.symbols[0], graph.files[family.symbols[0].file])
     moves = _moves(family, new)

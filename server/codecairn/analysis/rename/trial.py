@@ -8,7 +8,7 @@ from typing import NamedTuple
 from codecairn.analysis.rename.edits import Edit, by_file, edited, is_by_convention, shifted
 from codecairn.analysis.rename.family import Family, is_member, namesakes
 from codecairn.analysis.rename.outside import Entry, entries_in
-from codecairn.analysis.rename.places import Place, places_of
+from codecairn.analysis.rename.places import Place, is_guessed, places_of
 from codecairn.analysis.rename.refusals import ANOTHER_NAME, collision
 from codecairn.base.errors import InvalidArgument, RenameRefused
 from codecairn.facts.edges import Edge, via_name
@@ -16,7 +16,6 @@ from codecairn.facts.files import File
 from codecairn.facts.spaces import private_space
 from codecairn.facts.symbols import CALLABLE_KINDS, OVERRIDES, Symbol
 from codecairn.index.graph import Graph
-from codecairn.resolve.by_name import UNIQUE_NAME
 
 Position = tuple[str, int, int]
 
@@ -96,7 +95,7 @@ def try_edits(trial: Trial, edits: list[Edit], left: Iterable[Edit] = ()) -> Out
 
 
 def link_of(graph: Graph, edge: Edge) -> Link | None:
-    if edge.kind != OVERRIDES and (not is_by_convention(edge) or edge.via == UNIQUE_NAME):
+    if edge.kind != OVERRIDES and (not is_by_convention(edge) or is_guessed(edge)):
         return None
     target, via = graph.symbol(edge.target), "" if edge.kind == OVERRIDES else via_name(edge.via)
     return Link(graph.symbol(edge.source).file, edge.line, via, (target.file, target.line))
