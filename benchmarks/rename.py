@@ -3,7 +3,8 @@
 Definitions outside tests are drawn in a seeded order. A rename is applied if it is not refused and
 lists no mention in code, a template or configuration. The renames pile up, one commit each, and the
 checks run once on them all. If they fail, bisection finds the first rename at fault, which counts
-as a failure and is taken out. It needs `node`, `go` and `ruby` (with minitest) on PATH.
+as a failure and is taken out. Then the call graph is compared with the first.
+It needs `node`, `go` and `ruby` (with minitest) on PATH.
 """
 
 import argparse
@@ -17,7 +18,6 @@ import sys
 import tempfile
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -70,10 +70,10 @@ class Trial:
         )
         return [json.loads(line) for line in output.splitlines()]
 
-    def calls(self) -> Counter[tuple[str, int, str, int]]:
-        """No rename moves a line, so places stand for names."""
+    def calls(self) -> dict[tuple[str, int, str, int], str]:
+        """Each with its `via`. No rename moves a line, so places stand for names."""
         rows = self.export("calls")
-        return Counter((r["file"], r["line"], r["target_file"], r["target_line"]) for r in rows)
+        return {(r["file"], r["line"], r["target_file"], r["target_line"]): r["via"] for r in rows}
 
     def passes(self) -> bool:
         folders = (self.tools / "bin", self.tools / "node_modules" / ".bin", os.environ["PATH"])
@@ -84,7 +84,7 @@ class Trial:
                 command, cwd=self.root, env=environment, capture_output=True, text=True, check=False
             )
             if done.returncode:
-                self.output = (done.stdout + done.stderr)[-800:]
+                self.output = (done.stdout + done.stderr)[-600:]
                 return False
         return True
 
@@ -173,14 +173,12 @@ def draw(
     return applied
 
 
-def culprits(
-    trial: Trial, applied: dict[Rename, str], is_sound: Callable[[], bool]
-) -> list[Rename]:
-    """The renames that fail a check. `applied` is left with the others."""
+def culprits(trial: Trial, applied: dict[Rename, str]) -> list[Rename]:
+    """The renames that fail the checks. `applied` is left with the others."""
 
     def fails_at(commit: str) -> bool:
         trial.git("reset", "--quiet", "--hard", commit)
-        return not is_sound()
+        return not trial.passes()
 
     found = []
     while applied and fails_at([*applied.values()][-1]):
@@ -203,20 +201,17 @@ def measure(name: str, count: int, seed: int, verbose: bool) -> None:
             if not trial.passes():
                 sys.exit(f"{name} fails before any rename:\n{trial.output}")
             calls = trial.calls()
-
-            def has_same_calls() -> bool:
-                now = trial.calls()
-                if now != calls:
-                    trial.output = f"  lost {[*(calls - now)][:5]}, gained {[*(now - calls)][:5]}"
-                return now == calls
-
             applied = draw(trial, count, seed, tally, verbose)
             total, silent = len(applied), sum(not rename.has_prose for rename in applied)
-            broken = culprits(trial, applied, trial.passes)
-            relinked = culprits(trial, applied, has_same_calls)
+            broken = culprits(trial, applied)
+            now = trial.calls()
+    for word, edges in (("lost", calls.keys() - now.keys()), ("gained", now.keys() - calls.keys())):
+        for edge in sorted(edges):
+            print(f"  {word} {edge}, via {(calls | now)[edge]}")
     print(
         f"{name}: {total} applied ({tally['lines']} lines; {silent} with no mention at all), "
-        f"{len(broken)} broke the build or tests, {len(relinked)} more changed the call graph; "
+        f"{len(broken)} broke the build or tests; "
+        f"{len(calls.keys() ^ now.keys())} of {len(calls)} call edges differ; "
         f"passed over {tally['mentions']} with mentions and {tally['refused']} refused",
         flush=True,
     )

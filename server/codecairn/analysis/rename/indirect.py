@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from codecairn.analysis.rename.edits import Edit
 from codecairn.analysis.rename.family import Family, Heirs
 from codecairn.analysis.rename.outside import exposures_of
-from codecairn.analysis.roles import is_template
 from codecairn.facts.files import File
 from codecairn.facts.symbols import is_type
 from codecairn.frameworks.exposure import DERIVED_NAMES
 from codecairn.index.graph import Graph
+from codecairn.languages.registry import packs
 from codecairn.resolve.tables import rules_of
 
 Line = tuple[str, int]
@@ -89,7 +89,9 @@ def _matches(
     """With their lines and columns, in code and templates. Only texts with `word` are read."""
     for text in graph.texts.holding(word) if word else ():
         file = graph.files.get(text.path)
-        if file is None or not (is_template(file) or rules_of(file).family == family.rules.family):
+        if file is None or not (
+            packs()[file.language].is_template or rules_of(file).family == family.rules.family
+        ):
             continue
         data = text.data
         for found in re.finditer(pattern.encode(), data):
