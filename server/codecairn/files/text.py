@@ -108,6 +108,9 @@ def encoding_of(data: bytes) -> str:
 
 def decode(data: bytes) -> str:
     """Never fails and never yields a lone surrogate. Line ends are left as they are."""
+    # Zero bytes and escapes are how other encodings show in bytes that are all ASCII.
+    if data.isascii() and b"\0" not in data and b"\x1b" not in data:
+        return data.decode()
     return data.decode(encoding_of(data), "replace")
 
 
