@@ -1,6 +1,6 @@
 """The roles of indexed files and definitions. Paths are judged in `facts.roles`."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 from codecairn.base.compression import decompress
 from codecairn.facts.files import File
@@ -9,6 +9,10 @@ from codecairn.facts.spaces import PROPS
 from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
 from codecairn.languages.registry import packs
+
+_MOST_REMEMBERED = 100_000
+#: By digest, whether a file says that it is generated.
+_marked: dict[bytes, bool] = {}
 
 
 @cache
@@ -38,12 +42,15 @@ def in_test_module(symbol: Symbol) -> bool:
 
 def role_of_file(file: File) -> Role | None:
     """As `role_by_place`, but a generated file is also known by the mark at its top."""
-    return role_by_place(file.path) or ("generated" if _is_marked(file.packed_text) else None)
+    return role_by_place(file.path) or ("generated" if _is_marked(file) else None)
 
 
-@lru_cache(maxsize=8192)
-def _is_marked(packed_text: bytes) -> bool:
-    return is_marked_generated(decompress(packed_text))
+def _is_marked(file: File) -> bool:
+    if (is_marked := _marked.get(file.digest)) is None:
+        if len(_marked) >= _MOST_REMEMBERED:
+            _marked.clear()
+        is_marked = _marked[file.digest] = is_marked_generated(decompress(file.packed_text))
+    return is_marked
 
 
 def is_component(file: File) -> bool:

@@ -60,6 +60,9 @@ class Source(Protocol):
     @property
     def lock(self) -> AbstractContextManager[object]: ...
 
+    @property
+    def fits_whole(self) -> bool: ...
+
     def packed(self, file: "File") -> Packed: ...
 
     def packed_text(self, file: "File") -> bytes: ...
@@ -145,11 +148,13 @@ class File:
 
     @property
     def packed_text(self) -> bytes:
-        """As `packed.text`, without fetching the facts. It stays in memory."""
-        if not self._text:
-            source = None if self._packed else self.source
-            self._text = source.packed_text(self) if source else self.packed.text
-        return self._text
+        """As `packed.text`, without fetching the facts. Unless memory is short, it is kept."""
+        if self._text or self._packed or self.source is None:
+            return self._text or self.packed.text
+        text = self.source.packed_text(self)
+        if self.source.fits_whole:
+            self._text = text
+        return text
 
     @property
     def resolution(self) -> Resolution:
@@ -199,7 +204,7 @@ class File:
     def release(self) -> None:
         """Let go of all that the source can give back."""
         assert self.source is not None
-        self._packed = None
+        self._packed, self._text = None, b""
         if self.saved is not None:
             self._resolution = None
         if self._symbols is not None:

@@ -10,6 +10,7 @@ from codecairn.base.errors import CodecairnError
 from codecairn.facts.files import File, Packed
 from codecairn.files.tree import Tree
 from codecairn.files.watch.stamps import Stamp
+from codecairn.index import heap
 from codecairn.index.buffers import Buffers
 from codecairn.index.overlays import Overlays
 from codecairn.index.reading import Entry, is_wanted, reading_rules
@@ -133,6 +134,7 @@ class Contents:
         if self.shelf.is_overfull:
             self.table.shelve()
             self.shelf.make_room()
+            heap.give_back()
 
     def _open_unparsed(self) -> list[str]:
         return [path for path in self._buffers.paths() if path not in self.table.graph.files]

@@ -25,17 +25,27 @@ class Text(Struct, eq=False, gc=False):
     """One version of one file. Its only line end is `\\n`."""
 
     path: str
-    packed: bytes
+    #: Compressed, or the indexed file that has it.
+    stored: bytes | File
     #: The text is an editor's, and differs from the disk's.
     unsaved: bool = False
-    #: Set while `packed` holds the bytes as they were saved. Most files never need decoding.
+    #: Set while `stored` holds the bytes as they were saved. Most files never need decoding.
     decode: Callable[[bytes], str] | None = None
+
+    @property
+    def packed(self) -> bytes:
+        return self.stored if isinstance(self.stored, bytes) else self.stored.packed_text
+
+    @property
+    def identity(self) -> bytes:
+        """Equal only for equal texts, and needs no fetching."""
+        return self.stored if isinstance(self.stored, bytes) else self.stored.digest
 
     @property
     def data(self) -> bytes:
         if self.decode is not None:
             decoded = self.decode(decompress(self.packed)).encode()
-            self.packed, self.decode = compress(decoded), None
+            self.stored, self.decode = compress(decoded), None
         return decompress(self.packed)
 
     def may_hold(self, lowered: bytes) -> bool:
@@ -117,13 +127,13 @@ class Texts:
     def _load(self, path: str) -> None:
         self._changed.discard(path)
         if (file := self._files.get(path)) is not None:
-            text: Text | None = Text(path, file.packed_text, file.unsaved)
+            text: Text | None = Text(path, file, file.unsaved)
         else:
             text = self.unparsed.read(path) if self.unparsed else None
         old = self._texts.pop(path, None)
         if text is not None:
             self._texts[path] = text
-        if text is not None and old is not None and text.packed == old.packed:
+        if text is not None and old is not None and text.identity == old.identity:
             return
         self._paths.pop(self._numbers.pop(path, 0), None)
         (self._unlisted.add if text else self._unlisted.discard)(path)

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 #: A project whose unpacked files take no more than this many bytes is kept whole.
 WHOLE_BYTES = 200_000_000
 #: Of a larger one, this many are kept between questions.
-WORKING_BYTES = 100_000_000
+WORKING_BYTES = 60_000_000
 
 _SYMBOL_BYTES = 450
 _EDGE_BYTES = 150
