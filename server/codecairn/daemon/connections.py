@@ -17,6 +17,7 @@ from codecairn.base.tasks import on_loop, on_thread
 from codecairn.base.wire import Wire
 from codecairn.daemon.hello import SETTLED, Hello, json_line
 from codecairn.files.root import find_root
+from codecairn.index.heap import without_collection
 from codecairn.tools.calling import call_tool
 from codecairn.workspace.host import ClientKind, Host
 from codecairn.workspace.session import Session
@@ -119,8 +120,9 @@ def _start_index(session: Session) -> None:
 def _load_mcp() -> None:
     from codecairn.mcp.sdk import load_sdk
 
-    load_sdk()
-    import_module("codecairn.mcp.connection")
+    with without_collection():
+        load_sdk()
+        import_module("codecairn.mcp.connection")
 
 
 async def _load(module: str) -> None:

@@ -46,11 +46,13 @@ class KnowledgeBase:
         self,
         settings: KnowledgeSettings,
         project: Callable[[], ProjectKnowledge],
+        project_name: Callable[[], str],
         progress: Progress,
     ) -> None:
         self.settings = settings
         #: Raises NoProject when none is open.
         self.project = project
+        self._project_name = project_name
         self.progress = progress
         self._library: Library | None = None
         self._lock = threading.Lock()
@@ -95,7 +97,7 @@ class KnowledgeBase:
 
     def repo_name(self) -> str:
         """Of the open project. Raises NoProject."""
-        return self.settings.repo_name or self.project().name()
+        return self.settings.repo_name or self._project_name()
 
     def repo_names(self) -> list[str]:
         """The open project, then the others that can be named without waiting."""

@@ -12,12 +12,8 @@ from msgspec.structs import replace
 from codecairn.base.errors import CodecairnError, IndexBuilding
 from codecairn.base.status import Progress, no_progress
 from codecairn.facts.symbols import Symbol
-from codecairn.files.root import find_checkout
-from codecairn.files.settings import load_settings
-from codecairn.files.watch.stamps import stamp_at
 from codecairn.index.graph import Graph
 from codecairn.index.live import Index
-from codecairn.knowledge.naming import name_from_git
 from codecairn.knowledge.publish.history import read_history
 from codecairn.knowledge.publish.layering import Update
 from codecairn.knowledge.recorded import Anchors, memo_part, recorded_part
@@ -48,30 +44,14 @@ class ProjectKnowledge:
 
     def __init__(self, index: Index, memory: Callable[[], Memory]) -> None:
         self.index = index
-        #: Opening the memory is put off, as most connections only ask for the name.
         self.memory = memory
         self._scan = ProjectScan(index)
         self._lock = threading.Lock()
         self._closing = threading.Event()
         self._finisher: threading.Thread | None = None
-        self._named: tuple[object, str] | None = None
         #: By the repo's name, which two connections may set differently.
         self._stores: dict[str, _Store] = {}
         self._read_file = lru_cache(maxsize=8)(read_file)
-
-    def name(self) -> str:
-        root = self.index.root
-        try:
-            if configured := load_settings(root).repo_name.strip():
-                return configured
-        except CodecairnError:
-            pass  # the index reports bad settings
-        checkout = find_checkout(root)
-        # The origin is in git's configuration, and asking git takes milliseconds.
-        stamp = checkout and stamp_at(checkout.common_dir / "config")
-        if self._named is None or self._named[0] != stamp:
-            self._named = stamp, name_from_git(root)
-        return self._named[1]
 
     def current(
         self, repo: str, deadline: float, progress: Progress

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from codecairn.knowledge.knowledge_base import KnowledgeBase
+from codecairn.knowledge.naming import ProjectName
 from codecairn.knowledge.settings import read_settings
 from codecairn.workspace.session import Session
 
@@ -21,9 +22,14 @@ def _open_knowledge_base(session: Session) -> KnowledgeBase:
     return KnowledgeBase(
         read_settings(session.environment, session.cwd),
         project=lambda: session.workspace().part(_open_project),
+        project_name=lambda: session.workspace().part(_open_name).get(),
         # Each call has its own reporter, so it is looked up every time.
         progress=lambda done, total, message: session.progress(done, total, message),
     )
+
+
+def _open_name(workspace: Workspace) -> ProjectName:
+    return ProjectName(workspace.root)
 
 
 def _open_project(workspace: Workspace) -> ProjectKnowledge:
