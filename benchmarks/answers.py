@@ -30,7 +30,7 @@ def main() -> int:
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(applications))
     parser.add_argument("--clones", type=Path, default=CACHE, help="a folder of clones, by name")
     parser.add_argument("--misses", action="store_true", help="show what they gave instead")
-    parser.add_argument("--sample", type=int, metavar="N", help="print N random facts instead")
+    parser.add_argument("--sample", type=int, metavar="N", help="also print N random facts")
     parser.add_argument("--seed", type=int, default=0, help="of the sample")
     args = parser.parse_args()
     if unknown := set(args.names) - applications.keys():
@@ -50,7 +50,6 @@ def main() -> int:
             )
         if args.sample:
             _print_sample(files, args.sample, args.seed)
-            return 0
         os.environ["CODECAIRN_DB_PATH"] = str(files)
         asked, answered, first = Counter[str](), Counter[str](), Counter[str]()
         with serving(empty, home) as server:
@@ -87,7 +86,7 @@ def _print_sample(files: Path, count: int, seed: int) -> None:
     facts = []
     for path in sorted(files.iterdir()):
         with closing(sqlite3.connect(path)) as db:
-            rows = db.execute("SELECT summary, detail FROM facts")
+            rows = db.execute("SELECT summary, detail, source_files FROM facts")
             facts += sorted((path.stem, *row) for row in rows)
     for number, fact in enumerate(random.Random(seed).sample(facts, count), 1):
         print(number, *fact, sep="\t")

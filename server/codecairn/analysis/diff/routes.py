@@ -83,7 +83,7 @@ def route_changes(
             used = (graph.symbol(e.target) for e in graph.outgoing(handler)) if owners else ()
             types = (symbol for symbol in used if (symbol.file, symbol.qualified) in owners)
             if changed := handler if handler.id in altered else next(types, None):
-                problem = f"`{changed.qualified}` has changed"
+                problem = f"`{changed.qualified}`, behind `{route.name}`, has changed"
                 found.append(RouteChange(route.name, problem, is_gone=False))
     return found
 

@@ -107,7 +107,7 @@ def _show_changes(result: Answer) -> None:
         say(paint(f"    {row['text']}", "dim"))
     for row in _section(result, "elsewhere", "In other repos"):
         say(f"  {row['repo']} {place(row)}")
-        say(f"    {row['route']}: {paint(row['problem'], 'red')}")
+        say(f"    {paint(row['problem'], 'red')}")
     say_table(([r["name"], place(r)] for r in _section(result, "routes", "Routes")), "  ")
     tests = _section(result, "tests", "Tests")
     say_table(([row["name"], place(row), paint(row["reason"], "dim")] for row in tests), "  ")

@@ -48,7 +48,7 @@ def add_commands(commands: Commands) -> None:
     kb.add("sync", "Fetch and merge every source now", _sync, question=True)
 
     search = kb.add("search", "Search the facts of every repo", _search, question=True)
-    search.add_argument("query", nargs="+", help="keywords; `;` separates searches")
+    search.add_argument("query", nargs="+", help="a question or keywords; `;` separates searches")
     search.add_argument("--repo-name", metavar="NAME", help="only this repo")
     search.add_argument("--category", help="behavior, design or assumption")
     search.add_argument("--min-confidence", type=float, metavar="0..1")

@@ -10,14 +10,15 @@ _ANY = ("", "ANY")
 
 
 def links_to(shelves: Sequence[Shelf], name: str) -> tuple[list[Link], list[Link]]:
-    """The rows for a route as it is written, such as `POST /orders/7`; and those below it."""
+    """The rows for a route such as `POST /orders/7`; and, if it has no method, those below it."""
     route, bare, method = route_key(name), bare_route(name), method_of(name)
     if not route:
         return [], []
     near = [link for shelf in shelves for link in shelf.links_by_route(_stem(route), _stem(bare))]
     near = [link for link in near if _allows(link.row.method, method)]
     same = [link for link in near if _is_same(link.route, link.bare, route, bare)]
-    return same, [link for link in near if link.route.startswith(f"{route.rstrip('/')}/")]
+    below = (link for link in near if link.route.startswith(f"{route.rstrip('/')}/"))
+    return same, [] if method else list(below)
 
 
 def other_ends(shelves: Sequence[Shelf], links: Iterable[Link]) -> list[Link]:

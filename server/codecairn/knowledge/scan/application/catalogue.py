@@ -142,7 +142,8 @@ class Application:
         served = frozenset(entry.name for entry in entries)
         for path in paths:
             yield _Work(("requests", path), path, served, partial(_requests, path=path))
-            if not role_by_place(path):
+            # A migration has its own copies of models.
+            if not role_by_place(path) and "migrations/" not in path:
                 yield _Work(("models", path), path, (), partial(model_findings, path=path))
                 if constants := list(named_variables(graph, path)):
                     run = partial(named_variable_findings, constants=constants, told=told)

@@ -33,8 +33,8 @@ from codecairn.knowledge.scan.reading import is_product
 from codecairn.knowledge.scan.source import Source, runs_code
 from codecairn.languages.registry import packs
 
-#: The configuration of a build or a test tool, which is written as code.
-_TOOLING = re.compile(r"\.config\.\w+$")
+#: Scripts, and the configuration of a build or a test tool that is written as code.
+_TOOLING = re.compile(r"(?:\.config\.\w+|\.(?:ba)?sh|(?:^|/)[^./]+)$")
 
 
 class Place(NamedTuple):
@@ -111,7 +111,7 @@ def setting_findings(code: Code, known: Sequence[Known]) -> list[Finding]:
     """They are all in one file."""
     path = known[0].place.file
     if packs()[code.graph.files[path].language].is_configuration:
-        return [_in_configuration(setting) for setting in known]
+        return list(filter(None, map(_in_configuration, known)))
     defaults = defaults_in(code.scanned(path))
     found = (_in_code(code, setting, defaults) for setting in known)
     return [] if code.is_generated(path) else [finding for finding in found if finding]
@@ -176,13 +176,11 @@ def _comment(source: Source, line: int) -> list[str]:
     return sentences_of(source.quote.prose(comment))
 
 
-def _in_configuration(setting: Known) -> Finding:
+def _in_configuration(setting: Known) -> Finding | None:
     written = "" if setting.is_variable or not setting.holder else setting.holder.signature
-    value = re.split(r"\s*[=:]\s*", written, maxsplit=1)[1:]
-    text = value[0].strip("\"', ") if value else ""
-    return _finding(
-        setting, text and (text if is_harmless_value(text, setting.name) else WITHHELD), []
-    )
+    value = "".join(re.split(r"\s*[=:]\s*", written, maxsplit=1)[1:]).strip("\"', ")
+    shown = value if is_harmless_value(value, setting.name) else ""
+    return _finding(setting, shown, []) if shown or setting.is_variable or setting.users else None
 
 
 def _shown(code: Code, default: Node | None, name: str) -> str:
