@@ -367,3 +367,50 @@ def test_a_client_in_another_repo_is_named_and_warned_about(root, tmp_path):
     )
     assert gone["problem"].endswith("is gone: it is now `POST /api/v1/join`")
     assert not any("gone" in row["problem"] for row in diff["elsewhere"][1:])
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "A.java",
+            '@FeignClient(name = "shop", path = "/v2") interface A {\n'
+            '@GetMapping("/orders/{id}") Order one(long id); }',
+        ),
+        ("A.java", 'interface A { @RequestLine("GET /v2/orders/{id}") Order one(long id); }'),
+        ("a.kt", 'import retrofit2.http.GET\ninterface A {\n@GET("v2/orders/{id}") fun one()\n}'),
+        ("A.cs", 'using Refit;\ninterface A { [Get("/v2/orders/{id}")] Task One(long id); }'),
+    ],
+)
+def test_an_annotated_interface_makes_requests(scan, name, text):
+    assert f"{name} requests GET /v2/orders/{{id}}" in scan({name: text})
+
+
+def test_a_guard_is_found_where_the_router_is_mounted(root):
+    main = "from fastapi import Depends, FastAPI\nfrom app import routes\napp = FastAPI()\n"
+    express = {
+        "orders.js": """
+            import express from "express";
+            export const orders = express.Router();
+            orders.get("/:id", (req, res) => res.status(404).json({error: "No such order"}));
+            """,
+        "server.js": """
+            import express from "express";
+            import { orders } from "./orders.js";
+            const app = express();
+            app.use("/orders", requireLogin, orders);
+            app.use(requireAdmin);
+            """,
+    }
+    with connect(write_files(root, FASTAPI | express | {"main.py": main})) as ask:
+
+        def detail(route):
+            return ask("search_codebase", query=route)["facts"][0]["detail"]
+
+        assert detail("/orders/:id").startswith(
+            'Guarded by `requireLogin`. It can fail with 404 "No such order".'
+        )
+        assert "Guarded" not in detail("/api/v1/signin")
+        mount = "app.include_router(routes.router, dependencies=[Depends(check_api_key)])\n"
+        write_files(root, {"main.py": main + mount})
+        assert detail("/api/v1/signin").startswith("Guarded by `check_api_key`.")

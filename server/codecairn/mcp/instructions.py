@@ -21,7 +21,7 @@ _ADVICE = {
     ),
     "knowledge": (
         "search_codebase holds facts on behaviour, design and assumptions across repos: "
-        "use keywords, batched with semicolons."
+        "use questions or keywords, batched with semicolons."
     ),
 }
 

@@ -168,8 +168,8 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         name="search_codebase",
         toolset="knowledge",
         description="Search facts on what the team's repos do, how they are built and what they "
-        "assume, before reading files. Give keywords; `;` batches searches, and `limit` is for "
-        "each.",
+        "assume, before reading files. Ask in plain words; `;` batches searches, and `limit` is "
+        "for each.",
         arguments=SearchArguments,
         result=answers.Facts,
         run=_search,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from codecairn.analysis.clients.code import request_at
 from codecairn.analysis.clients.values import Request, with_url
 from codecairn.facts.syntax import Kind, Node, Syntax
-from codecairn.frameworks.kit.routing import METHODS
+from codecairn.frameworks.kit.routing import METHODS, joined
 
 #: Servers are annotated in much the same way, so a file must name a client's library.
 DECLARING = re.compile(r"\b(?:retrofit2|FeignClient|RequestLine|Refit|(?:Get|Post|Http)Exchange)\b")
@@ -29,7 +29,7 @@ def declared_requests(syntax: Syntax) -> Iterator[Request]:
         else:
             continue
         bases = (_path(marks[name]) for name in _BASES if name in marks)
-        url = path if "://" in path else "/".join(["{base}", *(b.text for b in bases if b), path])
+        url = path if "://" in path else joined("{base}", *(b.text for b in bases if b), path)
         yield from filter(None, [with_url(request_at(given, "request", method), url)])
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from codecairn.base.words import split_words
-from codecairn.facts.symbols import VALUE_KINDS, Symbol, is_type
+from codecairn.facts.symbols import REFERS, VALUE_KINDS, Symbol, is_type
 from codecairn.facts.syntax import Kind, Node
 from codecairn.frameworks.contracts.definitions import class_calls, definition_of, owner_of
 from codecairn.frameworks.kit.entries import EntryPoint
@@ -29,6 +29,7 @@ _CHECK = re.compile(
 _DECLARING = re.compile(rf"(?i){'|'.join(VERBS)}|all|any|match|.*route|handle.*|.*resources?")
 _ADDING = word_set("Use use With middleware route_layer layer")
 _GROUPING = word_set("Group group Route Party")
+_MOUNTING = word_set("include_router use")
 _LISTING_KEYS = ("dependencies", "middleware", "preHandler", "onRequest", "beforeHandle")
 _CLASS_FIELDS = word_set("permission_classes permission_required authentication_classes")
 _FILTERS = word_set("before_action prepend_before_action before_filter")
@@ -38,7 +39,10 @@ _FARTHEST = 12
 
 def is_about_access(written: str) -> bool:
     """Whether a guard's name says that it decides who may call."""
-    return _ACCESS.search(" ".join(split_words(written))) is not None
+    words = split_words(written)
+    # `app.use(adminRoutes)` adds routes, and guards none.
+    is_router = words[-1:] in (["router"], ["routes"], ["controller"])
+    return not is_router and _ACCESS.search(" ".join(words)) is not None
 
 
 def declaration_of(sources: Sources, route: EntryPoint) -> Call | None:
@@ -53,7 +57,7 @@ def declaration_of(sources: Sources, route: EntryPoint) -> Call | None:
 
 
 def route_guards(declaration: Call) -> list[Guard]:
-    """The middleware of a route and of the routers above it in its file, outermost first."""
+    """The middleware of a route and of the routers above it, outermost first."""
     found: list[Guard] = []
     for group in reversed([c for c in declaration.enclosing() if c.name in _GROUPING]):
         found += [*_of_router(group.receiver, group), *_listed(group)]
@@ -109,7 +113,29 @@ def _of_router(router: Value, at: Call, room: int = _FARTHEST) -> list[Guard]:
     ]
     made = router.held()
     inherited = _of_router(made, made.call() or at, room - 1) if made else []
-    return [*inherited, *(guard for call in added for guard in _nodes(call.arguments))]
+    return [
+        *_of_mount(router, room - 1),
+        *inherited,
+        *(guard for call in added for guard in _nodes(call.arguments)),
+    ]
+
+
+def _of_mount(router: Value, room: int) -> list[Guard]:
+    """What is put before a router where it is mounted, if that is in one place."""
+    sources, variable = router.source.sources, router.definition()
+    mounts = []
+    for edge in sources.graph.incoming(variable) if variable and not variable.parent else ():
+        path = sources.graph.symbol(edge.source).file
+        if edge.kind == REFERS and not sources.graph.files[path].is_test:
+            given = sources[path].syntax.at(edge.line, edge.column)
+            given = given.parent if given.role == "name" and given.parent else given
+            if given.role == "argument" and given.parent and given.parent.name in _MOUNTING:
+                mounts.append((sources[path].call(given.parent), given))
+    if len(mounts) != 1:
+        return []
+    ((mount, given),) = mounts
+    before = [v for v in mount.arguments if v.node and v.node.end <= given.start and not v.text()]
+    return [*_of_router(mount.receiver, mount, room), *_listed(mount), *_nodes(before)]
 
 
 def _listed(call: Call) -> list[Node]:

@@ -12,7 +12,7 @@ from codecairn.analysis.entrypoints import EntryPoint, entry_points
 from codecairn.analysis.keys import handovers_of
 from codecairn.facts.files import File
 from codecairn.facts.roles import role_by_place
-from codecairn.facts.symbols import Symbol
+from codecairn.facts.symbols import VALUE_KINDS, Symbol
 from codecairn.index.graph import Graph
 from codecairn.index.syntax import syntax_of
 from codecairn.knowledge.scan.application.code import Code, Finding
@@ -123,7 +123,7 @@ class Application:
                 {s.id: by_reader[s.id] for s in _symbols(graph, files) if s.id in by_reader},
             )
             run = partial(endpoint_findings, routes=own, context=context)
-            yield _Work(("routes", path), path, (_plain(own), context), run)
+            yield _Work(("routes", path), path, (_plain(own), context, _users(graph, files)), run)
         for command in (entry for entry in entries if entry.kind == "command"):
             name = "command", command.name, command.file
             yield _Work(
@@ -190,6 +190,12 @@ def _plain(value: object) -> object:
     if isinstance(value, EntryPoint):
         return value.name, value.file, value.line, value.framework, _plain(value.handler)
     return tuple(map(_plain, value)) if isinstance(value, list | tuple) else value
+
+
+def _users(graph: Graph, paths: Iterable[str]) -> set[tuple[int, int]]:
+    """The uses of these files' variables, among which are the places where a router is mounted."""
+    variables = (s for s in _symbols(graph, paths) if s.kind in VALUE_KINDS and not s.parent)
+    return {(edge.source, edge.line) for symbol in variables for edge in graph.incoming(symbol)}
 
 
 def _symbols(graph: Graph, paths: Iterable[str]) -> Iterator[Symbol]:
