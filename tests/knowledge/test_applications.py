@@ -132,11 +132,13 @@ def test_fastapi(scan):
     facts = scan(FASTAPI)
     assert about(facts, "Route POST /api/v1/signup") == (
         "Route POST /api/v1/signup is handled by register: Makes an account | It takes NewUser "
-        '{email, word}. It returns User. It can fail with 403 "Sign-up is closed". It can write '
+        '{email, word}. It returns User. It can fail with 403 "Sign-up is closed". '
+        "It reaches code that writes "
         "User. It can queue or trigger welcome. It reads the settings SIGNUP_OPEN. app/routes.py:8."
     )
     assert about(facts, "Route DELETE").endswith(
-        "| Guarded by `require_admin`, `get_current_user`. It takes force. app/routes.py:20."
+        "| Access goes through `require_admin`, `get_current_user`. It takes force. "
+        "app/routes.py:20."
     )
     assert about(facts, "Setting SIGNUP_OPEN") == (
         "Setting SIGNUP_OPEN is an environment variable, default `True`: Whether anyone may make "
@@ -152,11 +154,11 @@ def test_fastapi(scan):
 def test_gin(scan):
     facts = scan(GIN)
     assert about(facts, "Route POST /orders").endswith(
-        "| Guarded by `auth.RequireClient`, `auth.RequireAdmin`. It takes Order "
+        "| Access goes through `auth.RequireClient`, `auth.RequireAdmin`. It takes Order "
         '{name (required, max=20), size}. It can fail with 400 "no such order". main.go:27.'
     )
-    assert "Guarded by `auth.RequireClient`. " in about(facts, "Route GET /orders/early")
-    assert "Guarded" not in about(facts, "Route GET /open")
+    assert "Access goes through `auth.RequireClient`. " in about(facts, "Route GET /orders/early")
+    assert "Access" not in about(facts, "Route GET /open")
     assert "default `8080`" in about(facts, "Setting SHOP_PORT")
 
 
@@ -165,8 +167,11 @@ def test_rails(scan):
         {
             "config/routes.rb": "Rails.application.routes.draw do\n  resources :posts\nend\n",
             "app/controllers/posts_controller.rb": """
-            class PostsController < ApplicationController
+            class Site::Base < ApplicationController
               before_action :require_login, except: [:index]
+              def agent = request.env["HTTP_USER_AGENT"]
+            end
+            class PostsController < Site::Base
               def index; end
               def create
                 head :forbidden unless params[:title]
@@ -182,9 +187,10 @@ def test_rails(scan):
         }
     )
     created = about(facts, "Route POST /posts")
-    assert "Guarded by `require_login`. It takes title. It can fail with 403." in created
-    assert "Guarded" not in about(facts, "Route GET /posts is")
+    assert "Access goes through `require_login`. It takes title. It can fail with 403." in created
+    assert "Access" not in about(facts, "Route GET /posts is")
     assert '`belongs_to :author` ("User")' in about(facts, "Model Post has the relations")
+    assert not any("HTTP_USER_AGENT" in summary for summary in facts)
     assert "maximum: 150" in about(facts, "Model Post has constraints")
 
 
@@ -217,7 +223,7 @@ def test_laravel(scan):
         }
     )
     assert (
-        "Guarded by `'auth'`, `'throttle:public'`, `checkPermission('book-create')`. "
+        "Access goes through `'auth'`, `'throttle:public'`, `checkPermission('book-create')`. "
         "It takes name (required, max:255). "
     ) in about(facts, "Route POST /books")
     assert "default `180` | It sets `api.per_minute`." in about(facts, "Setting")
@@ -246,7 +252,8 @@ def test_spring(scan):
         }
     )
     assert (
-        """Guarded by `@PreAuthorize("hasRole('VET')")`. It takes Pet {name, owner}, count. """
+        """Access goes through `@PreAuthorize("hasRole('VET')")`. It takes Pet """
+        """{name, owner}, count. """
         'It returns Pet. It can fail with 409 "It is there".'
     ) in about(facts, "Route POST /pets")
     assert "`@Size(max = 300) String name`; `@ManyToOne Owner owner`" in about(facts, "Model Pet")
@@ -262,7 +269,8 @@ def test_an_openapi_file_is_a_source(scan):
     }
     spec = {"swagger": "2.0", "basePath": "/v1", "paths": {"/ship": {"post": operation}}}
     assert about(scan({"api.json": json.dumps(spec, indent=1)}), "Operation") == (
-        "Operation POST /v1/ship is described in OpenAPI: Ship an order | Guarded by clientToken. "
+        "Operation POST /v1/ship is described in OpenAPI: Ship an order | Access "
+        "goes through clientToken. "
         "It takes speed. It returns Parcel. It can fail with 404. api.json:5."
     )
 
@@ -408,9 +416,9 @@ def test_a_guard_is_found_where_the_router_is_mounted(root):
             return ask("search_codebase", query=route)["facts"][0]["detail"]
 
         assert detail("/orders/:id").startswith(
-            'Guarded by `requireLogin`. It can fail with 404 "No such order".'
+            'Access goes through `requireLogin`. It can fail with 404 "No such order".'
         )
-        assert "Guarded" not in detail("/api/v1/signin")
+        assert "Access" not in detail("/api/v1/signin")
         mount = "app.include_router(routes.router, dependencies=[Depends(check_api_key)])\n"
         write_files(root, {"main.py": main + mount})
-        assert detail("/api/v1/signin").startswith("Guarded by `check_api_key`.")
+        assert detail("/api/v1/signin").startswith("Access goes through `check_api_key`.")

@@ -15,6 +15,8 @@ def definition_of(source: Source, symbol: Symbol) -> Node | None:
         lines = symbol.line, symbol.end_line
         return next((node for node in functions if (node.line, node.end_line) == lines), None)
     holder = source.syntax.at(symbol.line, symbol.column).parent if symbol.index else None
+    while holder is not None and holder.kind == Kind.MEMBER:  # as in `class Admin::Users`
+        holder = holder.parent
     if holder is not None and holder.kind in (Kind.ASSIGNMENT, Kind.PAIR):
         holder = holder.child("value")
     return holder if holder and holder.kind in (Kind.FUNCTION, Kind.CLASS) else None

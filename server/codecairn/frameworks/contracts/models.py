@@ -183,7 +183,7 @@ def _is_field(member: Symbol) -> bool:
     # These configure the class in some languages, and are set by its methods in others.
     is_setup = re.match(r"(?:protected|public|private)[^=]*\$|self\.|this\.|@", member.signature)
     is_setup = is_setup or re.match(r"\w+ = (?![\w.]+[(\[])", member.signature)
-    return not (is_shared or is_setup or (member.name.isupper() and len(member.name) > 3))
+    return not (is_shared or is_setup or re.match(r"[A-Z_]+(?::[^=]+)? =", member.signature))
 
 
 def _tagged(source: Source, field: Symbol) -> tuple[str, list[str] | None]:

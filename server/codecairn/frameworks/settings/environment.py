@@ -73,7 +73,8 @@ def read_expansions(keys: Keys, skipped: frozenset[bytes] = frozenset()) -> None
 
 
 def _is_reader(syntax: Syntax, reader: str, name: str) -> bool:
-    if not _VARIABLE.fullmatch(name):
+    # A request has a table of this name too, with its headers.
+    if not _VARIABLE.fullmatch(name) or re.search(r"\b(?:request|req)\.env\b", reader):
         return False
     if found := _READER.fullmatch(reader):
         # A bare `environ` may be a WSGI request's.

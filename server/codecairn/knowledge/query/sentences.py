@@ -66,10 +66,10 @@ update put patch edit
 change put patch post
 remove delete
 disable enable
-who guarded
-permission guarded
-authentication guarded
-required guarded
+who access
+permission access
+authentication access
+required access
 my current me own
 missing required
 """

@@ -28,6 +28,8 @@ _RULE = re.compile(
 #: What is said of a check that is for the programmer, and of a failure that is only passed on.
 _INNER = re.compile(r" asserts `| at once when | panics\b|` fails\b| is caught\b|HTTP 500")
 _FAILURE = re.compile(r" (?:can )?(?:raises?|throws?|returns?|signals?|fails?|answers?|aborts?) ")
+#: An error with no condition or no type of its own, which is seldom a rule.
+_UNNAMED = re.compile(r" can \w+ | (?:an error|Error|Exception) (?:when|unless) ")
 _NOT_FOUND = re.compile(r"404|NotFound")
 
 
@@ -91,7 +93,11 @@ def _is_a_rule(entry: Entry, *, is_in_handler: bool) -> bool:
         return False
     if not _FAILURE.search(entry.summary):
         # Of the limits, those with a name of their own.
-        return entry.confidence > 0.9 and "A parameter's default" not in entry.detail
+        is_marker = re.search(r"`-?[01]`$", entry.summary)
+        return (
+            entry.confidence > 0.9 and not is_marker and "A parameter's default" not in entry.detail
+        )
+    has_message = '"' in entry.detail.partition("After `")[0] or ': "' in entry.summary
     if is_in_handler:
-        return not _NOT_FOUND.search(entry.summary)
-    return '"' in entry.detail.partition("After `")[0] or ': "' in entry.summary
+        return not _NOT_FOUND.search(entry.summary) and (has_message or "…" not in entry.summary)
+    return has_message and not _UNNAMED.search(entry.summary)

@@ -87,7 +87,7 @@ def _finding(code: Code, routes: list[EntryPoint], context: Context) -> Finding:
         sentence("It hands over to", (_delegation(code, handler, *d) for d in delegates), 4, "; "),
         *_exchange(code, route, answering, declaration),
         sentence("It can fail with", _failures(code, answering), 8, "; "),
-        sentence("It can write", _written(code, reached), 5),
+        sentence("It reaches code that writes", _written(code, reached), 5),
         sentence("It can queue or trigger", _handed_over(code, reached), 4),
         sentence(
             "It reads the settings",
@@ -136,7 +136,10 @@ def _guarding(code: Code, guards: Iterable[Guard]) -> list[str]:
             methods.append(f"`{text}`")
         elif is_about_access(text if text.isidentifier() else name or text):
             access.append(f"`{text}`")
-    return [sentence("Guarded by", access, 6), sentence("Its methods are set by", methods, 2)]
+    return [
+        sentence("Access goes through", access, 6),
+        sentence("Its methods are set by", methods, 2),
+    ]
 
 
 def _calls(code: Code, symbol: Symbol) -> list[Edge]:
@@ -173,7 +176,7 @@ def _delegation(code: Code, handler: Symbol, delegate: Symbol, call: Node) -> st
     when = circumstances(code.scanned(handler.file), call, handler).when
     guarded = _guarding(code, handler_guards(code.sources, delegate))[0].removesuffix(".")
     return (
-        delegate.name + f" when {when}" * ("method" in when) + f" (g{guarded[1:]})" * bool(guarded)
+        delegate.name + f" when {when}" * ("method" in when) + f" (a{guarded[1:]})" * bool(guarded)
     )
 
 

@@ -55,7 +55,7 @@ def operation_findings(path: str, operations: Iterable[Operation]) -> Iterator[F
         summary, rest = with_purpose(subject, purpose)
         detail = [
             rest,
-            sentence("Guarded by", security, 4, " or "),
+            sentence("Access goes through", security, 4, " or "),
             sentence("It takes", takes, 14),
             sentence("It returns", returns, 3),
             sentence("It can fail with", failures, 8),

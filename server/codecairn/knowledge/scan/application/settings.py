@@ -161,7 +161,9 @@ def _in_code(code: Code, setting: Known, defaults: dict[int, Node | None]) -> Fi
             declared = f"Declared as `{source.quote.signature(holder)}`."
     purpose = [] if names_a_secret(setting.name) else _comment(source, line)
     shown = _shown(code, default, setting.name)
-    is_told = shown not in ("", WITHHELD) and is_limit(setting.name)
+    is_told = bool(re.search(r"\d", shown)) and is_limit(setting.name)
+    if default and default.kind == Kind.MAP and not setting.is_variable:
+        return None  # each of its keys is a setting
     if not (setting.is_variable or setting.users or is_told):
         return None
     return _finding(setting, shown, purpose, declared)
