@@ -172,7 +172,7 @@ def test_rails(scan):
               def agent = request.env["HTTP_USER_AGENT"]
             end
             class PostsController < Site::Base
-              def index; end
+              def index = Post.saved
               def create
                 head :forbidden unless params[:title]
               end
@@ -190,6 +190,7 @@ def test_rails(scan):
     assert "Access goes through `require_login`. It takes title. It can fail with 403." in created
     assert "Access" not in about(facts, "Route GET /posts is")
     assert '`belongs_to :author` ("User")' in about(facts, "Model Post has the relations")
+    assert "writes" not in about(facts, "Route GET /posts is")
     assert not any("HTTP_USER_AGENT" in summary for summary in facts)
     assert "maximum: 150" in about(facts, "Model Post has constraints")
 

@@ -38,7 +38,8 @@ _RELATING_CALLS = word_set(
 )
 _NOT_FIELDS = word_set("Meta model_config objects serialVersionUID")
 _WRITING = re.compile(
-    r"(?i)a?(?:save\w*|(?:bulk_|get_or_|first_?or_?)?create|update(?:_?or_?create|_all|_columns?|s)?"
+    r"(?i)a?(?:save(?:All|AndFlush|OrFail|Quietly)?|(?:bulk_|get_or_|first_?or_?)?create"
+    r"|update(?:_?or_?create|_all|_columns?|s)?"
     r"|(?:force_?)?delete(?:_all)?|destroy(?:_all)?|insert|upsert|persist)!?"
 )
 _SESSION = re.compile(r"(?i)(?:session|db|repo|repository|context|manager|tx)\b")

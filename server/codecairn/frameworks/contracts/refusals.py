@@ -11,7 +11,7 @@ _STATUSES = {
     "".join(split_words(name)): status.value
     for name, status in HTTPStatus.__members__.items()
     if status >= 400
-} | {"unprocessableentity": 422, "notallowed": 405, "servererror": 500}
+} | {"unprocessableentity": 422, "unprocessablecontent": 422, "notallowed": 405, "servererror": 500}
 #: Calls that take a status by position, among other arguments.
 _TAKING = re.compile(
     r"(?i)abort\w*|head|(?:send|write|set)?_?(?:status(?:code)?|header)|code|json\w*|string|error"

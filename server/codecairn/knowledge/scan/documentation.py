@@ -132,8 +132,10 @@ def comment_above(syntax: Syntax, line: int) -> str:
         if last == line - 1 and not syntax.source[syntax.offset(first, 0) : start].strip():
             lines[:0] = syntax.source[start:end].decode(errors="replace").split("\n")
             line = first
-    plain = filter(None, (text.strip().strip("/*#|-").strip() for text in lines))
+    plain = list(filter(None, (text.strip().strip("/*#|-").strip() for text in lines)))
     prose = " \n".join(takewhile(lambda text: not _LIKE_CODE.search(text), plain))
+    if any(map(_LIKE_CODE.search, plain)):
+        prose = prose[: prose.rfind(".") + 1]
     # A heading has no full stop.
     return one_line(re.sub(r"(?<=\w) \n(?=[A-Z][a-z])", ". ", prose))
 
