@@ -7,7 +7,6 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 
 from msgspec.msgpack import Decoder
-from msgspec.structs import replace
 
 from codecairn.base.errors import CodecairnError
 from codecairn.facts.edges import Resolution
@@ -63,7 +62,7 @@ class SharedWork:
 
     def _start(self, tables: Tables) -> None:
         pool = shared_pool()
-        files = {path: replace(file.packed, text=b"") for path, file in tables.files.items()}
+        files = {path: file.packed for path, file in tables.files.items()}
         load = Load(files, dict(tables.manifests))
         for _ in range(min(pool.size - 1, _MOST_HELPERS)):
             self._workers.append(pool.take())
