@@ -48,6 +48,7 @@ def calls(root, monkeypatch):
         "project_map": {},
         "diff_impact": {},
         "code_history": {"symbol_name": "rate"},
+        "find_unused": {},
         "memo": {"items": [MEMO | {"content": "Reviewed each year"}]},
         "system_recall": {"keywords": "law"},
         "revise_memo": {"memo_id": memo_id, "action": "history"},

@@ -10,7 +10,15 @@ from codecairn.analysis.search.query import (
     SearchType,
 )
 from codecairn.base.paging import Limit, Offset
-from codecairn.tools import code_context, code_diff, code_flow, code_history, code_map, code_rename
+from codecairn.tools import (
+    code_context,
+    code_diff,
+    code_flow,
+    code_history,
+    code_map,
+    code_rename,
+    code_unused,
+)
 from codecairn.tools.code_arguments import QUESTION_ERRORS, SYMBOL_ERRORS, Scope, SymbolName
 from codecairn.tools.spec import Arguments, Tool
 from codecairn.tools.trimming import shortened_page
@@ -123,4 +131,5 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
     *code_diff.TOOLS,
     *code_history.TOOLS,
     *code_rename.TOOLS,
+    *code_unused.TOOLS,
 )

@@ -14,6 +14,7 @@ AREAS = {
     "diff": ("diff",),
     "history": ("history",),
     "rename": ("rename",),
+    "unused": ("unused",),
     "memory": ("memo", "recall", "timeline"),
     "persona": ("persona",),
     "knowledge": ("kb",),

@@ -30,6 +30,8 @@ from codecairn.workspace.code.rename import (
 )
 from codecairn.workspace.code.rename import Section as RenameSection
 from codecairn.workspace.code.search import SearchResult, search_code
+from codecairn.workspace.code.unused import Section as UnusedSection
+from codecairn.workspace.code.unused import Unused, find_unused
 from codecairn.workspace.workspace import Workspace
 
 
@@ -133,6 +135,16 @@ class Code:
             with self.question() as asked:
                 carry_memos(asked, plan, anchors)
         return as_applied(result)
+
+    def unused(
+        self,
+        scope: str = "",
+        section: UnusedSection | None = None,
+        limit: int = 20,
+        offset: int = 0,
+    ) -> Unused:
+        with self.question(scope) as asked:
+            return find_unused(asked, section, limit, offset)
 
     @contextmanager
     def question(self, scope: str = "") -> Iterator[Question]:
