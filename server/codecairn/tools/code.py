@@ -45,7 +45,7 @@ _IMPACT_FLOORS = (
 
 
 class SearchArguments(Arguments, frozen=True, kw_only=True):
-    query: Annotated[str, Meta(description="A name, part of one, or plain words", max_length=1000)]
+    query: Annotated[str, Meta(description="A name or plain words", max_length=1000)]
     scope: Scope = ""
     search_type: SearchType = "any"
     limit: Limit = _LIMIT
@@ -89,9 +89,8 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         name="code_search",
         toolset="code",
         description=(
-            "Find definitions by name (whole, partial or misspelt) or by plain words such as "
-            "'where is the token checked'. Use before grep. Falls back to text matches in "
-            "any file, templates and config too."
+            "Find definitions by name (whole, partial or misspelt) or by plain words. "
+            "Use before grep. Falls back to text matches in any file."
         ),
         arguments=SearchArguments,
         result=SearchResult,
@@ -103,8 +102,8 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         name="read_symbol",
         toolset="code",
         description=(
-            "Read one definition's current source, with the memos on it. Use instead of reading "
-            "its whole file. A long class or file gives an outline."
+            "Read one definition's source, with its memos. Use instead of reading "
+            "its file. A long class or file gives an outline."
         ),
         arguments=ReadArguments,
         result=ReadResult,
@@ -118,7 +117,7 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         description=(
             "Use before changing or deleting a definition: its call sites with confidence, "
             "overrides, tests, risk and memos. `mentions` and `unresolved` are other uses of its "
-            "name, as in templates and config. `forward` gives what it calls."
+            "name, as in templates and config. `forward` gives callees."
         ),
         arguments=ImpactArguments,
         result=ImpactResult,

@@ -16,9 +16,7 @@ SymbolName: TypeAlias = Annotated[
     str,
     Meta(description="name, Class.name, dotted.path, file:name or file:line", max_length=2000),
 ]
-Scope: TypeAlias = Annotated[
-    str, Meta(description="Folder or file, relative to the root", max_length=2000)
-]
+Scope: TypeAlias = Annotated[str, Meta(description="Relative path", max_length=2000)]
 
 QUESTION_ERRORS = (NoProject, IndexBuilding, OutsideProject)
 SYMBOL_ERRORS = (*QUESTION_ERRORS, SymbolNotFound, AmbiguousSymbol)

@@ -52,7 +52,7 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         description=(
             "Use after editing, before a commit: what changed since `base`, calls now "
             "broken, leftover uses of removed names, affected routes, risk, "
-            "and the tests to run with ready commands."
+            "and the tests to run."
         ),
         arguments=DiffArguments,
         result=Diff,

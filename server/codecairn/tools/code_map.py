@@ -54,8 +54,8 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         toolset="code",
         description=(
             "Use first in unfamiliar code. `symbols`: stack, entry points, main packages and "
-            "central definitions. `structure`: folders with size, language and role, without "
-            "waiting for the index. Give `scope` to go deeper."
+            "central definitions. `structure`: folders with size, language and role, "
+            "at once."
         ),
         arguments=MapArguments,
         result=ProjectMap,

@@ -32,8 +32,7 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         toolset="code",
         description=(
             "Rename a definition with its overrides, imports and linked uses, in templates too. "
-            "Only plans, unless `apply` writes the files, all or none. `mentions` are left for "
-            "you to judge."
+            "Only plans, unless `apply` writes the files, all or none. `mentions` are left alone."
         ),
         arguments=RenameArguments,
         result=Renaming,

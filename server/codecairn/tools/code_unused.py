@@ -32,8 +32,8 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         name="find_unused",
         toolset="code",
         description=(
-            "Use to find dead code: definitions that nothing reaches, surest first. "
-            "Check any row that is not `sure` before deleting."
+            "Use to find dead code: what nothing reaches, surest first. "
+            "Check a row that is not `sure` before deleting."
         ),
         arguments=UnusedArguments,
         result=Unused,

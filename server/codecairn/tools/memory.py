@@ -145,8 +145,8 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
     Tool(
         name="revise_memo",
         toolset="memory",
-        description="When a memo is wrong or its code changed: correct its fields, confirm it as "
-        "still true, supersede it with new content, or retract it. Writes a new version. "
+        description="When a memo is wrong or its code changed: correct its fields, confirm it, "
+        "supersede it with new content, or retract it. Writes a new version. "
         "erase deletes all versions for good.",
         arguments=ReviseArguments,
         result=memos.Revised,

@@ -31,7 +31,7 @@ _SHOWN_UNSAVED = 20
 
 class InitializeArguments(Arguments, frozen=True, kw_only=True):
     project_root: ProjectRoot = ""
-    force_full_index: Annotated[bool, Meta(description="Rebuild the index from nothing")] = False
+    force_full_index: Annotated[bool, Meta(description="Rebuild the index")] = False
     skip_rules: Annotated[bool, Meta(description="Leave AGENTS.md alone")] = False
 
 
@@ -49,7 +49,7 @@ class StatusArguments(Arguments, frozen=True, kw_only=True):
     project_root: ProjectRoot = ""
     path: Annotated[
         str,
-        Meta(description="Relative path: say why it is or is not indexed", max_length=4096),
+        Meta(description="Relative; says why it is or is not indexed", max_length=4096),
     ] = ""
     wait: Annotated[bool, Meta(description="First finish indexing")] = False
     section: Literal["skipped", "partial"] = "skipped"
@@ -173,7 +173,7 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         name="initialize_project",
         toolset="project",
         description=(
-            "Choose this connection's project, detect its stack and index it in the background. "
+            "Choose this connection's project, detect its stack and index it. "
             "Optional, as any question starts the index. Writes a short rules block in AGENTS.md."
         ),
         arguments=InitializeArguments,
@@ -186,8 +186,8 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         name="index_status",
         toolset="project",
         description=(
-            "Report indexing progress, attached editors, and files skipped or partly parsed. "
-            "Use it when an answer seems incomplete. Writes nothing."
+            "Report indexing progress, editors, and files skipped or partly parsed. "
+            "Use when an answer seems incomplete."
         ),
         arguments=StatusArguments,
         result=Status,
@@ -199,8 +199,8 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         name="ensure_languages",
         toolset="project",
         description=(
-            "List the project's languages, how well each is supported and whether its grammar "
-            "loads. Use it when a language yields no symbols. Downloads and writes nothing."
+            "List the project's languages, their support and whether each grammar "
+            "loads. Use when one yields no symbols. Writes nothing."
         ),
         arguments=LanguagesArguments,
         result=Languages,
@@ -213,7 +213,7 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         toolset="project",
         description=(
             "Compare this version of codecairn with its latest GitHub release. "
-            "Use it only when the user asks. Installs and writes nothing."
+            "Use only when the user asks. Installs nothing."
         ),
         arguments=NoArguments,
         result=UpdateCheck,

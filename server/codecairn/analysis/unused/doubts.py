@@ -21,6 +21,7 @@ from codecairn.languages.packs.namings import NAMINGS
 from codecairn.resolve.tables import rules_of
 
 _ASIDE = ("vendored", "tests", "docs", "config")
+_COMMENT = re.compile(r"[ \t]*(?:# |// |\* )")
 _ON_ITSELF = re.compile(r"\b(?:self|this|cls)\b(?!\.\w+[,.(])")
 
 
@@ -76,7 +77,11 @@ class Doubts:
         if (usage := usage_of(file)) is None:
             return
         text = file.text
-        for number, found in enumerate(re.finditer(usage.reflection, text)):
+        places = re.finditer(usage.reflection, text)
+        in_code = (
+            p for p in places if not _COMMENT.match(text, text.rfind("\n", 0, p.start()) + 1)
+        )
+        for number, found in enumerate(in_code):
             line = text.count("\n", 0, found.start()) + 1
             place = f"{file.path}:{line}"
             if not number:

@@ -13,7 +13,7 @@ from codecairn.ecosystems.libraries import Library, library_of
 from codecairn.ecosystems.registry import is_manifest
 from codecairn.facts.files import File
 from codecairn.facts.roles import role_by_place
-from codecairn.facts.symbols import ABSTRACT, EXTENDS, PRIVATE, Symbol, is_type
+from codecairn.facts.symbols import ABSTRACT, EXTENDS, PRIVATE, STATIC, Symbol, is_type
 from codecairn.frameworks.habits import HABITS
 from codecairn.index.graph import Graph
 from codecairn.languages.packs.namings import NAMINGS
@@ -214,8 +214,10 @@ class Outside:
             hooks = next((hooks for pattern, hooks in known if matches(pattern, base)), ".*")
             if matches(hooks, symbol.name):
                 return True
-        is_public = not definition.is_private and symbol.kind != "constant"
-        return is_public and self._is_handed_over(owner)
+        is_public = not (
+            definition.is_private or symbol.flags & STATIC or symbol.kind == "constant"
+        )
+        return is_public and not self._library_bases(owner, True) and self._is_handed_over(owner)
 
     def _find_if_handed_over(self, owner: Symbol) -> bool:
         """A type whose methods are mostly not called here is there for a library to call."""

@@ -81,7 +81,8 @@ USAGES = {
         habits=Habits(inert_calls="freeze", inert_bases={r"\w*Error": "(?:full_)?message"}),
         enforces_privacy=False,
         type_doubt="a type may be loaded by a name that is built, or reopen a library's",
-        reflection=r"\b(?:(?:public_|__)?send(?:__)?|try|method|const_get)[( ](?!:\w+[?!=]?[,)\s])"
+        reflection=r"\b(?:(?:public_|__)?send(?:__)?[( ]|(?:try|method|const_get)\()"
+        r"(?!:\w+[?!=]?[,)\s])"
         r"|\b(?:(?:instance_|public_)methods|constants)\b",
         reads_own_names=r"\b(?:send|const_get|eval)\b",
         finds_heirs=r"\b(?:descendants|subclasses)\b|\bdef self\.inherited\b",
