@@ -36,8 +36,9 @@ EXPLICIT: Final = 32768  # implements an interface's member, and is reached only
 KEYED: Final = 1 << 20  # defines or uses a key, such as a setting's; its facts give its `space`
 EXTENDS: Final = 1 << 26  # a method that calls the one that it overrides
 COMPONENT: Final = 1 << 27  # a field that a record's generated constructor would take
-REQUIRED: Final = 1 << 28  # such a field that has no default
+REQUIRED: Final = 1 << 28  # such a field with no default, or one that a BUILDS site must give
 PARAMETER: Final = 1 << 29  # a field that is declared as a constructor's parameter
+COMPLETE: Final = 1 << 30  # a constructor that fills every required field
 
 # Flags of a parameter.
 OPTIONAL: Final = 1
@@ -56,6 +57,9 @@ OVERRIDES: Final = 4  # has no site: a method to the one that it overrides or im
 KEYWORD: Final = 8  # a keyword argument, or a key of a map that is given as an argument
 LITERAL: Final = 9  # a name in a string or a symbol
 WORDS: Final = (KEYWORD, LITERAL)
+#: A literal that must give every required field of the type `expr`. It becomes no edge. `call` is
+#: a `Record` of the names given, or of their positions, and `outer` is any constructor's call.
+BUILDS: Final = 10
 
 
 class Symbol(Struct, array_like=True, omit_defaults=True, eq=False, weakref=True):

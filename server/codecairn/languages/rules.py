@@ -55,6 +55,9 @@ class Rules:
     flows = False
     #: A type implements an interface by having its methods.
     structural = False
+    #: The standard types that keep what their argument requires, if there are others that do not
+    #: and that the prelude reads as their argument all the same, as it does `Partial<T>`.
+    strict_wrappers: tuple[str, ...] = ()
     #: An interface with one abstract method is a function type.
     functional_interfaces = False
     #: Scope is followed well enough that a name found nowhere must be a library's.

@@ -77,6 +77,11 @@ class Inspection:
         found = alternatives(_bounded(lambda: self._evaluator.find(expr, AS_VALUE)))
         return [symbol for value in found if type(value) is Named for symbol in value.symbols]
 
+    def types_named(self, expr: Expr) -> list[Symbol]:
+        """As `meant`, where a type is wanted. An alias is given itself, and so is a library's type."""
+        found = alternatives(_bounded(lambda: self._evaluator.find(expr, AS_TYPE)))
+        return [symbol for value in found if type(value) is Named for symbol in value.symbols]
+
     def is_surely_a_librarys(self, expr: Expr) -> bool:
         """Whether a name is a library's, and not that of an object which a library handed back."""
         found = alternatives(_bounded(lambda: self._evaluator.find(expr, AS_VALUE)))

@@ -25,6 +25,7 @@ from codecairn.facts.files import File
 from codecairn.facts.spaces import path_of
 from codecairn.facts.symbols import (
     ABSTRACT,
+    BUILDS,
     CALLABLE_KINDS,
     CALLS,
     HIDDEN,
@@ -123,6 +124,8 @@ class _Linker:
         for number, site in enumerate(self._sites):
             if site.kind in WORDS:
                 self._word(number, site)
+                continue
+            if site.kind == BUILDS:
                 continue
             term = terms[site.expr]
             if type(term) is op.Key or type(term) is op.Implied:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from codecairn.analysis.diff.baseline import stopped_parsing
-from codecairn.analysis.diff.required import calls_lacking_fields
+from codecairn.analysis.diff.literals import Lack, literals_lacking_fields
+from codecairn.analysis.diff.required import calls_lacking_fields, calls_unfit_for_generated
 from codecairn.analysis.keys import is_only_used
 from codecairn.analysis.mentions.meanings import named_by
 from codecairn.analysis.roles import is_template
@@ -84,6 +85,9 @@ def damage_since(index: Index, graph: Graph, old_files: Mapping[str, File | None
     ]
     broken = [call for old in olds for call in _misfits(graph, old, old_files)]
     broken += (_lacks(graph, *found) for old in olds for found in calls_lacking_fields(graph, old))
+    for old in olds:
+        broken += (_unfit(graph, *found) for found in calls_unfit_for_generated(graph, old))
+        broken += map(_incomplete, literals_lacking_fields(graph, old))
     shrunk = {old.path: old for old in olds if _lost_names(old, graph.files.get(old.path))}
     former: dict[int, list[Symbol]] = {}
     for link in _old_links(index, graph, shrunk) if shrunk else ():
@@ -103,6 +107,20 @@ def _lacks(graph: Graph, edge: Edge, field: Symbol) -> BrokenCall:
     problem = f"The call of `{record.qualified}` lacks the required field `{field.name}`"
     site = graph.files[owner.file].body.sites[edge.site]
     return BrokenCall(owner, site, problem, field, edge.confidence)
+
+
+def _unfit(graph: Graph, edge: Edge, problem: str) -> BrokenCall:
+    owner, record = graph.symbol(edge.source), graph.symbol(edge.target)
+    site = graph.files[owner.file].body.sites[edge.site]
+    problem = f"The call of `{record.qualified}` {problem}"
+    return BrokenCall(owner, site, problem, record, edge.confidence)
+
+
+def _incomplete(lack: Lack) -> BrokenCall:
+    names = ", ".join(f"`{field.name.rpartition('.')[2]}`" for field in lack.fields)
+    fields = "field" + "s" * (len(lack.fields) > 1)
+    problem = f"This `{lack.record.qualified}` lacks the required {fields} {names}"
+    return BrokenCall(lack.owner, lack.site, problem, lack.record, lack.confidence)
 
 
 def _is_data(olds: Mapping[str, File], field: Symbol) -> bool:

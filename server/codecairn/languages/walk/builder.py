@@ -1,7 +1,7 @@
 """Collects a file's symbols and sites. Packs call it while they walk the syntax."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from tree_sitter import Node
@@ -11,6 +11,7 @@ from codecairn.facts.edges import WRITE
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.spaces import MACRO_USE
 from codecairn.facts.symbols import (
+    BUILDS,
     CALLABLE_KINDS,
     CALLS,
     DECLARATION,
@@ -290,6 +291,14 @@ class Builder:
         if owner:
             self.sites[-1].access = WRITE
         return expr
+
+    def build(self, made: Expr, at: Node, names: Iterable[str], call: Expr = UNKNOWN) -> None:
+        """A literal that opens `at` a bracket gives these fields, and takes none from elsewhere."""
+        if made and not at.has_error:
+            self.site(BUILDS, made, at, chr(self.source[at.start_byte]))
+            site = self.sites[-1]
+            site.call = self.make.record(dict.fromkeys(names, UNKNOWN))
+            site.access, site.outer = WRITE, call
 
     def call(
         self,

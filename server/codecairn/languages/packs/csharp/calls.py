@@ -99,7 +99,11 @@ def on_object_creation_expression(w: CSharpWalker, node: Node) -> Expr:
     for argument in parts(child_of_type(node, "argument_list")):
         if (label := argument.child_by_field_name("name")) is not None:
             note_keyword(w, label, call)
-    _initialise(w, child_of_type(node, "initializer_expression"), made)
+    initialiser = child_of_type(node, "initializer_expression")
+    _initialise(w, initialiser, made)
+    if (opening := initialiser or child_of_type(node, "argument_list")) is not None:
+        targets = (item.child_by_field_name("left") for item in parts(initialiser))
+        w.build(made, opening, (w.text(left) for left in targets if left), call)
     return made
 
 

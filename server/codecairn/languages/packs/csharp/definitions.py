@@ -116,6 +116,7 @@ def on_class_declaration(w: CSharpWalker, node: Node) -> Expr:
 def _primary_constructor(w: CSharpWalker, owner: Symbol, listed: Node, is_record: bool) -> None:
     signature = prose.signature(owner.name + w.text(listed))
     symbol = w.define("constructor", listed, listed, name=owner.name, signature=signature)
+    symbol.flags |= _completeness(w, listed.parent)
     taken = read_parameters(w, listed)
     w.detail(symbol).parameters = tuple(taken)
     if not is_record:
@@ -290,6 +291,11 @@ def _modifiers(w: CSharpWalker, node: Node) -> list[str]:
     return [w.text(child) for child in node.children if child.type == "modifier"]
 
 
+def _completeness(w: CSharpWalker, node: Node | None) -> int:
+    marks = (w.text(part) for part in parts(node) if part.type == "attribute_list")
+    return facts.COMPLETE if any("SetsRequiredMembers" in mark for mark in marks) else 0
+
+
 def _define(
     w: CSharpWalker,
     kind: str,
@@ -305,6 +311,8 @@ def _define(
     words = _modifiers(w, node)
     flags |= facts.STATIC if "static" in words and w.type else 0
     flags |= facts.PRIVATE if "file" in words else 0
+    flags |= facts.REQUIRED if "required" in words else 0
+    flags |= _completeness(w, node) if kind == "constructor" else 0
     flags |= facts.EXPLICIT if child_of_type(node, "explicit_interface_specifier") else 0
     flags |= facts.UNUSUAL if is_left_out(w.marked, w.marks, at.start_byte) else 0
     doc = _TAG.sub(r"\1", _AFTER_SUMMARY.sub("", w.comment_above(node)))

@@ -128,11 +128,11 @@ def _define_fields(w: GoWalker, struct: Symbol, body: Node | None) -> None:
         names, written = item.children_by_field_name("name"), item.child_by_field_name("type")
         held = w.visit(written)
         for name in names:
-            w.detail(_define(w, "field", name, item)).type = held
+            w.detail(_define(w, "field", name, item, facts.REQUIRED)).type = held
         if not names and written is not None:
             name = type_name(written)
             w.inherit(struct, held, name)
-            _hidden_field(w, w.text(name), name, held)
+            _hidden_field(w, w.text(name), name, held).flags |= facts.REQUIRED
 
 
 def _define_methods(w: GoWalker, interface: Symbol, body: Node) -> None:
@@ -143,8 +143,10 @@ def _define_methods(w: GoWalker, interface: Symbol, body: Node) -> None:
             w.inherit(interface, embedded, type_name(item))
 
 
-def _hidden_field(w: GoWalker, name: str, node: Node, held: Expr) -> None:
-    w.detail(w.define("field", node, node, name=name, flags=facts.HIDDEN)).type = held
+def _hidden_field(w: GoWalker, name: str, node: Node, held: Expr) -> Symbol:
+    field = w.define("field", node, node, name=name, flags=facts.HIDDEN)
+    w.detail(field).type = held
+    return field
 
 
 def on_const_declaration(w: GoWalker, node: Node) -> None:

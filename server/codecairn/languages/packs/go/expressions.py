@@ -143,6 +143,9 @@ def on_literal_value(w: GoWalker, node: Node) -> Expr:
                 w.fill(made, key)
         for value in item.named_children:
             w.visit_as(value, inner if value.type == "literal_value" else UNKNOWN)
+    # Only a literal without keys must give every field.
+    if not is_keyed_by_value and (items := parts(node)) and items[0].type != "keyed_element":
+        w.build(made, node, map(str, range(len(items))))
     return made
 
 

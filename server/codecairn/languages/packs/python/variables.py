@@ -112,7 +112,10 @@ def on_assignment(w: PythonWalker, node: Node) -> Expr:
 def _component_flags(w: PythonWalker, field: Symbol, annotation: str, value: Node | None) -> int:
     """What an annotated field would be to its constructor, if the class is a record."""
     given = w.text(value) if value else ""
-    if field.name.startswith("_") or _NOT_TAKEN.search(f"{annotation} {given}"):
+    # A decorator's constructor takes a private name. A library base's does not.
+    around = w.detail(w.parent)
+    is_private = field.name.startswith("_") and (bool(around.bases) or not around.decorators)
+    if is_private or _NOT_TAKEN.search(f"{annotation} {given}"):
         return 0
     is_required = not value or bool(_WITHOUT_DEFAULT.match(given))
     is_required = is_required and not _MAY_BE_LEFT_OUT.search(annotation + given)

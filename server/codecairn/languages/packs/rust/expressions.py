@@ -9,7 +9,7 @@ from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.languages.packs.rust.context import RustWalker
 from codecairn.languages.packs.rust.paths import name_of, read_path
-from codecairn.languages.packs.rust.patterns import VARIABLE, field_of
+from codecairn.languages.packs.rust.patterns import VARIABLE, field_of, note_fields
 from codecairn.languages.packs.rust.statements import one_of
 from codecairn.languages.walk.walker import child_of_type, parts
 
@@ -87,6 +87,7 @@ def on_struct_expression(w: RustWalker, node: Node) -> Expr:
             field = item.children[-1]
         wanted = w.fill(made, field) if field is not None else made
         w.visit_as(item.children[-1] if item.child_count else None, wanted)
+    note_fields(w, node.child_by_field_name("body"), path)
     # The path of an enum's variant is no type, but holds a value of the enum.
     return w.make.first(made, path)
 

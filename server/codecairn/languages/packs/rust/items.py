@@ -117,6 +117,8 @@ def _define_fields(w: RustWalker, body: Node | None, prefix: str) -> list[Expr]:
         else:
             key = prefix + (name_of(w, name) if name else str(position))
             field = w.define("field", item, item, name=key, flags=facts.HIDDEN)
+        if name is not None and not any(w.text(a).startswith("cfg(") for a in attributes_of(item)):
+            field.flags |= facts.REQUIRED
         w.detail(field).type = w.visit(written)
         found.append(w.detail(field).type)
     return found

@@ -71,6 +71,7 @@ def _pattern_fields(w: RustWalker, pattern: Node, value: Expr) -> list[Target]:
 
     if pattern.type == "tuple_struct_pattern":
         return [Target(item, held(at)) for at, item in _positions(pattern)]
+    note_fields(w, pattern, path)
     found = []
     for item in parts(pattern):
         if item.type == "field_pattern" and (field := item.child_by_field_name("name")):
@@ -96,3 +97,20 @@ def _positions(pattern: Node) -> list[tuple[str, Node]]:
         elif child.is_named and not child.is_extra and position is not None:
             found.append((str(position), child))
     return found
+
+
+def note_fields(w: RustWalker, braces: Node | None, path: Expr) -> None:
+    """Unless it has `..`, a struct's literal or pattern must name every field."""
+    opening = (
+        next((child for child in braces.children if child.type == "{"), None) if braces else None
+    )
+    if braces is None or opening is None or braces.has_error or w.in_template:
+        return
+    names = []
+    for item in parts(braces):
+        if item.start_byte > opening.start_byte and item.type != "attribute_item":
+            if item.type in ("base_field_initializer", "remaining_field_pattern"):
+                return
+            name = item.child_by_field_name("field") or item.child_by_field_name("name")
+            names.append(name_of(w, name or item.children[-1]))
+    w.build(path, opening, names)

@@ -32,6 +32,8 @@ from codecairn.languages.packs.typescript.syntax import CALLED, INDEXED, keyword
 from codecairn.languages.walk.walker import child_of_type, first_part, parts
 
 _METHODS = ("method_definition", "method_signature", "abstract_method_signature")
+#: Every object has these.
+_OF_OBJECT = ("constructor", "toString", "toLocaleString", "valueOf", "hasOwnProperty")
 _FIELDS = ("public_field_definition", "field_definition", "property_signature")
 
 
@@ -162,6 +164,10 @@ def _define_member(
         place.flags, place.this = facts.STATIC, w.make.class_of(place.this)
     if name.type == "computed_property_name":
         w.visit(name)
+    elif (
+        owner.kind == "interface" and not child_of_type(item, "?") and place.name not in _OF_OBJECT
+    ):
+        place.flags |= facts.REQUIRED
     is_abstract = "abstract" in marks or owner.kind == "interface"
     if item.type in _FIELDS:
         _define_field(w, item, place, decorators, is_abstract)

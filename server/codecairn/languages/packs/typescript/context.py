@@ -1,5 +1,7 @@
 """The state that the handlers for TypeScript and JavaScript share while they read one file."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from codecairn.facts import symbols as facts
@@ -19,6 +21,9 @@ class ScriptWalker(Walker):
         self.is_typed = self.grammar != "javascript"
         self.has_jsdoc = not self.is_typed and b"/**" in self.source
         self.type_depth = 0
+        #: Whether the compiler checks that an object literal here has all that is wanted of it.
+        self.checks_literals = self.is_typed and b"@ts-nocheck" not in self.source
+        self.has_waivers = b"@ts-" in self.source
         #: The calls that may be type guards, by their nodes.
         self.guards: dict[int, Guard] = {}
         #: The first symbol of each name, by its parent's index.
@@ -35,3 +40,9 @@ class ScriptWalker(Walker):
         self.unexported = facts.PRIVATE
         #: The top-level names that are in scope, as opposed to merely exported.
         self.in_scope: set[str] = set()
+
+    @contextmanager
+    def unchecked(self) -> Iterator[None]:
+        outer, self.checks_literals = self.checks_literals, False
+        yield
+        self.checks_literals = outer

@@ -48,9 +48,10 @@ def on_as_expression(w: ScriptWalker, node: Node) -> Expr:
     if len(inner) < 2:
         return w.last(node)
     declared = read_type(w, inner[1])
-    value = w.visit_as(inner[0], declared)
     if node.type == "satisfies_expression":
-        return value
+        return w.visit_as(inner[0], declared)
+    with w.unchecked():
+        value = w.visit_as(inner[0], declared)
     # A cast to `any` hides the type from the compiler, but the object is still the same.
     return declared or w.make.guess(value)
 

@@ -70,6 +70,7 @@ class ScriptRules(Rules):
     prelude = Path(__file__).with_name("prelude.txt")
     extensions = True
     separate_statics = True
+    strict_wrappers = ("Readonly", "Required", "NonNullable", "NoInfer")
     flows = True
     callable_variables = True
     package_files = ("index",)

@@ -1,5 +1,6 @@
 """Object literals."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from tree_sitter import Node
@@ -42,6 +43,8 @@ def on_object(w: ScriptWalker, node: Node) -> Expr:
             name = key_of(w, key)
             members[name] = _read_entry(w, item, key, name, wanted, this, path)
     record = w.make.record(dict(list(members.items())[:_WIDEST_RECORD]))
+    if wanted and not spread and _is_checked(w, node, members):
+        w.build(wanted, node, members)
     if spread:
         record = w.make.merged([record, *reversed(spread)])
     if given:
@@ -49,6 +52,18 @@ def on_object(w: ScriptWalker, node: Node) -> Expr:
     elif this:
         w.make.settle(this, _object_this(w, record, members))
     return record
+
+
+def _is_checked(w: ScriptWalker, node: Node, names: Iterable[str]) -> bool:
+    if not w.checks_literals or any(name.startswith("[") for name in names):
+        return False
+    around: Node | None = node if w.has_waivers else None
+    while around is not None:
+        above = around.prev_sibling
+        if above is not None and above.is_extra and "@ts-" in w.text(above):
+            return False
+        around = around.parent
+    return True
 
 
 def _supply(w: ScriptWalker, wanted: Expr, name: str, value: Expr) -> Expr:

@@ -115,7 +115,8 @@ def unpack(w: ScriptWalker, pattern: Node | None, value: Expr, store: Store) -> 
                 elif item.is_named and not item.is_extra:
                     stack.append((item, w.make.part(value, position)))
         elif kind in ("assignment_pattern", "object_assignment_pattern"):
-            default = w.visit_as(node.child_by_field_name("right"), value)
+            with w.unchecked():  # a default widens the variable's type
+                default = w.visit_as(node.child_by_field_name("right"), value)
             stack.append((node.child_by_field_name("left"), or_default(w, value, default)))
         elif kind == "rest_pattern":
             stack.append((node.named_child(0), value))

@@ -18,7 +18,11 @@ from codecairn.languages.packs.classes import (
     named_instance,
 )
 from codecairn.languages.packs.jvm.java.calls import read_arguments, read_parameter, read_parameters
-from codecairn.languages.packs.jvm.java.lombok import imply_accessors, imply_builder
+from codecairn.languages.packs.jvm.java.lombok import (
+    imply_accessors,
+    imply_builder,
+    imply_constructors,
+)
 from codecairn.languages.packs.jvm.java.types import (
     array_of,
     bind_generics,
@@ -90,6 +94,8 @@ def on_class_declaration(w: Walker, node: Node) -> Expr:
             imply(w, "method", "valueOf", name, own, [Parameter("name")], facts.STATIC)
         _read_members(w, body)
         imply_builder(w, symbol, name)
+        if node.type != "record_declaration":
+            imply_constructors(w, symbol, body, name)
         if symbol.kind != "interface":
             imply_constructor(w, name)
     return UNKNOWN

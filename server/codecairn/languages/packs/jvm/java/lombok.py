@@ -7,7 +7,9 @@ from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.symbols import Parameter, Symbol
 from codecairn.languages.packs.classes import imply
-from codecairn.languages.walk.walker import Walker
+from codecairn.languages.walk.walker import Walker, child_of_type, parts
+
+_ALL, _REQUIRED, _NONE = "AllArgsConstructor", "RequiredArgsConstructor", "NoArgsConstructor"
 
 
 def imply_accessors(w: Walker, field: Symbol, at: Node, is_boolean: bool) -> None:
@@ -44,6 +46,41 @@ def imply_builder(w: Walker, owner: Symbol, at: Node) -> None:
         imply(w, "method", "build", at, w.make.instance(owner))
     imply(w, "method", "builder", at, made, flags=facts.STATIC)
     imply(w, "method", "toBuilder", at, made)
+
+
+def imply_constructors(w: Walker, owner: Symbol, body: Node | None, at: Node) -> None:
+    if b"import lombok." not in w.source:
+        return
+    marks, members = _marks(w, owner), list(w.members_of(owner))
+    wanted = marks & {_ALL, _REQUIRED, _NONE}
+    if not wanted and not any(member.kind == "constructor" for member in members):
+        wanted = (
+            {_ALL} if marks & {"Builder", "Value"} else {_REQUIRED} if "Data" in marks else set()
+        )
+    if not wanted or ("SuperBuilder" in marks and not marks & wanted):
+        return
+    are_final = "Value" in marks or ("FieldDefaults" in marks and b"makeFinal = true" in w.source)
+    initialised = _initialised_in(w, body)
+    taken: dict[str, list[Parameter]] = {_ALL: [], _REQUIRED: [], _NONE: []}
+    for field in members:
+        if field.kind != "field" or field.flags & facts.STATIC or field.name.startswith("$"):
+            continue
+        own = _marks(w, field)
+        is_final = "final" in field.signature.split()[:4] or (are_final and "NonFinal" not in own)
+        has_value = field.name in initialised and "Default" not in own
+        parameter = Parameter(field.name, w.detail(field).type)
+        if not (is_final and has_value):
+            taken[_ALL].append(parameter)
+        if (is_final or "NonNull" in own) and not has_value:
+            taken[_REQUIRED].append(parameter)
+    for mark in sorted(wanted):
+        imply(w, "constructor", owner.name, at, UNKNOWN, taken[mark], facts.COMPLETE)
+
+
+def _initialised_in(w: Walker, body: Node | None) -> set[str]:
+    members = [*parts(body), *parts(child_of_type(body, "enum_body_declarations"))]
+    declarators = (d for member in members for d in member.children_by_field_name("declarator"))
+    return {w.text(d.children[0]) for d in declarators if d.child_by_field_name("value")}
 
 
 def _imply_setter(w: Walker, name: str, field: Symbol, at: Node, result: Expr) -> None:
