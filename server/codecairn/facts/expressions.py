@@ -261,6 +261,7 @@ class Implied(_Term, frozen=True, tag=51):
     value: Expr
     via: str
     language: str = ""  # whose rules give it its meaning, if not the file's own
+    role: str = ""  # what a convention must confirm the definition to be, such as a task
 
 
 class TypeCalled(_Term, frozen=True, tag=60):

@@ -15,6 +15,8 @@ VALUE_KINDS: Final = frozenset({"field", "property", "constant", "variable", "va
 # Further kinds are "module" (a namespace written in a file), "file" (a file's top level, the first
 # symbol of every file), "import", "extension", "mixing" (a type's use of a mixin), and whatever a
 # definitions-only language names.
+#: The kind of a hidden key that undoes an earlier one, as a dropped column does.
+REMOVAL: Final = "removal"
 
 # Flags of a symbol.
 HIDDEN: Final = 1  # serves resolution only: imports, aliases, `impl` blocks, the top level
@@ -121,6 +123,8 @@ class Site(Struct, array_like=True, omit_defaults=True, gc=False):
     slot: str = ""  # the position or keyword that it is given under, then any keys: "0", "a.b"
     before: str = ""  # what precedes it in its string: "-owner__" for `email` in "-owner__email"
     outer: Expr = UNKNOWN  # if `call` makes an object, the call that takes that: `filter(Q(…))`
+    #: For an attribute that listens to an event, the line and column where its code ends.
+    until: tuple[int, int] | None = None
 
 
 class Head(Struct, array_like=True, gc=False):

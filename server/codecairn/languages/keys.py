@@ -178,10 +178,12 @@ class Keys:
         """Calls everything that the key is an alias of, as an event calls its listeners."""
         self._key_site(CALLS, space, key, at, 0, is_required, of)
 
-    def imply(self, kind: int, value: Expr, via: str, at: Node | Span, language: str = "") -> None:
+    def imply(
+        self, kind: int, value: Expr, via: str, at: Node | Span, language: str = "", role: str = ""
+    ) -> None:
         """A framework calls the function, or refers to the definition, that `value` denotes."""
         if value:
-            self.site(kind, op.Implied(value, via, language), at)
+            self.site(kind, op.Implied(value, via, language, role), at)
 
     def touch(
         self, field: Expr, access: int, via: str, at: Node | Span, language: str = ""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from codecairn.facts import expressions as op
 from codecairn.facts.files import File
 from codecairn.facts.symbols import KEYWORD, Site, Symbol
-from codecairn.resolve.values import Value
+from codecairn.resolve.values import AS_CALLEE, Value
 
 if TYPE_CHECKING:
     from codecairn.resolve.evaluator import Evaluator
@@ -134,6 +134,13 @@ class Convention:
         self.resolver = resolver
         self.lookup = resolver.lookup
 
+    def decorators(self, symbol: Symbol) -> list[Value]:
+        """What each of a definition's decorators is named as, with or without arguments."""
+        evaluator = self.resolver.evaluator(self.lookup.tables.file_of(symbol))
+        marks = ((expr, evaluator.terms[expr]) for expr in self.lookup.detail(symbol).decorators)
+        named = (term.callee if type(term) is op.Call else expr for expr, term in marks)
+        return [evaluator.find(expr, AS_CALLEE) for expr in named]
+
     def free_name(self, file: File, name: str, want: int) -> Value:
         """A name that the file neither defines nor imports."""
         return None
@@ -164,6 +171,18 @@ class Convention:
     def needs(self, function: Symbol) -> Sequence[Symbol]:
         """What the framework runs on a function's behalf."""
         return ()
+
+    def filled(self, record: Symbol, keyword: str) -> Value:
+        """The field that a constructor's keyword fills, where it is not named as the keyword is."""
+        return None
+
+    def kept_in(self, field: Symbol) -> Value:
+        """What supplies a field that is only documented, such as a table's column."""
+        return None
+
+    def confirms(self, role: str, symbol: Symbol) -> bool:
+        """Whether a definition is what an `Implied` link needs it to be."""
+        return False
 
     def word(self, word: Word) -> Meaning | None:
         """What a keyword, a string or a symbol names."""

@@ -1,6 +1,7 @@
 """Asks what a file's expressions mean, for analyses that need more than its edges."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
 from codecairn.facts import expressions as op
@@ -78,9 +79,14 @@ class Inspection:
         return [symbol for value in found if type(value) is Named for symbol in value.symbols]
 
     def types_named(self, expr: Expr) -> list[Symbol]:
-        """As `meant`, where a type is wanted. An alias is given itself, and so is a library's type."""
+        """As `meant`, where a type is wanted. An alias is not followed."""
         found = alternatives(_bounded(lambda: self._evaluator.find(expr, AS_TYPE)))
         return [symbol for value in found if type(value) is Named for symbol in value.symbols]
+
+    def kept_in(self, field: Symbol) -> Symbol | None:
+        """What supplies a field that is only documented, by a framework's convention."""
+        found = (_bounded(partial(c.kept_in, field)) for c in self._resolver.conventions)
+        return next(filter(None, map(_defined, found)), None)
 
     def is_surely_a_librarys(self, expr: Expr) -> bool:
         """Whether a name is a library's, and not that of an object which a library handed back."""

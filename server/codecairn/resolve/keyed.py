@@ -32,7 +32,11 @@ def targets_of(
         if term.language:
             other = Resolver(resolver.lookup, packs()[term.language].rules, ())
             evaluator = other.evaluator(evaluator.file)
-        return _denoted(evaluator, term.value, kind)
+        return [
+            symbol
+            for symbol in _denoted(evaluator, term.value, kind)
+            if not term.role or any(c.confirms(term.role, symbol) for c in resolver.conventions)
+        ]
     if term.space == TEMPLATES:
         return [*templates_named(resolver, evaluator.file, term.name)]
     if term.space in (FILTERS, TAGS, FUNCTIONS):

@@ -60,6 +60,11 @@ class Words:
         if type(made) is not Instance:
             return None
         found = self._resolver.members.declared(made, name, AS_VALUE)
+        if type(found) is not Named or found.symbols[0].kind != "field":
+            # A property of the keyword's name often stands before a private field.
+            others = (c.filled(made.type, name) for c in self._resolver.conventions)
+            if (other := next(filter(None, others), None)) is not None:
+                return other
         if type(found) is not Named or found.symbols[0].kind not in ("field", "property"):
             return None
         constructor = self._resolver.members.constructor(made)

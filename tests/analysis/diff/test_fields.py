@@ -4,6 +4,8 @@ import pytest
 
 POINT = "from dataclasses import dataclass\n@dataclass\nclass Point:\n    x: int\n{}"
 POINTS = "from m import Point\nPoint(1)\nPoint(1, 2)\nPoint(x=1, y=2)\nPoint(**given)\n"
+BOX = "import attrs\n@attrs.define\nclass Box:\n    {}\n"
+BOXES = "from m import Box\nBox(size=1)\nBox(1)\nBox(size=1, tag='a')\n"
 FORM = "from pydantic import BaseModel, Field\nclass Form(BaseModel):\n    {}\n"
 FORMS = "from m import Form\nclass Long(Form): ...\nForm(a=1)\nLong(a=1)\n"
 ORDER = """from django.db import models
@@ -55,6 +57,12 @@ CASES = {
         "m.py",
         *(FORM.format("a: int"), FORM.format("a: int; b: list = Field(default_factory=list)")),
         *(FORMS, []),
+    ),
+    "attrs renames a private field": (
+        *("m.py", BOX.format("_size: int"), BOX.format("_width: int"), BOXES, [2, 4]),
+    ),
+    "attrs gains a private field": (
+        *("m.py", BOX.format("_size: int"), BOX.format("_size: int; _tag: str"), BOXES, [2, 3]),
     ),
     "a Django field": (
         *("m.py", ORDER.format("orders", "note"), ORDER.format("orders", "text"), ORDERS, [2, 3]),

@@ -83,7 +83,8 @@ export function both(p: { x: number }): void
 export function both(p: unknown) {}
 export class Pen { constructor(p: Point) {} move(p: Point) {} }
 """,
-    "user.ts": """import { Point, Size, Pin, Loose, Patch, Place, Line, any, both, Pen } from "./point"
+    "user.ts": """
+import { Point, Size, Pin, Loose, Patch, Place, Line, any, both, Pen } from "./point"
 const a: Point = { x: 1 } // breaks
 const b: Size = { x: 1 } // breaks
 const c: Pin = { name: "" } // breaks
@@ -215,7 +216,9 @@ def test_what_a_new_field_breaks(diff, name):
 def test_a_literal_with_a_renamed_field_is_reported_once(diff):
     point = "pub struct Point {{ {}: i32 }}\nfn a() {{ Point {{ x: 1 }}; }}\n"
     answer = diff({"lib.rs": point.format("x")}, {"lib.rs": point.format("z")})
-    assert [row["problem"] for row in answer["broken"]] == ["`Point.x` is gone"]
+    assert [row["problem"] for row in answer["broken"]] == [
+        "`Point.x` is gone: it is now `Point.z`"
+    ]
 
 
 def test_a_renamed_field_spares_a_literal_without_keys(diff):

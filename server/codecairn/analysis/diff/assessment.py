@@ -6,6 +6,7 @@ from codecairn.analysis.diff.base import Base
 from codecairn.analysis.diff.baseline import Baseline, FileChange, OldFiles, baseline_at
 from codecairn.analysis.diff.broken import BrokenCall, damage_since
 from codecairn.analysis.diff.changes import Change, changes_between
+from codecairn.analysis.diff.dropped import users_of_dropped
 from codecairn.analysis.diff.leftovers import Leftover, leftovers_of
 from codecairn.analysis.diff.props import lacking_props
 from codecairn.analysis.diff.report import Effects, effects_of
@@ -52,6 +53,7 @@ def assess(index: Index, graph: Graph, base: Base) -> Assessment:
     damage = damage_since(index, graph, baseline.old)
     damage.broken.extend(each.as_call() for each in broken_requests(index, graph, baseline.old))
     damage.broken.extend(lacking_props(graph, baseline.old))
+    damage.broken.extend(users_of_dropped(index, graph, baseline.old))
     leftovers = leftovers_of(graph, baseline.old, damage.broken)
     effects = with_leftovers(effects_of(graph, baseline.old, changes, damage), leftovers)
     reasons = ({".": "the merge base is unknown."} if base.doubt else {}) | baseline.unjudged

@@ -9,7 +9,16 @@ from codecairn.facts import expressions as op
 from codecairn.facts.arguments import misfit
 from codecairn.facts.edges import EXACT, LIKELY
 from codecairn.facts.files import File
-from codecairn.facts.symbols import BUILDS, COMPLETE, COMPONENT, REQUIRED, Site, Symbol, is_type
+from codecairn.facts.symbols import (
+    BUILDS,
+    COMPLETE,
+    COMPONENT,
+    HIDDEN,
+    REQUIRED,
+    Site,
+    Symbol,
+    is_type,
+)
 from codecairn.index.graph import Graph
 from codecairn.resolve.tables import rules_of
 
@@ -108,7 +117,7 @@ def _members(graph: Graph, part: Symbol) -> list[Symbol]:
 
 
 def _own_name(field: Symbol) -> str:
-    return field.name.rpartition(".")[2] if field.qualified.count(".") > 1 else field.name
+    return field.name.rpartition(".")[2] if field.flags & HIDDEN else field.name
 
 
 def _is_completed(graph: Graph, file: File, site: Site, record: Symbol) -> bool:

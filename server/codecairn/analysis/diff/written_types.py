@@ -90,7 +90,7 @@ class WrittenTypes:
         return self._type(file, file.body.details[symbol.index].type, room)
 
     def _parameter(self, file: File, callee: Expr, position: int, room: int) -> _Written | None:
-        """Of a function that has no overloads, and is neither wrapped nor decorated."""
+        """Of a function that has no overloads."""
         named = self._graph.inspect(file.path).meant(callee)
         if len(named) == 1 and named[0].kind == "class" and not is_library(named[0]):
             own_symbols = self._graph.files[named[0].file].symbols

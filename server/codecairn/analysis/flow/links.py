@@ -1,9 +1,10 @@
-"""The hops that control can take: calls, requests, functions passed on, and overrides."""
+"""The hops that control can take: calls, requests, events, functions passed on, and overrides."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from codecairn.analysis.clients import clients_in, is_client_edge
+from codecairn.analysis.flow.events import Events
 from codecairn.analysis.impact.callers import callers_of
 from codecairn.analysis.impact.dispatch import descendants, reachable
 from codecairn.analysis.roles import in_tests, is_template
@@ -30,6 +31,7 @@ class Links:
         self.graph = graph
         self._tests = tests
         self._clients = clients_in(graph)
+        self._events = Events(graph)
         self._by_source: dict[str, dict[int, list[Edge]]] = {}
         self._onward: dict[Symbol, list[Link]] = {}
 
@@ -41,9 +43,7 @@ class Links:
         if (by_source := self._by_source.get(symbol.file)) is None:
             by_source = self._by_source[symbol.file] = {}
             for edge in self.graph.files[symbol.file].resolution.edges:
-                if edge.kind == CALLS or (
-                    edge.kind == REFERS and self._runs(self.graph.symbol(edge.target))
-                ):
+                if edge.kind == CALLS or (edge.kind == REFERS and self._leads_on(edge)):
                     by_source.setdefault(edge.source, []).append(edge)
             # Code renders a template last, wherever it names it.
             for named in () if is_template(self.graph, symbol) else by_source.values():
@@ -53,6 +53,10 @@ class Links:
         if self.graph.find(symbol.id) is symbol:
             return edges
         return [edge for edge in edges if symbol.start_line <= edge.line <= symbol.end_line]
+
+    def is_heard(self, symbol: Symbol) -> bool:
+        """Whether it is a component's event, and some tag listens to it."""
+        return bool(self._events.listeners(symbol))
 
     def onward(self, symbol: Symbol) -> list[Link]:
         """One link for each symbol that this one may run, in the order of evaluation."""
@@ -75,7 +79,11 @@ class Links:
         )
         for edge in (e for e in edges if e.kind == CALLS or not is_client_edge(e)):
             source = self.graph.symbol(edge.source)
-            if source is not symbol and not is_type(source) and self.admits(source):
+            if event := self._events.handled_at(edge):
+                best[event.target] = Link(self.graph.symbol(event.target), 0, LIKELY, event.via)
+            elif self._events.listens(edge):
+                continue
+            elif source is not symbol and not is_type(source) and self.admits(source):
                 link = Link(
                     source, edge.line, edge.confidence, edge.via, self._passes(edge, symbol)
                 )
@@ -100,6 +108,19 @@ class Links:
         for client, handler in self._clients.made_by(symbol):
             edge = client.edge(handler)
             yield Link(handler, edge.line, edge.confidence, edge.via)
+        for listener in self._events.listeners(symbol):
+            yield from self._heard(listener)
+
+    def _heard(self, listener: Edge) -> Iterator[Link]:
+        """What a listener's code runs. That is not in the event's file, so no link has a line."""
+        owner = self.graph.symbol(listener.source)
+        requests = (client.edge(handler) for client, handler in self._clients.made_by(owner))
+        for edge in (*self.edges(owner), *requests):
+            if self._events.handled_at(edge) == listener:
+                yield Link(self.graph.symbol(edge.target), 0, LIKELY, listener.via)
+
+    def _leads_on(self, reference: Edge) -> bool:
+        return self._runs(self.graph.symbol(reference.target)) or self._events.emits(reference)
 
     def _runs(self, symbol: Symbol) -> bool:
         runs = symbol.kind in CALLABLE_KINDS or symbol.kind == "property" or self._is_page(symbol)

@@ -176,7 +176,7 @@ def _rows(
     rows = []
     for node in trees.reading_order(nodes):
         link, text = node.link, ""
-        if texts and node.parent and link.confidence != EXACT:
+        if texts and node.parent and link.line and link.confidence != EXACT:
             [text] = lines_at(graph, [(node.parent.symbol.file, link.line)])
         row = FlowRow(
             **located(graph, node.symbol),

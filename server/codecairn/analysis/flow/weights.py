@@ -45,7 +45,7 @@ class Weights:
             return True
         if self._own(symbol) > _TRIVIAL_LINES or self._links.edges(symbol):
             return False
-        return not effects_in(self._links, symbol)
+        return not self._links.is_heard(symbol) and not effects_in(self._links, symbol)
 
     def is_helper(self, symbol: Symbol) -> bool:
         return (
@@ -77,7 +77,10 @@ class Weights:
     def _mass(self, symbol: Symbol, horizon: int) -> float:
         if (mass := self._masses.get((symbol, horizon))) is None:
             mass = float(self._own(symbol))
-            for target in {edge.target for edge in self._links.edges(symbol)} if horizon else ():
+            targets = {edge.target for edge in self._links.edges(symbol)} if horizon else set()
+            if horizon and self._links.is_heard(symbol):
+                targets |= {link.symbol.id for link in self._links.onward(symbol)}
+            for target in targets:
                 callee = self._graph.symbol(target)
                 if callee is not symbol and not _FAILURE.search(callee.name):
                     mass += self._mass(callee, horizon - 1) * self._share(callee)

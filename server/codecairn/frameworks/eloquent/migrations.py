@@ -1,6 +1,7 @@
-"""The columns that Laravel's migrations add, as symbols."""
+"""The columns that Laravel's migrations add and drop, as symbols."""
 
 from codecairn.facts.expressions import UNKNOWN
+from codecairn.facts.symbols import REMOVAL
 from codecairn.facts.syntax import Kind, Node
 from codecairn.frameworks.kit.inflection import class_name
 from codecairn.languages.keys import KeyReader, Keys, KeySpace
@@ -8,24 +9,44 @@ from codecairn.languages.vocabulary import word_set
 
 TABLES = KeySpace("laravel table", "table", "schema")
 COLUMNS = KeySpace("laravel column", "field", "schema")
+DROPPED = KeySpace("laravel dropped column", REMOVAL, "schema")
 
 _NOT_COLUMNS = word_set(
     "index unique primary foreign fullText spatialIndex comment engine charset collation "
     "renameIndex morphs nullableMorphs uuidMorphs"
 )
+#: Calls that drop columns, with the arguments that name them.
+_DROPS = {
+    "dropColumn": slice(None),
+    "dropColumns": slice(1, 2),
+    "dropConstrainedForeignId": slice(1),
+    "renameColumn": slice(1),
+}
 
 
 def _read(keys: Keys) -> None:
-    for table in keys.calls("create", "table"):
+    for table in keys.calls("create", "table", "dropColumns"):
         is_undoing = any(outer.name == "down" for outer in table.ancestors())
         if is_undoing or len(table.arguments) != 2 or "Schema" not in table.written[:60]:
             continue
-        name, block = table.arguments
+        name = table.arguments[0]
         place = len(keys.symbols)
         keys.define(TABLES, keys.text(name), name, end=table.end, is_repeated=True)
-        for call in block.walk() if len(keys.symbols) > place else ():
+        for call in table.walk() if len(keys.symbols) > place else ():
+            for dropped in _columns_dropped_by(call):
+                keys.alias(DROPPED, keys.text(dropped), dropped, place)
             if column := _column_added_by(call):
                 keys.member(COLUMNS, class_name(keys.text(name)), column, place, UNKNOWN)
+
+
+def _columns_dropped_by(call: Node) -> list[Node]:
+    """A column that is renamed is dropped under its old name."""
+    given = (
+        call.arguments[_DROPS[call.name]] if call.kind == Kind.CALL and call.name in _DROPS else []
+    )
+    return [
+        name for item in given for name in (item.children if item.kind == Kind.LIST else [item])
+    ]
 
 
 def _column_added_by(call: Node) -> Node | None:

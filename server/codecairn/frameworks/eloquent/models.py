@@ -4,8 +4,8 @@ from codecairn.facts import expressions as op
 from codecairn.facts.edges import FRAMEWORK, READ, WRITE, via_named
 from codecairn.facts.roles import role_by_place
 from codecairn.facts.spaces import key_space
-from codecairn.facts.symbols import HIDDEN, Symbol
-from codecairn.frameworks.eloquent.migrations import COLUMNS
+from codecairn.facts.symbols import HIDDEN, REMOVAL, Symbol
+from codecairn.frameworks.eloquent.migrations import COLUMNS, DROPPED
 from codecairn.frameworks.kit.framework import Framework
 from codecairn.frameworks.kit.inflection import class_name, plural, snake_case
 from codecairn.frameworks.kit.records import RecordConvention, argument_value, type_of
@@ -70,7 +70,7 @@ class Eloquent(RecordConvention):
             return doubt(self._method(model, "scope" + name[:1].upper() + name[1:]), _SCOPE)
         if want == AS_VALUE and type(concrete(value)) is Instance:
             accessor = doubt(self._accessor(model, name), _ATTRIBUTE)
-            return accessor or doubt(self._column(model, name), _COLUMN)
+            return accessor or doubt(self._column(model, name), _COLUMN) or self._cast(model, name)
         return None
 
     def result(self, receiver: Value, method: str) -> Value:
@@ -110,15 +110,29 @@ class Eloquent(RecordConvention):
             found = self._column(model, name) or self._accessor(model, name)
         return Meaning(doubt(found, _NAMED), access)
 
+    def kept_in(self, field: Symbol) -> Value:
+        is_documented = field.signature.startswith("@property")
+        if not is_documented or not (model := self._model(Instance(self.lookup.parent(field)))):
+            return None
+        return self.member(Instance(model), field.name, AS_VALUE)
+
+    def _cast(self, model: Symbol, name: str) -> Value:
+        """The method that gives an `Attribute` of this name."""
+        method = self._method(model, _camel_case(name))
+        is_cast = method and method.symbols[0].signature.endswith("Attribute")
+        return doubt(method, _ATTRIBUTE) if is_cast else None
+
     def _accessor(self, model: Symbol, name: str) -> Named | None:
         return self._method(model, f"get{name.title().replace('_', '')}Attribute")
 
     def _column(self, model: Symbol, name: str) -> Named | None:
-        """As the latest migration that adds it has it. Their names begin with a date."""
+        """As the latest migration that adds or drops it has it. Their names begin with a date."""
         table = self.lookup.remember((model, "eloquent table"), self._table, model)
-        columns = self.lookup.members(key_space(COLUMNS.name), name)
+        spaces = (key_space(COLUMNS.name), key_space(DROPPED.name))
+        columns = (column for space in spaces for column in self.lookup.members(space, name))
         own = [column for column in columns if self.lookup.parent(column).name == table]
-        return Named((max(own, key=lambda s: (s.file, s.line)),), Instance(model)) if own else None
+        last = max(own, key=lambda s: (s.file.rpartition("/")[2], s.line, s.column), default=None)
+        return Named((last,), Instance(model)) if last and last.kind != REMOVAL else None
 
     def _table(self, model: Symbol) -> str:
         if named := self.own_member(model, "table"):
@@ -146,6 +160,10 @@ class Eloquent(RecordConvention):
 
     def _is_model(self, owner: Symbol) -> bool:
         return any(name.replace("\\", ".").endswith(_BASES) for name in self.base_names(owner))
+
+
+def _camel_case(name: str) -> str:
+    return name[:1] + name.title().replace("_", "")[1:]
 
 
 def _access(word: Word) -> int:

@@ -8,7 +8,7 @@ from codecairn.facts.expressions import Expr
 from codecairn.languages.packs.rust.context import RustWalker
 from codecairn.languages.packs.rust.paths import name_of, read_path
 from codecairn.languages.walk.records import Target
-from codecairn.languages.walk.walker import parts
+from codecairn.languages.walk.walker import child_of_type, parts
 
 #: Starts the scope's key for a variable, which never hides a type or a module.
 VARIABLE = "$"
@@ -101,9 +101,7 @@ def _positions(pattern: Node) -> list[tuple[str, Node]]:
 
 def note_fields(w: RustWalker, braces: Node | None, path: Expr) -> None:
     """Unless it has `..`, a struct's literal or pattern must name every field."""
-    opening = (
-        next((child for child in braces.children if child.type == "{"), None) if braces else None
-    )
+    opening = child_of_type(braces, "{")
     if braces is None or opening is None or braces.has_error or w.in_template:
         return
     names = []

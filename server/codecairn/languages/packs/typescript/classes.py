@@ -164,10 +164,8 @@ def _define_member(
         place.flags, place.this = facts.STATIC, w.make.class_of(place.this)
     if name.type == "computed_property_name":
         w.visit(name)
-    elif (
-        owner.kind == "interface" and not child_of_type(item, "?") and place.name not in _OF_OBJECT
-    ):
-        place.flags |= facts.REQUIRED
+    elif owner.kind == "interface" and place.name not in _OF_OBJECT:
+        place.flags |= 0 if child_of_type(item, "?") else facts.REQUIRED
     is_abstract = "abstract" in marks or owner.kind == "interface"
     if item.type in _FIELDS:
         _define_field(w, item, place, decorators, is_abstract)

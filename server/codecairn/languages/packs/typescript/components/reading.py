@@ -29,6 +29,8 @@ from codecairn.languages.walk.scopes import Scope
 from codecairn.languages.walk.walker import first_part, parts
 
 _DIRECTIVE = re.compile(r"(v-[\w-]+:?|[:@#]|)(\[.*\]|[^.]*)")
+#: From Svelte 5 on, an event is a prop that holds a function.
+_LISTENS = re.compile(r"(?:@|v-on:|:?on[:-]?)\w")
 _LOOP = re.compile(rb"\s*+\(?+(.*?)(?:\)\s*+|\s)(?:in|of)\s(.*)", re.S)
 _BLOCK = re.compile(rb"\s*([#:/@](?:else if|\w+))\s*")
 _EACH = re.compile(rb"(.*)\sas\s(.*?)(?:(?<![\w$])\((.*)\)\s*+)?", re.S)
@@ -81,10 +83,19 @@ class Reader:
         site = w.sites[-1] if component else None
         for attribute in tag.attributes:
             given += filter(None, [self.attribute(attribute, component)])
+            if component and _LISTENS.match(attribute.name):
+                self._note_extent(attribute)
         if "v-model" in given:
             given += ["modelValue", "value"]
         if site and "..." not in given:
             site.call = w.make.record(dict.fromkeys(map(camel_case, given), UNKNOWN))
+
+    def _note_extent(self, listener: Attribute) -> None:
+        """Its site is the last one read. What the code after it names is what the event runs."""
+        ends = [code.end for code in (*listener.code, listener.value) if code]
+        _, line, column = self.w.word_at(max(ends, default=listener.start + len(listener.name)), "")
+        if type(self.w.terms[self.w.sites[-1].expr]) is op.Implied:
+            self.w.sites[-1].until = (line, column)
 
     def component(self, name: Word) -> Expr:
         """What a tag names, with its site. UNKNOWN for an element of HTML."""
