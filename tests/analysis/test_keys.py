@@ -22,7 +22,7 @@ SHOP = {
         "def page():\n    mail.delay(os.environ['ONLY_READ'], settings.USE_TZ)\n"
         "    return settings.PAGE_SIZE\n"
     ),
-    "shop/tasks.py": "def mail(to, zone): ...\n",
+    "shop/tasks.py": "import celery\n@celery.shared_task\ndef mail(to, zone): ...\n",
     "tests/test_views.py": "from shop.views import page\ndef test_page():\n    page()\n",
 }
 TEXTS = {

@@ -208,7 +208,7 @@ def test_what_a_new_field_breaks(diff, name):
     assert {(row["file"], row["line"]) for row in answer.get("broken", ())} == {
         (path, number)
         for path, text in files.items()
-        for number, line in enumerate(text.split("\n"), 1)
+        for number, line in enumerate(text.lstrip().split("\n"), 1)
         if line.endswith("// breaks")
     }
 
