@@ -48,3 +48,22 @@ def test_routes_after_edits_equal_a_fresh_reading(root: Path) -> None:
                 listed(project.write({path: ""}))
                 assert listed(project.write({path: text})) == expected, (case, path)
             project.write(dict.fromkeys(files))
+
+
+@pytest.mark.parametrize(("count", "is_told"), [(100, False), (101, True)])
+def test_a_router_with_more_prefixes_than_are_listed(root: Path, count: int, is_told: bool) -> None:
+    lines = [
+        "from fastapi import APIRouter, FastAPI",
+        "app = FastAPI(); outer = APIRouter(); inner = APIRouter()",
+        "@inner.get('/a')\ndef show(): ...",
+        "outer.include_router(inner)",
+        *(f"app.include_router(outer, prefix='/v{n}')" for n in range(count)),
+    ]
+    with asked(root) as project:
+        project.write({"app.py": "\n".join(lines)})
+        for answer in (
+            project.call("flow_trace", symbol_name="show"),
+            project.call("project_map"),
+            project.impact("show"),
+        ):
+            assert ("too many ways" in " ".join(answer.get("notes", ()))) == is_told

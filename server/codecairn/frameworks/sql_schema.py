@@ -15,14 +15,13 @@ _CONSTRAINT = re.compile(
     rb"(?i)(?:constraint|primary|foreign|unique|check|exclude|like|fulltext|spatial)\b"
     rb"|(?:index|key)\b\s*(?!(?:var)?char\b)\S*\s*\("
 )
-_MOST_COLUMNS = 3000
 
 
 def _read(keys: Keys) -> None:
     # Rails' models take their attributes from this file where there is no `schema.rb`.
     is_rails = keys.path.endswith("structure.sql")
     for index, table in enumerate(keys.symbols[:]):
-        if table.kind == "table" and len(keys.symbols) < _MOST_COLUMNS:
+        if table.kind == "table":
             owner = class_name(table.name) if is_rails else table.name
             for name in _columns(keys.source, keys.span_of(table).end):
                 keys.member(RAILS_COLUMNS if is_rails else _COLUMNS, owner, name, index, UNKNOWN)

@@ -177,7 +177,12 @@ def _forms(route: EntryPoint) -> Iterator[_Form]:
         without = [_OPTIONAL.sub("", path, count=1) for path in paths]
         kept = [_OPTIONAL.sub(lambda part: part[1] or "/:given", path, count=1) for path in paths]
         paths = list(dict.fromkeys([*without, *kept]))
+    # Past those, the combinations would be too many, and each further part needs the ones before.
     for path in paths:
+        if _OPTIONAL.search(path):
+            paths.append(_OPTIONAL.sub(lambda part: part[1] or "/:given", path, count=1))
+        while _OPTIONAL.search(path):
+            path = _OPTIONAL.sub("", path)
         marked = _PARAMETER.sub(_ONE, _NUMBER.sub(_DIGITS, _REST.sub(_MANY, path)))
         segments = _split(marked.lower())
         is_unknown = path.startswith("/${")

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import islice, product
+from itertools import product
+from math import prod
 from typing import NamedTuple
 
 from codecairn.facts.symbols import CALLABLE_KINDS, VALUE_KINDS, Symbol, is_type
@@ -19,7 +20,8 @@ _JOINERS = ("urljoin", "joinURL", "urlJoin", "JoinPath")
 _KEEPING = ("toString", "replace", "replaceAll", "rstrip", "trim", "trimEnd", "freeze")
 #: Functions whose result stands for the same route as their first argument does.
 _PASSING = re.compile(r"(?i).*(?:url|uri|route|path)|create|parse|str|string|freeze")
-_MOST_TEXTS = 8
+#: A part that may be more texts than this is read as unknown, as one that comes from data is.
+_MOST_TEXTS = 32
 _DEEPEST = 12
 #: The nodes that one URL may take to work out.
 _MOST_STEPS = 400
@@ -145,14 +147,17 @@ class Urls:
         node = value.node
         self._steps += 1
         found = self._known(value, room - 1) if room > 0 and self._steps < _MOST_STEPS else []
-        return list(dict.fromkeys(found))[:_MOST_TEXTS] or ["{" + (node.dotted or node.name) + "}"]
+        texts = list(dict.fromkeys(found))
+        return texts if 0 < len(texts) <= _MOST_TEXTS else ["{" + (node.dotted or node.name) + "}"]
 
     def _known(self, value: Bound, room: int) -> list[str]:
         node = value.node
         pieces = list(node.children) if node.kind == Kind.ASSIGNMENT else node.pieces()
         if pieces != [node]:
             parts = [[p] if isinstance(p, str) else self._texts(value.at(p), room) for p in pieces]
-            return ["".join(texts) for texts in islice(product(*parts), _MOST_TEXTS)]
+            while prod(map(len, parts)) > _MOST_TEXTS:
+                max(reversed(parts), key=len)[:] = ["{}"]
+            return ["".join(texts) for texts in product(*parts)]
         if node.kind == Kind.IF:
             branches = (*node.all("then"), *node.all("otherwise"))
             return [text for branch in branches for text in self._texts(value.at(branch), room)]

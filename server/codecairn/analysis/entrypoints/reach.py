@@ -7,7 +7,7 @@ from codecairn.analysis.entrypoints.catalogue import entry_points
 from codecairn.analysis.impact.dispatch import ancestors
 from codecairn.base.results import SymbolRow
 from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, LOCAL, REFERS, Symbol, is_type
-from codecairn.frameworks.kit.entries import EntryKind, EntryPoint
+from codecairn.frameworks.kit.entries import EntryKind, EntryPoint, unlisted_path_notes
 from codecairn.index.graph import Graph
 
 _DEEPEST = 4
@@ -75,10 +75,11 @@ def reaching(
                 uses += _uses(graph, symbol)
     is_cut = len(seen) >= _MOST_VISITED or any(symbol.id not in seen for symbol, _, _ in uses)
     if not is_cut or len(found) == sum(map(len, handled.values())):
-        return Reaching(list(found))
+        return Reaching(list(found), unlisted_path_notes(found))
     what = "Routes" if kinds == ("route",) else "Entry points"
     limit = f"{_MOST_VISITED:,} callers" if len(seen) >= _MOST_VISITED else f"{_DEEPEST} calls up"
-    return Reaching(list(found), (f"{what} were looked for no further than {limit}.",))
+    note = f"{what} were looked for no further than {limit}."
+    return Reaching(list(found), (note, *unlisted_path_notes(found)))
 
 
 def _handling(

@@ -21,6 +21,7 @@ from codecairn.base.results import Confidence, Result, SymbolRow
 from codecairn.base.wording import counted
 from codecairn.facts.edges import CONFIDENCE_NAMES, DECLARED, EXACT, POSSIBLE, via_name
 from codecairn.facts.symbols import Symbol
+from codecairn.frameworks.kit.entries import unlisted_path_notes
 from codecairn.index.graph import Graph
 
 Mode = Literal["brief", "standard", "deep"]
@@ -108,7 +109,7 @@ def trace(graph: Graph, symbol: Symbol, options: Options) -> Flow:
         flow,
         entry_points=entry_rows(graph, (own or entries)[:_ENTRY_POINTS]),
         total_entry_points=_if_cut(len(own or entries), _ENTRY_POINTS),
-        notes=() if own else cuts,
+        notes=unlisted_path_notes(own) if own else cuts,
     )
     if options.direction == "backward":
         nodes = trees.grow(upward, trees.callers(links), options.max_nodes, extent.depth)

@@ -15,7 +15,6 @@ from codecairn.files.text import source_text
 
 #: How many commits have their files read by one run of git.
 _BATCH = 24
-_MOST_ORIGINS = 6
 
 Parse = Callable[[str, str], File | None]
 
@@ -124,6 +123,7 @@ class _Tracer:
     def _origin(self, commit: Commit, edit: FileEdit, new: Version) -> Version | None:
         """What a definition was before the commit that gave it its name or its place."""
         for other in self._likely_origins(commit, edit, new):
+            self._seconds_left()
             self._read([other])
             before = self._file(other.old_path, other.old_blob)
             if before and other.old_path != other.path:
@@ -141,7 +141,7 @@ class _Tracer:
             edits = edits_of(self._root, commit.id, new.symbol.name)
             others = [e for e in edits if e.old_blob and e.path != edit.path]
             # A file that was deleted is likelier than one that only lost or gained a use.
-            yield from sorted(others, key=lambda e: bool(e.blob))[:_MOST_ORIGINS]
+            yield from sorted(others, key=lambda e: bool(e.blob))
 
     def _file(self, path: str, blob: str) -> File | None:
         if (text := self._texts.get(blob)) is None:

@@ -22,8 +22,6 @@ _ROLES = word_set(
     "abstract base create update public in out input output request response dto model schema "
     "serializer form entity external internal props params data type read patch new view"
 )
-_MOST_NAMESAKES = 300
-_MOST_SEARCHED = 40
 
 
 def related_fields(graph: Graph, field: Symbol) -> list[Symbol]:
@@ -32,7 +30,7 @@ def related_fields(graph: Graph, field: Symbol) -> list[Symbol]:
         return []
     names = [field.name, *_aliases(graph, field)]
     spellings = {spelling for name in names for spelling in _spellings(name)}
-    found = {other for name in spellings for other in graph.named(name)[:_MOST_NAMESAKES]}
+    found = {other for name in spellings for other in graph.named(name)}
     is_distinct = any(len(split_words(name)) > 1 for name in names)
     if is_distinct:
         found.update(_aliased_as(graph, names))
@@ -77,7 +75,7 @@ def _aliased_as(graph: Graph, names: list[str]) -> Iterator[Symbol]:
     """The fields that have one of these names only as an alias."""
     for name in names:
         files = [graph.files[t.path] for t in graph.texts.holding(name) if t.path in graph.files]
-        for file in [file for file in files if not file.is_test][:_MOST_SEARCHED]:
+        for file in (file for file in files if not file.is_test):
             text = file.text
             for alias in _ALIAS.finditer(text) if f'"{name}' in text or f"'{name}" in text else ():
                 if alias[1] == name:

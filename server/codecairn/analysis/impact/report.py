@@ -29,6 +29,7 @@ from codecairn.base.results import Confidence, Result, Row, SymbolRow
 from codecairn.base.wording import counted
 from codecairn.facts.edges import BY_NAME, CONFIDENCE_NAMES, DECLARED, Edge, via_name
 from codecairn.facts.symbols import CALLS, IMPORTS, REFERS, VALUE_KINDS, Symbol, is_type
+from codecairn.frameworks.kit.entries import unlisted_path_notes
 from codecairn.index.graph import Graph
 
 Direction = Literal["backward", "forward", "both"]
@@ -312,6 +313,7 @@ def _notes(graph: Graph, reach: Reach, mentions: Mentions) -> Iterator[str]:
         )
         yield f"The name is common, and may be in {files}. {counts} counts them all."
     yield from unsearched_notes(graph)
+    yield from unlisted_path_notes(reach.entries)
     if callers.edges or callers.references or reach.entries:
         return
     if callers.unresolved:

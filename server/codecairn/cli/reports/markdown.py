@@ -39,7 +39,7 @@ def _blocks(report: Report) -> Iterator[str]:
     elif files := diff.get("test_files", ())[:_MOST_OF_A_KIND]:
         yield f"#### Test files ({diff['total_test_files']})"
         yield "\n".join(f"- {_STYLE.span(path)}" for path in files)
-    yield from (f"> Note: {_STYLE.text(note)}" for note in report.notes[:_MOST_OF_A_KIND])
+    yield from (f"> Note: {_STYLE.text(note)}" for note in report.notes)
 
 
 def _item(finding: Finding) -> str:

@@ -179,8 +179,8 @@ class DjangoModels(ModelConvention):
 
     def called(self, variable: str, asker: str) -> Value:
         found = types_named(self.resolver, variable.replace("_", ""), asker)
-        models = [s for s in found[:_MOST_NAMESAKES] if self.derives(Instance(s), "Model")]
-        return Instance(models[0]) if len(models) == len(found) == 1 else None
+        is_model = len(found) == 1 and self.derives(Instance(found[0]), "Model")
+        return Instance(found[0]) if is_model else None
 
     def held(self, field: Symbol) -> Value:
         owner = self.lookup.parent(field)

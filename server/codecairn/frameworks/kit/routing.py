@@ -21,6 +21,7 @@ Key = Hashable
 #: What the paths and the labels of a router's routes start with.
 _Base = tuple[str, str]
 
+#: Each level of mounting can double the number of prefixes.
 _MOST_PREFIXES = 100
 _DEEPEST = 30
 
@@ -59,6 +60,8 @@ class Routing:
         self._routes: list[_Route] = []
         self._mounts: dict[Key, dict[_Mount, None]] = {}
         self._fallbacks: dict[Key, _Mount] = {}
+        #: The routers that have more prefixes than are listed.
+        self._cut: set[Key] = set()
 
     def routers(self, source: Source) -> Routers:
         """Tells which router a value of this file is."""
@@ -119,7 +122,14 @@ class Routing:
                     handler = as_symbol(route.handler, name)
                     label = route.label and namespace + route.label
                     yield EntryPoint(
-                        name, "route", route.file, route.line, handler, route.framework, label
+                        name,
+                        "route",
+                        route.file,
+                        route.line,
+                        handler,
+                        route.framework,
+                        label,
+                        route.router in self._cut,
                     )
 
     def _parents(self, key: Key) -> list[_Mount]:
@@ -138,7 +148,10 @@ class Routing:
                 for mount in (self._parents(key) if room else ())
                 for base, outer in self._bases(mount.parent, known, room - 1)
             ]
-            known[key] = list(dict.fromkeys(found))[:_MOST_PREFIXES] or [(own, space)]
+            bases, parents = list(dict.fromkeys(found)), self._parents(key)
+            known[key] = bases[:_MOST_PREFIXES] or [(own, space)]
+            if bases[_MOST_PREFIXES:] or any(not room or m.parent in self._cut for m in parents):
+                self._cut.add(key)
         return known[key]
 
 

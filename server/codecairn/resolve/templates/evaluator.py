@@ -36,7 +36,6 @@ if TYPE_CHECKING:
 CONTEXT = via_named("context")
 
 #: Only this many of the places that render a template are asked what they give it.
-_MOST_RENDERINGS = 24
 _LONGEST_LINEAGE = 10
 
 #: The file that renders a template, and what it gives.
@@ -150,7 +149,7 @@ class TemplateEvaluator(Evaluator):
 
 def _given(resolver: "Resolver", template: File, name: str, want: int) -> Value:
     values = []
-    for file, given in _renderings(resolver, template)[:_MOST_RENDERINGS]:
+    for file, given in _renderings(resolver, template):
         evaluator = resolver.evaluator(file)
         holder = given.get(templates.WHOLE)
         holder = given.get(templates.FIELDS) if name.startswith(templates.FIELDS) else holder

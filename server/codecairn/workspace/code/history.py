@@ -19,6 +19,7 @@ from codecairn.analysis.rows import symbol_row
 from codecairn.base.errors import GitFailed
 from codecairn.base.paging import page
 from codecairn.base.results import Result, Row, SymbolRow
+from codecairn.base.wording import counted
 from codecairn.facts.files import File
 from codecairn.facts.symbols import Symbol
 from codecairn.files.git import commit_of, is_shallow
@@ -85,12 +86,15 @@ def find_history(
     seconds = _SHELL_SECONDS if is_patient else _SECONDS_A_COMMIT * max(offset + limit, 10)
     found = _trace(workspace, subject.file, subject.symbol, offset + limit + 1, seconds)
     shown, next_offset = page(found.revisions, limit, offset)
+    companions = () if offset else _companions(workspace, found, subject.linked)
+    more = len(companions[_MOST_COMPANIONS:])
+    left_out = [f"changes_with leaves out {counted(more, 'file')}."] if more else []
     return replace(
         subject.answer,
         commits=tuple(commit_row(*revision) for revision in shown),
-        changes_with=() if offset else _companions(workspace, found, subject.linked),
+        changes_with=companions[:_MOST_COMPANIONS],
         next_offset=next_offset,
-        notes=(*subject.answer.notes, *_notes(workspace, found)),
+        notes=(*subject.answer.notes, *_notes(workspace, found), *left_out),
     )
 
 
@@ -150,7 +154,7 @@ def _companions(workspace: Workspace, found: Trace, linked: set[str]) -> tuple[C
         and path not in linked | found.paths
         and (workspace.root / path).exists()
     ]
-    return tuple(sorted(usual, key=lambda row: (-row.together, row.file))[:_MOST_COMPANIONS])
+    return tuple(sorted(usual, key=lambda row: (-row.together, row.file)))
 
 
 def _notes(workspace: Workspace, found: Trace) -> Iterator[str]:

@@ -15,6 +15,7 @@ from codecairn.base.results import Result
 from codecairn.base.wording import shortened
 from codecairn.facts.symbols import HIDDEN
 from codecairn.files.paths import is_within
+from codecairn.frameworks.kit.entries import unlisted_path_notes
 from codecairn.workspace.code.question import Question
 from codecairn.workspace.survey import TechStack, tech_stack
 from codecairn.workspace.workspace import Workspace
@@ -81,7 +82,9 @@ def map_symbols(
             for symbol in window("symbols", central, _SYMBOLS)
         ),
         total_symbols=sum(not s.flags & HIDDEN for f in layout.files for s in f.symbols),
-        notes=() if layout.files else ("No source is indexed here. Try level=structure.",),
+        notes=unlisted_path_notes(entries)
+        if layout.files
+        else ("No source is indexed here. Try level=structure.",),
     )
     result = asked.with_notes(result, ())
     if is_whole:
