@@ -15,7 +15,7 @@ from codecairn.analysis.rename.attributes import spelt_out
 from codecairn.analysis.rename.edits import Edit, edit_at, is_by_convention, respellings
 from codecairn.analysis.rename.family import Family, family_of
 from codecairn.analysis.rename.indirect import indirect_uses
-from codecairn.analysis.rename.places import Place, places_of
+from codecairn.analysis.rename.places import Place, is_guessed, places_of
 from codecairn.analysis.rename.trial import Bench, Link, Outcome, Trial, link_of, try_edits
 from codecairn.base.errors import RenameRefused
 from codecairn.base.wording import counted
@@ -80,6 +80,7 @@ def _settled(trial: Trial, places: list[Place]) -> tuple[list[Edit], Outcome]:
     """The edits that keep the most links, and what comes of them."""
     graph, family, new = trial.graph, trial.family, trial.new
     uses = (edge for symbol in family.symbols for edge in graph.incoming(symbol))
+    uses = (edge for edge in uses if not is_guessed(edge))
     found = {edit[:3]: edit for edit in respellings(graph, uses, family.name, new)}
     found |= {edit[:3]: edit for edit in (edit_at(place, new) for place in places)}
     edits = [spelt_out(graph, family, edit) for edit in found.values()]
