@@ -9,6 +9,9 @@ from codecairn.index.graph import Graph
 class Derived:
     """Get one with `derived`. It must not keep the graph, or neither would ever be freed."""
 
+    #: It is quick to make again and holds parts of files, so it goes when they are let go.
+    is_fleeting = False
+
     def __init__(self, graph: Graph) -> None:
         pass
 
@@ -24,7 +27,7 @@ _kept: WeakKeyDictionary[Graph, dict[type[Derived], tuple[int, Derived]]] = Weak
 
 def derived(graph: Graph, kind: type[D]) -> D:
     """The graph's one structure of this kind, up to date."""
-    kept = _kept.setdefault(graph, {})
+    kept = graph.fleeting if kind.is_fleeting else _kept.setdefault(graph, {})
     # It is taken out meanwhile, so that an update that fails leaves nothing half done.
     version, made = kept.pop(kind, (0, None))
     if made is not None and version != graph.version:

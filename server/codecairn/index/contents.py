@@ -1,5 +1,6 @@
 """A project's disk, its overlays, and the one table that they feed. Not thread-safe."""
 
+import gc
 import logging
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -7,7 +8,7 @@ from contextlib import contextmanager
 from msgspec import DecodeError
 
 from codecairn.base.errors import CodecairnError
-from codecairn.facts.files import File, Packed
+from codecairn.facts.files import File, Packed, forget_unpacked
 from codecairn.files.tree import Tree
 from codecairn.files.watch.stamps import Stamp
 from codecairn.index import heap
@@ -133,7 +134,9 @@ class Contents:
         """Let go of unpacked files, if a large project has too many. Only between questions."""
         if self.shelf.is_overfull:
             self.table.shelve()
+            gc.collect()  # resolvers hold symbols in cycles
             self.shelf.make_room()
+            forget_unpacked()
             heap.give_back()
 
     def _open_unparsed(self) -> list[str]:

@@ -9,6 +9,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from operator import attrgetter
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -55,6 +56,8 @@ class Graph:
         self._ordered: set[int] = set()
         self._unresolved: dict[str, dict[str, list[int]]] = {}
         self._batch: Batch | None = None
+        #: For what questions work out from unpacked files. It is emptied when they are shelved.
+        self.fleeting: dict[Any, Any] = {}
         self.directory = Directory()
         self.tables.find_shelved = self.directory.having
         #: The shelved files, whose symbols and whose edges are not in the indexes above.
@@ -232,6 +235,7 @@ class Graph:
         self._unlisted, self._unlinked = set(shelved), set(shelved)
         self._totals, self._counts_asked = None, 0
         self.tables.shelve(shelved)
+        self.fleeting.clear()
         for path in self.files.keys() - shelved:
             self._add(self.files[path])
             self._link(self.files[path])

@@ -204,6 +204,8 @@ def risk_level(affected: int) -> Level:
 
 
 class _Recent(Derived):
+    is_fleeting = True
+
     def __init__(self, graph: Graph) -> None:
         self._reaches: dict[Symbol, Reach] = {}
         self._version = graph.texts.version

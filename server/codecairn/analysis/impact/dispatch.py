@@ -16,6 +16,8 @@ from codecairn.resolve.tables import rules_of
 class Lineage(Derived):
     """What each type extends and each method overrides, read from a file when first asked."""
 
+    is_fleeting = True
+
     def __init__(self, graph: Graph) -> None:
         self._bases: dict[str, dict[int, tuple[int, ...]]] = {}
 
