@@ -9,6 +9,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from enum import IntEnum, auto
 from itertools import accumulate
+from operator import attrgetter
 
 from msgspec.msgpack import Decoder, encode
 
@@ -118,7 +119,10 @@ class Node:
         return [node for node in self.all("argument") if node.kind != Kind.PAIR]
 
     def child(self, role: str) -> "Node | None":
-        return next((node for node in self.children if node.role == role), None)
+        for node in self.children:
+            if node.role == role:
+                return node
+        return None
 
     def all(self, role: str) -> list["Node"]:
         return [node for node in self.children if node.role == role]
@@ -207,9 +211,18 @@ class Syntax:
     def at(self, line: int, column: int) -> Node:
         """The innermost node at a position, such as a site's or a symbol's."""
         offset, node = self.offset(line, column), self.root
-        while inner := next((c for c in node.children if c.start <= offset < c.end), None):
+        while inner := _child_at(node.children, offset):
             node = inner
         return node
+
+
+def _child_at(children: list[Node], offset: int) -> Node | None:
+    """A long list, as of statements or members, is in the order of the text."""
+    if len(children) > _FEW_CHILDREN:
+        node = children[bisect_right(children, offset, key=_START) - 1]
+        if node.start <= offset < node.end:
+            return node
+    return next((node for node in children if node.start <= offset < node.end), None)
 
 
 def pack_syntax(root: Node, comments: list[tuple[int, int]]) -> bytes:
@@ -225,6 +238,8 @@ def pack_syntax(root: Node, comments: list[tuple[int, int]]) -> bytes:
 
 NO_SYNTAX = pack_syntax(Node(Kind.BLOCK, "", 0, 0), [])
 
+_FEW_CHILDREN = 8
+_START = attrgetter("start")
 _Row = tuple[Kind, str, int, int, str, int]
 _PACKED = Decoder(tuple[list[_Row], list[tuple[int, int]]])
 _NAMING_ROLES = {

@@ -5,11 +5,13 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from contextvars import copy_context
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
-from codecairn.base.cancellation import stop_if_cancelled
+from codecairn.base.cancellation import give_way, stop_if_cancelled
 from codecairn.base.database import Damaged
 from codecairn.base.errors import CodecairnError, IndexBuilding, for_reader
 from codecairn.base.status import IndexState, Progress, no_progress
@@ -28,11 +30,14 @@ from codecairn.index.reading import Reader
 from codecairn.index.saved.saving import open_store
 from codecairn.index.saved.shelf import FactsLost, Shelf
 from codecairn.index.updating import Updater
+from codecairn.index.urgency import Overtaken, UrgentQuestions
 from codecairn.index.view import Report, View
 from codecairn.index.workers.pool import shared_pool
 from codecairn.index.workers.worker import request_for
 from codecairn.languages.registry import language_of
 from codecairn.resolve.lookup import RECURSION_LIMIT
+
+T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +47,8 @@ _HEARTBEAT_SECONDS = 0.25
 _GATHER_SECONDS = 0.05  # lets a burst of events become one update
 _SAVE_AFTER_SECONDS = 2.0
 _HURRIED_SECONDS = 2.0
+#: A question that has had to begin again this often no longer gives way, so that it ends.
+_MOST_RESTARTS = 3
 
 
 class _Closed(Exception):
@@ -67,7 +74,8 @@ class Index:
         self._scanned = threading.Event()
         self._built = threading.Event()
         self._thread: threading.Thread | None = None
-        self._questions = 0
+        self._questions = self._paused = 0
+        self._urgent = UrgentQuestions()
         self._tidied = -1  # the version of the graph
         self._from_nothing = self._must_save_all = self._closed = False
         self._save_problem = ""
@@ -120,12 +128,14 @@ class Index:
         progress: Progress = no_progress,
         scope: str = "",
         patience: float | None = PATIENCE_SECONDS,
+        *,
+        is_urgent: bool = False,
     ) -> Iterator[View]:
         """The graph with every finished write and every buffer in it, held still for a question."""
         for may_retry in (True, False):
             if not self._is_held():
                 self._await(progress, scope, patience)
-            with self._lock:
+            with self._urgent.one() if is_urgent else nullcontext(), self._lock:
                 try:
                     complete = self._prepare(scope, patience)
                 except FactsLost:
@@ -141,6 +151,27 @@ class Index:
                     self._questions -= 1
                     self._make_room()
 
+    def ask(
+        self,
+        answer: Callable[[View], T],
+        progress: Progress = no_progress,
+        scope: str = "",
+        patience: float | None = PATIENCE_SECONDS,
+    ) -> T:
+        """As `fresh`, but it gives way to urgent questions at each `checkpoint`.
+
+        If the graph changes meanwhile, `answer` is called again from its start.
+        """
+        for _ in range(_MOST_RESTARTS):
+            with suppress(Overtaken), self.fresh(progress, scope, patience) as view:
+                token = give_way.set(partial(self._give_way, view))
+                try:
+                    return answer(view)
+                finally:
+                    give_way.reset(token)
+        with self.fresh(progress, scope, patience) as view:
+            return answer(view)
+
     @contextmanager
     def on_disk(self, progress: Progress = no_progress) -> Iterator[View]:
         """The whole graph, with no unsaved text and no last good forms."""
@@ -148,9 +179,14 @@ class Index:
             yield view
 
     @contextmanager
-    def supposing(self, files: Mapping[str, File | None]) -> Iterator[Graph]:
-        """Inside a question: the graph if these stood at their paths, or with None were absent."""
-        with self._lock, self._contents.table.swapped(files):
+    def supposing(
+        self, files: Mapping[str, File | None], unread: Iterable[str] = ()
+    ) -> Iterator[Graph]:
+        """Inside a question: the graph if these stood at their paths, or with None were absent.
+
+        The edges of the files in `unread` must not be read meanwhile.
+        """
+        with self._lock, self._contents.table.swapped(files, unread):
             yield self._contents.table.graph
 
     def parse(self, path: str, text: str) -> File | None:
@@ -258,6 +294,23 @@ class Index:
                 self._make_do(scope, patience)
         return complete
 
+    def _give_way(self, view: View) -> None:
+        """Nobody else may see a supposed graph, and an unfinished one would change at once."""
+        contents, graph = self._contents, view.graph
+        if not self._urgent or self._questions > 1 or contents.table.swaps or not view.complete:
+            return
+        version = graph.version, graph.texts.version
+        self._questions, self._paused = 0, self._paused + 1
+        self._lock.release()
+        try:
+            self._urgent.wait()
+        finally:
+            self._lock.acquire()
+            self._questions, self._paused = 1, self._paused - 1
+        is_kept = self._contents is contents and contents.is_whole
+        if not is_kept or (graph.version, graph.texts.version) != version:
+            raise Overtaken
+
     def _check_shelf(self) -> None:
         """A graph that has lost some facts is built again, whoever may have caught the error."""
         if self._contents.shelf.has_lost:
@@ -268,7 +321,7 @@ class Index:
 
     def _make_room(self) -> None:
         # Facts are let go only when the store is known to have them.
-        if not (self._questions or self._must_save_all or self._save_lock.locked()):
+        if not (self._questions or self._paused or self._must_save_all or self._save_lock.locked()):
             self._contents.make_room()
 
     def _is_held(self) -> bool:

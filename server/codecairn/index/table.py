@@ -19,6 +19,8 @@ class Table:
         self.resolved: set[str] = set()
         #: How many times a file has been resolved, which tests and the benchmark watch.
         self.resolutions = 0
+        #: For each use of `swapped` that is under way, the resolutions that it has replaced.
+        self.swaps: list[dict[File, Resolution]] = []
         self._batch: Batch | None = None
 
     def put(self, path: str, file: File | None) -> None:
@@ -55,7 +57,10 @@ class Table:
     def accept(self, resolutions: Iterable[tuple[str, Resolution]]) -> None:
         for path, resolution in resolutions:
             if path in self.stale:
-                self.graph.set_resolution(self.graph.files[path], resolution)
+                file = self.graph.files[path]
+                if self.swaps:
+                    self.swaps[-1].setdefault(file, file.resolution)
+                self.graph.set_resolution(file, resolution)
                 del self.stale[path]
                 self.resolved.add(path)
                 self.resolutions += 1
@@ -71,24 +76,52 @@ class Table:
                 self.graph.set_resolution(file, Resolution([], {}, b""))
 
     @contextmanager
-    def swapped(self, files: Mapping[str, File | None]) -> Iterator[None]:
-        """For a while, a settled graph in which these files stand in for the present ones."""
+    def swapped(
+        self, files: Mapping[str, File | None], unread: Iterable[str] = ()
+    ) -> Iterator[None]:
+        """For a while, a settled graph in which these files stand in for the present ones.
+
+        The edges of the files in `unread` may be left as they are, and must not be read meanwhile.
+        """
         present = {path: self.graph.files.get(path) for path in files}
+        was_settled = not self.stale and not self.graph.tables.changed
+        self.swaps.append({})
         try:
-            self._put_all(files)
+            self._put_all(files, unread if was_settled else ())
             yield
         finally:
-            self._put_all(present)
+            replaced = self.swaps.pop()
+            if was_settled:
+                self._put_back(present, replaced)
+            else:
+                self._put_all(present)
 
     def shelve(self) -> None:
         """Drop what holds the saved files' symbols and edges in memory."""
         self._end_batch()
         self.graph.shelve()
 
-    def _put_all(self, files: Mapping[str, File | None]) -> None:
+    def _put_all(self, files: Mapping[str, File | None], unread: Iterable[str] = ()) -> None:
         for path, file in files.items():
             self.put(path, file)
+        self.find_stale()
+        for path in unread:
+            self.stale.pop(path, None)
         self.settle()
+
+    def _put_back(self, files: Mapping[str, File | None], edges: dict[File, Resolution]) -> None:
+        """Return to a settled state, resolving nothing."""
+        self._end_batch()
+        self.stale.clear()
+        graph = self.graph
+        graph.tables.changed = None
+        for path, file in files.items():
+            if file is not graph.files.get(path):
+                graph.put(path, file)
+        for file, resolution in edges.items():
+            if graph.files.get(file.path) is file:
+                graph.set_resolution(file, resolution)
+                self.resolved.add(file.path)
 
     def _prepare(self) -> None:
         self._end_batch()

@@ -96,6 +96,7 @@ class Texts:
     def all(self) -> Mapping[str, Text]:
         for path in list(self._changed):
             self._load(path)
+        self._changed.clear()  # an emptied set is otherwise as slow to go through as a full one
         return self._texts
 
     def holding(self, name: str) -> list[Text]:

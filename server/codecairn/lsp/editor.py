@@ -63,15 +63,25 @@ class Editor:
     async def ask(
         self, project: Project, answer: Callable[[Question], T], path: str = ""
     ) -> T | None:
-        """Run `answer` on a fresh index. None if the project is closed before it has one."""
+        """Run `answer` on a fresh index. None if the project is closed before it has one.
+
+        A question about a document is urgent. One about the whole project gives way to those,
+        and so `answer` may be called again.
+        """
+
+        def on_view(view: View) -> T:
+            positions = Positions(
+                view.graph, self.options.encoding, lambda other: self.uri(project, other)
+            )
+            return answer(Question(project, view, positions, path))
 
         def run() -> T:
-            scope = path.rpartition("/")[0]
-            with read_by("editor"), project.workspace.index.fresh(scope=scope) as view:
-                positions = Positions(
-                    view.graph, self.options.encoding, lambda other: self.uri(project, other)
-                )
-                return answer(Question(project, view, positions, path))
+            index = project.workspace.index
+            with read_by("editor"):
+                if not path:
+                    return index.ask(on_view)
+                with index.fresh(scope=path.rpartition("/")[0], is_urgent=True) as view:
+                    return on_view(view)
 
         # An editor keeps an empty answer as the truth, and cancels what it no longer waits for.
         while project in self.projects.open:

@@ -11,6 +11,7 @@ from codecairn.analysis.affected_tests.cases import is_case, is_test
 from codecairn.analysis.affected_tests.steps import Way, Ways
 from codecairn.analysis.roles import in_tests, is_template
 from codecairn.analysis.rows import located
+from codecairn.base.cancellation import checkpoint
 from codecairn.base.results import SymbolRow
 from codecairn.facts.symbols import CALLABLE_KINDS, Symbol
 from codecairn.index.graph import Graph
@@ -66,6 +67,7 @@ def tests_for(
     seen: set[int] = set()
     by_file: dict[str, list[Test]] = {}
     while queue and len(seen) < limit:
+        checkpoint()
         step = heappop(queue)[-1]
         symbol = step.symbol
         if symbol.id in seen:

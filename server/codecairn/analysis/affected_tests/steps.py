@@ -14,6 +14,7 @@ from codecairn.analysis.affected_tests.requests import Requests
 from codecairn.analysis.impact.dispatch import ancestors, descendants
 from codecairn.analysis.keys import same_key
 from codecairn.analysis.roles import in_tests, is_template
+from codecairn.base.cancellation import checkpoint
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import Edge
 from codecairn.facts.files import File
@@ -72,6 +73,8 @@ class Ways:
         self._weighed = weighed
         self._lines: dict[str, list[str]] = {}
         self._prefixes: dict[Symbol, list[tuple[str, int]]] = {}
+        self._forwarding: dict[str, set[int]] = {}
+        self._lent: dict[Symbol, bool] = {}
         self._requests = Requests(graph) if weighed else None
 
     def to(self, symbol: Symbol) -> Iterator[Way]:
@@ -80,6 +83,7 @@ class Ways:
             return
         uses = list(self._uses(symbol))
         for edge, doubt in uses:
+            checkpoint()
             yield from self._along(symbol, edge, doubt)
         yield from self._unasked(symbol, [edge for edge, _ in uses])
         yield from self._by_name(symbol)
@@ -202,10 +206,28 @@ class Ways:
             yield from (Way(user, _REFLECTED) for user in self._spellers(symbol, parent))
             if symbol.name in (rules.call_member, *rules.type_hooks):
                 yield Way(parent, 0)
-            elif self._weighed and _is_for_library(graph, symbol, parent, uses):
+            elif self._weighed and self._is_for_library(symbol, parent, uses):
                 yield Way(parent, _BY_LIBRARY)
             elif not uses and not _is_read(graph, symbol):
                 yield Way(parent, _GUESSED)
+
+    def _is_for_library(self, method: Symbol, owner: Symbol, uses: list[Edge]) -> bool:
+        """Whether a library may call a method for whoever uses its type."""
+        graph, path = self._graph, method.file
+        if path not in self._forwarding:
+            symbols, sites = graph.files[path].symbols, graph.files[path].body.sites
+            self._forwarding[path] = {s.owner for s in sites if s.name == symbols[s.owner].name}
+        # A library's base calls the methods that replace its own, which often pass the call on.
+        if method.index in self._forwarding[path]:
+            bases = graph.inspect(path).ancestry(owner)
+            if any(isinstance(base, str) for base in bases) and not ancestors(graph, method):
+                return True
+        only_tested = all(in_tests(graph, graph.symbol(edge.source)) for edge in uses)
+        if not only_tested or method.name.startswith("_"):
+            return False
+        if owner not in self._lent:
+            self._lent[owner] = _is_lent(graph, owner)
+        return self._lent[owner]
 
     def _spellers(self, method: Symbol, owner: Symbol) -> Iterator[Symbol]:
         """The methods that build its name from a prefix, as a visitor's `"visit_" + kind` does."""
@@ -245,18 +267,6 @@ def _runs_on_import(graph: Graph, user: Symbol, edge: Edge) -> bool:
 
 def _is_read(graph: Graph, member: Symbol) -> bool:
     return member.kind == "property" and any(map(graph.incoming, graph.namesakes(member)))
-
-
-def _is_for_library(graph: Graph, method: Symbol, owner: Symbol, uses: list[Edge]) -> bool:
-    """Whether a library may call a method for whoever uses its type."""
-    file = graph.files[method.file]
-    # A library's base calls the methods that replace its own, which often pass the call on.
-    if any(site.owner == method.index and site.name == method.name for site in file.body.sites):
-        bases = graph.inspect(file.path).ancestry(owner)
-        if any(isinstance(base, str) for base in bases) and not ancestors(graph, method):
-            return True
-    only_tested = all(in_tests(graph, graph.symbol(edge.source)) for edge in uses)
-    return only_tested and not method.name.startswith("_") and _is_lent(graph, owner)
 
 
 def _is_lent(graph: Graph, symbol: Symbol, room: int = 2) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from codecairn.analysis.clients.urls import SELF, Bound, Urls, member_of, result_of
@@ -88,6 +88,7 @@ class _Reader:
         self._urls = urls
         #: The paths of the calls that turned out to declare routes.
         self.declared: set[str] = set()
+        self._passed_on: dict[tuple[Node, frozenset[str]], list[Node]] = {}
 
     def asked(self, value: Bound, room: int = _MOST_WRAPPERS) -> list[_Asked]:
         node = value.node
@@ -142,15 +143,17 @@ class _Reader:
 
     def _wrapped(self, call: Bound, given: list[Node], room: int) -> list[_Asked]:
         """What the project's function requests with the path that this call gives it."""
-        function = self._urls.entered(call)
-        if function is None or function.node.end_line - function.node.line > _LONGEST_WRAPPER:
-            return []
         is_client = _VERB.fullmatch(call.node.name) or _FETCH.fullmatch(call.node.name)
         for node in given:
             url = self._urls.entry(call.at(node), *_URL_KEYS) or call.at(node)
             texts = [t for t in self._urls.texts(url) if "/" in t or (is_client and t[:1] != "{")]
             if texts := [text for text in texts if text and not _verb(text)]:
-                inner = (n for n in function.node.walk() if n.kind in (Kind.CALL, Kind.MAP))
+                # Finding the function may mean inferring types, so it waits until a path is seen.
+                function = self._urls.entered(call)
+                if not function or function.node.end_line - function.node.line > _LONGEST_WRAPPER:
+                    return []
+                takers = (name for name, value in function.given.items() if _holds(node, value))
+                inner = self._passing_on(function.node, frozenset(takers))
                 found = [
                     asked._replace(at=url.node if url.given is call.given else node)
                     for each in inner
@@ -160,6 +163,21 @@ class _Reader:
                 verb = _verb(call.node.name) or self._method(call, "")
                 return [asked._replace(method=asked.method or verb) for asked in found]
         return []
+
+    def _passing_on(self, function: Node, parameters: frozenset[str]) -> list[Node]:
+        """A function's calls and maps that use these parameters, or variables made from them."""
+        if (function, parameters) not in self._passed_on:
+            nodes, names, users = list(function.walk()), set(parameters), set[Node]()
+            # A variable that is assigned in a loop may be used above its assignment.
+            for node in nodes * 2:
+                if node.kind == Kind.NAME and node.text in names and node not in users:
+                    around = [node, *takewhile(lambda n: n is not function, node.ancestors())]
+                    users.update(around)
+                    targets = (t for outer in around for t in outer.all("target"))
+                    names.update(n.text for t in targets for n in t.walk() if n.kind == Kind.NAME)
+            found = [n for n in nodes if n.kind in (Kind.CALL, Kind.MAP) and n in users]
+            self._passed_on[function, parameters] = found
+        return self._passed_on[function, parameters]
 
     def _direct(self, call: Bound, name: str) -> list[_Asked]:
         node, urls = call.node, self._urls
@@ -247,6 +265,12 @@ class _Reader:
     def _takes_handler(self, call: Bound, url: Node) -> bool:
         later: Sequence[Node] = [n for n in call.node.arguments if n.start > url.start][-1:]
         return any(self._urls.resolved(call.at(n)).node.kind == Kind.FUNCTION for n in later)
+
+
+def _holds(argument: Node, value: Bound) -> bool:
+    """Whether a parameter may be given an argument, or a part of it."""
+    is_apart = value.node is not argument and value.node.role == "value"
+    return value.node is argument or (is_apart and argument.kind != Kind.STRING)
 
 
 def _verb(name: str) -> str:

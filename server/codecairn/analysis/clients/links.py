@@ -17,6 +17,7 @@ from codecairn.analysis.clients.matching import (
     Match,
     RouteTable,
     has_parameter,
+    has_path,
     last_name,
     words_of,
 )
@@ -26,6 +27,7 @@ from codecairn.analysis.clients.values import Request, RequestKind
 from codecairn.analysis.derived import Derived, derived
 from codecairn.analysis.entrypoints.catalogue import entry_points, is_bundled
 from codecairn.analysis.roles import markup_languages
+from codecairn.base.cancellation import checkpoint
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import LIKELY, POSSIBLE, Edge, via_named
 from codecairn.facts.files import File
@@ -204,6 +206,7 @@ class Clients:
     def _within(self, paths: Iterable[str]) -> Iterator[Client]:
         linked = self._kept.follow(entry_points(self._graph))
         for path in sorted(paths):
+            checkpoint()
             if path not in linked.in_file:
                 file = self._graph.files[path]
                 linked.in_file[path] = [
@@ -241,6 +244,8 @@ class Clients:
             suffixes = framework.url_suffixes if framework.name == route.framework and name else ()
             for helper in (name.removesuffix(suffixes[0]) + suffix for suffix in suffixes):
                 found.update(self._holding(helper, rf"\b{re.escape(helper)}\b"))
+        if not has_path(route):
+            return found
         word = "".join(words_of(route)[-1:])
         spelt = rf"""(?i)[/"'`}}]{re.escape(word)}(?![\w -])""" if word else _ROOT_PATH
         if not word and has_parameter(route):

@@ -155,6 +155,11 @@ def words_of(route: EntryPoint) -> list[str]:
     return [s for s in form.segments if _is_literal(s) and not BASE_SEGMENT.fullmatch(s)]
 
 
+def has_path(route: EntryPoint) -> bool:
+    """Whether enough of its path is known for a request to match it."""
+    return any(form.segments or not form.base for form in _forms(route))
+
+
 def has_parameter(route: EntryPoint) -> bool:
     """Whether its path ends with a segment that may be anything."""
     form = next(_forms(route))

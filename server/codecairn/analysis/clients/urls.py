@@ -43,6 +43,8 @@ class Urls:
     def __init__(self, source: Source | None = None) -> None:
         self._sources: dict[Syntax, Source] = {source.syntax: source} if source else {}
         self._steps = 0
+        self._defined: dict[Node, Bound | None] = {}
+        self._values: dict[Symbol, Node | None] = {}
 
     def texts(self, value: Bound) -> list[str]:
         """One for each branch. A part that is not known is `{name}`."""
@@ -123,18 +125,25 @@ class Urls:
                     return value.at(own.child("value") or own)
             elif found := self.entry(value.at(owner), node.name, room=room - 1):
                 return found
+        if node not in self._defined:
+            self._defined[node] = self._definition(source, node)
+        return self._defined[node]
+
+    def _definition(self, source: Source, node: Node) -> Bound | None:
+        """The function, or the variable's value, that a name outside its function leads to."""
         call = node.parent if node.role == "callee" else None
         symbol = (source.call(call).callee if call else source.value(node)).definition()
         if symbol is None or symbol.kind not in VALUE_KINDS | CALLABLE_KINDS:
             return None
         if node.receiver and node.receiver.text in SELF and _is_an_heirs(source, node, symbol):
             return None
-        home = source.sources[symbol.file]
-        self._sources[home.syntax] = home
-        held = self._function(home, symbol.line, symbol.column)
-        held = (
-            held or (symbol.kind in VALUE_KINDS and home.sources.initialiser(symbol).node) or None
-        )
+        if symbol not in self._values:
+            home = source.sources[symbol.file]
+            held = self._function(home, symbol.line, symbol.column)
+            if held is None and symbol.kind in VALUE_KINDS:
+                held = home.sources.initialiser(symbol).node
+            self._values[symbol] = held
+        held = self._values[symbol]
         return Bound(held) if held and held is not node else None
 
     def _function(self, source: Source, line: int, column: int) -> Node | None:

@@ -1,14 +1,17 @@
 """The calls that fitted a definition's old form and do not fit the new, or whose target is gone."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from codecairn.analysis.diff.baseline import stopped_parsing
 from codecairn.analysis.diff.literals import Lack, literals_lacking_fields
 from codecairn.analysis.diff.required import calls_lacking_fields, calls_unfit_for_generated
+from codecairn.analysis.diff.bystanders import bystanders
 from codecairn.analysis.keys import is_only_used
 from codecairn.analysis.mentions.meanings import named_by
 from codecairn.analysis.roles import is_template
+from codecairn.base.cancellation import checkpoint
 from codecairn.facts import expressions as op
 from codecairn.facts import templates
 from codecairn.facts.arguments import misfit
@@ -90,11 +93,13 @@ def damage_since(index: Index, graph: Graph, old_files: Mapping[str, File | None
         broken += map(_incomplete, literals_lacking_fields(graph, old))
     shrunk = {old.path: old for old in olds if _lost_names(old, graph.files.get(old.path))}
     former: dict[int, list[Symbol]] = {}
+    unlinked = _Unlinked(graph)
     for link in _old_links(index, graph, shrunk) if shrunk else ():
+        checkpoint()
         if (owner := graph.find(link.edge.source)) is not None:
             if graph.find(link.target.id) is None:
                 former.setdefault(link.target.id, []).append(owner)
-            broken += _dangling(graph, link, owner, _is_data(shrunk, link.target))
+            broken += _dangling(graph, link, owner, unlinked, _is_data(shrunk, link.target))
     # A keyword that was renamed is one fault, though its call now lacks the new name too.
     renamed = {(c.owner.file, c.site.call) for c in broken if c.is_field and c.site.call}
     broken = [c for c in broken if (c.owner.file, c.site.expr) not in renamed]
@@ -228,7 +233,7 @@ def _old_links(index: Index, graph: Graph, shrunk: dict[str, File]) -> list[_Lin
     present = {path: file.present_edges() for path, file in graph.files.items()}
     version = graph.version
     links = []
-    with index.supposing(shrunk):
+    with index.supposing(shrunk, bystanders(graph, shrunk)):
         paths = graph.changed_since(version)
         for path in sorted(present.keys() & (present if paths is None else paths)):
             file = graph.files[path]
@@ -241,10 +246,19 @@ def _old_links(index: Index, graph: Graph, shrunk: dict[str, File]) -> list[_Lin
                         outermost = graph.files[target.file].symbols[outermost.parent]
                     route = _route(graph, file, site) if path in shrunk else None
                     links.append(_Link(site, edge, target, outermost.id, route))
-    return links
+    return list({_sameness(link): link for link in links}.values())
 
 
-def _dangling(graph: Graph, link: _Link, owner: Symbol, is_data: bool) -> Iterator[BrokenCall]:
+def _sameness(link: _Link) -> Hashable:
+    """In a changed file, a link stands for every site like its own, so one of them is enough."""
+    edge = link.edge
+    place = _likeness(link.site, edge.source) if link.route else (edge.source, edge.site)
+    return place, link.route, edge.target, edge.kind, edge.via, edge.confidence, edge.access
+
+
+def _dangling(
+    graph: Graph, link: _Link, owner: Symbol, unlinked: "_Unlinked", is_data: bool
+) -> Iterator[BrokenCall]:
     target, edge = link.target, link.edge
     # A prop may be a variable, which stays when it is a prop no longer.
     is_attribute = via_name(edge.via) in ("prop", "event")
@@ -268,7 +282,7 @@ def _dangling(graph: Graph, link: _Link, owner: Symbol, is_data: bool) -> Iterat
         return  # a constructor, which its class outlives
     file = graph.files[owner.file]
     fate = "is gone" if is_gone else "can no longer be reached by this name"
-    for site in _same_sites(graph, file, link, owner):
+    for site in unlinked.standing_for(link, owner):
         if type(key := file.body.terms[site.expr]) is op.Key and not key.is_required:
             continue
         name = graph.inspect(file.path).library_name(named_by(file, site))
@@ -290,29 +304,51 @@ def _dangling(graph: Graph, link: _Link, owner: Symbol, is_data: bool) -> Iterat
         yield BrokenCall(owner, site, problem, None, sure, target.id, is_field, is_keyed)
 
 
-def _same_sites(graph: Graph, file: File, link: _Link, owner: Symbol) -> Iterator[Site]:
-    """The present sites that stand for an old one, and now reach nothing."""
-    linked = {e.site for e in file.resolution.edges if not is_only_used(graph.symbol(e.target))}
-    sites = file.body.sites
-    if link.route is None:
-        yield from () if link.edge.site in linked else (sites[link.edge.site],)
-        return
-    wanted = (link.site.kind, link.site.name, owner.index, link.site.slot, link.site.before)
-    for number, site in enumerate(sites):
-        if (
-            site.kind,
-            site.name,
-            site.owner,
-            site.slot,
-            site.before,
-        ) == wanted and number not in linked:
-            route = _route(graph, file, site)
+class _Unlinked:
+    """The present sites that reach nothing. Each file is gone through once."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._numbers: dict[str, set[int]] = {}
+        self._alike: dict[str, dict[Hashable, list[Site]]] = {}
+
+    def standing_for(self, link: _Link, owner: Symbol) -> Iterator[Site]:
+        file = self._graph.files[owner.file]
+        if file.path not in self._numbers:
+            self._read(file)
+        if link.route is None:
+            if link.edge.site in self._numbers[file.path]:
+                yield file.body.sites[link.edge.site]
+            return
+        for site in self._alike[file.path].get(_likeness(link.site, owner.index), ()):
+            route = _route(self._graph, file, site)
             if route.spelling == link.route.spelling and route.imports <= link.route.imports:
                 yield site
+
+    def _read(self, file: File) -> None:
+        edges, sites = file.resolution.edges, file.body.sites
+        linked = {e.site for e in edges if not is_only_used(self._graph.symbol(e.target))}
+        numbers = self._numbers[file.path] = set(range(len(sites))) - linked
+        alike = self._alike[file.path] = {}
+        for site in (sites[number] for number in sorted(numbers)):
+            alike.setdefault(_likeness(site, site.owner), []).append(site)
+
+
+def _likeness(site: Site, owner: int) -> Hashable:
+    return site.kind, site.name, owner, site.slot, site.before
 
 
 def _route(graph: Graph, file: File, site: Site) -> _Route:
     spelling = graph.inspect(file.path).spelling(site.call or named_by(file, site))
     first = spelling.partition(".")[0]
-    imports = (s.shape for s in file.symbols if s.name == first and s.kind == "import")
-    return _Route(spelling, frozenset(imports))
+    return _Route(spelling, frozenset(_imports_in(file).get(first, ())))
+
+
+@lru_cache(maxsize=4)
+def _imports_in(file: File) -> dict[str, list[int]]:
+    """The shapes of its imports, by name."""
+    found: dict[str, list[int]] = {}
+    for symbol in file.symbols:
+        if symbol.kind == "import":
+            found.setdefault(symbol.name, []).append(symbol.shape)
+    return found

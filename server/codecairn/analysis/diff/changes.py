@@ -1,13 +1,15 @@
 """The definitions that differ between two versions of some files."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from typing import Literal, NamedTuple
 
 from codecairn.analysis.diff.baseline import OldFiles
+from codecairn.base.cancellation import checkpoint
 from codecairn.facts.files import File
-from codecairn.facts.symbols import ASSIGNED, HIDDEN, LOCAL, VALUE_KINDS, Symbol
+from codecairn.facts.symbols import ASSIGNED, CALLABLE_KINDS, HIDDEN, LOCAL, VALUE_KINDS, Symbol
 from codecairn.index.graph import Graph
 from codecairn.languages.comparison.fingerprints import Code
 from codecairn.languages.registry import packs
@@ -48,8 +50,11 @@ def changes_between(graph: Graph, old_files: OldFiles) -> list[Change]:
     gone: list[_Version] = []
     come: list[_Version] = []
     for path, old in old_files.items():
+        checkpoint()
         new = graph.files.get(path)
-        old_code, new_code = (Code(file) if file else None for file in (old, new))
+        kept = _untouched(old, new) if old and new else {}
+        old_code = Code(old, kept) if old else None
+        new_code = Code(new, kept.values()) if new else None
         before, after = _versions(old, old_code), _versions(new, new_code)
         count = len(changes)
         for same in (_with_code, _with_signature, _by_name):
@@ -85,11 +90,32 @@ def changes_between(graph: Graph, old_files: OldFiles) -> list[Change]:
     )
 
 
-def _versions(file: File | None, code: Code | None) -> list[_Version]:
+def _untouched(old: File, new: File) -> dict[Symbol, Symbol]:
+    """The two versions of each function whose lines are the same, and hold no other definition."""
+    before, after = _by_text(old), _by_text(new)
+    return {before[key]: after[key] for key in before.keys() & after.keys()}
+
+
+def _by_text(file: File) -> dict[tuple[int, str], Symbol]:
+    lines, apart = file.text.split("\n"), _apart(file)
+    starts = sorted(symbol.line for symbol in apart)
+    return {
+        (s.id, "\n".join(lines[s.start_line - 1 : s.end_line])): s
+        for s in apart
+        if s.kind in CALLABLE_KINDS and s.line < s.end_line <= len(lines)
+        if bisect_right(starts, s.end_line) - bisect_left(starts, s.line) == 1
+    }
+
+
+def _apart(file: File) -> list[Symbol]:
     """What is local to a function, or a field that a method assigns, is part of that function."""
+    return [s for s in file.symbols if not s.index or not s.flags & (HIDDEN | LOCAL | ASSIGNED)]
+
+
+def _versions(file: File | None, code: Code | None) -> list[_Version]:
     if file is None or code is None:
         return []
-    apart = [s for s in file.symbols if not s.index or not s.flags & (HIDDEN | LOCAL | ASSIGNED)]
+    apart = _apart(file)
     members: dict[int, list[Symbol]] = defaultdict(list)
     for symbol in apart:
         members[symbol.parent].append(symbol)

@@ -23,6 +23,7 @@ from codecairn.analysis.mentions.kinds import LIVE_KINDS, kind_of
 from codecairn.analysis.mentions.occurrences import Occurrence, Page
 from codecairn.analysis.mentions.rows import MentionRow, mention_rows
 from codecairn.analysis.roles import markup_languages
+from codecairn.base.cancellation import checkpoint
 from codecairn.facts.files import File
 from codecairn.facts.symbols import (
     ASSIGNED,
@@ -132,6 +133,7 @@ def _uses(graph: Graph, subject: Subject, pages: list[Page], listed: Lines) -> I
         return not rivals and receiver is None and place.is_call and subject.symbol.kind != "field"
 
     for page in pages:
+        checkpoint()
         if not any(map(may_mean_it, page.occurrences(subject.name))):
             continue
         for place in filter(may_mean_it, unexplained(graph, subject, page, distinctive, listed)):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from codecairn.analysis.derived import Derived, derived
 from codecairn.analysis.entrypoints import programs
 from codecairn.analysis.roles import in_test_module
+from codecairn.base.cancellation import checkpoint
 from codecairn.facts.files import File
 from codecairn.facts.roles import role_by_place
 from codecairn.frameworks import all_frameworks
@@ -92,6 +93,7 @@ class _Catalogue(Derived):
         for framework in all_frameworks():
             own = [sources[p] for p in sorted(self._readers) if framework in self._readers[p]]
             for source in own:
+                checkpoint()
                 read_declared(routing, framework, source)
                 if framework.read:
                     framework.read(routing, source)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from codecairn.analysis.entrypoints.catalogue import entry_points
 from codecairn.analysis.impact.dispatch import ancestors
+from codecairn.base.cancellation import checkpoint
 from codecairn.base.results import SymbolRow
 from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, LOCAL, REFERS, Symbol, is_type
 from codecairn.frameworks.kit.entries import EntryKind, EntryPoint, unlisted_path_notes
@@ -67,6 +68,7 @@ def reaching(
     for _ in range(_DEEPEST + 1):
         step, uses = uses, []
         for symbol, first, last in step:
+            checkpoint()
             for entry, handler in _handling(graph, handled, symbol):
                 if first <= handler.end_line and handler.start_line <= last:
                     found[entry] = None

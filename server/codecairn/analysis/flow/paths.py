@@ -9,6 +9,7 @@ from typing import NamedTuple
 from codecairn.analysis.flow.links import Link, Links
 from codecairn.analysis.flow.trees import Node
 from codecairn.analysis.flow.weights import words_of
+from codecairn.base.cancellation import checkpoint
 from codecairn.facts import expressions as op
 from codecairn.facts.symbols import Site, Symbol
 
@@ -52,6 +53,7 @@ def search(
     waiting = [(0, next(order), None, Link(start)) for start in starts]
     reached: dict[Symbol, tuple[Symbol | None, Link]] = {}
     while waiting and len(reached) < most:
+        checkpoint()
         cost, _, before, link = heappop(waiting)
         if before is not None and link.symbol in goals:
             return Search((*path_to(reached, before), link), reached)

@@ -7,6 +7,7 @@ from itertools import count
 
 from codecairn.analysis.flow.links import Link, Links
 from codecairn.analysis.flow.weights import Weights
+from codecairn.base.cancellation import checkpoint
 from codecairn.facts.edges import OVERRIDE, POSSIBLE
 from codecairn.facts.symbols import Symbol
 
@@ -44,6 +45,7 @@ def grow(starts: Sequence[Symbol], rank: Ranking, most: int, deepest: int) -> li
     ]
     nodes: dict[Symbol, Node] = {}
     while waiting and len(nodes) < most:
+        checkpoint()
         worth, _, node = heappop(waiting)
         if node.symbol in nodes:
             continue

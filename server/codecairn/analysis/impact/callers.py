@@ -18,6 +18,7 @@ from codecairn.analysis.keys import same_key
 from codecairn.analysis.mentions.finding import Mentions, is_distinctive, mentions_of
 from codecairn.analysis.mentions.kinds import KINDS
 from codecairn.analysis.roles import in_test_module, in_tests, is_component, is_template
+from codecairn.base.cancellation import checkpoint
 from codecairn.base.wording import counted
 from codecairn.facts.edges import EXACT, FLOWED, OVERRIDE, POSSIBLE, Edge
 from codecairn.facts.symbols import (
@@ -324,6 +325,7 @@ def _indirect(graph: Graph, callers: Callers) -> tuple[list[Split], bool]:
         source, tests = steps[-1]
         # Source comes first, so that it is the tests that the cap leaves out.
         for symbol in chain(sorted(source, key=_POSITION), _used(graph, tests)):
+            checkpoint()
             ids = {e.source for e in incoming(symbol) if e.kind <= REFERS}
             if symbol.kind == "method" and not graph.files[symbol.file].is_test:
                 for base in lineage.above(graph, symbol):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from codecairn.analysis.derived import Derived
 from codecairn.analysis.roles import in_test_module, role_of_file
+from codecairn.base.cancellation import checkpoint
 from codecairn.facts.files import File
 from codecairn.facts.symbols import HIDDEN, OVERRIDES, Symbol, is_type
 from codecairn.index.graph import Graph
@@ -37,6 +38,7 @@ class Ranks(Derived):
                 self._lines[head.id] += _length(symbol)
         links: dict[int, set[int]] = {}
         for file in files:
+            checkpoint()
             for edge in file.resolution.edges:
                 if edge.target in heads and heads[edge.target] is not heads[edge.source]:
                     links.setdefault(heads[edge.source].id, set()).add(heads[edge.target].id)

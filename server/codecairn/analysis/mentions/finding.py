@@ -9,6 +9,7 @@ from codecairn.analysis.mentions.kinds import KINDS, LIVE_KINDS, Kind, kind_of
 from codecairn.analysis.mentions.meanings import Meanings
 from codecairn.analysis.mentions.occurrences import Occurrence, Page
 from codecairn.analysis.roles import markup_languages
+from codecairn.base.cancellation import checkpoint
 from codecairn.base.words import split_words
 from codecairn.facts.files import File
 from codecairn.facts.roles import is_test_path
@@ -96,6 +97,7 @@ def mentions_of(
     found: list[Mention] = []
     room = _QUICK_BYTES[distinctive]
     while texts and (thorough or room > 0):
+        checkpoint()
         text = texts.pop(0)
         room -= len(text.packed)
         page = Page(text, graph.files.get(text.path))

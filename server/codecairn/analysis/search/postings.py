@@ -12,6 +12,7 @@ from typing import Final
 from codecairn.analysis.derived import Derived
 from codecairn.analysis.roles import markup_languages
 from codecairn.analysis.search.english import stem, terms_of, whole_term
+from codecairn.base.cancellation import checkpoint
 from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLABLE_KINDS, HIDDEN, LOCAL, VALUE_KINDS, Symbol, is_type
 from codecairn.index.graph import Graph
@@ -75,6 +76,7 @@ class Postings(Derived):
         for file in sorted(
             filter(self._takes, graph.files.values()), key=lambda f: _order(graph, f)
         ):
+            checkpoint()
             self._add(file)
         self._finish()
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from codecairn.analysis.derived import Derived, derived
 from codecairn.analysis.mentions.kinds import KINDS, kind_of
 from codecairn.analysis.rows import excerpt
+from codecairn.base.cancellation import checkpoint
 from codecairn.facts.roles import is_test_path
 from codecairn.facts.symbols import Symbol
 from codecairn.files.paths import is_within
@@ -40,6 +41,7 @@ def text_order(text: Text) -> tuple[bool, int, str]:
 def lines_in(texts: Iterable[Text], query: str) -> Iterator[Line]:
     needle = query.lower()
     for source in texts:
+        checkpoint()
         text = source.text
         if needle not in (lowered := text.lower()):
             continue

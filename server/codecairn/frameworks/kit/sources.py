@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from functools import cached_property
+from itertools import count
 
 from codecairn.facts import expressions as op
 from codecairn.facts.expressions import UNKNOWN, Expr, Term
@@ -159,11 +160,11 @@ class Source:
         An assignment in a branch that may not have been taken counts only if there is no other.
         """
         around = set(name.ancestors())
-        earlier = [
-            target
-            for target, scope, since in reversed(self._bindings.get(name.text, ()))
-            if scope in around and since <= name.start
-        ]
+        scopes = self._bindings.get(name.text, {})
+        bound = (
+            binding for scope in filter(scopes.__contains__, around) for binding in scopes[scope]
+        )
+        earlier = [target for _, target, since in sorted(bound)[::-1] if since <= name.start]
         sure = (t for t in earlier if all(branch in around for _, branch in t.guards()))
         return next(sure, earlier[0] if earlier else None)
 
@@ -199,16 +200,21 @@ class Source:
         return {self.syntax.offset(s.line, s.column): s for s in self.file.symbols[:0:-1]}
 
     @cached_property
-    def _bindings(self) -> dict[str, list[tuple[Node, Node, int]]]:
-        """By name: where it is bound, the node that the binding holds in, and from what offset."""
-        found: dict[str, list[tuple[Node, Node, int]]] = {}
+    def _bindings(self) -> dict[str, dict[Node, list[tuple[int, Node, int]]]]:
+        """By name and the node that it holds in: each binding's number, target and first offset."""
+        found: dict[str, dict[Node, list[tuple[int, Node, int]]]] = {}
+        numbers = count()
+
+        def add(name: str, scope: Node, target: Node, since: int) -> None:
+            found.setdefault(name, {}).setdefault(scope, []).append((next(numbers), target, since))
+
         for node in self.syntax.nodes:
             if node.role == "parameter" and node.parent and (name := node.name_node):
-                found.setdefault(name.text, []).append((node, node.parent, node.end))
+                add(name.text, node.parent, node, node.end)
             elif node.kind == Kind.ASSIGNMENT and (target := node.child("target")):
                 kinds = (Kind.BLOCK,) if node.text == ":=" else (Kind.FUNCTION, Kind.CLASS)
                 scope = next((n for n in node.ancestors() if n.kind in kinds), self.syntax.root)
                 for name in target.all("item") or [target]:
                     if name.kind == Kind.NAME:
-                        found.setdefault(name.text, []).append((name, scope, node.end))
+                        add(name.text, scope, name, node.end)
         return found

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
-from itertools import accumulate
+from itertools import accumulate, starmap
 
 from codecairn.facts.files import File
 from codecairn.facts.symbols import HIDDEN, LOCAL, Symbol
@@ -16,12 +16,17 @@ _PUNCTUATION = frozenset("{}(),;")
 class Code:
     """One version of one file, ready to be compared."""
 
-    def __init__(self, file: File) -> None:
+    def __init__(self, file: File, verbatim: Iterable[Symbol] = ()) -> None:
+        """Below their first lines, the definitions in `verbatim` are taken as written.
+
+        That is much quicker, and serves where both versions are known to spell them alike.
+        """
         source = file.text.encode()
-        self._tokens = read_tokens(packs()[file.language], source)
+        starts = self._lines = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
+        spans = sorted((starts[s.line], starts[s.end_line]) for s in verbatim)
+        self._tokens = read_tokens(packs()[file.language], source, [*starmap(range, spans)])
         self._joins = [token.join for token in self._tokens]
         self._starts = [token.start for token in self._tokens]
-        self._lines = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
         visible = (symbol for symbol in file.symbols[1:] if not symbol.flags & HIDDEN)
         self._names = {self._name_at(symbol) for symbol in visible if not symbol.flags & LOCAL}
 

@@ -2,7 +2,8 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple, TypeAlias
@@ -46,11 +47,12 @@ class _Text(NamedTuple):
     start: int
 
 
-def read_tokens(pack: Pack, source: bytes) -> list[Token]:
+def read_tokens(pack: Pack, source: bytes, verbatim: Sequence[range] = ()) -> list[Token]:
+    """A node within one of the sorted ranges of bytes in `verbatim` is one token, as written."""
     if not pack.parsed:
         return [Token(*word, NO_JOIN) for word in _words(pack.layout, source, 0, len(source))]
     _, parsed, tree = parse_as(pack, source)
-    read = list(_tree_tokens(pack.layout, parsed, tree.root_node))
+    read = list(_tree_tokens(pack.layout, parsed, tree.root_node, verbatim))
     tokens = _sorted_runs(_joined_strings(pack.layout, read))
     if parsed != source:
         # What the pack wrote into a blank is not the file's.
@@ -60,7 +62,10 @@ def read_tokens(pack: Pack, source: bytes) -> list[Token]:
     return tokens
 
 
-def _tree_tokens(layout: Layout, source: bytes, root: Node) -> Iterator[Token]:
+def _tree_tokens(
+    layout: Layout, source: bytes, root: Node, verbatim: Sequence[range]
+) -> Iterator[Token]:
+    starts = [span.start for span in verbatim]
     stack: list[tuple[Node | _Text, Node, Join, int]] = [(root, root, (-1, ""), 0)]
     join = NO_JOIN
     while stack:
@@ -71,7 +76,11 @@ def _tree_tokens(layout: Layout, source: bytes, root: Node) -> Iterator[Token]:
                 yield Token(*node, join, list_depth)
                 join = NO_JOIN
             continue
-        content = _content(layout, source, node, parent)
+        span = bisect_right(starts, node.start_byte)
+        if span and node.end_byte <= verbatim[span - 1].stop:
+            content: str | list[Node | _Text] = _slice(source, node.start_byte, node.end_byte)
+        else:
+            content = _content(layout, source, node, parent)
         kind = node.type
         if not isinstance(content, str):
             is_flat = around[1] in layout.flat

@@ -1,7 +1,8 @@
 """The questions that can be asked about a project's code."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from codecairn.analysis.diff.base import find_base
 from codecairn.analysis.flow.trace import Options
@@ -34,6 +35,8 @@ from codecairn.workspace.code.unused import Section as UnusedSection
 from codecairn.workspace.code.unused import Unused, find_unused
 from codecairn.workspace.workspace import Workspace
 
+T = TypeVar("T")
+
 
 class Code:
     """During a first index, a question waits `patience` seconds, or with None to the end."""
@@ -46,8 +49,7 @@ class Code:
         self._patience = patience
 
     def context(self, task: str, limit: int = 10, offset: int = 0) -> TaskContext:
-        with self.question() as asked:
-            return find_context(asked, task, limit, offset)
+        return self._ask(lambda asked: find_context(asked, task, limit, offset))
 
     def search(
         self,
@@ -57,14 +59,12 @@ class Code:
         limit: int = 10,
         offset: int = 0,
     ) -> SearchResult:
-        with self.question(scope) as asked:
-            return search_code(asked, query, search_type, limit, offset)
+        return self._ask(lambda asked: search_code(asked, query, search_type, limit, offset), scope)
 
     def read(
         self, symbol_name: str, full: bool = False, limit: int = 30, offset: int = 0
     ) -> ReadResult:
-        with self.question() as asked:
-            return read_source(asked, symbol_name, full, limit, offset)
+        return self._ask(lambda asked: read_source(asked, symbol_name, full, limit, offset))
 
     def impact(
         self,
@@ -74,12 +74,12 @@ class Code:
         limit: int = 10,
         offset: int = 0,
     ) -> ImpactResult:
-        with self.question() as asked:
-            return find_impact(asked, symbol_name, direction, section, limit, offset)
+        return self._ask(
+            lambda asked: find_impact(asked, symbol_name, direction, section, limit, offset)
+        )
 
     def flow(self, symbol_name: str, options: Options, to: str = "", scope: str = "") -> FlowResult:
-        with self.question(scope) as asked:
-            return trace_flow(asked, symbol_name, to, options)
+        return self._ask(lambda asked: trace_flow(asked, symbol_name, to, options), scope)
 
     def map(
         self,
@@ -88,8 +88,7 @@ class Code:
         limit: int | None = None,
         offset: int = 0,
     ) -> ProjectMap:
-        with self.question(scope) as asked:
-            return map_symbols(asked, section, limit, offset)
+        return self._ask(lambda asked: map_symbols(asked, section, limit, offset), scope)
 
     def folders(self, scope: str = "", limit: int | None = None, offset: int = 0) -> ProjectMap:
         """Needs no finished index."""
@@ -106,8 +105,14 @@ class Code:
     ) -> Diff:
         """With `knowledge`, it also names other repos' requests for the routes that changed."""
         found = find_base(self._workspace.root, base.strip() or "HEAD")
-        with self.saved_question() if saved_only else self.question() as asked:
+
+        def assess(asked: Question) -> Diff:
             return assess_diff(asked, found, section, limit, offset, knowledge)
+
+        if not saved_only:
+            return self._ask(assess)
+        with self.saved_question() as asked:
+            return assess(asked)
 
     def history(self, symbol_name: str, limit: int = 10, offset: int = 0) -> History:
         with self.question() as asked:
@@ -158,3 +163,13 @@ class Code:
         """The whole index as the disk alone gives it."""
         with self._workspace.index.on_disk(self._progress) as view:
             yield Question(self._workspace, view, "")
+
+    def _ask(self, answer: Callable[[Question], T], scope: str = "") -> T:
+        """For a question that changes nothing. It gives way to an editor's, and may begin again."""
+        workspace, scope = self._workspace, checked_scope(self._workspace, scope)
+        return workspace.index.ask(
+            lambda view: answer(Question(workspace, view, scope)),
+            self._progress,
+            scope,
+            self._patience,
+        )

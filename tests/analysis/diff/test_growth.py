@@ -1,0 +1,49 @@
+"""A question's work grows no faster than the code. Work is counted in calls, never in time."""
+
+import cProfile
+
+import pytest
+
+from codecairn.workspace.host import Host
+from codecairn.workspace.session import Session
+from support.projects import make_repository, write_files
+
+SIZE = 120
+
+
+def repeated(size, line):
+    return "".join(line.format(n=n, next=(n + 1) % size) for n in range(size))
+
+
+def long_function(size):
+    return "def old(x): return x\ndef f(x):\n" + repeated(size, "    if x:\n        x = old(x)\n")
+
+
+def large_class(size):
+    methods = repeated(size, "    def m{n}(self):\n        return self.m{next}()\n")
+    return "class A:\n    def old(self):\n        return self.m0()\n" + methods.replace(
+        "m1(", "old("
+    )
+
+
+def many_users(size):
+    return "def old(): ...\n" + repeated(size, "def f{n}():\n    return old()\n")
+
+
+@pytest.mark.parametrize("code", [long_function, large_class, many_users])
+def test_four_times_the_code_is_about_four_times_the_work(tmp_path, code):
+    def work(size):
+        root = tmp_path.resolve() / str(size)
+        root.mkdir()
+        make_repository(root, {"a.py": code(size)})
+        write_files(root, {"a.py": code(size).replace("def old", "def new")})
+        host, profile = Host(), cProfile.Profile()
+        session = Session(host, root, environment={})
+        session.workspace().index.wait()
+        assert profile.runcall(session.code.diff).total_broken
+        host.close()
+        return {entry.code: entry.callcount for entry in profile.getstats()}
+
+    small, large = work(SIZE // 4), work(SIZE)
+    hot = {code: calls for code, calls in large.items() if calls > SIZE * SIZE / 4}
+    assert {code: calls for code, calls in hot.items() if calls > 8 * small.get(code, 0)} == {}
