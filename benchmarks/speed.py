@@ -26,6 +26,7 @@ SAMPLED_SYMBOLS = 400
 LAUNCH = "Launch to first answer from a saved index, s"
 LAUNCHES = 3
 MANY_EDITS = 1000
+CHANGED_FILES = 10
 PATIENCE_SECONDS = 30
 #: For the background work that follows a start or a burst of edits.
 SETTLING_SECONDS = 8
@@ -67,6 +68,7 @@ def main() -> None:
                 print(f"{contender.name}: {json.dumps(figures)}", file=sys.stderr)
             columns = {name: medians(figures) for name, figures in rounds.items()}
             own = contenders[0]
+            columns[own.name] |= diffs(own, sample)
             columns[own.name] |= endurance(own, sample) | status_while_indexing(own)
         finally:
             end_all()
@@ -167,7 +169,34 @@ def edited_files(contender: Contender, sample: Sample) -> dict[str, list[str]]:
         return files[step // 2 :: step][: contender.edits]
 
     homes = [file for _, file in sample]
-    return {"a typical file": spread(by_size), "a called symbol's file": spread(homes)}
+    largest = sorted(sizes.keys() & homes, key=lambda path: (-sizes[path], path))
+    return {
+        "a typical file": spread(by_size),
+        "a called symbol's file": spread(homes),
+        "a large, called file": largest[: contender.edits],
+    }
+
+
+def diffs(contender: Contender, sample: Sample) -> Figures:
+    """Renames one definition in each of some files, in that file alone, and leaves its callers."""
+    contender.start(["git", "checkout", "-q", "."]).wait()
+    client = contender.connect()
+    client.call(*contender.search(sample[0][0]))
+    time.sleep(SETTLING_SECONDS)
+    names = list({file: name for name, file in sample}.items())
+    step = max(1, len(names) // CHANGED_FILES)
+    for file, name in names[step // 2 :: step][:CHANGED_FILES]:
+        path = contender.root / file
+        path.write_bytes(path.read_bytes().replace(name.encode(), f"{name}_2".encode()))
+    written = timed(client.call, *contender.search(sample[0][0]))
+    first, *later = latencies(client, [("diff_impact", {})] * 4)
+    end_all()
+    contender.start(["git", "checkout", "-q", "."]).wait()
+    return {
+        f"Rename in {CHANGED_FILES} files, then a right answer, ms": written * 1000,
+        "`diff_impact` of those, ms": first,
+        "`diff_impact` of those again, ms": statistics.median(later),
+    }
 
 
 def endurance(contender: Contender, sample: Sample) -> Figures:

@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from codecairn.analysis.diff.baseline import stopped_parsing
+from codecairn.analysis.diff.bystanders import bystanders
 from codecairn.analysis.diff.literals import Lack, literals_lacking_fields
 from codecairn.analysis.diff.required import calls_lacking_fields, calls_unfit_for_generated
-from codecairn.analysis.diff.bystanders import bystanders
 from codecairn.analysis.keys import is_only_used
 from codecairn.analysis.mentions.meanings import named_by
 from codecairn.analysis.roles import is_template

@@ -148,8 +148,7 @@ class Code:
         limit: int = 20,
         offset: int = 0,
     ) -> Unused:
-        with self.question(scope) as asked:
-            return find_unused(asked, section, limit, offset)
+        return self._ask(lambda asked: find_unused(asked, section, limit, offset), scope)
 
     @contextmanager
     def question(self, scope: str = "") -> Iterator[Question]:
