@@ -230,3 +230,8 @@ def test_the_row_names_the_field(diff):
     point = "interface Point {{ x: 1; {} }}\nconst p: Point = {{ x: 1 }}\n"
     (row,) = diff({"a.ts": point.format("")}, {"a.ts": point.format("y: 1")})["broken"]
     assert row["problem"] == "This `Point` lacks the required field `y`"
+
+
+def test_a_literal_that_names_its_type_is_surely_broken(diff):
+    point = "pub struct Point {{ x: i32, {} }}\nfn a() {{ Point {{ x: 1 }}; }}\n"
+    assert diff({"lib.rs": point.format("")}, {"lib.rs": point.format("y: i32")})["risk"] == "high"

@@ -22,6 +22,9 @@ from codecairn.facts.symbols import (
 from codecairn.index.graph import Graph
 from codecairn.resolve.tables import rules_of
 
+#: The terms of a type that is worked out from the call or the collection around its literal.
+_INFERRED = (op.Expected, op.Element, op.Index, op.Call, op.Guess)
+
 
 class Lack(NamedTuple):
     owner: Symbol  # around the site
@@ -60,9 +63,9 @@ def literals_lacking_fields(graph: Graph, old: File) -> Iterator[Lack]:
                 known = {_own_name(s) for part in lineage for s in _members(graph, part)}
                 lacking = lacking if (lost - known).isdisjoint(given.names) else []
             if lacking:
-                is_named = isinstance(file.body.terms[site.expr], op.Typed | op.Name | op.ClassOf)
+                is_inferred = isinstance(file.body.terms[site.expr], _INFERRED)
                 owner = file.symbols[site.owner]
-                yield Lack(owner, site, lineage[0], lacking, EXACT if is_named else LIKELY)
+                yield Lack(owner, site, lineage[0], lacking, LIKELY if is_inferred else EXACT)
 
 
 def _has_twin(graph: Graph, record: Symbol) -> bool:

@@ -69,6 +69,7 @@ def map_symbols(
     graph, scope = asked.graph, asked.scope
     layout = Layout(graph, asked.root, scope)
     central, entries = layout.central(), main_entries(graph, scope)
+    notes = () if layout.files else ("No source is indexed here. Try level=structure.",)
     result = ProjectMap(
         level="symbols",
         scope=scope,
@@ -82,9 +83,7 @@ def map_symbols(
             for symbol in window("symbols", central, _SYMBOLS)
         ),
         total_symbols=sum(not s.flags & HIDDEN for f in layout.files for s in f.symbols),
-        notes=unlisted_path_notes(entries)
-        if layout.files
-        else ("No source is indexed here. Try level=structure.",),
+        notes=(*notes, *unlisted_path_notes(entries)),
     )
     result = asked.with_notes(result, ())
     if is_whole:
