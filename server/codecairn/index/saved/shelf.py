@@ -1,4 +1,4 @@
-"""Fetches the parts of saved files when they are needed, and lets the oldest go again."""
+"""Fetches the parts of saved files when they are needed, and lets them go again."""
 
 import logging
 import threading
@@ -22,8 +22,8 @@ log = logging.getLogger(__name__)
 
 #: A project whose unpacked files take no more than this many bytes is kept whole.
 WHOLE_BYTES = 200_000_000
-#: Of a larger one, this many are kept between questions.
-WORKING_BYTES = 60_000_000
+#: Of a larger one, at most this many are kept between questions.
+WORKING_BYTES = 50_000_000
 
 _SYMBOL_BYTES = 450
 _EDGE_BYTES = 150
@@ -51,7 +51,7 @@ class Shelf:
         #: By path, the bytes that a saved file takes when all of it is unpacked.
         self._sizes: dict[str, int] = {}
         self._total = 0
-        #: The files that have parts in memory, with their bytes. The longest unused is first.
+        #: The files that have parts in memory, with their bytes.
         self._held: dict[str, tuple[File, int]] = {}
         self._held_bytes = 0
 
@@ -88,14 +88,11 @@ class Shelf:
             self._held_bytes -= self._held.pop(path, (None, 0))[1]
 
     def make_room(self) -> None:
-        """Half is freed at a time, so that this is seldom needed."""
+        """All go at once: any that stayed would pin the memory around them."""
         with self.lock:
-            for path in list(self._held):
-                if self._held_bytes <= WORKING_BYTES // 2:
-                    break
-                file, size = self._held.pop(path)
-                self._held_bytes -= size
+            for file, _ in self._held.values():
                 file.release()
+            self._held, self._held_bytes = {}, 0
 
     def packed(self, file: File) -> Packed:
         packed = self._saved(file) or self._parsed(file)
@@ -120,7 +117,7 @@ class Shelf:
 
     def _hold(self, file: File, size: int) -> None:
         with self.lock:
-            self._held[file.path] = file, self._held.pop(file.path, (None, 0))[1] + size
+            self._held[file.path] = file, self._held.get(file.path, (None, 0))[1] + size
             self._held_bytes += size
 
     def _saved(self, file: File) -> Packed | None:
