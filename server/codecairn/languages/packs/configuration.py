@@ -85,6 +85,11 @@ def entries_in(language: str, source: bytes) -> list[Entry]:
     ]
 
 
+def entries_in_data(path: str, source: bytes) -> list[Entry]:
+    """Of a JSON or YAML file that no pack need take as its own."""
+    return entries_in("json" if path.lower().endswith(".json") else "yaml", source)
+
+
 def _entries(root: Node, source: bytes) -> Iterator[Entry]:
     stack: list[tuple[Node, tuple[str, ...]]] = [(root, ())]
     while stack:

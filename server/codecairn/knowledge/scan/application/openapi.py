@@ -12,7 +12,7 @@ from codecairn.frameworks.kit.routing import VERBS
 from codecairn.knowledge.redaction import is_wordlike, redact_route
 from codecairn.knowledge.scan.application.code import Finding, entry_of, sentence, with_purpose
 from codecairn.knowledge.scan.documentation import sentences_of
-from codecairn.languages.packs.configuration import entries_in
+from codecairn.languages.packs.configuration import entries_in_data
 
 _FILE = re.compile(r"(?i)(?:openapi|swagger|(?<![a-z])(?:api|spec)s?(?![a-z])).*\.(?:json|ya?ml)$")
 _NAME = re.compile(r"[A-Za-z][\w.\[\]-]{0,50}")
@@ -33,9 +33,9 @@ def may_describe_an_api(path: str) -> bool:
 
 def operations_of(path: str, text: str) -> list[Operation]:
     requests = list(operations_in(text))
-    source, language = text.encode(), "json" if path.endswith(".json") else "yaml"
+    source = text.encode()
     said: dict[tuple[str, str], list[tuple[tuple[str, ...], str]]] = defaultdict(list)
-    for entry in entries_in(language, source) if requests else ():
+    for entry in entries_in_data(path, source) if requests else ():
         if entry.path[0] == "paths" and entry.path[3:] and entry.path[2] in VERBS:
             value = source[entry.value.start : entry.value.end] if entry.value else b""
             said[entry.path[2].upper(), entry.path[1]].append((entry.path[3:], value.decode()))
