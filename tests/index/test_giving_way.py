@@ -83,11 +83,13 @@ def test_a_supposed_graph_is_never_shown_to_an_urgent_question(index):
 
 def test_a_supposition_is_undone_without_resolving(index):
     with index.fresh() as view:
-        before = snapshot(view.graph)
+        before, version = snapshot(view.graph), view.graph.version
         with index.supposing({"a.py": index.parse("a.py", "def new(): ...\n")}):
             assert snapshot(view.graph) != before
-            work = index.work
+            work, supposed = index.work, view.graph.version
         assert (snapshot(view.graph), index.work) == (before, work)
+        assert view.graph.changed_since(version) == set()
+        assert view.graph.changed_since(supposed) == {"a.py", "b.py"}
 
 
 def test_a_cancelled_question_stops_in_its_walk(index):

@@ -32,7 +32,7 @@ def derived(graph: Graph, kind: type[D]) -> D:
     version, made = kept.pop(kind, (0, None))
     if made is not None and version != graph.version:
         paths = graph.changed_since(version)
-        if paths is None or not made.update(graph, paths):
+        if paths is None or (paths and not made.update(graph, paths)):
             made = None
     if made is None:
         made = kind(graph)

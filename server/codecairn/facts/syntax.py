@@ -202,6 +202,16 @@ class Syntax:
     def of_kind(self, *kinds: Kind) -> list[Node]:
         return [node for node in self.nodes if node.kind in kinds]
 
+    def on_lines(self, first: int, last: int) -> list[Node]:
+        """The nodes that start on these lines."""
+        span = range(self.offset(first, 0), self.offset(last + 1, 0))
+        found, stack = [], [self.root]
+        while stack:
+            if (node := stack.pop()).start in span:
+                found.append(node)
+            stack += [c for c in node.children[::-1] if c.start < span.stop and c.end > span.start]
+        return found
+
     def line_of(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
 

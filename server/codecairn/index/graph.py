@@ -28,6 +28,7 @@ from codecairn.resolve.linker import Batch
 from codecairn.resolve.tables import Tables
 
 _REMEMBERED_CHANGES = 20_000
+_REMEMBERED_UNDOINGS = 32
 _LISTED_AT_ONCE = 50
 _MAIN_LANGUAGES = 3
 #: Counting every shelved edge costs about as much as this many single counts for each file.
@@ -49,6 +50,7 @@ class Graph:
         self.version = 0
         self.symbol_count = 0
         self._changes: deque[str] = deque(maxlen=_REMEMBERED_CHANGES)
+        self._undone: deque[tuple[int, int]] = deque(maxlen=_REMEMBERED_UNDOINGS)
         self._symbols: dict[int, Symbol] = {}
         self._named: dict[str, list[Symbol]] = {}
         self._incoming: dict[int, list[Edge]] = {}
@@ -196,7 +198,16 @@ class Graph:
         count = self.version - version
         if count > len(self._changes):
             return None
-        return {self._changes[-back] for back in range(1, count + 1)}
+        versions = set(range(version + 1, self.version + 1))
+        for start, end in self._undone:
+            if start >= version:
+                versions.difference_update(range(start + 1, end + 1))
+        return {self._changes[each - self.version - 1] for each in versions}
+
+    def note_undone(self, version: int) -> None:
+        """The graph is as it was at this version, so who last saw it then has missed nothing."""
+        if version != self.version:
+            self._undone.append((version, self.version))
 
     def put(self, path: str, file: File | None) -> None:
         """Replace or remove a file, with the edges that it comes with."""

@@ -85,6 +85,7 @@ class Table:
         """
         present = {path: self.graph.files.get(path) for path in files}
         was_settled = not self.stale and not self.graph.tables.changed
+        version = self.graph.version
         self.swaps.append({})
         try:
             self._put_all(files, unread if was_settled else ())
@@ -93,6 +94,7 @@ class Table:
             replaced = self.swaps.pop()
             if was_settled:
                 self._put_back(present, replaced)
+                self.graph.note_undone(version)
             else:
                 self._put_all(present)
 

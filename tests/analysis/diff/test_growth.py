@@ -4,6 +4,8 @@ import cProfile
 
 import pytest
 
+from codecairn.analysis.affected_tests import requests
+from codecairn.analysis.clients import code as clients_code
 from codecairn.workspace.host import Host
 from codecairn.workspace.session import Session
 from support.projects import make_repository, write_files
@@ -47,3 +49,30 @@ def test_four_times_the_code_is_about_four_times_the_work(tmp_path, code):
     small, large = work(SIZE // 4), work(SIZE)
     hot = {code: calls for code, calls in large.items() if calls > SIZE * SIZE / 4}
     assert {code: calls for code, calls in hot.items() if calls > 8 * small.get(code, 0)} == {}
+
+
+APP = """\
+from flask import Flask
+app = Flask(__name__)
+
+@app.get("/orders/<int:id>")
+def order(id):
+    return 1
+"""
+LONG_TESTS = (
+    repeated(400, 'def test_{n}(client):\n    client.get("/users/{n}")\n')
+    + 'def test_order(client):\n    client.get("/orders/1")\n'
+)
+
+
+@pytest.mark.parametrize("has_room", [True, False])
+def test_a_route_s_tests_are_found_without_reading_the_others(diff, monkeypatch, has_room):
+    read, asked = [], clients_code._Reader.asked
+    monkeypatch.setattr(clients_code._Reader, "asked", lambda *a: read.append(a) or asked(*a))
+    if not has_room:
+        monkeypatch.setattr(requests, "_MOST_READ", 0)
+    files = {"app.py": APP, "tests/test_app.py": LONG_TESTS}
+    (test,) = diff(files, {"app.py": APP.replace("return 1", "return 2")})["tests"]
+    assert test["name"] == "test_order"
+    assert test["reason"].endswith("(by name alone)") != has_room
+    assert len(read) < 20

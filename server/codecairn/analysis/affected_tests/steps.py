@@ -88,7 +88,9 @@ class Ways:
         yield from self._unasked(symbol, [edge for edge, _ in uses])
         yield from self._by_name(symbol)
         if self._requests:
-            yield from (Way(test, doubt) for test, doubt in self._requests.to(symbol))
+            yield from (
+                Way(a.symbol, a.doubt, by_name=a.by_name) for a in self._requests.to(symbol)
+            )
 
     def to_heirs(self, case: Symbol) -> Iterator[Way]:
         """The classes that inherit a test method, and so run it too."""
@@ -138,8 +140,8 @@ class Ways:
     def _along(self, symbol: Symbol, edge: Edge, doubt: float) -> Iterator[Way]:
         graph = self._graph
         user = graph.symbol(edge.source)
-        for test, unsure in self._requests.to_line(user, edge.line) if self._requests else ():
-            yield Way(test, doubt + unsure)
+        for asker in self._requests.to_line(user, edge.line) if self._requests else ():
+            yield Way(asker.symbol, doubt + asker.doubt, by_name=asker.by_name)
         doubt += self._guarded(user, edge)
         if edge.kind == REFERS and not in_tests(graph, symbol) and not is_template(graph, user):
             if symbol.kind in CALLABLE_KINDS:

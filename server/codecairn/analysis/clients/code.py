@@ -43,18 +43,26 @@ class _Asked(NamedTuple):
     inherited_method: str = ""
 
 
-def requests_in_code(syntax: Syntax, urls: Urls, *, is_test: bool = False) -> list[Request]:
-    reader = _Reader(urls)
-    asked = [a for node in syntax.of_kind(Kind.CALL, Kind.MAP) for a in reader.asked(Bound(node))]
-    asked += [a for node in syntax.of_kind(Kind.ASSIGNMENT) for a in reader.generated(node)]
-    asked += [a for node in syntax.of_kind(Kind.CLASS) for a in reader.inherited(node)]
+def requests_in_code(
+    syntax: Syntax, urls: Urls, only: Sequence[Node] = (), *, is_test: bool = False
+) -> list[Request]:
+    """With `only`, no other nodes are looked at."""
+    reader, nodes = _Reader(urls), only or syntax.nodes
+
+    def of_kind(*kinds: Kind) -> list[Node]:
+        return [node for node in nodes if node.kind in kinds]
+
+    asked = [a for node in of_kind(Kind.CALL, Kind.MAP) for a in reader.asked(Bound(node))]
+    asked += [a for node in of_kind(Kind.ASSIGNMENT) for a in reader.generated(node)]
+    asked += [a for node in of_kind(Kind.CLASS) for a in reader.inherited(node)]
     if is_test:
         taken = {node for each in asked for node in each.at.walk()}
-        paths = (node for node in syntax.nodes if node not in taken and _is_whole_path(node))
+        paths = (node for node in nodes if node not in taken and _is_whole_path(node))
         asked += [_Asked("written", "", urls.texts(Bound(node))[0], node) for node in paths]
         # A test that declares a route of its own asks for that one.
         own = {a.text for d in syntax.of_kind(Kind.DECORATOR) for a in d.arguments[:1]}
-        asked = [each for each in asked if each.url not in own | reader.declared]
+        own |= reader.declared
+        asked = [each for each in asked if each.url not in own]
     return list(dict.fromkeys(filter(None, map(_request, asked))))
 
 

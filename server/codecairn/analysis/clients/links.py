@@ -1,10 +1,11 @@
 """Requests joined to routes. A file is read when a question first involves it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple, get_args
 
+from codecairn.analysis.clients.candidates import candidates
 from codecairn.analysis.clients.code import requests_in_code
 from codecairn.analysis.clients.declared import DECLARING, declared_requests
 from codecairn.analysis.clients.markup import (
@@ -16,10 +17,6 @@ from codecairn.analysis.clients.markup import (
 from codecairn.analysis.clients.matching import (
     Match,
     RouteTable,
-    has_parameter,
-    has_path,
-    last_name,
-    words_of,
 )
 from codecairn.analysis.clients.names import names_in_code, naming_hint
 from codecairn.analysis.clients.urls import Urls
@@ -31,8 +28,7 @@ from codecairn.base.cancellation import checkpoint
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import LIKELY, POSSIBLE, Edge, via_named
 from codecairn.facts.files import File
-from codecairn.facts.symbols import CALLS, REFERS, VALUE_KINDS, Symbol, is_type
-from codecairn.frameworks import all_frameworks
+from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, REFERS, VALUE_KINDS, Symbol, is_type
 from codecairn.frameworks.kit.entries import EntryPoint
 from codecairn.frameworks.kit.routing import VERBS
 from codecairn.frameworks.kit.sources import Sources
@@ -48,12 +44,8 @@ _MAY_REQUEST = re.compile(
     r"|(?i:(?:url|route|endpoint)s?\b[.(]|api\w*[(<])"
 )
 _VERB_CALL = re.compile(rf"\b(?i:{'|'.join(VERBS)})\(\s*[A-Z]")
-_ROOT_PATH = r"""["'`}]/(?:["'`?~@\d%]|[$#]?\{)"""
-#: Only numbers are taken for a path of nothing but parameters.
-_NUMBER_PATH = r"""["'`}]/(?:\w+/){0,3}\d+[/"'`?]"""
-#: A function up to this many lines may be one that only makes a URL.
-_LONGEST_MAKER = 6
 _TREES_KEPT = 16
+_LONG_FILE = 600  # lines
 
 
 class Client(NamedTuple):
@@ -91,6 +83,7 @@ class Clients:
         self._kept = kept
         # Many files take their paths from the same few.
         self._syntax_of = lru_cache(_TREES_KEPT)(syntax_of)
+        self._test_sources = Sources(graph, self._syntax_of)
 
     @property
     def table(self) -> RouteTable:
@@ -120,12 +113,14 @@ class Clients:
         """With the paths that tests only write."""
         known = self._kept.follow(entry_points(self._graph)).of_route
         if route not in known:
-            known[route] = [c for c in self.near([route]) if route in c.match.routes]
+            places = sorted(candidates(self._graph, route).items())
+            near = (client for path, lines in places for client in self._around(path, lines))
+            known[route] = [client for client in near if route in client.match.routes]
         return known[route]
 
     def near(self, routes: Iterable[EntryPoint]) -> Iterator[Client]:
         """Those in the files that may ask for these routes, which need not exist any more."""
-        return self._within({path for route in routes for path in self._candidates(route)})
+        return self._within({path for route in routes for path in candidates(self._graph, route)})
 
     def handled_by(self, symbol: Symbol) -> list[EntryPoint]:
         """The routes of a handler, or of a class's methods. One written in place has its own."""
@@ -203,19 +198,37 @@ class Clients:
                     here = asked._replace(line=edge.line, column=edge.column, end_column=end)
                     yield Client(owner.file, here, owner, client.match)
 
+    def _around(self, path: str, lines: set[int]) -> Iterator[Client]:
+        """Of a long file of tests, only the tests around these lines are read, if that will do."""
+        graph, file = self._graph, self._graph.files[path]
+        is_long = file.is_test and file.symbols[0].end_line > _LONG_FILE
+        tests = {file.enclosing(line) for line in lines} if is_long else ()
+        # Anything else may hand its URL to other code.
+        if not tests or any(t.kind not in CALLABLE_KINDS or graph.incoming(t) for t in tests):
+            yield from self._within([path])
+            return
+        checkpoint()
+        with without_collection():
+            requests = _read(self._test_sources, file, tests)
+        yield from self._joined(file, requests)
+
+    def _joined(self, file: File, requests: list[Request]) -> list[Client]:
+        linked = self._kept.follow(entry_points(self._graph))
+        return [
+            Client(file.path, request, _owner(file, request.line), match)
+            for request in requests
+            for match in [linked.table.match(request, file.path)]
+            # `api.get("/orders", handler)` declares a route, and looks like a request.
+            if not linked.declares(file.path, request, match)
+        ]
+
     def _within(self, paths: Iterable[str]) -> Iterator[Client]:
         linked = self._kept.follow(entry_points(self._graph))
         for path in sorted(paths):
             checkpoint()
             if path not in linked.in_file:
                 file = self._graph.files[path]
-                linked.in_file[path] = [
-                    Client(path, request, _owner(file, request.line), match)
-                    for request in self._requests(file)
-                    for match in [linked.table.match(request, path)]
-                    # `api.get("/orders", handler)` declares a route, and looks like a request.
-                    if not linked.declares(path, request, match)
-                ]
+                linked.in_file[path] = self._joined(file, self._requests(file))
             yield from linked.in_file[path]
 
     def _requests(self, file: File) -> list[Request]:
@@ -234,55 +247,6 @@ class Clients:
             ]
         lines_hinted = self._kept.hinted[file.path]
         return bool(MARKUP_FILE.search(file.path)) or any(first <= n <= last for n in lines_hinted)
-
-    def _candidates(self, route: EntryPoint) -> set[str]:
-        """The files with the route's name or last word, or that use a constant which has it."""
-        found: set[str] = set()
-        if name := last_name(route.label):
-            found.update(self._holding(name, rf"""["':.]{re.escape(name)}["']"""))
-        for framework in all_frameworks():
-            suffixes = framework.url_suffixes if framework.name == route.framework and name else ()
-            for helper in (name.removesuffix(suffixes[0]) + suffix for suffix in suffixes):
-                found.update(self._holding(helper, rf"\b{re.escape(helper)}\b"))
-        if not has_path(route):
-            return found
-        word = "".join(words_of(route)[-1:])
-        spelt = rf"""(?i)[/"'`}}]{re.escape(word)}(?![\w -])""" if word else _ROOT_PATH
-        if not word and has_parameter(route):
-            spelt = _NUMBER_PATH
-        direct = self._holding(word, spelt)
-        found.update(direct)
-        for path, lines in direct.items() if word else ():
-            file = self._graph.files[path]
-            for symbol in {file.enclosing(line) for line in lines}:
-                is_small = symbol.end_line - symbol.start_line < _LONGEST_MAKER
-                if symbol.index and (symbol.kind in VALUE_KINDS or is_small):
-                    found.update(self._users(symbol))
-        return found
-
-    def _users(self, symbol: Symbol) -> Iterator[str]:
-        """The files that use a constant, or the object that holds it, or inherit it."""
-        graph, parent = self._graph, self._graph.parent(symbol)
-        for used in (symbol, parent) if parent and parent.kind in VALUE_KINDS else (symbol,):
-            yield from (graph.symbol(edge.source).file for edge in graph.incoming(used))
-        if parent and is_type(parent):
-            yield from (heir.file for heir in graph.descendants(parent))
-        if "/" in symbol.signature and symbol.name.isupper():
-            yield from self._holding(symbol.name, rf"\b{symbol.name}\b")
-
-    def _holding(self, word: str, spelt: str) -> dict[str, list[int]]:
-        """By path, the lines that match. Those of a path have a slash."""
-        known = self._kept.holding
-        if spelt not in known:
-            texts, pattern = self._graph.texts, re.compile(spelt.encode())
-            known[spelt] = {}
-            for text in texts.holding(word) if word else texts.all().values():
-                if text.path in self._graph.files and pattern.search(data := text.data):
-                    lines = enumerate(data.split(b"\n"), 1)
-                    known[spelt][text.path] = [
-                        n for n, s in lines if b"/" in s and pattern.search(s)
-                    ]
-        return known[spelt]
 
 
 class _Linked:
@@ -315,7 +279,6 @@ class _Kept(Derived):
         self.requests: dict[str, tuple[list[Request], set[str]]] = {}
         #: By path, the lines that may have a request.
         self.hinted: dict[str, list[int]] = {}
-        self.holding: dict[str, dict[str, list[int]]] = {}
         self._linked = _Linked([])
 
     def follow(self, entries: list[EntryPoint]) -> _Linked:
@@ -329,12 +292,12 @@ class _Kept(Derived):
             self._linked.in_file.pop(path, None)
         for path in paths:
             self.hinted.pop(path, None)
-        self.holding.clear()
         self._linked.of_route.clear()
         return True
 
 
-def _read(sources: Sources, file: File) -> list[Request]:
+def _read(sources: Sources, file: File, only: Collection[Symbol] = ()) -> list[Request]:
+    """With `only`, requests outside those definitions may be missing."""
     text, is_markup = file.text, MARKUP_FILE.search(file.path) and not file.is_test
     if API_FILE.search(file.path):
         return list(operations_in(text))
@@ -342,7 +305,9 @@ def _read(sources: Sources, file: File) -> list[Request]:
     if file.language not in markup_languages():
         if _MAY_REQUEST.search(text) or (file.is_test and _VERB_CALL.search(text)):
             source = sources[file.path]
-            found = requests_in_code(source.syntax, Urls(source), is_test=file.is_test)
+            spans = [(s.start_line, s.end_line) for s in sorted(only, key=lambda s: s.line)]
+            nodes = [node for span in spans for node in source.syntax.on_lines(*span)]
+            found = requests_in_code(source.syntax, Urls(source), nodes, is_test=file.is_test)
         if DECLARING.search(text):
             found += declared_requests(sources[file.path].syntax)
         if naming_hint(rules_of(file).family).search(text):
