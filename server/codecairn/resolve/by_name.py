@@ -62,6 +62,9 @@ class Guesses:
         self._resolver = resolver
         self._evaluator = evaluator
         self._path = evaluator.file.path
+        self._held: dict[str, Value] = {}
+        #: By expression, whether anything is known of its type.
+        self._typed: dict[op.Expr, bool] = {}
 
     @property
     def are_possible(self) -> bool:
@@ -69,29 +72,37 @@ class Guesses:
 
     def target(self, site: Site) -> tuple[Symbol, int] | None:
         """The member, and the `via` of its link."""
-        if self._resolver.rules.untyped and (member := self._by_own_name(site)):
-            return member, UNIQUE_NAME
-        member = self._by_receivers_name(site)
-        return (member, NAMED_FOR_TYPE) if member else None
-
-    def _by_receivers_name(self, site: Site) -> Symbol | None:
-        """`story.title` is a `Story`'s. So is `old_story.short_id`, with a more telling member."""
         term = self._evaluator.terms[site.expr]
         term = self._evaluator.terms[term.callee] if type(term) is op.Call else term
-        if type(term) is not op.Attr or not self._namers:
+        if type(term) is not op.Attr and type(term) is not op.Within:
             return None
-        if not all(map(_is_unknown, alternatives(self._evaluator.value(term.owner)))):
+        if self._resolver.rules.untyped and (member := self._by_own_name(site, term)):
+            return member, UNIQUE_NAME
+        member = self._by_receivers_name(site, term)
+        return (member, NAMED_FOR_TYPE) if member else None
+
+    def _is_typed(self, expr: op.Expr) -> bool:
+        if expr not in self._typed:
+            self._typed[expr] = not all(map(_is_unknown, alternatives(self._evaluator.value(expr))))
+        return self._typed[expr]
+
+    def _by_receivers_name(self, site: Site, term: op.Attr | op.Within) -> Symbol | None:
+        """`story.title` is a `Story`'s. So is `old_story.short_id`, with a more telling member."""
+        if type(term) is not op.Attr or not self._namers or self._is_typed(term.owner):
             return None
         words, want = self._receivers_words(site), AS_CALLEE if site.kind == CALLS else AS_VALUE
         for start in range(len(words) if _letters(site.name) else min(len(words), 1)):
-            for convention in self._namers:
-                if (value := convention.called("_".join(words[start:]), self._path)) is not None:
-                    found = self._resolver.members.attribute(value, site.name, want, self._path)
-                    named = (s for v in alternatives(found) if type(v) is Named for s in v.symbols)
-                    return next(
-                        (s for s in named if not s.flags & HIDDEN and not is_library(s)), None
-                    )
+            if (value := self._held_by("_".join(words[start:]))) is not None:
+                found = self._resolver.members.attribute(value, site.name, want, self._path)
+                named = (s for v in alternatives(found) if type(v) is Named for s in v.symbols)
+                return next((s for s in named if not s.flags & HIDDEN and not is_library(s)), None)
         return None
+
+    def _held_by(self, variable: str) -> Value:
+        if variable not in self._held:
+            values = (convention.called(variable, self._path) for convention in self._namers)
+            self._held[variable] = next((value for value in values if value is not None), None)
+        return self._held[variable]
 
     @cached_property
     def _namers(self) -> list[Convention]:
@@ -99,16 +110,11 @@ class Guesses:
             return []
         return [c for c in self._resolver.conventions if type(c).called is not Convention.called]
 
-    def _by_own_name(self, site: Site) -> Symbol | None:
+    def _by_own_name(self, site: Site, term: op.Attr | op.Within) -> Symbol | None:
         if _letters(site.name) < _FEWEST:
             return None
-        term = self._evaluator.terms[site.expr]
-        term = self._evaluator.terms[term.callee] if type(term) is op.Call else term
-        if type(term) is not op.Attr and type(term) is not op.Within:
-            return None
-        receivers = alternatives(self._evaluator.value(term.owner))
-        is_typed = not all(map(_is_unknown, receivers))
-        if is_typed and not (self._resolver.rules.mixins and all(map(_is_own, receivers))):
+        is_typed = self._is_typed(term.owner)
+        if is_typed and not self._may_get_mixins(term.owner):
             return None
         member = sole_member(self._resolver, site.name, self._path)
         # A migration speaks of the code as it once was.
@@ -120,6 +126,10 @@ class Guesses:
             return None
         is_long = len(split_words(site.name)) > 2 or _letters(site.name) >= _PLENTY
         return member if is_long or is_typed or self._is_called_after(site, owner) else None
+
+    def _may_get_mixins(self, expr: op.Expr) -> bool:
+        receivers = alternatives(self._evaluator.value(expr))
+        return self._resolver.rules.mixins and all(map(_is_own, receivers))
 
     def _is_called_after(self, site: Site, owner: Symbol) -> bool:
         """Whether the receiver's name ends as the type's does: `old_basket`, `AbstractBasket`."""

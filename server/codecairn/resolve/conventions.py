@@ -7,6 +7,8 @@ FRAMEWORK, or one that the rule makes with `via_named`.
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec import Struct
+
 from codecairn.facts import expressions as op
 from codecairn.facts.files import File
 from codecairn.facts.symbols import KEYWORD, Site, Symbol
@@ -21,10 +23,10 @@ def last_name(term: op.Term) -> str:
     """Some packs look a global function up as they do a module, with its name last."""
     if type(term) is op.Module:
         return term.specifier.rpartition(" ")[2]
-    return term.name if isinstance(term, op.Name | op.Attr | op.Within) else ""
+    return term.name if isinstance(term, (op.Name, op.Attr, op.Within)) else ""
 
 
-class Called(NamedTuple):
+class Called(Struct, frozen=True):
     """A call in the file that is being resolved. Its parts are evaluated on demand."""
 
     evaluator: "Evaluator"
@@ -40,7 +42,7 @@ class Called(NamedTuple):
     @property
     def callee(self) -> Value:
         term = self.evaluator.terms[self.expr]
-        return self.evaluator.callee(term) if isinstance(term, op.Call | op.New) else None
+        return self.evaluator.callee(term) if isinstance(term, (op.Call, op.New)) else None
 
     @property
     def receiver(self) -> Value:
@@ -48,14 +50,14 @@ class Called(NamedTuple):
         call, term = self.evaluator.terms[self.expr], self._callee_term()
         if type(call) is op.New:
             return self.evaluator.value(call.callee)
-        return self.evaluator.value(term.owner) if isinstance(term, op.Attr | op.Within) else None
+        return self.evaluator.value(term.owner) if isinstance(term, (op.Attr, op.Within)) else None
 
     @property
     def is_on_self(self) -> bool:
         """Whether its receiver is the object or the class whose code this is."""
         term = self._callee_term()
         if type(term) is op.Attr:
-            return isinstance(self.evaluator.terms[term.owner], op.Self | op.Super)
+            return isinstance(self.evaluator.terms[term.owner], (op.Self, op.Super))
         return type(term) is op.Within
 
     @property
@@ -76,7 +78,7 @@ class Called(NamedTuple):
     def argument(self, place: int | str) -> op.Expr:
         """The argument at a position or with a keyword, or UNKNOWN."""
         term = self.evaluator.terms[self.expr]
-        if not isinstance(term, op.Call | op.New):
+        if not isinstance(term, (op.Call, op.New)):
             return op.UNKNOWN
         keywords = term.keywords or [""] * len(term.arguments)
         for at, (keyword, given) in enumerate(zip(keywords, term.arguments, strict=False)):
@@ -95,11 +97,11 @@ class Called(NamedTuple):
     def _callee_term(self) -> op.Term:
         terms = self.evaluator.terms
         term = terms[self.expr]
-        term = terms[term.callee if isinstance(term, op.Call | op.New) else op.UNKNOWN]
+        term = terms[term.callee if isinstance(term, (op.Call, op.New)) else op.UNKNOWN]
         return terms[term.value] if type(term) is op.Same else term
 
 
-class Word(NamedTuple):
+class Word(Struct, frozen=True):
     """A keyword, or a name in a string or a symbol. `Site` says what is known of its place."""
 
     site: Site

@@ -6,7 +6,9 @@ are evaluated with one step less of `Lookup.reach`, and a search follows only so
 """
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from codecairn.base.words import split_words
 from codecairn.facts import expressions as op
@@ -41,7 +43,7 @@ _MOST_VALUES = 64
 _MOST_PLACES = 64
 
 
-class _Place(NamedTuple):
+class _Place(Struct, gc=False):
     """A call or an assignment, with what it calls or whose field it sets."""
 
     file: str
@@ -49,7 +51,7 @@ class _Place(NamedTuple):
     subject: Value
 
 
-class _Given(NamedTuple):
+class _Given(Struct, gc=False):
     values: list[Value]
     #: From calls that only have the name and fit the parameters, as their receiver is not known.
     guesses: list[Value]
@@ -86,24 +88,22 @@ class Flows:
                 found.append(value)
             elif reach := self._lookup.reach():
                 question = (value, reach)
-                found += (
-                    self._lookup.remember(question, self._reaching, *question, reach=reach) or ()
-                )
+                found += self._lookup.remember(question, self._reaching, value, reach=reach) or ()
         return found
 
-    def _reaching(self, start: Variable, reach: int) -> list[Value]:
-        if found := self._search(start, reach, False):
+    def _reaching(self, start: Variable) -> list[Value]:
+        if found := self._search(start, False):
             return found
         # Among guesses, a class that is called as the parameter is rules out the others.
-        found, word = self._search(start, reach, True), split_words(start.name)[-1]
+        found, word = self._search(start, True), split_words(start.name)[-1]
         named = [v for v in found if type(v) is Instance and v.type.name.lower().endswith(word)]
         return [*named] or found
 
-    def _search(self, start: Variable, reach: int, guesses: bool) -> list[Value]:
+    def _search(self, start: Variable, guesses: bool) -> list[Value]:
         """A value that is only handed on, through any number of holders, costs no reach."""
         holders, found = [start], dict[Value, None]()
         for holder in holders:
-            given = self._lookup.remember_apart(holder, self._given, holder, reach=reach - 1)
+            given = self._lookup.remember_apart(holder, self._given, holder, cost=1)
             for value in () if given is None else given.values + given.guesses * guesses:
                 if type(value) is not Variable:
                     found[value] = None
@@ -141,10 +141,12 @@ class Flows:
         every = self._lookup.detail(function).parameters or ()
         for place in (p for called in names for p in self._places(called, function.file)):
             call = place.term
-            if not isinstance(call, op.Call | op.New):
+            if type(call) is not op.Call and type(call) is not op.New:
                 continue
-            options = alternatives(place.subject)
-            callee = next(filter(None, (self._reached(o, function, owner) for o in options)), None)
+            callee = None
+            for option in alternatives(place.subject):
+                if callee := self._reached(option, function, owner):
+                    break
             if callee is not None:
                 parameters = self._resolver.signatures.parameters(callee, function)
             elif constructs or function.kind != "method" or place.subject is not None:
@@ -228,11 +230,9 @@ class Flows:
         )
 
     def _places(self, name: str, near: str) -> Iterator[_Place]:
-        lookup, reach = self._lookup, self._lookup.reach()
+        lookup = self._lookup
         for path in lookup.givers(self._resolver.rules.family, name, near):
-            yield from (
-                lookup.remember_apart((name, path), self._read, name, path, reach=reach) or ()
-            )
+            yield from lookup.remember_apart((name, path), self._read, name, path, cost=0) or ()
 
     def _read(self, name: str, path: str) -> list[_Place]:
         evaluator = self._resolver.evaluator(self._lookup.tables.files[path])

@@ -69,6 +69,7 @@ from codecairn.resolve.words import Words
 log = logging.getLogger(__name__)
 
 _ONE_LINE = 20  # more edges than a line is likely to have
+_IF_TOO_DEEP = suppress(TooDeep, RecursionError)
 _Target = tuple[int, int, int, bool, int]  # the edge's kind, target, via, bound and access
 _Outcome = tuple[list[_Target], bool]  # with whether the site's meaning is known
 
@@ -109,6 +110,7 @@ class _Linker:
         self._evaluator = resolver.evaluator(file)
         self._words = Words(resolver, self._evaluator)
         self._edges: list[Edge] = []
+        self._keys: dict[tuple[op.Key | op.Implied, int], list[Symbol]] = {}
         # For the site in hand: what it leads to, and whether its arguments had a say in that.
         self._targets: list[_Target] = []
         self._chose = False
@@ -129,7 +131,7 @@ class _Linker:
                 continue
             term = terms[site.expr]
             if type(term) is op.Key or type(term) is op.Implied:
-                with suppress(TooDeep, RecursionError):
+                with _IF_TOO_DEEP:
                     self._keyed(number, site, term)
                 continue
             question = (site.kind, site.expr)
@@ -142,12 +144,8 @@ class _Linker:
                     outcomes[question] = outcome
             targets, settled = outcome
             if not targets and may_guess and site.kind <= REFERS:
-                with suppress(TooDeep, RecursionError):
-                    if (guess := guesses.target(site)) is not None:
-                        member, via = guess
-                        kind = site.kind if member.kind in CALLABLE_KINDS else REFERS
-                        bound = kind == CALLS and bool(member.flags & RECEIVER)
-                        targets, settled = [(kind, member.id, via, bound, 0)], True
+                targets = _guessed(guesses, site)
+                settled = settled or bool(targets)
             for kind, target, via, bound, access in targets:
                 source = symbols[site.owner].id
                 sure = POSSIBLE if via == OVERRIDE else LIKELY if via else EXACT
@@ -157,7 +155,7 @@ class _Linker:
                 unresolved.setdefault(site.name, []).append(number)
         for symbol in symbols:
             if symbol.kind in CALLABLE_KINDS or symbol.kind == "property":
-                with suppress(TooDeep, RecursionError):
+                with _IF_TOO_DEEP:
                     self._implied(symbol)
         return Resolution(self._edges, unresolved, self._resolver.lookup.take_reads())
 
@@ -191,7 +189,10 @@ class _Linker:
     def _keyed(self, number: int, site: Site, term: op.Key | op.Implied) -> None:
         source, place = self._file.symbols[site.owner].id, (site.line, site.column, number)
         via, access = via_named(term.via), term.access if type(term) is op.Key else site.access
-        for target in dict.fromkeys(targets_of(self._resolver, self._evaluator, term, site.kind)):
+        if (term, site.kind) not in self._keys:
+            found = targets_of(self._resolver, self._evaluator, term, site.kind)
+            self._keys[term, site.kind] = list(dict.fromkeys(found))
+        for target in self._keys[term, site.kind]:
             if target.id != source or site.kind == CALLS:
                 edge = Edge(site.kind, source, target.id, *place, LIKELY, via, False, access)
                 # The name in `task.delay()` has an edge already, which tells less.
@@ -366,3 +367,15 @@ class _Linker:
         found = (kind, target.id, via, bound, access)
         if found not in self._targets:
             self._targets.append(found)
+
+
+def _guessed(guesses: Guesses, site: Site) -> list[_Target]:
+    try:
+        guess = guesses.target(site)
+    except (TooDeep, RecursionError):
+        return []
+    if guess is None:
+        return []
+    member, via = guess
+    kind = site.kind if member.kind in CALLABLE_KINDS else REFERS
+    return [(kind, member.id, via, kind == CALLS and bool(member.flags & RECEIVER), 0)]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
-from itertools import chain
 from operator import attrgetter
 from typing import Any, TypeVar
 
@@ -25,6 +24,7 @@ _MAX_DEPTH = 60
 _REACH = 3
 _KEPT_BODIES = 1500
 _KEPT_ANSWERS = 400_000
+_FEW = 3
 _USES, _KEYS = attrgetter("uses"), attrgetter("keys")
 
 
@@ -47,6 +47,24 @@ class _Answer:
         self.height = 1
         self.circular = False
 
+    def finish(self) -> None:
+        """Every file that rests on it goes through its lists, so they are rid of repeats."""
+        self.depth = -1
+        if len(self.keys) > _FEW:
+            self.keys = list(set(self.keys))
+        if len(self.uses) > _FEW:
+            self.uses = list(set(self.uses))
+
+
+class _KeyCache(dict[tuple[str, str], int]):
+    def __missing__(self, slot: tuple[str, str]) -> int:
+        found = self[slot] = key(*slot)
+        return found
+
+
+_NO_ANSWERS: set[_Answer] = set()
+_NO_KEYS: set[int] = set()
+
 
 class Lookup:
     """Lasts for one batch, during which the tables do not change.
@@ -61,6 +79,8 @@ class Lookup:
         self._circular: list[Hashable] = []
         self._bodies: dict[str, Declarations] = {}
         self._flows: dict[str, dict[str, list[Expr]]] = {}
+        self._keys = _KeyCache()
+        self._symbol_keys: dict[Symbol, int] = {}
         self._passing = ""
         self._top = _Answer(0)
 
@@ -79,13 +99,13 @@ class Lookup:
         level = {self._top}
         while level:
             seen |= level
-            level = set(chain.from_iterable(map(_USES, level))) - seen
-        found = set(chain.from_iterable(map(_KEYS, seen)))
+            level = _NO_ANSWERS.union(*map(_USES, level)) - seen
+        found = _NO_KEYS.union(*map(_KEYS, seen))
         for question in self._circular:
             self._answers.pop(question, None)
         self._circular.clear()
         if len(self._answers) > _KEPT_ANSWERS:
-            self._answers.clear()
+            self._forget_answers()
         if len(self._bodies) > _KEPT_BODIES:
             self._bodies.clear()
             self._flows.clear()
@@ -93,7 +113,7 @@ class Lookup:
         return keys.pack_keys(found)
 
     def forget(self) -> None:
-        self._answers.clear()
+        self._forget_answers()
         self._bodies.clear()
         self._top = _Answer(0)
 
@@ -129,14 +149,16 @@ class Lookup:
         return value
 
     def remember_apart(
-        self, key: Hashable, compute: Callable[..., T], *arguments: object, reach: int
+        self, key: Hashable, compute: Callable[..., T], *arguments: object, cost: int
     ) -> T | None:
         """As `remember`, but as if nothing else were being worked out, so it is never circular.
 
+        It has `cost` less reach than its asker. If it makes no use of that, it serves any reach.
         No answer of this reach or less may be in progress, unless that is one made apart too.
         """
         asker = self._top
-        answer = self._answers.get(key := (key, reach, "apart"))
+        reach = asker.reach - cost
+        answer = self._answers.get((key, "apart")) or self._answers.get((key, reach, "apart"))
         if answer is None:
             outer, self._circular = self._circular, []
             hidden = {question: self._answers.pop(question) for question in outer}
@@ -149,7 +171,9 @@ class Lookup:
                     del self._answers[question]
                 self._answers.update(hidden)
                 self._top, self._circular = asker, outer
-            self._answers[key] = answer
+            answer.finish()
+            self._answers[(key, reach, "apart") if answer.wants_reach else (key, "apart")] = answer
+        asker.wants_reach |= answer.wants_reach
         asker.uses.append(answer)
         return answer.value  # type: ignore[no-any-return]
 
@@ -173,7 +197,7 @@ class Lookup:
         return self._flows[path].get(name, ())
 
     def members(self, space: str, name: str) -> Sequence[Symbol]:
-        self._top.keys.append(key(space, name))
+        self._top.keys.append(self._keys[space, name])
         return self.tables.members(space, name)
 
     def is_namespace(self, space: str) -> bool:
@@ -188,7 +212,9 @@ class Lookup:
 
     def detail(self, symbol: Symbol) -> Detail:
         """What a symbol declares. To use its `value`, call `inferred` instead."""
-        self._top.keys.append(key(symbol.space, slot_name(symbol)))
+        if (own := self._symbol_keys.get(symbol)) is None:
+            own = self._symbol_keys[symbol] = self._keys[symbol.space, slot_name(symbol)]
+        self._top.keys.append(own)
         body = self._bodies.get(symbol.file) or self.body(self.tables.file_of(symbol))
         return body.details[symbol.index]
 
@@ -223,6 +249,11 @@ class Lookup:
         self._top.keys.append(key(keys.MANIFESTS, ""))
         return sorted(self.tables.manifests)
 
+    def _forget_answers(self) -> None:
+        self._answers.clear()
+        self._keys.clear()
+        self._symbol_keys.clear()
+
     def _work_out(
         self,
         question: Hashable,
@@ -241,7 +272,7 @@ class Lookup:
             del self._answers[question]
             raise
         finally:
-            answer.depth = -1
+            answer.finish()
             self._top = asker
         if answer.circular:
             self._circular.append(question)

@@ -80,6 +80,7 @@ class Resolver:
         self.mixins: Mixins = Mixins(self)
         self.conventions = [make(self) for make in conventions]
         self.conventional_calls = {n for c in self.conventions for n in c.methods | c.functions}
+        self.conventional_takers = {name for c in self.conventions for name in c.takers}
 
     def evaluator(self, file: File) -> Evaluator:
         return (TemplateEvaluator if packs()[file.language].is_template else Evaluator)(self, file)

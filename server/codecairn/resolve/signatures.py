@@ -1,7 +1,9 @@
 """What a function takes, as its callers see it."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from codecairn.facts.arguments import parameter_for
 from codecairn.facts.symbols import (
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
     from codecairn.resolve.resolver import Resolver
 
 
-class Arguments(NamedTuple):
+class Arguments(Struct, frozen=True):
     """A call's arguments. They are evaluated only if needed, which is seldom."""
 
     exprs: Sequence[int] = ()

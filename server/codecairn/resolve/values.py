@@ -170,7 +170,7 @@ def is_open(value: Value) -> bool:
     """Whether a value may hold type variables."""
     if type(value) is Several:
         return any(map(is_open, value.items))
-    if isinstance(value, Instance | Library):
+    if isinstance(value, (Instance, Library)):
         return any(map(is_open, value.arguments))
     if type(value) is Class:
         return is_open(value.instance)

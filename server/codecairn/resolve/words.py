@@ -17,6 +17,9 @@ from codecairn.resolve.values import (
     each,
 )
 
+_Taker = tuple[str, list[Convention]]
+_NO_FIELD = Meaning(None, WRITE)
+
 
 class Words:
     """Serves one file."""
@@ -24,33 +27,49 @@ class Words:
     def __init__(self, resolver: Resolver, evaluator: Evaluator) -> None:
         self._resolver = resolver
         self._evaluator = evaluator
-        self._takers: dict[int, tuple[str, list[Convention]]] = {}
+        self._takers: dict[int, _Taker] = {}
+        self._fields: dict[tuple[Value, str], Value] = {}
 
     def meaning(self, site: Site) -> Meaning | None:
-        call, owner = Called(self._evaluator, site.call), self._evaluator.file.symbols[site.owner]
-        holder = site.call or -site.owner
-        if holder not in self._takers:
-            name = call.name if site.call else owner.name
-            self._takers[holder] = (
-                name,
-                [
-                    c
-                    for c in self._resolver.conventions
-                    if name in c.takers or (not site.call and name.endswith(c.taker_endings))
-                ],
-            )
-        name, conventions = self._takers[holder]
+        name, conventions = self._taker(site)
         for convention in conventions:
-            meaning = convention.word(Word(site, name, call, owner))
+            owner = self._evaluator.file.symbols[site.owner]
+            meaning = convention.word(Word(site, name, Called(self._evaluator, site.call), owner))
             if meaning and meaning.target is not None:
                 return meaning
         if site.kind == KEYWORD and site.call and not site.slot and not site.before:
+            call = Called(self._evaluator, site.call)
             callee = self._resolver.read(call.callee)
             # A record's generated `copy` takes what its constructor does.
             if type(callee) is Named and callee.symbols[0].flags & DECLARATION and name == "copy":
                 callee = class_of(call.receiver)
-            return Meaning(self._initialised(callee, site.name), WRITE)
+            if type(callee) is Class or type(callee) is Several:
+                if (callee, site.name) not in self._fields:
+                    self._fields[callee, site.name] = self._initialised(callee, site.name)
+                return Meaning(self._fields[callee, site.name], WRITE)
+            return _NO_FIELD
         return None
+
+    def _taker(self, site: Site) -> _Taker:
+        """The name of what a word is given to, and the conventions that know that name."""
+        holder = site.call or -site.owner
+        if (taker := self._takers.get(holder)) is None:
+            conventions = self._resolver.conventions
+            if site.call:
+                name = Called(self._evaluator, site.call).name
+                if name not in self._resolver.conventional_takers:
+                    conventions = []
+            else:
+                name = self._evaluator.file.symbols[site.owner].name
+            taker = self._takers[holder] = (
+                name,
+                [
+                    c
+                    for c in conventions
+                    if name in c.takers or (not site.call and name.endswith(c.taker_endings))
+                ],
+            )
+        return taker
 
     def _initialised(self, callee: Value, name: str) -> Value:
         """The field that a constructor's keyword fills, unless a written parameter takes it."""

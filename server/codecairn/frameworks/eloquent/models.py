@@ -136,7 +136,7 @@ class Eloquent(RecordConvention):
 
     def _table(self, model: Symbol) -> str:
         if named := self.own_member(model, "table"):
-            evaluator, expr = self.initialiser(named.symbols[0])
+            evaluator, expr = self.initialiser(named.symbols[0]).evaluator, self.initialiser(named.symbols[0]).expr
             if type(term := evaluator.terms[expr]) is op.String:
                 return term.text
         return plural(snake_case(model.name))
