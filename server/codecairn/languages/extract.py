@@ -1,13 +1,14 @@
 """The extractor: a file's text in, its facts out."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
 from tree_sitter import Node, Tree
 
 from codecairn.facts.symbols import Facts
 from codecairn.facts.syntax import Syntax
+from codecairn.languages.hints import find_hints
 from codecairn.languages.keys import KeyReader, Keys, Parsed
 from codecairn.languages.pack import Pack
 from codecairn.languages.parsing import errors_in, parse, parse_past_gaps, recover
@@ -79,9 +80,11 @@ def _add_keys(
     readers: Sequence[KeyReader],
     path: str,
 ) -> None:
-    wanted = (reader for reader in readers if reader.needs.encode() in source)
-    found = {r: [at for hint in r.hints for at in _offsets(source, hint)] for r in wanted}
-    readers = [reader for reader in found if found[reader] or not reader.hints]
+    wanted = tuple(reader for reader in readers if reader.needs.encode() in source)
+    found = find_hints(wanted, source)
+    readers = [reader for reader in wanted if found[reader] or not reader.hints]
+    if not readers:
+        return
     root = tree.root_node
 
     def syntax() -> Syntax:
@@ -99,9 +102,3 @@ def _add_keys(
     for reader in readers:
         reader.read(keys)
     keys.finish()
-
-
-def _offsets(source: bytes, hint: str) -> Iterator[int]:
-    at, wanted = -1, hint.encode()
-    while (at := source.find(wanted, at + 1)) >= 0:
-        yield at

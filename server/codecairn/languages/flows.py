@@ -31,9 +31,9 @@ def list_flows(symbols: list[Symbol], details: list[Detail], make: Terms, rules:
         term = terms[expr]
         if type(term) is op.Attr and term.name in rules.constructors:
             return names(term.owner, room)
+        if room and (type(term) is op.Attr or type(term) is op.Name or type(term) is op.Within):
+            return [term.name]
         match term if room else None:
-            case op.Attr(name=name) | op.Name(name) | op.Within(name=name):
-                return [name]
             case op.Symbol(index) | op.Self(index):
                 return [symbols[index].name]
             case op.Same(inner) | op.ClassOf(inner) | op.Guess(inner) | op.Typed(inner):

@@ -337,7 +337,7 @@ class Keys:
 
     @cached_property
     def _starts(self) -> Sequence[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.source.split(b"\n"))]
+        return [0, *accumulate([len(line) + 1 for line in self.source.split(b"\n")])]
 
     @cached_property
     def _calls(self) -> list[tuple[Node, str]]:

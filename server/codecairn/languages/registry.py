@@ -5,7 +5,7 @@ import pkgutil
 import posixpath
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from types import MappingProxyType
 
 import codecairn.languages.packs as pack_modules
@@ -32,6 +32,11 @@ def language_for(path: str, extensions: Mapping[str, str] = MappingProxyType({})
     chosen = extensions.get(suffix) or extensions.get(name)
     if chosen in packs():
         return chosen
+    return _usual_language(path, name, suffix)
+
+
+@lru_cache(maxsize=1024)  # it is asked several times while a file is read
+def _usual_language(path: str, name: str, suffix: str) -> str | None:
     for pattern, language in _by_path():
         if pattern.search(path):
             return language

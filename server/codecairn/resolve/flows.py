@@ -5,7 +5,7 @@ asked of it. The work is bounded: `Givers` offers a few files for each name, the
 are evaluated with one step less of `Lookup.reach`, and a search follows only so many holders.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -15,9 +15,9 @@ from codecairn.facts import expressions as op
 from codecairn.facts.arguments import misfit, parameter_for
 from codecairn.facts.edges import FLOWED
 from codecairn.facts.flows import assigning
-from codecairn.facts.symbols import CALLABLE_KINDS, LOCAL, RECEIVER, Symbol, is_type
+from codecairn.facts.symbols import CALLABLE_KINDS, LOCAL, RECEIVER, Parameter, Symbol, is_type
 from codecairn.resolve.evaluator import Evaluator
-from codecairn.resolve.tables import inner_space, is_library
+from codecairn.resolve.tables import is_library
 from codecairn.resolve.values import (
     AS_VALUE,
     Class,
@@ -139,6 +139,7 @@ class Flows:
         if function.flags & LOCAL and owner.kind in CALLABLE_KINDS:
             names.append(owner.name)  # as in `register("a")(handler)`
         every = self._lookup.detail(function).parameters or ()
+        shapes: dict[object, list[int]] = {}
         for place in (p for called in names for p in self._places(called, function.file)):
             call = place.term
             if type(call) is not op.Call and type(call) is not op.New:
@@ -153,18 +154,18 @@ class Flows:
                 continue
             else:
                 parameters = every[1:] if function.flags & RECEIVER else every
-            if misfit(parameters, len(call.arguments), call.keywords):
-                continue
-            terms = self._lookup.body(self._lookup.tables.files[place.file]).terms
-            for position, expr in enumerate(call.arguments):
-                named = terms[expr]
-                spreads = call.keywords and call.keywords[position] == "**"
-                if spreads and type(named) is op.Record and name in named.names:
-                    yield place.file, named.values[named.names.index(name)], callee is not None
-                elif (taker := parameter_for(parameters, position, call.keywords)) and (
-                    taker.name == name
-                ):
-                    yield place.file, expr, callee is not None
+            # Most calls of a function have one of a few shapes.
+            shape = (len(parameters), len(call.arguments), call.keywords)
+            if shape not in shapes:
+                shapes[shape] = _positions(name, parameters, len(call.arguments), call.keywords)
+            for position in shapes[shape]:
+                expr = call.arguments[position]
+                if call.keywords and call.keywords[position] == "**":
+                    named = self._lookup.body(self._lookup.tables.files[place.file]).terms[expr]
+                    if type(named) is not op.Record or name not in named.names:
+                        continue
+                    expr = named.values[named.names.index(name)]
+                yield place.file, expr, callee is not None
 
     def _constructing(self, constructor: Symbol, owner: Symbol) -> list[str]:
         """The classes whose name may run a constructor: its own, its bases and its heirs."""
@@ -223,11 +224,13 @@ class Flows:
         return type(fields) is op.Record and fields.names[target.position :][:1] == (field.name,)
 
     def _derives(self, heir: Value, base: Value) -> bool:
-        base = concrete(base)
-        return type(base) is Instance and any(
-            type(ancestor) is Instance and inner_space(ancestor.type) == inner_space(base.type)
-            for ancestor in self._resolver.members.ancestors(heir)
-        )
+        heir, base, space = concrete(heir), concrete(base), self._lookup.inner_space
+        if type(heir) is not Instance or type(base) is not Instance:
+            return False
+        if space(heir.type) == (wanted := space(base.type)):
+            return True
+        lineage = self._resolver.members.lineage(heir.type)
+        return wanted in [space(a.type) for a in lineage if type(a) is Instance]
 
     def _places(self, name: str, near: str) -> Iterator[_Place]:
         lookup = self._lookup
@@ -259,6 +262,20 @@ class Flows:
         if type(term) is op.Attr and type(owner := evaluator.value(term.owner)) is not Space:
             return self.expand(owner)
         return evaluator.find(target, AS_VALUE)
+
+
+def _positions(
+    name: str, parameters: Sequence[Parameter], count: int, keywords: Sequence[str]
+) -> list[int]:
+    """Those of a call's arguments that are for one parameter, or are spread and may hold it."""
+    if misfit(parameters, count, keywords):
+        return []
+    return [
+        at
+        for at in range(count)
+        if (keywords and keywords[at] == "**")
+        or ((taker := parameter_for(parameters, at, keywords)) and taker.name == name)
+    ]
 
 
 def _worth_following(value: Value) -> Value:

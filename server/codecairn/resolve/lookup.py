@@ -12,7 +12,7 @@ from codecairn.facts.symbols import Body, Declarations, Detail, Symbol
 from codecairn.resolve import keys
 from codecairn.resolve.givers import file_key, list_key
 from codecairn.resolve.keys import key
-from codecairn.resolve.tables import Tables, slot_name
+from codecairn.resolve.tables import Tables, inner_space, slot_name
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ _REACH = 3
 _KEPT_BODIES = 1500
 _KEPT_ANSWERS = 400_000
 _FEW = 3
-_USES, _KEYS = attrgetter("uses"), attrgetter("keys")
+_USES, _PACKED = attrgetter("uses"), attrgetter("packed")
 
 
 class TooDeep(Exception):
@@ -35,35 +35,37 @@ class TooDeep(Exception):
 class _Answer:
     """A remembered result, with the keys and the other answers that it rests on."""
 
-    __slots__ = ("circular", "depth", "height", "keys", "reach", "uses", "value", "wants_reach")
+    __slots__ = (
+        "circular",
+        "depth",
+        "height",
+        "keys",
+        "packed",
+        "reach",
+        "uses",
+        "value",
+        "wants_reach",
+    )
 
     def __init__(self, depth: int, reach: int = _REACH) -> None:
         self.reach = reach
         self.wants_reach = False  # with more reach, it might have found more
         self.value: Any = None
         self.keys: list[int] = []
+        self.packed = b""  # the keys, once it is finished
         self.uses: list[_Answer] = []
         self.depth = depth  # its place on the stack while it is being worked out, then -1
         self.height = 1
         self.circular = False
 
     def finish(self) -> None:
-        """Every file that rests on it goes through its lists, so they are rid of repeats."""
+        """Every file that rests on it goes through its keys and uses, so they are made compact."""
         self.depth = -1
-        if len(self.keys) > _FEW:
-            self.keys = list(set(self.keys))
+        if self.keys:
+            self.packed = keys.pack_keys(set(self.keys))
+            self.keys.clear()
         if len(self.uses) > _FEW:
             self.uses = list(set(self.uses))
-
-
-class _KeyCache(dict[tuple[str, str], int]):
-    def __missing__(self, slot: tuple[str, str]) -> int:
-        found = self[slot] = key(*slot)
-        return found
-
-
-_NO_ANSWERS: set[_Answer] = set()
-_NO_KEYS: set[int] = set()
 
 
 class Lookup:
@@ -79,8 +81,9 @@ class Lookup:
         self._circular: list[Hashable] = []
         self._bodies: dict[str, Declarations] = {}
         self._flows: dict[str, dict[str, list[Expr]]] = {}
-        self._keys = _KeyCache()
         self._symbol_keys: dict[Symbol, int] = {}
+        self._spaces: dict[Symbol, str] = {}
+        self._givers: dict[tuple[str, str], list[str]] = {}
         self._passing = ""
         self._top = _Answer(0)
 
@@ -99,8 +102,8 @@ class Lookup:
         level = {self._top}
         while level:
             seen |= level
-            level = _NO_ANSWERS.union(*map(_USES, level)) - seen
-        found = _NO_KEYS.union(*map(_KEYS, seen))
+            level = set().union(*map(_USES, level)) - seen
+        found = {*self._top.keys, *keys.unpack_keys(b"".join(map(_PACKED, seen)))}
         for question in self._circular:
             self._answers.pop(question, None)
         self._circular.clear()
@@ -185,7 +188,8 @@ class Lookup:
     def givers(self, family: str, name: str, near: str) -> list[str]:
         """The files to read for what is given under a name, starting with `near`."""
         self._top.keys += (list_key(family, name), file_key(near, name))
-        paths = self.tables.givers.chosen(family, name)
+        if (paths := self._givers.get((family, name))) is None:
+            paths = self._givers[family, name] = self.tables.givers.chosen(family, name)
         if near in self.tables.files and self.given(near, name):
             return [near, *(path for path in paths if path != near)]
         return paths
@@ -197,8 +201,14 @@ class Lookup:
         return self._flows[path].get(name, ())
 
     def members(self, space: str, name: str) -> Sequence[Symbol]:
-        self._top.keys.append(self._keys[space, name])
+        self._top.keys.append(key(space, name))
         return self.tables.members(space, name)
+
+    def inner_space(self, symbol: Symbol) -> str:
+        """As `tables.inner_space`, but made once."""
+        if (space := self._spaces.get(symbol)) is None:
+            space = self._spaces[symbol] = inner_space(symbol)
+        return space
 
     def is_namespace(self, space: str) -> bool:
         self._top.keys.append(key(keys.NAMESPACES, space))
@@ -213,7 +223,7 @@ class Lookup:
     def detail(self, symbol: Symbol) -> Detail:
         """What a symbol declares. To use its `value`, call `inferred` instead."""
         if (own := self._symbol_keys.get(symbol)) is None:
-            own = self._symbol_keys[symbol] = self._keys[symbol.space, slot_name(symbol)]
+            own = self._symbol_keys[symbol] = key(symbol.space, slot_name(symbol))
         self._top.keys.append(own)
         body = self._bodies.get(symbol.file) or self.body(self.tables.file_of(symbol))
         return body.details[symbol.index]
@@ -251,8 +261,9 @@ class Lookup:
 
     def _forget_answers(self) -> None:
         self._answers.clear()
-        self._keys.clear()
         self._symbol_keys.clear()
+        self._spaces.clear()
+        self._givers.clear()
 
     def _work_out(
         self,

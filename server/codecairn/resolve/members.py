@@ -150,12 +150,8 @@ class Members:
         symbols_found, owner = found
         if symbols_found[0].kind == "import":
             return self._rebind(self._resolver.names.select(symbols_found, want), receiver)
-        if self._rules.conditional and len(symbols_found) > 1:
-            in_force = self._resolver.names.in_force(symbols_found, asker)
-            symbols_found = tuple(in_force) or symbols_found
-        symbols_found = self._imported(symbols_found, asker)
-        if symbols_found[0].file != symbols_found[-1].file:
-            symbols_found = _nearest_copy(symbols_found, asker)
+        if len(symbols_found) > 1:
+            symbols_found = self._meant_by(asker, symbols_found)
         seen_as = substitute(owner, self.arguments(subject)) if owner.arguments else owner
         return Named(symbols_found, receiver, seen_as if type(seen_as) is Instance else None)
 
@@ -219,11 +215,18 @@ class Members:
         added = self._extending(ancestor, name) if self._rules.extensions else []
         if isinstance(ancestor, Library):
             return added
-        members = self._lookup.members(inner_space(ancestor.type), name)
+        members = self._lookup.members(self._lookup.inner_space(ancestor.type), name)
         if members and ancestor.type.kind == "interface":
             # A variable may share an interface's name, and so the space of its object's members.
             members = [s for s in members if self._lookup.parent(s).kind not in VALUE_KINDS]
         return [*members, *added]
+
+    def _meant_by(self, asker: str, symbols: tuple[Symbol, ...]) -> tuple[Symbol, ...]:
+        """Of several members with one name, those that the asking file can mean."""
+        if self._rules.conditional:
+            symbols = tuple(self._resolver.names.in_force(symbols, asker)) or symbols
+        symbols = self._imported(symbols, asker)
+        return symbols if symbols[0].file == symbols[-1].file else _nearest_copy(symbols, asker)
 
     def _merged(self, part: Value, name: str, want: int) -> Value:
         search = self.attribute if type(part) is Space else self.declared
@@ -241,7 +244,8 @@ class Members:
         best: _Found | None = None
         lineage = self.lineage(symbol)[start:]
         for at, ancestor in enumerate(lineage):
-            if not (symbols := [s for s in self.own(ancestor, name) if not s.flags & EXPLICIT]):
+            own = self.own(ancestor, name)
+            if not own or not (symbols := [s for s in own if not s.flags & EXPLICIT]):
                 continue
             if side is not None:
                 if not (on_side := [s for s in symbols if s.flags & STATIC == side]):

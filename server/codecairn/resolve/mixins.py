@@ -107,9 +107,8 @@ class Mixins:
         first, found = member.symbols[0], []
         for ancestor in members.lineage(subject.type):
             if type(ancestor) is Instance and not is_library(ancestor.type):
-                own = [
-                    s for s in members.own(ancestor, name) if not (s.flags ^ first.flags) & STATIC
-                ]
+                if own := members.own(ancestor, name):
+                    own = [s for s in own if not (s.flags ^ first.flags) & STATIC]
                 if own and first not in own and own[0].kind == first.kind:
                     seen = Class(ancestor) if type(receiver) is Class else ancestor
                     found.append(Named(tuple(own), seen, ancestor))

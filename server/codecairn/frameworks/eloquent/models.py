@@ -136,8 +136,8 @@ class Eloquent(RecordConvention):
 
     def _table(self, model: Symbol) -> str:
         if named := self.own_member(model, "table"):
-            evaluator, expr = self.initialiser(named.symbols[0]).evaluator, self.initialiser(named.symbols[0]).expr
-            if type(term := evaluator.terms[expr]) is op.String:
+            value = self.initialiser(named.symbols[0])
+            if type(term := value.evaluator.terms[value.expr]) is op.String:
                 return term.text
         return plural(snake_case(model.name))
 
