@@ -121,8 +121,8 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
         name="memo",
         toolset="memory",
         description="After a change, decision or pitfall, record why. entity and path attach a "
-        "memo to code; it follows renames and is shown to whoever touches that code. Writes the "
-        "project's memory.",
+        "memo to code; it follows renames and is shown with that code. Writes the "
+        "memory.",
         arguments=MemoArguments,
         result=memos.Stored,
         run=_memo,
