@@ -196,3 +196,8 @@ def test_an_unfinished_index_is_refused_and_a_question_can_be_cancelled(project)
         with pytest.raises(Cancelled):
             unused_in(question.graph)
         cancellation.reset(token)
+
+
+def test_it_says_that_excluded_files_were_not_read(project):
+    project.write({".codecairn.toml": 'exclude = ["old"]\n', "shop.py": SELL})
+    assert "excludes was not searched" in project.call("find_unused")["notes"][-1]

@@ -61,7 +61,7 @@ class Uses:
         self.overriding: set[int] = set()
         #: The ids of all that has a link to it.
         self.linked: set[int] = set()
-        self._homes = {s.id: s for file in graph.files.values() for s in file.symbols}
+        self._homes = {s.id: s for f in graph.files.values() if not f.is_test for s in f.symbols}
         for path, text in sorted(graph.texts.all().items()):
             stop_if_cancelled()
             self._read(text, graph.files.get(path), judged.get(path, ()))

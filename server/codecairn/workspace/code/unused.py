@@ -13,6 +13,7 @@ from codecairn.base.paths import folder_of
 from codecairn.base.results import Result
 from codecairn.base.wording import counted
 from codecairn.files.paths import is_within
+from codecairn.files.settings import SETTINGS_FILE
 from codecairn.workspace.code.question import Question
 
 Section = Literal["unused", "test_only", "routes", "templates"]
@@ -48,6 +49,9 @@ def find_unused(asked: Question, section: Section | None, limit: int, offset: in
     room = 0 if section or offset else _GLIMPSE
     shown = {name: tuple(rows[:room]) for name, rows in whole.items()}
     shown[paged], next_offset = page(whole[paged], limit, offset)
+    notes = [*_notes(report, asked.scope), *unsearched_notes(asked.graph)]
+    if asked.workspace.index.settings.exclude:
+        notes.append(f"What {SETTINGS_FILE} excludes was not searched for uses.")
     result = Unused(
         unused=shown["unused"],
         total_unused=len(whole["unused"]),
@@ -59,7 +63,7 @@ def find_unused(asked: Question, section: Section | None, limit: int, offset: in
         templates=shown["templates"],
         total_templates=len(whole["templates"]),
         next_offset=next_offset,
-        notes=(*_notes(report, asked.scope), *unsearched_notes(asked.graph)),
+        notes=tuple(notes),
     )
     return asked.with_notes(result, ())
 
