@@ -24,6 +24,8 @@ NEAR = 3
 _LIKELY, _PLAUSIBLE, _CONCEIVABLE = 2, 4, 7
 _AS_GOOD = 0.5
 _MANY = 10
+#: With this many test files reached, weighing further ways would take long and spare few tests.
+_BROAD = 100
 #: Tests of one file tend to take the same branches, so each doubling of them removes only this.
 _REPEATED = 0.25
 
@@ -77,6 +79,8 @@ def tests_for(
         seen.add(symbol.id)
         if is_test(graph, symbol):
             by_file.setdefault(symbol.file, []).append(step)
+            if len(by_file) == _BROAD:
+                ways.hurry()
         if symbol.kind in CALLABLE_KINDS and is_case(graph, symbol):
             onward: Iterable[Way] = ways.to_heirs(symbol)
         else:

@@ -70,12 +70,18 @@ class Ways:
     def __init__(self, graph: Graph, *, weighed: bool) -> None:
         self._graph = graph
         self._guards = Guards(graph)
-        self._weighed = weighed
+        self._weighed = self._reads_branches = weighed
         self._lines: dict[str, list[str]] = {}
         self._prefixes: dict[Symbol, list[tuple[str, int]]] = {}
         self._forwarding: dict[str, set[int]] = {}
         self._lent: dict[Symbol, bool] = {}
         self._requests = Requests(graph) if weighed else None
+
+    def hurry(self) -> None:
+        """Read no more syntax trees. Branches then count as taken, and URLs go by their words."""
+        self._reads_branches = False
+        if self._requests:
+            self._requests.stop_reading()
 
     def to(self, symbol: Symbol) -> Iterator[Way]:
         if not symbol.index:
@@ -169,7 +175,7 @@ class Ways:
         return self._lines_of(self._graph.symbol(edge.source).file)[edge.line - 1]
 
     def _guarded(self, user: Symbol, use: Edge | Site) -> float:
-        is_read = self._weighed and not in_tests(self._graph, user)
+        is_read = self._reads_branches and not in_tests(self._graph, user)
         return self._guards.doubt(user, use.line, use.column) if is_read else 0
 
     def _by_name(self, symbol: Symbol) -> Iterator[Way]:

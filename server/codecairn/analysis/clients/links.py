@@ -303,15 +303,15 @@ def _read(sources: Sources, file: File, only: Collection[Symbol] = ()) -> list[R
         return list(operations_in(text))
     found, named = [], []
     if file.language not in markup_languages():
+        spans = sorted((symbol.start_line, symbol.end_line) for symbol in only)
+        nodes = [node for span in spans for node in sources[file.path].syntax.on_lines(*span)]
         if _MAY_REQUEST.search(text) or (file.is_test and _VERB_CALL.search(text)):
             source = sources[file.path]
-            spans = [(s.start_line, s.end_line) for s in sorted(only, key=lambda s: s.line)]
-            nodes = [node for span in spans for node in source.syntax.on_lines(*span)]
             found = requests_in_code(source.syntax, Urls(source), nodes, is_test=file.is_test)
-        if DECLARING.search(text):
+        if not only and DECLARING.search(text):
             found += declared_requests(sources[file.path].syntax)
         if naming_hint(rules_of(file).family).search(text):
-            named = list(names_in_code(sources[file.path]))
+            named = list(names_in_code(sources[file.path], nodes))
     return [*found, *(requests_in_markup(text, named) if is_markup else named)]
 
 

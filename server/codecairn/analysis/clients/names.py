@@ -1,7 +1,7 @@
 """The places in code that ask for a route by its name, as each framework spells that."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from codecairn.analysis.clients.code import method_around, request_at
@@ -22,10 +22,14 @@ def naming_hint(family: str) -> re.Pattern[str]:
     return re.compile("|".join([*words, *(rf"{e}\b" for f in own for e in f.url_suffixes)]) or "$^")
 
 
-def names_in_code(source: Source) -> Iterator[Request]:
+def names_in_code(source: Source, only: Sequence[Node] = ()) -> Iterator[Request]:
+    """With `only`, no other nodes are looked at."""
+    within = set(only)
     family = rules_of(source.file).family
     for framework in (f for f in all_frameworks() if f.family == family):
         for call in source.calls(framework.url_makers):
+            if within and call.node not in within:
+                continue
             given = call.argument(0, "viewname", "endpoint", "name")
             label = given.text() or ""
             is_member = call.receiver.written.endswith(("request", "request()")) and (
@@ -34,8 +38,12 @@ def names_in_code(source: Source) -> Iterator[Request]:
             if given.node and re.fullmatch(r"[\w.:-]+", label) and not is_member:
                 yield from _named(source, call.node, given.node, label)
         suffixes = framework.url_suffixes
-        for name in source.syntax.of_kind(Kind.NAME) if source.mentions(suffixes) else ():
-            if name.text.endswith(suffixes) and (use := _helper_use(source, name)):
+        for name in (only or source.syntax.nodes) if source.mentions(suffixes) else ():
+            if (
+                name.kind == Kind.NAME
+                and name.text.endswith(suffixes)
+                and (use := _helper_use(source, name))
+            ):
                 yield from _named(source, use, name, name.text.rpartition("_")[0] + suffixes[0])
 
 

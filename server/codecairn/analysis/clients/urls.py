@@ -43,6 +43,7 @@ class Urls:
     def __init__(self, source: Source | None = None) -> None:
         self._sources: dict[Syntax, Source] = {source.syntax: source} if source else {}
         self._steps = 0
+        self._linked: dict[Source, set[tuple[int, int]]] = {}
         self._defined: dict[Node, Bound | None] = {}
         self._values: dict[Symbol, Node | None] = {}
 
@@ -132,6 +133,8 @@ class Urls:
     def _definition(self, source: Source, node: Node) -> Bound | None:
         """The function, or the variable's value, that a name outside its function leads to."""
         call = node.parent if node.role == "callee" else None
+        if call and node.receiver and not self._is_linked(source, call):
+            return None
         symbol = (source.call(call).callee if call else source.value(node)).definition()
         if symbol is None or symbol.kind not in VALUE_KINDS | CALLABLE_KINDS:
             return None
@@ -145,6 +148,13 @@ class Urls:
             self._values[symbol] = held
         held = self._values[symbol]
         return Bound(held) if held and held is not node else None
+
+    def _is_linked(self, source: Source, call: Node) -> bool:
+        """The edges tell at once that a method is unknown. Inferring that again is slow."""
+        if source not in self._linked:
+            self._linked[source] = {(e.line, e.column) for e in source.file.resolution.edges}
+        site = source.site_of(call)
+        return site is None or (site.line, site.column) in self._linked[source]
 
     def _function(self, source: Source, line: int, column: int) -> Node | None:
         self._sources[source.syntax] = source

@@ -16,14 +16,15 @@ def path_mentions(graph: Graph, routes: Sequence[EntryPoint], listed: Lines) -> 
     for route in routes:
         if not (words := words_of(route)):
             continue
-        pattern = spelling_of(route)
+        pattern, segment = spelling_of(route), f"/{words[-1]}".encode()
         for text in sorted(graph.texts.holding(words[-1]), key=lambda text: text.path):
-            if not pattern.search(text.data):
+            if segment not in text.data:
                 continue
             page = Page(text, graph.files.get(text.path))
             for place in page.occurrences(words[-1], listed.get(text.path, ())):
                 at = (text.path, place.line)
-                if at in seen or not pattern.search(place.before + place.written + place.after):
+                around = place.before + place.written + place.after
+                if at in seen or segment not in around or not pattern.search(around):
                     continue
                 seen.add(at)
                 # A request by another method is for another route.
