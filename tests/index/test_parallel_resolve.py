@@ -1,4 +1,4 @@
-"""Workers resolve part of a large batch. If they fail, the only sign is a slower index."""
+"""Workers resolve part of a large batch. If they fail, the index is still right, only slower."""
 
 from contextlib import closing
 

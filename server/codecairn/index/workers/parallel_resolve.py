@@ -1,5 +1,6 @@
 """Lets workers resolve part of a large batch, each against its own copy of the tables."""
 
+import logging
 import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -14,6 +15,8 @@ from codecairn.index.saved.packing import PackedResolution, unpack_resolution
 from codecairn.index.workers.pool import Worker, shared_pool
 from codecairn.index.workers.worker import Load, Resolve
 from codecairn.resolve.tables import Tables
+
+log = logging.getLogger(__name__)
 
 _FILES_AT_ONCE = 16
 #: Each copy of the tables costs memory, and time before its first answer.
@@ -71,16 +74,23 @@ class SharedWork:
             self._threads[-1].start()
 
     def _drive(self, worker: Worker, load: Load) -> None:
+        try:
+            self._exchange(worker, load)
+        except (EOFError, OSError, CodecairnError) as error:
+            # `close` empties the list before it ends the workers.
+            if self._chunks:
+                log.warning("a resolving worker failed, which slows the index: %r", error)
+
+    def _exchange(self, worker: Worker, load: Load) -> None:
         sent: deque[list[str]] = deque()
-        with suppress(EOFError, OSError, CodecairnError):
-            worker.send(load)
-            while True:
-                with suppress(IndexError):
-                    while len(sent) < _IN_FLIGHT:
-                        sent.append(self._chunks.pop())
-                        worker.send(Resolve(sent[-1]))
-                if not sent:
-                    return
-                resolutions = _ANSWER.decode(worker.receive())
-                for path, packed in zip(sent.popleft(), resolutions, strict=True):
-                    self._answers.put((path, unpack_resolution(packed, self._files[path].symbols)))
+        worker.send(load)
+        while True:
+            with suppress(IndexError):
+                while len(sent) < _IN_FLIGHT:
+                    sent.append(self._chunks.pop())
+                    worker.send(Resolve(sent[-1]))
+            if not sent:
+                return
+            resolutions = _ANSWER.decode(worker.receive())
+            for path, packed in zip(sent.popleft(), resolutions, strict=True):
+                self._answers.put((path, unpack_resolution(packed, self._files[path].symbols)))
