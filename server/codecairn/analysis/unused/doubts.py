@@ -49,9 +49,10 @@ class Doubts:
         symbol, file, owner = definition.symbol, definition.file, definition.owner
         if self._unseen:
             return f"{self._unseen} could not be searched"
-        for (start, end), place in self._pieces[rules_of(file).family].items():
-            if builds(start, end, definition.word):
-                return f"{place} may build its name from `{start}…{end}`"
+        pieces = self._pieces[rules_of(file).family]
+        if fitting := [piece for piece in pieces if builds(*piece, definition.word)]:
+            start, end = max(fitting, key=lambda piece: len("".join(piece)))
+            return f"{pieces[start, end]} may build its name from `{start}…{end}`"
         if owner is not None and definition.is_member:
             return self._of_type(owner) or self._may_be_handed_over(definition, owner)
         if is_type(symbol) and (doubt := self._doubt_of_type(definition)):
