@@ -21,7 +21,8 @@ RECURSION_LIMIT = 20_000
 
 _MAX_DEPTH = 60
 #: How many times over one untyped value may be looked into in order to learn about another.
-_REACH = 3
+#: Three times over found 0.2% more edges in Django, for half as much resolving again.
+_REACH = 1
 _KEPT_BODIES = 1500
 _KEPT_ANSWERS = 400_000
 _FEW = 3
