@@ -14,9 +14,7 @@ from codecairn.base.word_index import WordIndex
 from codecairn.facts.files import File
 
 _FILES_IN_A_STEP = 50
-#: Up to this many texts that are not in the word index are scanned instead.
-_MOST_SCANNED = 20
-#: More are scanned this many times before they are listed.
+#: The texts that are not in the word index are scanned this many times before they are listed.
 _MOST_SCANS = 10
 _SPARE_ROWS = 1000
 
@@ -103,7 +101,7 @@ class Texts:
         """Every text in which a name stands as whole words in any case, and perhaps others."""
         texts = self.all()
         # A process that asks little, as a shell command does, is quicker without the index.
-        self._scans += len(self._unlisted) > _MOST_SCANNED
+        self._scans += bool(self._unlisted)
         if self._scans > _MOST_SCANS:
             self._list(list(self._unlisted))
             self._scans = 0
