@@ -201,3 +201,47 @@ def test_an_unfinished_index_is_refused_and_a_question_can_be_cancelled(project)
 def test_it_says_that_excluded_files_were_not_read(project):
     project.write({".codecairn.toml": 'exclude = ["old"]\n', "shop.py": SELL})
     assert "excludes was not searched" in project.call("find_unused")["notes"][-1]
+
+
+COMPILED = {
+    "src/main.rs": """
+        struct Bytes;
+        impl std::ops::Deref for Bytes {
+            type Target = u8;
+            fn deref(&self) -> &u8 { &0 }
+        }
+        fn stale() {}
+        extern "C" fn for_others() {}
+        fn main() { let _ = Bytes; }
+    """,
+    "App.java": """
+        public class App extends Thread {
+            @Override public void run() {}
+            @PostConstruct private void wire() {}
+            private void stale() {}
+            public static void main(String[] given) { new App().start(); }
+        }
+    """,
+    "App.cs": """
+        class App : System.Exception {
+            public override string ToString() => "";
+            [OnDeserialized] private void Wire() {}
+            private void stale() {}
+            static void Main() { new App(); }
+        }
+    """,
+    "index.php": """
+        <?php
+        class App {
+            public function __toString() { return ""; }
+            private function stale() {}
+        }
+        echo new App();
+    """,
+}
+
+
+@pytest.mark.parametrize("path", COMPILED)
+def test_what_a_language_or_a_library_calls_is_used(project, path):
+    found = verdicts(project, {path: COMPILED[path]})
+    assert {name.rpartition(".")[2]: sure for name, sure in found.items()} == {"stale": True}

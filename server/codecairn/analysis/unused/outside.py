@@ -88,6 +88,7 @@ class Outside:
             or is_found(usage.used_text, definition.text)
             or self._is_spelt_otherwise(definition)
             or self._may_be_registered(definition)
+            or self._implements(definition)
             or (definition.is_member and self._may_override(definition))
         )
 
@@ -192,16 +193,21 @@ class Outside:
         bases = self._library_bases(symbol, False)
         return not all(any(matches(pattern, base) for pattern in inert) for base in bases)
 
+    def _implements(self, definition: Definition) -> bool:
+        """Whether it stands in a block that implements an interface, which needs all of them."""
+        parent, details = (
+            self._graph.parent(definition.symbol),
+            definition.file.declarations.details,
+        )
+        return bool(parent and parent.kind == "extension" and details[parent.index].bases)
+
     def _may_override(self, definition: Definition) -> bool:
         symbol, owner, usage = definition.symbol, definition.owner, definition.usage
         assert owner is not None
-        family, parent = rules_of(definition.file).family, self._graph.parent(symbol)
+        family = rules_of(definition.file).family
         if symbol.id in self._uses.overriding or symbol.flags & (ABSTRACT | EXTENDS):
             return True
         if is_found(NAMINGS[family].override_mark, definition.preamble):
-            return True
-        details = definition.file.declarations.details
-        if parent and parent.kind == "extension" and details[parent.index].bases:
             return True
         if usage.marks_overrides or (usage.enforces_privacy and definition.is_private):
             return False
