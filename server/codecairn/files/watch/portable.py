@@ -178,7 +178,7 @@ def _cookie_folder(root: Path) -> Path:
     folder = checkout.git_dir / "codecairn-cookies" if checkout else user_folder("cookies")
     with suppress(OSError):
         folder.mkdir(exist_ok=True)
-    if _device(folder) != _device(root):
+    if not folder.is_dir() or _device(folder) != _device(root):
         raise NoEvents("there is no place on the project's disk for a cookie file")
     return Path(os.path.realpath(folder))
 
