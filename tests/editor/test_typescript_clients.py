@@ -47,6 +47,8 @@ def calls(root, monkeypatch):
         "flow_trace": {"symbol_name": "total"},
         "project_map": {},
         "diff_impact": {},
+        "task_context": {"task": "The tax rate is wrong"},
+        "rename_symbol": {"symbol_name": "total", "new_name": "amount"},
         "code_history": {"symbol_name": "rate"},
         "find_unused": {},
         "memo": {"items": [MEMO | {"content": "Reviewed each year"}]},

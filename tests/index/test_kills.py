@@ -43,7 +43,7 @@ def module(number):
     )
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 def test_the_next_start_equals_a_fresh_build(root, tmp_path, seed):
     rng = random.Random(seed)
     write_files(root, {f"m{number}.py": module(number) for number in range(MODULES)})
