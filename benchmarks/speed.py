@@ -144,10 +144,16 @@ def serving(contender: Contender, sample: Sample) -> Figures:
         figures[f"{label}, p95, ms"] = p95(times)
     figures["Memory while serving, MB"] = memory_mb()
     for kind, files in edited_files(contender, sample).items():
-        delays = []
+        # A program that has stopped seeing writes would cost a long wait for each further one.
+        if math.inf in figures.values():
+            break
+        delays: list[float] = []
         for file in files:
             time.sleep(contender.edit_pause)
             delays.append(write_and_find(contender, client, file) * 1000)
+            if delays[-1] == math.inf:
+                delays = [math.inf]
+                break
         lengths = ((contender.root / file).read_bytes().count(b"\n") for file in files)
         figures[f"Write {kind}, then a right answer, ms"] = statistics.median(delays)
         figures[f"Lines in {kind}"] = statistics.median(lengths)
