@@ -56,4 +56,8 @@ def _ticks_around(text: str, least: int) -> str:
 
 
 def plain_line(text: str, limit: int) -> str:
-    return shortened(one_line(_INVISIBLE.sub("", text)), limit)
+    return shortened(one_line(visible(text)), limit)
+
+
+def visible(text: str) -> str:
+    return _INVISIBLE.sub("", text)

@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from codecairn.base.markup import visible
 from codecairn.base.results import Row
 from codecairn.base.wording import one_line, shortened
 from codecairn.files.git import fields, git, log_stream
@@ -24,7 +25,6 @@ _CITATION = re.compile(
     r"|\b(?!(?:UTF|ISO|SHA|RFC|AES|PEP|MD|HTTP|TLS)-)[A-Z][A-Z\d]+(?:-\d+)+\b"
 )
 _TRAILER = re.compile(r"^(?:[\w-]+-(?:by|id)|cc): .*", re.IGNORECASE | re.MULTILINE)
-_CONTROLS = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 #: A commit that touches more files than this says nothing about which belong together.
 _SWEEPING = 30
 
@@ -58,12 +58,12 @@ class CommitRow(Row, frozen=True, kw_only=True):
 
 
 def commit_row(commit: Commit, change: str = "") -> CommitRow:
-    message = _CONTROLS.sub("", commit.message[:20_000])
+    message = visible(commit.message[:20_000])
     subject, _, body = message.strip().partition("\n")
     return CommitRow(
         commit=commit.id[:12],
         date=commit.date,
-        author=shortened(_CONTROLS.sub("", commit.author), 80),
+        author=shortened(visible(commit.author), 80),
         subject=shortened(one_line(subject), 200),
         reasons=shortened(one_line(_TRAILER.sub("", body)), 400),
         cites=tuple(shortened(c, 120) for c in dict.fromkeys(_CITATION.findall(message)))[:5],
