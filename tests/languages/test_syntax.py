@@ -2,7 +2,7 @@
 
 import pytest
 
-from codecairn.facts.syntax import Kind, Syntax
+from codecairn.facts.syntax import Kind, unpack_syntax
 from codecairn.languages.extract import extract_syntax
 from codecairn.languages.registry import packs
 
@@ -26,7 +26,7 @@ FUNCTIONS = {
 
 
 def read(language, text):
-    return Syntax(extract_syntax(language, text.encode()), text.encode())
+    return unpack_syntax(extract_syntax(language, text.encode()), text.encode())
 
 
 @pytest.mark.parametrize("language", FUNCTIONS)

@@ -8,6 +8,7 @@ Offsets and columns count UTF-8 bytes from 0, and lines count from 1.
 from bisect import bisect_right
 from collections.abc import Iterator
 from enum import IntEnum, auto
+from functools import cached_property
 from itertools import accumulate
 from operator import attrgetter
 
@@ -180,20 +181,19 @@ class Node:
 class Syntax:
     """One file's tree. `nodes` holds all of them, in the order of `Node.walk`."""
 
-    def __init__(self, packed: bytes, source: bytes) -> None:
-        rows, comments = _PACKED.decode(decompress(packed))
+    def __init__(self, root: Node, comments: list[tuple[int, int]], source: bytes) -> None:
         self.source = source
         #: The start and end of each comment. They are not nodes.
         self.comments = comments
-        self.nodes: list[Node] = []
-        self._line_starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
-        for kind, role, start, end, text, parent in rows:
-            node = Node(kind, role, start, end, text)
+        self.nodes = list(root.walk())
+        for node in self.nodes:
             node.syntax = self
-            if parent >= 0:
-                node.parent = self.nodes[parent]
-                node.parent.children.append(node)
-            self.nodes.append(node)
+            for child in node.children:
+                child.parent = node
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return line_starts(self.source)
 
     @property
     def root(self) -> Node:
@@ -226,6 +226,11 @@ class Syntax:
         return node
 
 
+def line_starts(source: bytes) -> list[int]:
+    """The offset of each line, and then of where a further one would start."""
+    return [0, *accumulate([len(line) + 1 for line in source.split(b"\n")])]
+
+
 def _child_at(children: list[Node], offset: int) -> Node | None:
     """A long list, as of statements or members, is in the order of the text."""
     if len(children) > _FEW_CHILDREN:
@@ -244,6 +249,16 @@ def pack_syntax(root: Node, comments: list[tuple[int, int]]) -> bytes:
         stack += [(child, len(rows)) for child in reversed(node.children)]
         rows.append((node.kind, node.role, node.start, node.end, node.text, parent))
     return compress(encode((rows, comments)))
+
+
+def unpack_syntax(packed: bytes, source: bytes) -> Syntax:
+    rows, comments = _PACKED.decode(decompress(packed))
+    nodes: list[Node] = []
+    for kind, role, start, end, text, parent in rows:
+        nodes.append(Node(kind, role, start, end, text))
+        if parent >= 0:
+            nodes[parent].children.append(nodes[-1])
+    return Syntax(nodes[0], comments, source)
 
 
 NO_SYNTAX = pack_syntax(Node(Kind.BLOCK, "", 0, 0), [])

@@ -7,7 +7,7 @@ from itertools import islice
 
 from codecairn.base.compression import decompress
 from codecairn.facts.files import File
-from codecairn.facts.syntax import NO_SYNTAX, Syntax
+from codecairn.facts.syntax import NO_SYNTAX, Syntax, unpack_syntax
 from codecairn.index.workers.pool import shared_pool
 from codecairn.index.workers.worker import Request
 
@@ -40,4 +40,4 @@ def syntaxes_of(files: Iterable[File]) -> Iterator[Syntax]:
             _kept.update(trees)
             while len(_kept) > _MOST_KEPT:
                 _kept.popitem(last=False)
-        yield from (Syntax(trees[file.digest], sources[file.digest]) for file in batch)
+        yield from (unpack_syntax(trees[file.digest], sources[file.digest]) for file in batch)

@@ -22,8 +22,8 @@ _LAYOUTS = {
 }
 
 
-def seal(symbols: list[Symbol], details: list[Detail], terms: list[Term]) -> None:
-    """Set each symbol's `key` and `shape`."""
+def seal(symbols: list[Symbol], details: list[Detail], terms: list[Term], first: int = 0) -> None:
+    """Set each symbol's `key` and `shape`. Those before `first` have theirs."""
     taken: dict[int, int] = {}
     for symbol in symbols:
         around = symbols[symbol.parent].key if symbol.parent >= 0 else 0
@@ -31,7 +31,7 @@ def seal(symbols: list[Symbol], details: list[Detail], terms: list[Term]) -> Non
         twins = taken[identity] = taken.get(identity, 0) + 1
         symbol.key = hash((identity, twins)) & ID_MASK
     known = {0: 0}
-    for symbol, detail in zip(symbols, details, strict=True):
+    for symbol, detail in zip(symbols[first:], details[first:], strict=True):
         declared = detail.type and _digest(detail.type, terms, symbols, known)
         shape = [symbol.flags, declared, detail.parameters is None, len(detail.bases)]
         for parameter in detail.parameters or ():

@@ -7,7 +7,7 @@ from itertools import chain
 from tree_sitter import Node, Tree
 
 from codecairn.facts.symbols import Facts
-from codecairn.facts.syntax import Syntax
+from codecairn.facts.syntax import Syntax, pack_syntax
 from codecairn.languages.hints import find_hints
 from codecairn.languages.keys import KeyReader, Keys, Parsed
 from codecairn.languages.pack import Pack
@@ -49,7 +49,7 @@ def extract_syntax(language: str, source: bytes) -> bytes:
     grammar, source, tree = parse_as(pack, source)
     if tree.root_node.has_error and pack.recover:
         source, tree = recover(grammar, source, tree)
-    return read_syntax(tree.root_node, source, pack.syntax)
+    return pack_syntax(*read_syntax(tree.root_node, source, pack.syntax))
 
 
 def syntax_errors(pack: Pack, source: bytes, tree: Tree) -> list[Node]:
@@ -90,7 +90,7 @@ def _add_keys(
     def syntax() -> Syntax:
         asking = [found[reader] for reader in readers if not reader.scans]
         near = sorted(chain(*asking)) if all(asking) else []
-        return Syntax(read_syntax(root, parsed, pack.syntax, near), parsed)
+        return Syntax(*read_syntax(root, parsed, pack.syntax, near), parsed)
 
     def is_text(offset: int) -> bool:
         if pack.is_configuration:

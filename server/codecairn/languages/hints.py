@@ -7,12 +7,16 @@ from typing import NamedTuple
 
 from codecairn.languages.keys import KeyReader
 
+#: A pattern seeks a fixed first byte quickly, but each takes a pass, and stops wherever its byte
+#: is. So a hint is sought by the first of these that it has: many hints share them, or code has
+#: few of them.
+_SOUGHT = b"._Vvk("
+
 
 class _Search(NamedTuple):
-    """For the hints that begin with one byte: a pattern seeks a fixed first byte quickly."""
-
     pattern: re.Pattern[bytes]
-    hints: list[tuple[bytes, KeyReader]]
+    #: Each with the place in it of the byte that is sought.
+    hints: list[tuple[bytes, int, KeyReader]]
 
 
 def find_hints(readers: tuple[KeyReader, ...], source: bytes) -> dict[KeyReader, list[int]]:
@@ -21,20 +25,22 @@ def find_hints(readers: tuple[KeyReader, ...], source: bytes) -> dict[KeyReader,
     for pattern, hints in _searches(readers):
         for match in pattern.finditer(source):
             at = match.start()
-            for hint, reader in hints:
-                if source.startswith(hint, at):
-                    found[reader].append(at)
+            for hint, place, reader in hints:
+                if at >= place and source.startswith(hint, at - place):
+                    found[reader].append(at - place)
     return found
 
 
 @lru_cache(maxsize=256)
 def _searches(readers: tuple[KeyReader, ...]) -> list[_Search]:
-    by_first: dict[bytes, list[tuple[bytes, KeyReader]]] = defaultdict(list)
+    by_byte: dict[bytes, list[tuple[bytes, int, KeyReader]]] = defaultdict(list)
     for reader in readers:
         for hint in map(str.encode, reader.hints):
-            by_first[hint[:1]].append((hint, reader))
+            place = next((hint.index(byte) for byte in _SOUGHT if byte in hint), 0)
+            by_byte[hint[place : place + 1]].append((hint, place, reader))
     searches = []
-    for first, hints in by_first.items():
-        rests = b"|".join(re.escape(hint[1:]) for hint, _ in hints)
-        searches.append(_Search(re.compile(re.escape(first) + b"(?=" + rests + b")"), hints))
+    for byte, hints in by_byte.items():
+        rests = (b"%s(?<=%s)" % (re.escape(h[at + 1 :]), re.escape(h)) for h, at, _ in hints)
+        pattern = b"%s(?=%s)" % (re.escape(byte), b"|".join(rests))
+        searches.append(_Search(re.compile(pattern), hints))
     return searches

@@ -9,7 +9,6 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
 from typing import NamedTuple
 from zlib import crc32
 
@@ -31,7 +30,7 @@ from codecairn.facts.symbols import (
     Site,
     Symbol,
 )
-from codecairn.facts.syntax import Kind, Node, Syntax
+from codecairn.facts.syntax import Kind, Node, Syntax, line_starts
 from codecairn.languages.digests import seal
 
 _LONGEST_KEY = 200
@@ -105,9 +104,17 @@ class Keys:
         """The statements that hold a reader's hint, within the definitions around them."""
         return self._parsed.syntax()
 
-    def scan(self, pattern: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
-        """The matches that begin in code. This is much cheaper than `syntax`."""
-        return (m for m in pattern.finditer(self.source) if not self._parsed.is_text(m.start()))
+    @cached_property
+    def line_starts(self) -> Sequence[int]:
+        return line_starts(self.source)
+
+    def scan(self, pattern: re.Pattern[bytes], respelled: bytes = b"") -> Iterator[re.Match[bytes]]:
+        """The matches that begin in code. This is much cheaper than `syntax`.
+
+        `respelled` is searched in place of the source, and must have the same offsets.
+        """
+        matches = pattern.finditer(respelled or self.source)
+        return (match for match in matches if not self._parsed.is_text(match.start()))
 
     def calls(self, *names: str) -> Iterator[Node]:
         """The calls and decorators in `syntax` whose last name is one of these."""
@@ -231,7 +238,7 @@ class Keys:
         return self._constants.get(node.text, "") if node.kind == Kind.NAME else ""
 
     def span_of(self, named: Symbol | Site) -> Span:
-        start = self._starts[named.line - 1] + named.column
+        start = self.line_starts[named.line - 1] + named.column
         return Span(start, start + len(named.name.encode()))
 
     def owner(self, at: Node | Span) -> int:
@@ -255,7 +262,7 @@ class Keys:
             if (space.name, key) not in defined:
                 self._symbol(space, key, at, 0, HIDDEN, 0)
         if len(self.symbols) > self._own:
-            seal(self.symbols, self.body.details, self.body.terms)
+            seal(self.symbols, self.body.details, self.body.terms, self._own)
         # What a key's value reads, that key reads: in `url: ${HOST}`, `url` reads `HOST`.
         holders = {
             line: index
@@ -296,7 +303,7 @@ class Keys:
         symbol = Symbol(key, space.kind, key, line, column, line, last, parent, flags | KEYED)
         symbol.space = key_space(space.name)
         if not flags & HIDDEN:
-            text = self.source[self._starts[line - 1] : self._starts[last] - 1]
+            text = self.source[self.line_starts[line - 1] : self.line_starts[last] - 1]
             shown = text.partition(b"\n")[0].strip()[:_LONGEST_SIGNATURE]
             symbol.signature = shown.decode(errors="ignore")
             symbol.content = crc32(b"".join(text[column:].split()))
@@ -332,12 +339,8 @@ class Keys:
         return Span(start, start + len(node.text.encode()) if opening else node.end)
 
     def _position(self, offset: int) -> tuple[int, int]:
-        line = bisect_right(self._starts, offset)
-        return line, offset - self._starts[line - 1]
-
-    @cached_property
-    def _starts(self) -> Sequence[int]:
-        return [0, *accumulate([len(line) + 1 for line in self.source.split(b"\n")])]
+        line = bisect_right(self.line_starts, offset)
+        return line, offset - self.line_starts[line - 1]
 
     @cached_property
     def _calls(self) -> list[tuple[Node, str]]:
@@ -366,7 +369,7 @@ class Keys:
     @cached_property
     def _owners(self) -> list[int]:
         """By line, the index of the narrowest symbol that the pack found around it."""
-        owners = [0] * (len(self._starts) + 1)
+        owners = [0] * (len(self.line_starts) + 1)
         own = enumerate(self.symbols[: self._own])
         for index, s in sorted(own, key=lambda pair: pair[1].start_line - pair[1].end_line):
             if not s.flags & HIDDEN and not (s.flags & LOCAL and s.kind in VALUE_KINDS):

@@ -1,15 +1,11 @@
 """Reads code that lies in pieces within a file, as a notebook's cells do."""
 
 from bisect import bisect_right
-from itertools import accumulate
 
 from codecairn.facts.symbols import HIDDEN, Facts
+from codecairn.facts.syntax import line_starts
 from codecairn.languages.pack import Pack
 from codecairn.languages.parsing import errors_in, parse
-
-
-def line_starts(source: bytes) -> list[int]:
-    return [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
 
 
 class Translation:

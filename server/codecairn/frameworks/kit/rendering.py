@@ -10,7 +10,6 @@ from codecairn.facts.symbols import CALLABLE_KINDS, Symbol, is_type
 from codecairn.facts.syntax import Kind, Node
 from codecairn.languages.keys import Keys, KeySpace, Span
 from codecairn.languages.packs.templates.scanning import closing
-from codecairn.languages.translation import line_starts
 
 
 def _space(name: str) -> KeySpace:
@@ -47,13 +46,13 @@ def literal(node: Node | None) -> str:
 
 
 def span_of(keys: Keys, symbol: Symbol) -> Span:
-    starts = line_starts(keys.source)
+    starts = keys.line_starts
     return Span(starts[symbol.start_line - 1], starts[symbol.end_line] - 1)
 
 
 def start_of(keys: Keys, symbol: Symbol) -> Span:
     """An empty span on a definition's line."""
-    start = line_starts(keys.source)[symbol.line - 1]
+    start = keys.line_starts[symbol.line - 1]
     return Span(start, start)
 
 

@@ -13,7 +13,7 @@ _VIA = "dotted path"
 _PATH = (
     rb"[a-z_]\w*+(?:(?:\.\w++){2,}+(?::\w+)?|\.[A-Z]\w*[a-z]\w*+|\.\w++:\w++|:(?:app|application))"
 )
-_QUOTED = re.compile(rb"""["'](%s)["']""" % _PATH)
+_QUOTED = re.compile(b'"(%s)"' % _PATH)
 _BARE = re.compile(rb"""(?<![^\s"'=,\[])(%s)(?=["',\]]|\s(?!\s*[=:])|\Z)""" % _PATH)
 _RUBY_CLASS = re.compile(rb"""\bclass: *["']?([A-Z]\w*(?:::\w+)*)(?![\w:.-])""")
 
@@ -29,7 +29,8 @@ def _refer(keys: Keys, found: re.Match[bytes], language: str) -> None:
 
 
 def _read_python(keys: Keys) -> None:
-    for found in keys.scan(_QUOTED):
+    # A pattern seeks one kind of quotation mark several times as quickly as either of two.
+    for found in keys.scan(_QUOTED, keys.source.replace(b"'", b'"')):
         _refer(keys, found, "")
 
 

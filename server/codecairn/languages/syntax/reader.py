@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from tree_sitter import Node as TreeNode
 
-from codecairn.facts.syntax import Kind, Node, pack_syntax
+from codecairn.facts.syntax import Kind, Node
 from codecairn.languages.syntax.shapes import STRING, Shape, Table, become, made_of
 
 _OTHER = Shape(Kind.OTHER)
@@ -17,8 +17,10 @@ _QUOTED = re.compile(rb"""([A-Za-z@$]*)(#*)("{3}|'{3}|["'`])(.*)\3\2""", re.DOTA
 _DELIMITERS = ("_start", "_end", "_quote", "_delimiter")
 
 
-def read_syntax(tree: TreeNode, source: bytes, table: Table, near: Sequence[int] = ()) -> bytes:
-    """The packed tree, for `Syntax`. With sorted offsets, only the statements that hold one."""
+def read_syntax(
+    tree: TreeNode, source: bytes, table: Table, near: Sequence[int] = ()
+) -> tuple[Node, list[tuple[int, int]]]:
+    """The root and the comments. With sorted offsets, only the statements that hold one."""
     root = Node(Kind.BLOCK, "", 0, len(source))
     comments: list[tuple[int, int]] = []
     made: list[tuple[Node, Shape]] = []
@@ -50,24 +52,23 @@ def read_syntax(tree: TreeNode, source: bytes, table: Table, near: Sequence[int]
         _regularise(node)
         if shape.then_call:
             shape.then_call(node, source)
-    return pack_syntax(root, sorted(comments))
+    return root, sorted(comments)
 
 
 def _children(
     node: TreeNode, shape: Shape, inherited: str, comments: list[tuple[int, int]]
 ) -> list[tuple[TreeNode, str]]:
     """The named children with their roles. Comments are noted and left out."""
-    named = []
+    roles, named, found = shape.roles, [], []
     for at, child in enumerate(node.named_children):
-        if "comment" in child.type:
+        if "comment" in (kind := child.type):
             comments.append((child.start_byte, child.end_byte))
-        elif child.type != "line_continuation":
-            named.append((child, node.field_name_for_named_child(at) if shape.roles else None))
-    roles, found = shape.roles, []
-    for at, (child, field) in enumerate(named):
+        elif kind != "line_continuation":
+            named.append((child, kind, node.field_name_for_named_child(at) if roles else None))
+    for at, (child, kind, field) in enumerate(named):
         role = shape.rest
         if roles:
-            by_name = roles.get(field or "") or roles.get(child.type)
+            by_name = roles.get(field or "") or roles.get(kind)
             role = by_name or roles.get(at) or roles.get(at - len(named)) or role
         if role != "dropped":
             found.append((child, inherited if role in ("", "inherited") else role))

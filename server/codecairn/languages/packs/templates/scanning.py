@@ -10,9 +10,9 @@ from codecairn.facts import templates
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.spaces import key_space
 from codecairn.facts.symbols import HIDDEN, KEYED, PRIVATE, REFERS, Detail, Site, Symbol
+from codecairn.facts.syntax import line_starts
 from codecairn.languages.packs.documents import add_elements
 from codecairn.languages.rules import Rules
-from codecairn.languages.translation import line_starts
 from codecairn.languages.walk.builder import Builder
 
 STRING = rb""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
