@@ -232,6 +232,12 @@ def pack(language: str, source: bytes, facts: Facts) -> Packed:
     return Packed(text_digest(language, source), language, head, body, text)
 
 
+def unpack(packed: Packed) -> tuple[bytes, Facts]:
+    """The text and the facts that were packed, as objects that nothing else holds."""
+    head = _HEAD.decode(decompress(packed.head))
+    return decompress(packed.text), Facts(head, unpack_body(packed.body))
+
+
 def text_digest(language: str, source: bytes) -> bytes:
     return blake2b(source, digest_size=16, key=language.encode()).digest()
 

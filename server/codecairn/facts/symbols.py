@@ -148,6 +148,7 @@ class Body(Declarations, array_like=True, gc=False):
     """The facts that are unpacked on demand."""
 
     sites: list[Site]
+    pieces: bytes = b""  # of a large file, what lets `languages.reuse` spare work after an edit
 
 
 class Facts(Struct, gc=False):

@@ -48,6 +48,8 @@ class Overlays:
                 continue
             if shown is not None and shown.unsaved and shown.digest == digest:
                 return shown
+            if shown is not None and request.can_reuse:
+                request.earlier = self._last_good.get(path) or shown.packed
             file = parse(path, request)
             if file is not None:
                 file.unsaved = True

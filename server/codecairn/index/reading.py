@@ -140,6 +140,10 @@ class Reader:
                 digests[path] = digest
         found: dict[bytes, Packed | str] = dict(self._saved(list(digests.values())))
         missing = {digest: wanted[path] for path, digest in digests.items() if digest not in found}
+        # Fetching an earlier version may take the graph's lock, which a bulk read must not.
+        for path in () if in_bulk else digests.keys() & known.keys():
+            if digests[path] in missing and wanted[path].can_reuse and (file := known[path].file):
+                wanted[path].earlier = file.packed
         parsed = shared_pool().parse(list(missing.values()))
         self.parses += len(parsed)
         found.update(zip(missing, parsed, strict=True))

@@ -16,7 +16,7 @@ from codecairn.facts.symbols import Declarations, Detail, Symbol
 _DIGEST_MASK = (1 << 32) - 1
 _IN_PROGRESS = 1  # what a cycle through a forward reference sees
 #: For each kind of term, its tag and the annotation of each of its fields.
-_LAYOUTS = {
+LAYOUTS = {
     kind: (kind.__struct_config__.tag, tuple(kind.__annotations__.values()))
     for kind in get_args(Term)
 }
@@ -67,7 +67,7 @@ def _digest(expr: Expr, terms: list[Term], symbols: list[Symbol], known: dict[Ex
         term = terms[current]
         known.setdefault(current, _IN_PROGRESS)
         height = len(stack)
-        tag, annotations = _LAYOUTS[type(term)]
+        tag, annotations = LAYOUTS[type(term)]
         parts = [tag]
         for annotation, operand in zip(annotations, astuple(term), strict=False):
             if annotation == "str":

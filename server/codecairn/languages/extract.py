@@ -2,45 +2,81 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain
+from functools import cache, partial
+from typing import NamedTuple
 
+from msgspec.msgpack import encode
 from tree_sitter import Node, Tree
 
 from codecairn.facts.symbols import Facts
 from codecairn.facts.syntax import Syntax, pack_syntax
-from codecairn.languages.hints import find_hints
+from codecairn.languages.hints import Hinted, hinted
 from codecairn.languages.keys import KeyReader, Keys, Parsed
 from codecairn.languages.pack import Pack
 from codecairn.languages.parsing import errors_in, parse, parse_past_gaps, recover
 from codecairn.languages.registry import packs
+from codecairn.languages.reuse.pieces import LARGE_BYTES, Pieces
+from codecairn.languages.reuse.unchanged import Unchanged
+from codecairn.languages.reuse.walking import walk_pieces
 from codecairn.languages.syntax.reader import read_syntax
 
 _TEXT = re.compile(r"comment|string_(?:content|fragment)|raw_string|heredoc_content")
 
 
+class Earlier(NamedTuple):
+    """Another version of a file, in the same language. Extraction uses its facts up."""
+
+    source: bytes
+    facts: Facts
+
+
 def extract(
-    language: str, source: bytes, readers: Sequence[KeyReader] = (), path: str = ""
+    language: str,
+    source: bytes,
+    readers: Sequence[KeyReader] = (),
+    path: str = "",
+    earlier: Earlier | None = None,
 ) -> Facts:
-    """`source` is UTF-8 with `\\n` line ends. Only the readers of keys are told the path."""
-    pack = packs()[language]
-    written = source
+    """`source` is UTF-8 with `\\n` line ends. Only the readers of keys are told the path.
+
+    An earlier version spares work, and has no bearing on the result.
+    """
+    pack, written = packs()[language], source
+    in_pieces = has_pieces(language, source)
+    if in_pieces and earlier and earlier.facts.body.pieces:
+        wanted = hinted(readers, source)
+        unchanged = Unchanged(source, wanted.near, *earlier)
+        tree = unchanged.parse(prepared(pack, source)[0])
+        if facts := _read_pieces(pack, source, tree, wanted, path, unchanged):
+            return facts
     grammar, source, tree = parse_as(pack, source)
+    is_sound = in_pieces and source is written and not tree.root_node.has_error
+    if is_sound and (facts := _read_pieces(pack, source, tree, hinted(readers, source), path)):
+        return facts
     errors = syntax_errors(pack, source, tree)
     if errors and pack.recover:
         source, tree = recover(grammar, source, tree)
+    root = tree.root_node
     if pack.walk_written:
-        facts = pack.walk_written(grammar, source, pack.rules, tree.root_node, written)
+        facts = pack.walk_written(grammar, source, pack.rules, root, written)
     else:
-        facts = pack.walker(grammar, source, pack.rules, tree.root_node)
-    if readers:
-        # The text around a template's code holds no keys.
-        written = source if pack.is_template else written
-        _add_keys(facts, pack, written, source, tree, readers, path)
+        facts = pack.walker(grammar, source, pack.rules, root)
+    # The text around a template's code holds no keys.
+    written = source if pack.is_template else written
+    wanted = hinted(readers, written)
+    is_text = partial(_is_commented, written) if pack.is_configuration else partial(_is_text, root)
+    parsed = Parsed(partial(_syntax, pack, root, source, wanted.near), is_text)
+    _add_keys(facts, written, path, wanted.readers, parsed)
     if errors:
         facts.head.errors = len(errors)
         cause = "syntax error" if pack.recover else "syntax error, or syntax the grammar lacks,"
         facts.head.problem = f"{cause} near line {errors[0].start_point[0] + 1}"
     return facts
+
+
+def has_pieces(language: str, source: bytes) -> bool:
+    """Whether an earlier version of a source can be of use."""
+    return len(source) >= LARGE_BYTES and packs()[language].piecewise is not None
 
 
 def extract_syntax(language: str, source: bytes) -> bytes:
@@ -71,34 +107,66 @@ def prepared(pack: Pack, source: bytes) -> tuple[str, bytes]:
     return grammar, pack.prepare(source) if pack.prepare else source
 
 
-def _add_keys(
-    facts: Facts,
+def _read_pieces(
     pack: Pack,
     source: bytes,
-    parsed: bytes,
     tree: Tree,
-    readers: Sequence[KeyReader],
+    wanted: Hinted,
     path: str,
-) -> None:
-    wanted = tuple(reader for reader in readers if reader.needs.encode() in source)
-    found = find_hints(wanted, source)
-    readers = [reader for reader in wanted if found[reader] or not reader.hints]
-    if not readers:
-        return
-    root = tree.root_node
+    unchanged: Unchanged | None = None,
+) -> Facts | None:
+    """The tree may lack the gaps of the unchanged pieces. None if it is then not enough."""
+    assert pack.piecewise
+    grammar, root = prepared(pack, source)[0], tree.root_node
+    if root.has_error:
+        return None
+    functions = {found.node.start_byte: found for found in pack.piecewise.functions(root)}
+    if unchanged and not unchanged.are_among(functions):
+        return None
+    walker = pack.piecewise.handlers.walker(grammar, source, pack.rules)
+    pieces = walk_pieces(walker, root, functions, unchanged)
+    facts: Facts = walker.finish()
+    whole = cache(lambda: parse(grammar, source).root_node if unchanged else root)
+    answers: dict[int, bool] = {}
 
     def syntax() -> Syntax:
-        asking = [found[reader] for reader in readers if not reader.scans]
-        near = sorted(chain(*asking)) if all(asking) else []
-        return Syntax(*read_syntax(root, parsed, pack.syntax, near), parsed)
+        return _syntax(pack, root if wanted.near else whole(), source, wanted.near)
 
     def is_text(offset: int) -> bool:
-        if pack.is_configuration:
-            return source[source.rfind(b"\n", 0, offset) + 1 : offset].lstrip().startswith(b"#")
-        node = root.descendant_for_byte_range(offset, offset + 1)
-        return node is not None and _TEXT.search(node.type) is not None
+        if unchanged is None or (before := unchanged.earlier_offset(offset)) is None:
+            answer = _is_text(root, offset)
+        elif (known := unchanged.was_text(before)) is None:
+            answer = _is_text(whole(), offset)
+        else:
+            answer = known
+        return answers.setdefault(offset, answer)
 
-    keys = Keys(facts, source, path, Parsed(syntax, is_text))
+    key_sites = _add_keys(facts, source, path, wanted.readers, Parsed(syntax, is_text))
+    if not facts.head.problem:
+        facts.body.pieces = encode(Pieces(pieces, key_sites, answers))
+    return facts
+
+
+def _add_keys(
+    facts: Facts, source: bytes, path: str, readers: list[KeyReader], parsed: Parsed
+) -> list[int]:
+    """Gives the positions of the sites that were added."""
+    if not readers:
+        return []
+    keys = Keys(facts, source, path, parsed)
     for reader in readers:
         reader.read(keys)
-    keys.finish()
+    return keys.finish()
+
+
+def _syntax(pack: Pack, root: Node, source: bytes, near: list[int]) -> Syntax:
+    return Syntax(*read_syntax(root, source, pack.syntax, near), source)
+
+
+def _is_text(root: Node, offset: int) -> bool:
+    node = root.descendant_for_byte_range(offset, offset + 1)
+    return node is not None and _TEXT.search(node.type) is not None
+
+
+def _is_commented(source: bytes, offset: int) -> bool:
+    return source[source.rfind(b"\n", 0, offset) + 1 : offset].lstrip().startswith(b"#")

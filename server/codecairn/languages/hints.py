@@ -2,7 +2,9 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from codecairn.languages.keys import KeyReader
@@ -19,7 +21,23 @@ class _Search(NamedTuple):
     hints: list[tuple[bytes, int, KeyReader]]
 
 
-def find_hints(readers: tuple[KeyReader, ...], source: bytes) -> dict[KeyReader, list[int]]:
+class Hinted(NamedTuple):
+    """The readers that may find something in a source."""
+
+    readers: list[KeyReader]
+    #: The sorted offsets around which they need its syntax. Without any, they may need all of it.
+    near: list[int]
+
+
+def hinted(readers: Sequence[KeyReader], source: bytes) -> Hinted:
+    wanted = tuple(reader for reader in readers if reader.needs.encode() in source)
+    found = _find_hints(wanted, source)
+    active = [reader for reader in wanted if found[reader] or not reader.hints]
+    asking = [found[reader] for reader in active if not reader.scans]
+    return Hinted(active, sorted(chain(*asking)) if all(asking) else [])
+
+
+def _find_hints(readers: tuple[KeyReader, ...], source: bytes) -> dict[KeyReader, list[int]]:
     """For each reader, the offsets at which one of its hints begins."""
     found: dict[KeyReader, list[int]] = {reader: [] for reader in readers}
     for pattern, hints in _searches(readers):

@@ -9,6 +9,8 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 from zlib import crc32
 
@@ -36,6 +38,7 @@ from codecairn.languages.digests import seal
 _LONGEST_KEY = 200
 _LONGEST_SIGNATURE = 160
 _OPENING = re.compile(rb"""[A-Za-z@$]{0,2}["'`]+|:["']?""")
+_LINE, _PLACE = attrgetter("line"), attrgetter("line", "column")
 
 
 class KeySpace(NamedTuple):
@@ -256,7 +259,8 @@ class Keys:
         name = definition.name_node
         return self._symbols_at.get(self._position(name.start), 0) if name else 0
 
-    def finish(self) -> None:
+    def finish(self) -> list[int]:
+        """Gives the positions of the sites that were added."""
         defined = {(space, key) for space, key, _ in self._defined}
         for (space, key), at in self._wanted.items():
             if (space.name, key) not in defined:
@@ -274,15 +278,19 @@ class Keys:
             term, holder = self.body.terms[site.expr], holders.get(site.line, 0)
             if type(term) is op.Key and term.access == READ and not site.owner:
                 site.owner = holder if self.symbols[holder].name != term.name else 0
-        # Sites are in the order of evaluation, so each goes after those of its line.
-        later = sorted(self._sites, key=lambda site: (site.line, site.column), reverse=True)
-        if later:
-            merged = []
-            for site in self.body.sites:
-                while later and later[-1].line < site.line:
-                    merged.append(later.pop())
-                merged.append(site)
-            self.body.sites = merged + later[::-1]
+        return self._merge_sites() if self._sites else []
+
+    def _merge_sites(self) -> list[int]:
+        """Sites are in the order of evaluation, so each goes after those of its line."""
+        sites, positions, taken = self.body.sites, [], 0
+        reached = [*accumulate(map(_LINE, sites), max)]
+        merged: list[Site] = []
+        for site in sorted(self._sites, key=_PLACE, reverse=True)[::-1]:
+            merged += sites[taken : (taken := bisect_right(reached, site.line))]
+            positions.append(len(merged))
+            merged.append(site)
+        self.body.sites = merged + sites[taken:]
+        return positions
 
     def _symbol(
         self,

@@ -9,6 +9,7 @@ from tree_sitter import Node
 from codecairn.facts.symbols import Facts
 from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.conventions import Conventions
+from codecairn.languages.reuse.pieces import Piecewise
 from codecairn.languages.rules import Rules
 from codecairn.languages.syntax.shapes import Table, table
 
@@ -36,6 +37,8 @@ class Pack:
     walker: WalkTree
     #: Takes the place of `walker` if the source as it was before `prepare` is needed too.
     walk_written: Callable[[str, bytes, Rules, Node, bytes], Facts] | None = None
+    #: With this, an edit of a large file has only the changed functions read again.
+    piecewise: Piecewise | None = None
     rules: Rules
     #: How its literals, calls and branches are read. The default knows the usual types of node.
     syntax: Table = field(default_factory=table)

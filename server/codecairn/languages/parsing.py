@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 from typing import Any, cast
 
-from tree_sitter import Language, Node, Parser, Tree
+from tree_sitter import Language, Node, Parser, Range, Tree
 
 from codecairn.languages.grammar_gaps import GAPS, Gap
 from codecairn.languages.texts import spaces
@@ -33,8 +34,9 @@ def _packed_grammar(name: str) -> Language:
     return get_language(cast(Any, name))
 
 
-def parse(grammar: str, source: bytes) -> Tree:
-    return Parser(load_grammar(grammar)).parse(source)
+def parse(grammar: str, source: bytes, ranges: Sequence[Range] = ()) -> Tree:
+    """With ranges, the rest of the source is skipped."""
+    return Parser(load_grammar(grammar), included_ranges=list(ranges) or None).parse(source)
 
 
 def parse_by_packed_grammar(grammar: str, source: bytes) -> Tree:

@@ -16,11 +16,11 @@ from typing import BinaryIO
 from msgspec import Struct, structs
 from msgspec.msgpack import Decoder, encode
 
-from codecairn.facts.files import File, Packed, pack, text_digest
+from codecairn.facts.files import File, Packed, pack, text_digest, unpack
 from codecairn.files.secrets import without_secrets
 from codecairn.frameworks import conventions_for, key_readers
 from codecairn.index.saved.packing import pack_resolution
-from codecairn.languages.extract import extract, extract_syntax
+from codecairn.languages.extract import Earlier, extract, extract_syntax, has_pieces
 from codecairn.languages.mending import mend
 from codecairn.languages.registry import dialect_of, grammar_problem, packs
 from codecairn.resolve.linker import Batch
@@ -39,11 +39,17 @@ class Request(Struct, array_like=True, gc=False):
     source: bytes
     good: bytes | None = None  # the last version that parsed, to mend this one with
     path: str = ""  # only where it has a bearing on the facts, so that other files share theirs
+    earlier: Packed | None = None  # another version, whose unchanged parts need not be read again
 
     @property
     def digest(self) -> bytes:
         marked = f"{self.path}\0".encode(errors="replace") if self.path else b""
         return text_digest(self.language, marked + self.source)
+
+    @property
+    def can_reuse(self) -> bool:
+        """Whether `earlier` is worth fetching."""
+        return has_pieces(self.language, self.source)
 
 
 def request_for(path: str, language: str, text: str, good: bytes | None = None) -> Request:
@@ -168,7 +174,12 @@ def _facts(request: Request) -> Packed:
     read = partial(
         extract, language, readers=key_readers(language, request.path), path=request.path
     )
-    facts = read(source) if request.good is None else mend(language, request.good, source, read)
+    if request.good is not None:
+        facts = mend(language, request.good, source, read)
+    elif request.earlier is not None and request.earlier.language == language:
+        facts = read(source, earlier=Earlier(*unpack(request.earlier)))
+    else:
+        facts = read(source)
     packed = pack(language, source, facts)
     return structs.replace(packed, digest=request.digest) if request.path else packed
 

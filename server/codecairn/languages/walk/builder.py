@@ -67,7 +67,10 @@ class Builder:
         self.returns: list[Expr] = []
         #: As `Facts.reads`.
         self.reads: dict[int, Expr] = {}
-        self._locals: dict[int, list[dict[str, Expr]]] = {}
+        #: As `Facts.locals`.
+        self.locals: dict[int, list[dict[str, Expr]]] = {}
+        #: Set where a function reads or changes what lies outside it, such as its class's fields.
+        self.reaches_out = False
         self._assigns = False
 
     @property
@@ -229,7 +232,7 @@ class Builder:
         yield
         self.scopes.close(scope)
         if is_function:
-            self._locals[symbol.index] = self.scopes.closed[first_closed:]
+            self.locals[symbol.index] = self.scopes.closed[first_closed:]
         self.owner, self.parent, self.type, self.scopes.context, self.returns = saved
 
     @contextmanager
@@ -338,7 +341,7 @@ class Builder:
         for symbol in self.symbols:
             symbol.index = 0  # a field at its default takes no room when packed
         head = Head(self.symbols, self.package, problem=self.problem, flows=flows)
-        return Facts(head, Body(self.terms, self.details, self.sites), self._locals, self.reads)
+        return Facts(head, Body(self.terms, self.details, self.sites), self.locals, self.reads)
 
     def _mark_extending(self) -> None:
         terms = self.terms if self.rules.untyped and b"super" in self.source else ()

@@ -45,9 +45,12 @@ class HandlerTable(Generic[W]):
     def walk(
         self, grammar: str, source: bytes, rules: Rules, root: Node, written: bytes = b""
     ) -> Facts:
-        walker = self.context(Setup(_dispatch(self, grammar), grammar, source, rules, written))
+        walker = self.walker(grammar, source, rules, written)
         walker.visit(root)
         return walker.finish()
+
+    def walker(self, grammar: str, source: bytes, rules: Rules, written: bytes = b"") -> W:
+        return self.context(Setup(_dispatch(self, grammar), grammar, source, rules, written))
 
 
 @cache

@@ -15,6 +15,8 @@ class Terms:
 
     def __init__(self) -> None:
         self.terms: list[Term] = [op.Nothing()]
+        #: Each number given out, for `languages.reuse`.
+        self.asked: list[Expr] = []
         self._numbers: dict[Term, Expr] = {self.terms[0]: UNKNOWN}
 
     def term(self, term: Term) -> Expr:
@@ -23,10 +25,12 @@ class Terms:
         expr = self._numbers.setdefault(term, following)
         if expr == following:
             self.terms.append(term)
+        self.asked.append(expr)
         return expr
 
     def placeholder(self) -> Expr:
         """Stands for a value that `settle` gives later."""
+        self.asked.append(len(self.terms))
         self.terms.append(op.Same(UNKNOWN))
         return len(self.terms) - 1
 

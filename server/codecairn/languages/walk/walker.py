@@ -58,7 +58,7 @@ class Walker(Builder):
         self.contextual = table.contextual
         #: The type that the innermost function or lambda is declared to return.
         self.wanted = UNKNOWN
-        self._handlers, self._ladders = table.handlers, table.ladders
+        self.handlers, self._ladders = table.handlers, table.ladders
         self._chains = table.chains
         self._depth = 0
         self._expected: dict[int, Expr] = {}
@@ -73,7 +73,7 @@ class Walker(Builder):
         if depth > _SHALLOW:
             return self._visit_deep(node)
         self._depth = depth + 1
-        expr = self._handlers[node.kind_id](self, node)
+        expr = self.handlers[node.kind_id](self, node)
         self._depth = depth
         return expr or UNKNOWN
 
@@ -83,7 +83,7 @@ class Walker(Builder):
         if depth > _SHALLOW:
             return [self._visit_deep(node) for node in nodes]
         self._depth = depth + 1
-        handlers, values = self._handlers, []
+        handlers, values = self.handlers, []
         for node in nodes:
             values.append(handlers[node.kind_id](self, node) or UNKNOWN)
         self._depth = depth
@@ -183,7 +183,7 @@ class Walker(Builder):
         waiting, site_count = [node], len(self.sites)
         while waiting:
             try:
-                value = self._handlers[waiting[-1].kind_id](self, waiting[-1])
+                value = self.handlers[waiting[-1].kind_id](self, waiting[-1])
             except _LeftSideFirst as stopped:
                 del self.sites[site_count:]
                 waiting.append(stopped.node)
