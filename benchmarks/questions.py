@@ -1,8 +1,8 @@
 """How often `code_search` answers a plain-words question in its first five matches.
 
-    scripts/bench questions [SET ...] [--projects FOLDER] [--explain]
+    scripts/bench questions [SET ...] [--explain]
 
-The pinned corpora are fetched. FOLDER holds the other projects that the sets name.
+Projects are fetched on first use: those of the accuracy benchmark, and of questions/projects.json.
 """
 
 import json
@@ -16,14 +16,14 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.corpora import CACHE, corpus
+from benchmarks.corpora import MANIFEST, corpus
 
 from codecairn.tools.calling import call_tool
 from codecairn.workspace.host import Host
 from codecairn.workspace.session import Session
 
 SETS = Path(__file__).with_suffix("")
-PINNED = SETS.with_name("accuracy") / "corpora.json"
+PROJECTS = SETS / "projects.json"
 FIRST = 5
 LOOKED_AT = 50
 
@@ -42,25 +42,20 @@ class Outcome(NamedTuple):
 def main() -> None:
     parser = ArgumentParser(prog="scripts/bench questions", description=__doc__.split("\n")[0])
     parser.add_argument("sets", nargs="*", default=sorted(p.stem for p in SETS.glob("*.toml")))
-    parser.add_argument("--projects", type=Path, default=CACHE, help="a folder for each project")
     parser.add_argument("--explain", action="store_true", help="list the questions that it missed")
     args = parser.parse_args()
-    pinned = json.loads(PINNED.read_text("utf-8"))
+    own_projects = json.loads(PROJECTS.read_text("utf-8"))
     with tempfile.TemporaryDirectory() as home, closing(Host()) as host:
         os.environ.setdefault("CODECAIRN_HOME", home)
         for name in args.sets:
             every: list[Outcome] = []
             tables = tomllib.loads((SETS / f"{name}.toml").read_text("utf-8"))
             for project, labels in tables.items():
-                root = corpus(project) if project in pinned else args.projects / project
-                if not root.is_dir():
-                    print(f"{name}: {project} is left out, as {root} does not exist")
-                    continue
+                root = corpus(project, PROJECTS if project in own_projects else MANIFEST)
                 outcomes = list(ask(host, root, labels))
                 report(f"{name}: {project}", outcomes, args.explain)
                 every += outcomes
-            if every:
-                report(f"{name}: all", every, explain=False)
+            report(f"{name}: all", every, explain=False)
 
 
 def ask(host: Host, root: Path, labels: dict[str, str]) -> Iterator[Outcome]:
@@ -81,7 +76,8 @@ def report(title: str, outcomes: list[Outcome], explain: bool) -> None:
     print(
         f"{title:24} first {FIRST}: {answered}/{count} ({answered / count:.0%})"
         f"  first: {sum(outcome.rank == 1 for outcome in outcomes)}"
-        f"  mean reciprocal rank: {reciprocal:.2f}"
+        f"  mean reciprocal rank: {reciprocal:.2f}",
+        flush=True,
     )
     for outcome in outcomes:
         if explain and not outcome.is_answered:
