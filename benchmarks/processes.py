@@ -7,27 +7,43 @@ import os
 import resource
 import signal
 import subprocess
+import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 _PR_SET_CHILD_SUBREAPER = 36
+_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_GRACE_SECONDS = 10
 
 
-def adopt_orphans() -> None:
-    """A server that detaches itself stays below this process, and so is measured and ended."""
+@contextlib.contextmanager
+def supervising() -> Iterator[None]:
+    """Ends every process that was started within, also when this one is interrupted or told to end.
+
+    A server that detaches itself stays below this process, and so is measured and ended too.
+    """
     ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    for number in _ENDING_SIGNALS:
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
+    try:
+        yield
+    finally:
+        # A second Ctrl-C must not cut the clean-up short.
+        for number in _ENDING_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
+        end_all()
 
 
 def descendants() -> dict[int, int]:
-    """The resident bytes of each live process below this one."""
+    """The resident bytes of each process below this one."""
     children: dict[int, list[tuple[int, int]]] = {}
     for pid in filter(str.isdigit, os.listdir("/proc")):
         with contextlib.suppress(OSError, IndexError):
             stat = Path("/proc", pid, "stat").read_text().rpartition(")")[2].split()
-            if stat[0] != "Z":
-                resident = int(stat[21]) * resource.getpagesize()
-                children.setdefault(int(stat[1]), []).append((int(pid), resident))
+            resident = int(stat[21]) * resource.getpagesize()
+            children.setdefault(int(stat[1]), []).append((int(pid), resident))
     found: dict[int, int] = {}
     queue = [os.getpid()]
     for parent in queue:
@@ -41,16 +57,22 @@ def memory_mb() -> float:
 
 
 def end_all() -> None:
-    for how in (signal.SIGTERM, signal.SIGKILL):
-        for pid in descendants():
+    """Returns once every process below this one has ended and been reaped.
+
+    One that is not reaped keeps its id. codegraph would take it for the live holder of its lock,
+    and start without watching the files.
+    """
+    deadline, told = time.monotonic() + _GRACE_SECONDS, set[int]()
+    while left := descendants().keys():
+        is_late = time.monotonic() > deadline
+        for pid in left if is_late else left - told:
             with contextlib.suppress(ProcessLookupError):
-                os.kill(pid, how)
-        deadline = time.monotonic() + 10
-        while descendants() and time.monotonic() < deadline:
-            time.sleep(0.05)
-    with contextlib.suppress(ChildProcessError):
-        while os.waitpid(-1, os.WNOHANG)[0]:
-            pass
+                os.kill(pid, signal.SIGKILL if is_late else signal.SIGTERM)
+        told |= left
+        time.sleep(0.02)
+        with contextlib.suppress(ChildProcessError):
+            while os.waitpid(-1, os.WNOHANG)[0]:
+                pass
 
 
 class Client:

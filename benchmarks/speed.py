@@ -12,18 +12,18 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.contenders import Call, Codecairn, Codegraph, Contender
 from benchmarks.corpora import CHECKOUT, CODECAIRN, corpus
-from benchmarks.processes import Client, adopt_orphans, end_all, memory_mb
+from benchmarks.processes import Client, end_all, memory_mb, supervising
 
 Figures = dict[str, float]
 Sample = list[tuple[str, str]]  # names and their files
 
 SAMPLED_SYMBOLS = 400
-LAUNCH = "Launch to first answer from a saved index, s"
+FLOOR = "The floor, s"
 LAUNCHES = 3
 MANY_EDITS = 1000
 CHANGED_FILES = 10
@@ -48,34 +48,44 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3, help="rounds; the median counts")
     args = parser.parse_args()
     source = corpus(args.corpus)
-    adopt_orphans()
     floor = [sys.executable, "-m", "benchmarks.floor", str(source)]
     lines = int(subprocess.check_output(floor, cwd=CHECKOUT))
-    print(f"{source.name}: {lines:,} lines, {os.cpu_count()} cores\n")
-    rounds: dict[str, list[Figures]] = {}
-    sample: Sample = []
-    with tempfile.TemporaryDirectory(prefix="bench") as scratch:
-        try:
-            kinds = (Codecairn, Codegraph)[: 1 + args.codegraph]
-            contenders = [make(source, Path(scratch, make.__name__)) for make in kinds]
-            # They take turns, as a shared machine's speed drifts from minute to minute.
-            for contender in contenders * args.runs:
-                figures = indexing(contender, floor)
-                sample = sample or sample_symbols(contender)
-                figures |= serving(contender, sample)
-                figures["Launch, times the floor"] = figures[LAUNCH] / figures["The floor, s"]
-                rounds.setdefault(contender.name, []).append(figures)
-                print(f"{contender.name}: {json.dumps(figures)}", file=sys.stderr)
-            columns = {name: medians(figures) for name, figures in rounds.items()}
-            own = contenders[0]
-            columns[own.name] |= diffs(own, sample)
-            columns[own.name] |= endurance(own, sample) | status_while_indexing(own)
-        finally:
-            end_all()
-    print(f"| | {' | '.join(columns)} |\n| --- |{' --: |' * len(columns)}")
-    for label in columns[Codecairn.name]:
-        cells = (shown(figures[label]) if label in figures else "" for figures in columns.values())
-        print(f"| {label} | {' | '.join(cells)} |")
+    print(f"{source.name}: {lines:,} lines, {os.cpu_count()} cores\n", flush=True)
+    table, sample = Table(), Sample()
+    with tempfile.TemporaryDirectory(prefix="bench") as scratch, supervising():
+        kinds = (Codecairn, Codegraph)[: 1 + args.codegraph]
+        contenders = [make(source, Path(scratch, make.__name__)) for make in kinds]
+        # They take turns, as a shared machine's speed drifts from minute to minute.
+        for contender in contenders * args.runs:
+            table.add(contender, cold := indexing(contender, floor))
+            sample = sample or sample_symbols(contender)
+            for figures in serving(contender, sample, cold[FLOOR]):
+                table.add(contender, figures)
+        own = contenders[0]
+        table.add(own, diffs(own, sample))
+        table.add(own, endurance(own, sample))
+        table.add(own, status_while_indexing(own))
+    table.show()
+
+
+class Table:
+    """Figures go to standard error as they come, and their medians to standard output at last."""
+
+    def __init__(self) -> None:
+        self._columns: dict[str, dict[str, list[float]]] = {}
+
+    def add(self, contender: Contender, figures: Figures) -> None:
+        column = self._columns.setdefault(contender.name, {})
+        for label, value in figures.items():
+            column.setdefault(label, []).append(value)
+            print(f"{contender.name}: {label}: {shown(value)}", file=sys.stderr, flush=True)
+
+    def show(self) -> None:
+        columns = self._columns.values()
+        print(f"| | {' | '.join(self._columns)} |\n| --- |{' --: |' * len(columns)}")
+        for label in dict.fromkeys(label for column in columns for label in column):
+            cells = (shown(statistics.median(c[label])) if label in c else "" for c in columns)
+            print(f"| {label} | {' | '.join(cells)} |")
 
 
 def indexing(contender: Contender, floor: list[str]) -> Figures:
@@ -93,7 +103,7 @@ def indexing(contender: Contender, floor: list[str]) -> Figures:
         sys.exit(f"{contender.name} failed to index, with status {process.returncode}")
     size = sum(file.stat().st_size for file in contender.store().rglob("*") if file.is_file())
     return {
-        "The floor, s": parsing,
+        FLOOR: parsing,
         "Cold index, s": seconds,
         "Cold index, times the floor": seconds / parsing,
         "Peak memory while indexing, MB": peak,
@@ -118,7 +128,7 @@ def sample_symbols(contender: Contender) -> Sample:
     return ranked[:: max(1, len(ranked) // SAMPLED_SYMBOLS)][:SAMPLED_SYMBOLS]
 
 
-def serving(contender: Contender, sample: Sample) -> Figures:
+def serving(contender: Contender, sample: Sample, floor: float) -> Iterator[Figures]:
     def first_answer() -> None:
         name = sample[0][0]
         assert contender.is_hit(contender.connect().call(*contender.search(name)), name)
@@ -127,40 +137,41 @@ def serving(contender: Contender, sample: Sample) -> Figures:
         end_all()
         return timed(first_answer)
 
-    figures = {LAUNCH: median(from_saved_index)}
+    launch = median(from_saved_index)
+    yield {
+        "Launch to first answer from a saved index, s": launch,
+        "Launch, times the floor": launch / floor,
+    }
     end_all()
     client = contender.connect()
     client.call(*contender.search(sample[0][0]))
-    figures["The first list of callers after a launch, s"] = timed(
-        client.call, *contender.callers(*sample[len(sample) // 2])
-    )
+    first = timed(client.call, *contender.callers(*sample[len(sample) // 2]))
+    yield {"The first list of callers after a launch, s": first}
     time.sleep(SETTLING_SECONDS)
     for label, calls in (
         ("Search", [contender.search(name) for name, _ in sample]),
         ("Callers", [contender.callers(name, file) for name, file in sample]),
     ):
         times = latencies(client, calls)
-        figures[f"{label}, median, ms"] = statistics.median(times)
-        figures[f"{label}, p95, ms"] = p95(times)
-    figures["Memory while serving, MB"] = memory_mb()
+        yield {f"{label}, median, ms": statistics.median(times), f"{label}, p95, ms": p95(times)}
+    yield {"Memory while serving, MB": memory_mb()}
+    yield from writes(contender, client, sample)
+    yield {"Launch to first answer with the server running, s": median(lambda: timed(first_answer))}
+    end_all()
+
+
+def writes(contender: Contender, client: Client, sample: Sample) -> Iterator[Figures]:
     for kind, files in edited_files(contender, sample).items():
-        # A program that has stopped seeing writes would cost a long wait for each further one.
-        if math.inf in figures.values():
-            break
-        delays: list[float] = []
+        label, delays = f"Write {kind}, then a right answer, ms", []
         for file in files:
             time.sleep(contender.edit_pause)
             delays.append(write_and_find(contender, client, file) * 1000)
+            # A program that has stopped seeing writes would cost a long wait for each further one.
             if delays[-1] == math.inf:
-                delays = [math.inf]
-                break
+                yield {label: math.inf}
+                return
         lengths = ((contender.root / file).read_bytes().count(b"\n") for file in files)
-        figures[f"Write {kind}, then a right answer, ms"] = statistics.median(delays)
-        figures[f"Lines in {kind}"] = statistics.median(lengths)
-    running = median(lambda: timed(first_answer))
-    figures["Launch to first answer with the server running, s"] = running
-    end_all()
-    return figures
+        yield {label: statistics.median(delays), f"Lines in {kind}": statistics.median(lengths)}
 
 
 def edited_files(contender: Contender, sample: Sample) -> dict[str, list[str]]:
@@ -263,10 +274,6 @@ def timed(work: Callable[..., object], *arguments: object) -> float:
 
 def median(measure: Callable[[], float]) -> float:
     return statistics.median(measure() for _ in range(LAUNCHES))
-
-
-def medians(rounds: Sequence[Figures]) -> Figures:
-    return {label: statistics.median(figures[label] for figures in rounds) for label in rounds[0]}
 
 
 def p95(times: Sequence[float]) -> float:
