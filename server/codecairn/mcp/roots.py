@@ -3,8 +3,9 @@
 from contextlib import suppress
 
 import anyio
-from mcp import MCPError, types
+from mcp import types
 from mcp.server.session import ServerSession
+from mcp.shared.exceptions import MCPError
 
 from codecairn.base.errors import NoProject
 from codecairn.base.tasks import on_thread
