@@ -4,9 +4,21 @@ import sqlite3
 from collections.abc import Iterable
 
 _SPACED = bytes(b if b < 128 and (chr(b).isalnum() or chr(b) == "_") else 32 for b in range(256))
+_LETTERS = frozenset(bytes([b]) for b in _SPACED) - {b" "}
 _TABLE = """CREATE VIRTUAL TABLE words USING fts5(
     text, content='', columnsize=0, detail=none, tokenize="ascii tokenchars '_'"
 )"""
+
+
+def has_whole(text: bytes, name: bytes) -> bool:
+    """Whether a name stands in a text without being part of a longer word."""
+    opens, ends = name[:1] in _LETTERS, name[-1:] in _LETTERS
+    at = -1
+    while (at := text.find(name, at + 1)) >= 0:
+        before, after = text[at - 1 : at], text[at + len(name) : at + len(name) + 1]
+        if not (opens and before in _LETTERS) and not (ends and after in _LETTERS):
+            return True
+    return False
 
 
 class WordIndex:

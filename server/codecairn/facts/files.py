@@ -1,9 +1,10 @@
 """An indexed file: its facts, its text and, once resolved, its edges."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from functools import lru_cache
 from hashlib import blake2b
+from itertools import islice
 from sys import intern
 from typing import Protocol
 from weakref import ref
@@ -19,6 +20,7 @@ from codecairn.facts.symbols import HIDDEN, Body, Declarations, Facts, Head, Sym
 
 ID_MASK = (1 << 62) - 1
 
+_TEXTS_AT_ONCE = 200
 _HEAD = Decoder(Head)
 _BODY = Decoder(Body)
 _DECLARATIONS = Decoder(Declarations)
@@ -65,7 +67,8 @@ class Source(Protocol):
 
     def packed(self, file: "File") -> Packed: ...
 
-    def packed_text(self, file: "File") -> bytes: ...
+    def packed_texts(self, digests: list[bytes]) -> dict[bytes, bytes]:
+        """Those that are saved."""
 
     def resolution(self, file: "File", saved: Saved, symbols: list[Symbol]) -> Resolution: ...
 
@@ -149,12 +152,9 @@ class File:
     @property
     def packed_text(self) -> bytes:
         """As `packed.text`, without fetching the facts. Unless memory is short, it is kept."""
-        if self._text or self._packed or self.source is None:
+        if self._text or self._packed:
             return self._text or self.packed.text
-        text = self.source.packed_text(self)
-        if self.source.fits_whole:
-            self._text = text
-        return text
+        return next(packed_texts([self]))
 
     @property
     def resolution(self) -> Resolution:
@@ -225,6 +225,18 @@ class File:
                         symbols[symbol.index] = symbol
                 self._symbols, self._in_use = symbols, ()
             return self._symbols
+
+
+def packed_texts(files: Iterable[File]) -> Iterator[bytes]:
+    """The `packed_text` of each of one project's files. Many are fetched together."""
+    rest = iter(files)
+    while batch := list(islice(rest, _TEXTS_AT_ONCE)):
+        absent = [file for file in batch if not (file._text or file._packed)]
+        source = absent[0].source if absent else None
+        fetched = source.packed_texts([file.digest for file in absent]) if source else {}
+        for file in absent if source and source.fits_whole else ():
+            file._text = fetched.get(file.digest, b"")
+        yield from (file._text or fetched.get(file.digest) or file.packed.text for file in batch)
 
 
 def pack(language: str, source: bytes, facts: Facts) -> Packed:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from codecairn.base.errors import InvalidArgument, InvalidFile, NotFound, OutsideProject
@@ -51,6 +52,15 @@ def read_bytes(root: Path, path: str, limit: int) -> bytes:
             f"{path} cannot be read: {error.strerror}",
             "Check the file, and `max_file_bytes` in .codecairn.toml.",
         ) from error
+
+
+def read_listed(root: Path, path: str, inode: int, limit: int) -> bytes:
+    """As `read_bytes`. Quicker while it is the very file that a listing found inside the root."""
+    place = f"{root}/{path}"
+    with suppress(OSError):
+        if inode and os.lstat(place).st_ino == inode:
+            return read_regular(place, limit)
+    return read_bytes(root, path, limit)
 
 
 def is_within(path: str, scope: str) -> bool:

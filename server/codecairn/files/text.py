@@ -130,7 +130,8 @@ def well_formed(text: str) -> str:
 
 def is_binary(data: bytes) -> bool:
     """As git decides it, by a zero byte near the start, but UTF-16 and UTF-32 are text."""
-    return b"\0" in data[:8000] and not encoding_of(data[:8000]).startswith(_WIDE)
+    start = data[:8000]
+    return b"\0" in start and not (_may_be_wide(start) and encoding_of(start).startswith(_WIDE))
 
 
 def parse_document(data: bytes) -> Document:
@@ -230,3 +231,13 @@ def _overwrite(path: Path, data: bytes) -> None:
 
 def _lines(text: str) -> list[str]:
     return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
+
+
+def _may_be_wide(data: bytes) -> bool:
+    """Spares most binary files the slow guessing: unmarked text holds no zero character."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
+        return True
+    for encoding in ("utf-32-le", "utf-32-be"):
+        with suppress(UnicodeDecodeError):
+            return "\0" not in data[: len(data) & ~3].decode(encoding)
+    return "\0" not in data.decode("utf-16-le", "replace")

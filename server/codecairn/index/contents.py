@@ -54,13 +54,18 @@ class Contents:
         settings = self._tree.settings
         files, rules = self._tree.files, reading_rules(settings)
         found: dict[str, Stamp | None] = {p: None for p in self.disk if p not in files}
+        directory = self.table.graph.directory
+        known, unwanted = directory.unwanted.get(rules, ()), set()
         for path, stamp in files.items():
             entry = self.disk.get(path)
             if entry is None:
-                if is_wanted(path, settings):
+                if path in known or not is_wanted(path, settings):
+                    unwanted.add(path)
+                else:
                     found[path] = stamp
             elif entry.stamp != stamp or entry.rules != rules:
                 found[path] = stamp if is_wanted(path, settings) else None
+        directory.unwanted = {rules: unwanted}
         return found
 
     def put(self, path: str, entry: Entry | None) -> None:

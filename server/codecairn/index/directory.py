@@ -43,6 +43,9 @@ class Directory(Struct, array_like=True, gc=False):
     buckets: list[bytes] = field(default_factory=lambda: [b""] * (_BUCKET_MASK + 1))
     #: Those in source, and those in tests.
     names: list[NameList] = field(default_factory=lambda: [NameList.of(())] * 2)
+    #: Under some reading rules, the files that are not to be read. Working that out again would
+    #: have a start import every language.
+    unwanted: dict[str, set[str]] = {}
 
     @property
     def is_wasteful(self) -> bool:

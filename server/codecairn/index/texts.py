@@ -3,15 +3,15 @@
 Nothing is read or listed until a question needs it or the index is idle, so indexing pays nothing.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import count, islice
 from typing import Protocol
 
 from msgspec import Struct
 
 from codecairn.base.compression import compress, decompress
-from codecairn.base.word_index import WordIndex
-from codecairn.facts.files import File
+from codecairn.base.word_index import WordIndex, has_whole
+from codecairn.facts.files import File, packed_texts
 
 _FILES_IN_A_STEP = 50
 #: The texts that are not in the word index are scanned this many times before they are listed.
@@ -45,12 +45,6 @@ class Text(Struct, eq=False, gc=False):
             decoded = self.decode(decompress(self.packed)).encode()
             self.stored, self.decode = compress(decoded), None
         return decompress(self.packed)
-
-    def may_hold(self, lowered: bytes) -> bool:
-        """ASCII is spelt the same in every encoding that has no zero bytes."""
-        data = decompress(self.packed)
-        is_plain = self.decode is None or (lowered.isascii() and b"\0" not in data)
-        return lowered in (data if is_plain else self.data).lower()
 
     @property
     def text(self) -> str:
@@ -106,11 +100,9 @@ class Texts:
             self._list(list(self._unlisted))
             self._scans = 0
         numbers = self._words.holding(name) if self._numbers else []
-        needle = name.encode().lower()
-        scanned = texts if numbers is None else self._unlisted
+        scanned = [texts[path] for path in (texts if numbers is None else self._unlisted)]
         listed = (self._paths[number] for number in numbers or () if number in self._paths)
-        found = (path for path in scanned if texts[path].may_hold(needle))
-        return [texts[path] for path in (*listed, *found)]
+        return [*(texts[path] for path in listed), *_having(scanned, name.encode().lower())]
 
     def unsearched(self) -> dict[str, str]:
         self.all()
@@ -147,6 +139,8 @@ class Texts:
         self._paths |= numbered
         self._numbers |= {path: number for number, path in numbered.items()}
         self._unlisted.difference_update(paths)
+        if not self._unlisted:
+            self._unlisted.clear()
 
     def _forget_words(self) -> None:
         self._words = WordIndex()
@@ -154,3 +148,16 @@ class Texts:
         self._paths: dict[int, str] = {}
         self._numbers: dict[str, int] = {}
         self._unlisted = set(self._texts)
+
+
+def _having(texts: list[Text], lowered: bytes) -> Iterator[Text]:
+    of_files = packed_texts(text.stored for text in texts if isinstance(text.stored, File))
+    for text in texts:
+        data = decompress(next(of_files) if isinstance(text.stored, File) else text.stored)
+        if text.decode is not None:
+            # ASCII is spelt the same in every encoding that has no zero bytes.
+            if lowered.isascii() and b"\0" not in data and lowered not in data.lower():
+                continue
+            data = text.data
+        if has_whole(data.lower(), lowered):
+            yield text

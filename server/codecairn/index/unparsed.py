@@ -6,7 +6,7 @@ from pathlib import Path
 
 from codecairn.base.compression import compress
 from codecairn.base.errors import CodecairnError, NotFound
-from codecairn.files.paths import read_bytes, real_path
+from codecairn.files.paths import read_listed, real_path
 from codecairn.files.secrets import without_secrets
 from codecairn.files.text import is_binary, source_text
 from codecairn.files.tree import Tree
@@ -45,10 +45,11 @@ class UnparsedFiles:
 
     def read(self, path: str) -> Text | None:
         disk = self._on_disk(path)
-        language = language_for(path, self._tree.settings.extensions)
-        is_source = language is not None and not packs()[language].may_hold_secrets
+        extensions = self._tree.settings.extensions
 
         def shown(text: str) -> str:
+            language = language_for(path, extensions)
+            is_source = language is not None and not packs()[language].may_hold_secrets
             return text if is_source else without_secrets(path, text)
 
         if disk is not None and path in self._buffers.paths():
@@ -82,7 +83,7 @@ class UnparsedFiles:
                     self._problems[path] = f"large files add up to over {LARGE_FILES_BYTES:,} bytes"
                     return None
                 self._large[path] = stamp.size
-            data = read_bytes(self._tree.root, path, room)
+            data = read_listed(self._tree.root, path, stamp.inode, room)
         except (NotFound, FileNotFoundError):
             return None
         except (CodecairnError, OSError):

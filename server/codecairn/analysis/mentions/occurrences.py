@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Container
-from functools import cached_property, lru_cache
+from collections.abc import Container, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from codecairn.analysis.mentions.kinds import Kind, kind_of
@@ -15,6 +15,9 @@ from codecairn.languages.notation import notation_of
 _NEAR = 100
 _RECEIVER = re.compile(rb"(\w*)[)\]]*(?:[?&!]?(?<!\.)\.|->|::)$")
 _TEST_TITLE = re.compile(rb"^\s*(?:describe|context|it|test|scenario|t\.Run)[ (]\Z", re.MULTILINE)
+_ASSIGNMENT = re.compile(rb" *(?:\|\||[+-])?=(?![=~>])")
+_END = re.compile(rb"(?!\w)")
+_END_WITHOUT_MARK = re.compile(rb"(?!\w|[?!](?!=))")
 _QUOTES = b"\"'`"
 _WORD_BYTES = frozenset(b for b in range(128) if chr(b).isalnum() or chr(b) == "_")
 
@@ -60,8 +63,7 @@ class Page:
         """`except_on` has the numbers of lines to pass over."""
         found: list[Occurrence] = []
         data, line, counted = self.data, 1, 0
-        for match in _pattern(name, self._notation.has_marks).finditer(data):
-            at, end = match.span()
+        for at, end in _spans_of(name, data, self._notation.has_marks):
             line, counted = line + data.count(b"\n", counted, at), at
             if line in except_on or not self._is_whole(at, end):
                 continue
@@ -71,7 +73,7 @@ class Page:
                 column = at - data.rfind(b"\n", 0, at) - 1
             before = data[at - min(column, _NEAR) : at]
             after = data[end : end + _NEAR].partition(b"\n")[0]
-            found.append(Occurrence(at, line, column, before, match[0], after))
+            found.append(Occurrence(at, line, column, before, data[at:end], after))
         return found
 
     def kind_at(self, place: Occurrence) -> Kind:
@@ -138,12 +140,18 @@ class Page:
         return not opening.strip(b" \tr") and not earlier.rstrip().endswith((b"(", b"[", b","))
 
 
-@lru_cache(maxsize=256)
-def _pattern(name: str, has_marks: bool) -> re.Pattern[bytes]:
-    """It opens with the name, which makes it quick; `_is_whole` looks at what comes before."""
+def _spans_of(name: str, data: bytes, has_marks: bool) -> Iterator[tuple[int, int]]:
+    """Where a name is written and ends. `_is_whole` looks at what comes before it."""
+    ending = None
     if name.endswith("=") and name[:-1].isidentifier():
         # A setter is used by assigning to its name.
-        return re.compile(re.escape(name[:-1].encode()) + rb"(?= *(?:\|\||[+-])?=(?![=~>]))")
-    ending = rb"(?!\w)" if name[-1].isalnum() or name[-1] == "_" else b""
-    marks = rb"(?![?!](?!=))" if has_marks and ending else b""
-    return re.compile(re.escape(name.encode()) + ending + marks)
+        name, ending = name[:-1], _ASSIGNMENT
+    elif name[-1].isalnum() or name[-1] == "_":
+        ending = _END_WITHOUT_MARK if has_marks else _END
+    # Compiling a pattern for each name would cost more than the search.
+    written, start = name.encode(), 0
+    while (at := data.find(written, start)) >= 0:
+        start = at + 1
+        if ending is None or ending.match(data, at + len(written)):
+            start = at + len(written)
+            yield at, start

@@ -99,11 +99,11 @@ class Shelf:
         self._hold(file, _bytes_of(packed))
         return packed
 
-    def packed_text(self, file: File) -> bytes:
+    def packed_texts(self, digests: list[bytes]) -> dict[bytes, bytes]:
         try:
-            return self._store.text(file.digest) or file.packed.text
+            return self._store.texts(digests)
         except CodecairnError:
-            return file.packed.text
+            return {}
 
     def resolution(self, file: File, saved: Saved, symbols: list[Symbol]) -> Resolution:
         resolution = unpack_resolution(_RESOLUTION.decode(decompress(saved.edges)), symbols)

@@ -92,12 +92,17 @@ class IndexStore:
             rows = [row for digest in digests for row in connection.execute(query, (digest,))]
         return {packed.digest: packed for packed in map(_checked, rows) if packed}
 
-    def text(self, digest: bytes) -> bytes:
-        """Only the packed text of some facts. Empty if it is missing or damaged."""
+    def texts(self, digests: Sequence[bytes]) -> dict[bytes, bytes]:
+        """Only the packed texts of some facts: those that are there, and whole."""
+        marks = ",".join("?" * len(digests))
+        query = f"SELECT digest, text, text_checksum FROM facts WHERE digest IN ({marks})"
         with self._reading.read() as connection:
-            query = "SELECT text, text_checksum FROM facts WHERE digest = ?"
-            text, checksum = connection.execute(query, (digest,)).fetchone() or (b"", 0)
-        return text if isinstance(text, bytes) and _text_checksum(digest, text) == checksum else b""
+            rows = connection.execute(query, digests).fetchall()
+        return {
+            digest: text
+            for digest, text, checksum in rows
+            if isinstance(text, bytes) and _text_checksum(digest, text) == checksum
+        }
 
     def lacking(self, digests: Iterable[bytes]) -> set[bytes]:
         query = "SELECT 1 FROM facts WHERE digest = ?"
