@@ -8,7 +8,7 @@ from codecairn.facts.roles import Role, is_marked_generated, role_by_place
 from codecairn.facts.spaces import PROPS
 from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
-from codecairn.languages.registry import packs
+from codecairn.languages.registry import pack_for, packs
 
 _MOST_REMEMBERED = 100_000
 #: By digest, whether a file says that it is generated.
@@ -26,7 +26,7 @@ def is_template(graph: Graph, symbol: Symbol) -> bool:
 
 
 def is_markup(graph: Graph, symbol: Symbol) -> bool:
-    return symbol.kind == "translation" or graph.files[symbol.file].language in markup_languages()
+    return symbol.kind == "translation" or pack_for(graph.files[symbol.file].language).is_markup
 
 
 def in_tests(graph: Graph, symbol: Symbol) -> bool:

@@ -52,11 +52,11 @@ def definition_row(graph: Graph, symbol: Symbol) -> DefinitionRow:
 def lines_at(graph: Graph, places: Iterable[tuple[str, int]], length: int = 90) -> list[str]:
     """The text of each file and line, trimmed and cut short."""
     places = list(places)
-    lasts = dict(sorted(places))
-    read = {path: graph.files[path].text.split("\n", last) for path, last in lasts.items()}
-    return [
-        shortened("".join(read[path][line - 1 : line]).strip(), length) for path, line in places
-    ]
+    wanted: dict[str, list[int]] = {}
+    for path, line in places:
+        wanted.setdefault(path, []).append(line)
+    read = {path: graph.files[path].lines(numbers) for path, numbers in wanted.items()}
+    return [shortened(read[path][line].strip(), length) for path, line in places]
 
 
 def excerpt(line: str, at: int, size: int, length: int) -> str:

@@ -42,6 +42,11 @@ class Wire:
         self._unsent += data
         self._written.set()
 
+    async def send(self, data: bytes) -> None:
+        """As `write` and then `drain`."""
+        self._unsent += data
+        await self.drain()
+
     async def drain(self) -> None:
         """Wait until all that was written is sent, or dropped because the client has gone."""
         async with self._sending:

@@ -110,7 +110,7 @@ async def _session(host: Host, hello: Hello, kind: ClientKind) -> AsyncIterator[
 
 def _start_index(session: Session) -> None:
     try:
-        session.workspace().index.start()
+        session.workspace().index.start_serving()
     except CodecairnError as error:
         log.info("an agent has no index yet: %s", error)
     except Exception:

@@ -21,6 +21,9 @@ from codecairn.facts.symbols import HIDDEN, Body, Declarations, Facts, Head, Sym
 ID_MASK = (1 << 62) - 1
 
 _TEXTS_AT_ONCE = 200
+#: Lines are counted this many bytes at a time.
+_STRIDE = 1024
+_LARGEST_KEPT_TEXT = 100_000
 _HEAD = Decoder(Head)
 _BODY = Decoder(Body)
 _DECLARATIONS = Decoder(Declarations)
@@ -185,7 +188,21 @@ class File:
     @property
     def text(self) -> str:
         """Exactly the text that was parsed, with `\\n` as its only line end."""
-        return decompress(self.packed_text).decode()
+        return unpack_text(self.packed_text).decode()
+
+    def lines(self, numbers: Iterable[int]) -> dict[int, str]:
+        """Some lines by their numbers, without splitting the rest. One that it lacks is empty."""
+        data, found = unpack_text(self.packed_text), dict.fromkeys(sorted(numbers), "")
+        at, line = 0, 1  # `line` holds the offset `at`
+        for number in (number for number in found if number > 0):
+            while at < len(data) and line + (ends := data.count(b"\n", at, at + _STRIDE)) < number:
+                at, line = at + _STRIDE, line + ends
+            while line < number and (end := data.find(b"\n", at)) >= 0:
+                at, line = end + 1, line + 1
+            if line == number:
+                end = data.find(b"\n", at)
+                found[number] = data[at : end if end >= 0 else None].decode()
+        return found
 
     def enclosing(self, line: int) -> Symbol:
         """The innermost visible symbol around a line, else the file's top level."""
@@ -264,7 +281,13 @@ def unpack_body(packed: bytes) -> Body:
     return _BODY.decode(decompress(packed))
 
 
+def unpack_text(packed: bytes) -> bytes:
+    """One question often reads a text several times."""
+    return _recent_text(packed) if len(packed) <= _LARGEST_KEPT_TEXT else decompress(packed)
+
+
 def forget_unpacked() -> None:
+    _recent_text.cache_clear()
     _recent_body.cache_clear()
     _recent_declarations.cache_clear()
 
@@ -283,6 +306,7 @@ def _located(symbols: list[Symbol], path: str) -> list[Symbol]:
     return symbols
 
 
+_recent_text = lru_cache(maxsize=32)(decompress)
 _recent_body = lru_cache(maxsize=24)(unpack_body)
 
 

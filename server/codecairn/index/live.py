@@ -27,6 +27,7 @@ from codecairn.index.saved.shelf import FactsLost
 from codecairn.index.upkeep import Upkeep
 from codecairn.index.urgency import Overtaken, UrgentQuestions
 from codecairn.index.view import Report, View
+from codecairn.index.workers.pool import shared_pool
 from codecairn.index.workers.worker import request_for
 from codecairn.languages.registry import language_of
 from codecairn.resolve.lookup import RECURSION_LIMIT
@@ -70,6 +71,12 @@ class Index:
 
     def start(self) -> None:
         self._upkeep.start()
+
+    def start_serving(self) -> None:
+        """As `start`, for a client that stays: a worker gets ready on another core meanwhile."""
+        if not self._upkeep.has_started:
+            shared_pool().warm()
+        self.start()
 
     def rebuild(self) -> None:
         """Build again from nothing. Returns at once."""
@@ -208,6 +215,10 @@ class Index:
     def subscribe(self, listener: Callable[[], None]) -> None:
         """Hear, on any thread, that the state or the graph has changed."""
         self._upkeep.announcer.listeners.append(listener)
+
+    def ask_when_quiet(self, answer: Callable[[View], object]) -> None:
+        """Once, on the background thread, so that what it works out is there for later ones."""
+        self._upkeep.chores.append(partial(self.ask, answer, patience=0))
 
     def listing(self) -> dict[str, Stamp]:
         """Every file, of any type, that the rules let in. It needs no finished index."""

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from codecairn.base.compression import compress, decompress
 from codecairn.base.word_index import WordIndex, has_whole
-from codecairn.facts.files import File, packed_texts
+from codecairn.facts.files import File, packed_texts, unpack_text
 
 _FILES_IN_A_STEP = 50
 #: The texts that are not in the word index are scanned this many times before they are listed.
@@ -44,7 +44,7 @@ class Text(Struct, eq=False, gc=False):
         if self.decode is not None:
             decoded = self.decode(decompress(self.packed)).encode()
             self.stored, self.decode = compress(decoded), None
-        return decompress(self.packed)
+        return unpack_text(self.packed)
 
     @property
     def text(self) -> str:

@@ -47,6 +47,8 @@ class Upkeep:
         self.scanned = threading.Event()
         #: Set once the first index is whole, or has failed.
         self.built = threading.Event()
+        #: Each is done once, in the first quiet moment.
+        self.chores: list[Callable[[], object]] = []
         self.is_closed = False
         self.save_problem = ""
         self._tree = tree
@@ -229,6 +231,11 @@ class Upkeep:
             time.sleep(_GATHER_SECONDS / 10)
         with suppress(CodecairnError):
             shared_pool().prepare_for(languages)
+        while self.chores and not self.is_closed:
+            try:
+                self.chores.pop()()
+            except Exception as error:
+                log.debug("a chore is left to the question that needs it: %r", error)
         forget_unpacked()
         heap.give_back()
 

@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
+from importlib.util import find_spec
 from types import MappingProxyType
 
 import codecairn.languages.packs as pack_modules
@@ -23,6 +24,14 @@ def packs() -> dict[str, Pack]:
         for pack in getattr(importlib.import_module(module.name), "PACKS", ()):
             found[pack.name] = pack
     return found
+
+
+@cache
+def pack_for(language: str) -> Pack:
+    """As `packs()[language]`. If a module is named for the language, no other is imported."""
+    module = f"{pack_modules.__name__}.{language}"
+    own = getattr(importlib.import_module(module), "PACKS", ()) if find_spec(module) else ()
+    return next((pack for pack in own if pack.name == language), None) or packs()[language]
 
 
 def language_for(path: str, extensions: Mapping[str, str] = MappingProxyType({})) -> str | None:

@@ -32,7 +32,7 @@ class _Lines:
             await self._wire.drain()
 
     async def write(self, text: str) -> None:
-        self._wire.write(text.encode())
+        await self._wire.send(text.encode())
 
     async def flush(self) -> None:
-        await self._wire.drain()
+        """Each write is sent at once."""

@@ -1,8 +1,8 @@
 """Turns a tool's progress, reported on its thread, into MCP notifications."""
 
-from collections.abc import Awaitable, Callable
-
-import anyio
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 
 from codecairn.files.text import well_formed
 
@@ -25,14 +25,28 @@ class ProgressNotifier:
         self._done = done
         self._latest = self._earlier_phases + done, total and self._earlier_phases + total, message
 
-    async def send(self, notify: Notify) -> None:
-        """Until cancelled, which must happen before the call is answered."""
+    @contextmanager
+    def sending(self, notify: Notify) -> Iterator[None]:
+        """End it before the call is answered. Most calls are over before it starts a task."""
+        loop = asyncio.get_running_loop()
+        tasks: list[asyncio.Task[None]] = []
+        timer = loop.call_later(
+            _INTERVAL_SECONDS, lambda: tasks.append(loop.create_task(self._send(notify)))
+        )
+        try:
+            yield
+        finally:
+            timer.cancel()
+            for task in tasks:
+                task.cancel()
+
+    async def _send(self, notify: Notify) -> None:
         sent = -1.0
         while True:
-            await anyio.sleep(_INTERVAL_SECONDS)
             latest, self._latest = self._latest, None
             if latest is not None:
                 done, total, message = latest
                 # Even with nothing new, a notification keeps a client from timing out.
                 sent = max(done, round(sent + 0.001, 3))
                 await notify(sent, max(total, sent) if total else None, well_formed(message))
+            await asyncio.sleep(_INTERVAL_SECONDS)

@@ -26,6 +26,8 @@ class Roots:
 
     async def settle(self, client: ServerSession) -> None:
         """If nothing else names a project and the client has exactly one folder open, use that."""
+        if self._is_settled:
+            return
         async with self._lock:
             if not self._is_settled:
                 with suppress(NoProject, MCPError, ValueError):

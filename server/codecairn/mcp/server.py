@@ -70,15 +70,12 @@ class _Handlers:
         await self._roots.settle(context.session)
         progress = ProgressNotifier()
         call = partial(call_tool, self._session, params.name, params.arguments or {}, progress)
-        async with anyio.create_task_group() as tasks:
-            tasks.start_soon(progress.send, context.session.report_progress)
-            try:
+        try:
+            with progress.sending(context.session.report_progress):
                 result = await on_thread(call, limiter=self._turns)
-            except CodecairnError as error:
-                # Some clients check structured content against the schema even in an error.
-                return types.CallToolResult(content=[_text(str(error))], is_error=True)
-            finally:
-                tasks.cancel_scope.cancel()
+        except CodecairnError as error:
+            # Some clients check structured content against the schema even in an error.
+            return types.CallToolResult(content=[_text(str(error))], is_error=True)
         if params.name in self._writers:
             await self._announce_new_prompts(context)
         encoded = msgspec.json.encode(result)

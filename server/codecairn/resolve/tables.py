@@ -24,7 +24,7 @@ from codecairn.facts.symbols import (
 from codecairn.facts.templates import files_space, slot_of
 from codecairn.languages.digests import inferred_digests
 from codecairn.languages.extract import extract
-from codecairn.languages.registry import packs
+from codecairn.languages.registry import pack_for, packs
 from codecairn.languages.rules import Rules
 from codecairn.resolve import keys
 from codecairn.resolve.givers import Givers, giver_keys
@@ -208,7 +208,7 @@ class Tables:
 
 
 def rules_of(file: File) -> Rules:
-    return packs()[file.language].rules
+    return pack_for(file.language).rules
 
 
 def is_library(symbol: Symbol) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, TypeVar
 
+from codecairn.analysis.entrypoints import entry_points
 from codecairn.files.journal import recover
 from codecairn.index.live import Index
 from codecairn.memory.api import Memory
@@ -25,6 +26,7 @@ class Workspace:
         self.root = root
         self.index = Index(root)
         self.index.subscribe(lambda: self.announce("index"))
+        self.index.ask_when_quiet(lambda view: entry_points(view.graph))
         self._parts = Parts(self)
         self._listeners: list[Callable[[Event], None]] = []
 

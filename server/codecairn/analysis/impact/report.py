@@ -1,7 +1,6 @@
 """What a change to one definition touches, as rows."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from itertools import islice
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -200,12 +199,13 @@ def site_rows(graph: Graph, edges: Sequence[Edge]) -> list[SiteRow]:
     """Each edge as its caller, at the line of the call."""
     sources = [graph.symbol(edge.source) for edge in edges]
     texts = lines_at(graph, ((s.file, e.line) for s, e in zip(sources, edges, strict=True)))
-    lines = cache(lambda path: graph.files[path].text.split("\n"))
 
     def access(edge: Edge, source: Symbol) -> str:
         target = graph.symbol(edge.target)
         is_value = edge.kind == REFERS and target.kind in VALUE_KINDS and edge.site >= 0
-        return access_of(edge, target, lines(source.file)[edge.line - 1]) if is_value else ""
+        if not is_value:
+            return ""
+        return access_of(edge, target, graph.files[source.file].lines([edge.line])[edge.line])
 
     return [
         _site_row(graph, edge, source, text=text, use=access(edge, source))

@@ -125,6 +125,7 @@ def _serve(messages: BinaryIO, answers: BinaryIO) -> None:
     )
     tables = Tables()
     batch = Batch(tables, conventions_for)
+    packs()  # while nobody waits, if the worker was started ahead of its work
     send(answers, "ready")
     while True:
         match decoder.decode(receive(messages)):
