@@ -4,6 +4,7 @@
 """
 
 from collections import defaultdict
+from itertools import compress, count
 
 from msgspec.msgpack import encode
 
@@ -18,7 +19,7 @@ from codecairn.languages.walk.terms import Terms
 _MOST_PLACES = 64
 #: Terms that may stand for nothing of the project's: a library's type does by its arguments.
 _PLAIN = frozenset([op.Nothing, op.String, op.Null, op.Library])
-_HANDING = frozenset([op.Call, op.New, op.Assign])
+_OF_INTEREST = _PLAIN | {op.Call, op.New, op.Assign}
 
 
 def list_flows(symbols: list[Symbol], details: list[Detail], make: Terms, rules: Rules) -> bytes:
@@ -47,18 +48,17 @@ def list_flows(symbols: list[Symbol], details: list[Detail], make: Terms, rules:
         return []
 
     plain: set[Expr] = set()
-    for expr, term in enumerate(terms):
-        if type(term) in _PLAIN:
-            if type(term) is not op.Library or plain.issuperset(term.arguments):
-                plain.add(expr)
-        elif type(term) not in _HANDING:
-            continue
-        elif isinstance(term, op.Assign):
+    for expr in compress(count(), map(_OF_INTEREST.__contains__, map(type, terms))):
+        term = terms[expr]
+        if type(term) is op.Call or type(term) is op.New:
+            if rules.flows and not plain.issuperset(term.arguments):
+                for name in names(term.callee):
+                    found[name].append(expr)
+        elif type(term) is op.Assign:
             for name in () if term.value in plain else names(term.target):
                 found[assigning(name)].append(expr)
-        elif isinstance(term, (op.Call, op.New)) and rules.flows:
-            for name in () if plain.issuperset(term.arguments) else names(term.callee):
-                found[name].append(expr)
+        elif type(term) is not op.Library or plain.issuperset(term.arguments):
+            plain.add(expr)
     for symbol, detail in zip(symbols, details, strict=True) if rules.flows else ():
         for base in detail.bases if symbol.kind == "class" else ():
             for name in names(base):

@@ -20,14 +20,15 @@ from codecairn.facts.symbols import (
     IMPORTS,
     INHERITS,
     LOCAL,
+    MIXIN,
     REFERS,
+    TYPE_KINDS,
     Body,
     Detail,
     Facts,
     Head,
     Site,
     Symbol,
-    is_type,
 )
 from codecairn.languages import prose
 from codecairn.languages.digests import seal
@@ -39,6 +40,7 @@ from codecairn.languages.walk.terms import Terms
 _WHITE_SPACE = b" \t\n\f"
 _CONTENT_BYTES = 20_000
 _LONGEST_NAME = 200
+_WITH_MEMBERS = TYPE_KINDS | {"extension"}
 _NAMING = frozenset([op.Name, op.Attr, op.Symbol, op.Same, op.Module])
 _ASSIGNABLE = frozenset([op.Name, op.Attr, op.Same, op.Part])
 
@@ -208,32 +210,9 @@ class Builder:
         self.scopes.bind(name, variable)
         return variable
 
-    @contextmanager
-    def inside(self, symbol: Symbol) -> Iterator[None]:
+    def inside(self, symbol: Symbol) -> "_Inside":
         """Walk the inside of a function, type, extension or namespace."""
-        saved = self.owner, self.parent, self.type, self.scopes.context, self.returns
-        is_function = symbol.kind in CALLABLE_KINDS or symbol.kind == "property"
-        self.parent = symbol
-        if not symbol.flags & HIDDEN:
-            self.owner = symbol
-        if is_function:
-            self.returns = []
-            while not self.rules.implicit_members and _has_members(
-                self.symbols[self.scopes.context]
-            ):
-                self.scopes.context = self.symbols[self.scopes.context].parent
-                while self.symbols[self.scopes.context].kind in CALLABLE_KINDS:
-                    self.scopes.context = self.symbols[self.scopes.context].parent
-        else:
-            self.scopes.context = symbol.index
-            self.type = symbol if _has_members(symbol) else None
-        scope = self.scopes.current = Scope(self.scopes.current, is_function, is_function)
-        first_closed = len(self.scopes.closed)
-        yield
-        self.scopes.close(scope)
-        if is_function:
-            self.locals[symbol.index] = self.scopes.closed[first_closed:]
-        self.owner, self.parent, self.type, self.scopes.context, self.returns = saved
+        return _Inside(self, symbol)
 
     @contextmanager
     def anonymous(self) -> Iterator[list[Expr]]:
@@ -358,9 +337,44 @@ class Builder:
         return type(term) is op.Module
 
 
-class _Owning:
+class _Inside:
     """This is a class because a `contextmanager` takes several times as long to enter."""
 
+    __slots__ = ("_builder", "_first_closed", "_saved", "_scope", "_symbol")
+
+    def __init__(self, builder: Builder, symbol: Symbol) -> None:
+        self._builder = builder
+        self._symbol = symbol
+
+    def __enter__(self) -> None:
+        w, symbol, scopes = self._builder, self._symbol, self._builder.scopes
+        self._saved = w.owner, w.parent, w.type, scopes.context, w.returns
+        is_function = symbol.kind in CALLABLE_KINDS or symbol.kind == "property"
+        w.parent = symbol
+        if not symbol.flags & HIDDEN:
+            w.owner = symbol
+        if is_function:
+            w.returns = []
+            while not w.rules.implicit_members and _has_members(w.symbols[scopes.context]):
+                scopes.context = w.symbols[scopes.context].parent
+                while w.symbols[scopes.context].kind in CALLABLE_KINDS:
+                    scopes.context = w.symbols[scopes.context].parent
+        else:
+            scopes.context = symbol.index
+            w.type = symbol if _has_members(symbol) else None
+        self._scope = scopes.current = Scope(scopes.current, is_function, is_function)
+        self._first_closed = len(scopes.closed)
+
+    def __exit__(self, kind: object, error: object, trace: object) -> None:
+        if error is None:
+            w = self._builder
+            w.scopes.close(self._scope)
+            if self._scope.is_function:
+                w.locals[self._symbol.index] = w.scopes.closed[self._first_closed :]
+            w.owner, w.parent, w.type, w.scopes.context, w.returns = self._saved
+
+
+class _Owning:
     __slots__ = ("_builder", "_symbol")
 
     def __init__(self, builder: Builder, symbol: Symbol) -> None:
@@ -375,4 +389,4 @@ class _Owning:
 
 
 def _has_members(symbol: Symbol) -> bool:
-    return is_type(symbol) or symbol.kind == "extension"
+    return symbol.kind in _WITH_MEMBERS or bool(symbol.flags & MIXIN)

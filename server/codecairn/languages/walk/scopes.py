@@ -3,9 +3,6 @@
 Names at the top level and in classes are symbols, which the resolver finds; they are not here.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from codecairn.facts import expressions as op
 from codecairn.facts.expressions import Expr
 from codecairn.languages.walk.terms import Terms
@@ -48,12 +45,9 @@ class Scopes:
         #: Each binding so far, with the value that it replaced, so that a branch can be undone.
         self.journal: list[tuple[Scope, str, Expr | None]] = []
 
-    @contextmanager
-    def block(self, *, is_function: bool = False, is_local: bool = True) -> Iterator[None]:
-        """A scope for local names. A lambda's is a function's."""
-        scope = self.current = Scope(self.current, is_function, is_local)
-        yield
-        self.close(scope)
+    def block(self, *, is_function: bool = False, is_local: bool = True) -> "_Block":
+        """A scope for local names, to be used in a `with` statement. A lambda's is a function's."""
+        return _Block(self, Scope(self.current, is_function, is_local))
 
     def close(self, scope: Scope) -> None:
         """Leave the innermost scope, settling the uses that waited for its bindings."""
@@ -118,6 +112,23 @@ class Scopes:
         return waiting
 
 
+class _Block:
+    """This is a class because a `contextmanager` takes several times as long to enter."""
+
+    __slots__ = ("_scope", "_scopes")
+
+    def __init__(self, scopes: Scopes, scope: Scope) -> None:
+        self._scopes = scopes
+        self._scope = scope
+
+    def __enter__(self) -> None:
+        self._scopes.current = self._scope
+
+    def __exit__(self, kind: object, error: object, trace: object) -> None:
+        if error is None:
+            self._scopes.close(self._scope)
+
+
 class Fork:
     """Alternative branches. Call `end` after walking each of them, and `join` after the last.
 
@@ -158,6 +169,8 @@ class Fork:
 
     def join(self, *, exhaustive: bool = False) -> None:
         """Each variable now holds whatever any branch, or skipping them all, left in it."""
+        if not any(self._outcomes):
+            return
         outcomes = self._outcomes if exhaustive else [*self._outcomes, {}]
         for slot in dict.fromkeys(slot for outcome in outcomes for slot in outcome):
             scope, name = slot

@@ -21,10 +21,10 @@ class Terms:
 
     def term(self, term: Term) -> Expr:
         """Equal terms share one entry, so the resolver works each out once."""
-        following = len(self.terms)
-        expr = self._numbers.setdefault(term, following)
+        terms = self.terms
+        expr = self._numbers.setdefault(term, following := len(terms))
         if expr == following:
-            self.terms.append(term)
+            terms.append(term)
         self.asked.append(expr)
         return expr
 

@@ -202,7 +202,7 @@ class Walker(Builder):
 
 def parts(node: Node | None) -> list[Node]:
     """A node's named children, without comments."""
-    return [] if node is None else list(filterfalse(_IS_EXTRA, node.named_children))
+    return [] if node is None else [*filterfalse(_IS_EXTRA, node.named_children)]
 
 
 def first_part(node: Node | None) -> Node | None:

@@ -63,13 +63,15 @@ def _note(w: Builder, kind: int, node: Node, call: Expr, slot: str) -> None:
             )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _names_in(written: bytes) -> tuple[tuple[str, int, str], ...]:
     """Each name, its offset, and what stands before it inside the quotes."""
     found = _NAME_LIKE.fullmatch(written.decode(errors="replace"))
     if found is None or found[2].startswith("__"):
         return ()
     text, names = found[2], []
+    if text.isidentifier() and "__" not in text and text != "_":  # as most are
+        return ((text, found.start(2), ""),)
     starts = [0 if _NAME.match(text) else 1, *(step.end() for step in _STEP.finditer(text))]
     for start in starts:
         if name := _NAME.match(text, start):

@@ -12,7 +12,7 @@ from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.symbols import CALLS, REFERS, Site
 from codecairn.languages.packs.python.annotations import read_annotation
 from codecairn.languages.packs.python.context import PythonWalker
-from codecairn.languages.walk.records import Arguments, Callee
+from codecairn.languages.walk.records import Callee
 from codecairn.languages.walk.walker import parts
 from codecairn.languages.walk.words import HOLDS_WORDS, note_keyword, note_literals
 
@@ -28,7 +28,8 @@ _LITERALS = ("None", "True", "False")
 
 
 def on_attribute(w: PythonWalker, node: Node) -> Expr:
-    if names := _plain_path_names(w, node):
+    start, end = node.start_byte, node.end_byte
+    if end - start < LONGEST_PLAIN and (names := _plain_names(w.source[start:end])):
         row, column = node.start_point
         expr, column = w.plain_path(names, row + 1, column)
         if type(term := w.terms[expr]) is op.Attr and term.owner:
@@ -40,38 +41,45 @@ def on_attribute(w: PythonWalker, node: Node) -> Expr:
     return w.make.class_of(owner) if w.text(children[-1]) == "__class__" else expr
 
 
-def _plain_path_names(w: PythonWalker, node: Node) -> Sequence[str]:
-    """The names of a plain `a.b.c`, which can be read quickly. Any other node gives none."""
-    start, end = node.start_byte, node.end_byte
-    return _plain_names(w.source[start:end]) if end - start < LONGEST_PLAIN else ()
-
-
 def on_call(w: PythonWalker, node: Node) -> Expr:
     children = node.children
     function, written = children[0], children[-1]
-    names = _plain_path_names(w, function)
+    start, end = function.start_byte, function.end_byte
+    names = _plain_names(w.source[start:end]) if end - start < LONGEST_PLAIN else ()
     nodes = written.named_children if written.type == "argument_list" else [written]
-    keywords: Sequence[str] = ()
-    given, waiting = nodes, len(w.waiting_words)
-    has_words = bool(nodes) and not _NOTABLE_ARGUMENTS.isdisjoint(map(_TYPE, nodes))
-    if has_words and not _UNUSUAL_ARGUMENTS.isdisjoint(map(_TYPE, nodes)):
-        nodes, keywords = _split_keywords(w, nodes)
-    if not names or (w.has_lambdas and nodes and "lambda" in map(_TYPE, nodes)):
+    kinds = [*map(_TYPE, nodes)]
+    has_words, waiting = not _NOTABLE_ARGUMENTS.isdisjoint(kinds), len(w.waiting_words)
+    keywords: tuple[str, ...] = ()
+    given, has_lambda = nodes, "lambda" in kinds
+    if has_words and not _UNUSUAL_ARGUMENTS.isdisjoint(kinds):
+        nodes, keywords = _split_keywords(w, nodes, kinds)
+        has_lambda = w.has_lambdas and "lambda" in map(_TYPE, nodes)
+    if not names or has_lambda:
         expr = _any_call(w, function, nodes, keywords)
     else:
         row, column = function.start_point
         callee, column = w.plain_path(names, row + 1, column)
-        expr = w.make.term(op.Call(callee, tuple(w.each(nodes)) if nodes else (), tuple(keywords)))
+        arguments = tuple(w.each(nodes)) if nodes else ()
+        expr = w.make.term(op.Call(callee, arguments, keywords))
         w.sites.append(Site(CALLS, expr, names[-1], row + 1, column, w.owner.index))
         is_filling = names[-1] in _FILLS and nodes and len(names) > 1
         if is_filling and type(method := w.terms[callee]) is op.Attr:
-            item = w.make.library(_FILLS[names[-1]], op.arguments_of(w.terms[expr])[0])
+            item = w.make.library(_FILLS[names[-1]], arguments[0])
             fill(w, function.children[0], method.owner, item)
     if (has_words or len(w.waiting_words) > waiting) and type(w.terms[expr]) is op.Call:
         name = (
             names[-1] if names else w.text(function.children[-1] if function.children else function)
         )
-        _note_words(w, expr, name, given, waiting)
+        first = len(w.sites)
+        # Tests are full of assertions, whose strings are data.
+        if has_words and not name.startswith("assert"):
+            _note_words(w, expr, given, kinds)
+        # The words of what looks like a class's call wait for the call that takes the object.
+        if name[:1].isupper():
+            w.waiting_words += w.sites[first:]
+        else:
+            while len(w.waiting_words) > waiting:
+                w.waiting_words.pop().outer = expr
     return expr
 
 
@@ -87,38 +95,31 @@ def fill(w: PythonWalker, node: Node, container: Expr, filled: Expr) -> None:
             w.scopes.assign(name, w.make.library(held.name, *held.arguments[:-1], items))
 
 
-def _note_words(w: PythonWalker, call: Expr, name: str, given: list[Node], waiting: int) -> None:
-    """The words of what looks like a class's call wait for the call that takes the object."""
-    first = len(w.sites)
-    # Tests are full of assertions, whose strings are data.
-    for position, node in enumerate(() if name.startswith("assert") else given):
-        if node.type == "keyword_argument":
-            children = node.children
+def _note_words(w: PythonWalker, call: Expr, given: list[Node], kinds: list[str]) -> None:
+    for position, kind in enumerate(kinds):
+        if kind == "keyword_argument":
+            children = given[position].children
             note_keyword(w, children[0], call)
             if children[-1].type in HOLDS_WORDS:
                 note_literals(w, children[-1], call, w.text(children[0]))
-        elif node.type in HOLDS_WORDS:
-            note_literals(w, node, call, str(position))
-    if name[:1].isupper():
-        w.waiting_words += w.sites[first:]
-    else:
-        for site in w.waiting_words[waiting:]:
-            site.outer = call
-        del w.waiting_words[waiting:]
+        elif kind in HOLDS_WORDS:
+            note_literals(w, given[position], call, str(position))
 
 
-def _split_keywords(w: PythonWalker, nodes: list[Node]) -> Arguments:
+def _split_keywords(
+    w: PythonWalker, nodes: list[Node], kinds: list[str]
+) -> tuple[list[Node], tuple[str, ...]]:
+    """The values, and their keywords as in a `Call` term."""
     values, keywords = [], []
-    for child in nodes:
-        kind = child.type
+    for position, kind in enumerate(kinds):
         if kind == "keyword_argument":
-            children = child.children
+            children = nodes[position].children
             keywords.append(w.text(children[0]))
             values.append(children[-1])
         elif kind != "comment" and kind != "line_continuation":
             keywords.append(_SPREADS.get(kind, ""))
-            values.append(child)
-    return Arguments(values, tuple(keywords) if any(keywords) else ())
+            values.append(nodes[position])
+    return values, tuple(keywords) if any(keywords) else ()
 
 
 def _any_call(w: PythonWalker, function: Node, nodes: list[Node], keywords: Sequence[str]) -> Expr:
@@ -172,8 +173,9 @@ def read_callee(w: PythonWalker, node: Node) -> Callee:
     return Callee(w.visit(node), None)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _plain_names(written: bytes) -> Sequence[str]:
+    """The names of a plain `a.b.c`, which can be read quickly. Any other text gives none."""
     names = written.decode().split(".") if _PLAIN.fullmatch(written) else ()
     special = names and (names[0] in _LITERALS or names[-1] in _FORMS or "__class__" in names)
     return () if special else names

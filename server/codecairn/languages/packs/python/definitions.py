@@ -13,7 +13,7 @@ from codecairn.languages import prose
 from codecairn.languages.packs.python.annotations import parse_type, read_annotation, type_variables
 from codecairn.languages.packs.python.calls import read_callee
 from codecairn.languages.packs.python.context import PythonWalker
-from codecairn.languages.walk.records import Classified, Reference
+from codecairn.languages.walk.records import Reference
 from codecairn.languages.walk.walker import child_of_type, parts
 
 _IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
@@ -122,7 +122,7 @@ def on_function_definition(
     symbol = w.define(
         kind, name, whole or node, name=text, flags=flags, signature=signature, doc=doc
     )
-    for site in w.sites[first_site:] if not flags & facts.DECLARATION else ():
+    for site in w.sites[first_site:] if decorators and not flags & facts.DECLARATION else ():
         site.owner = symbol.index
     detail = w.details[symbol.index]
     detail.decorators = applied
@@ -144,18 +144,19 @@ def on_function_definition(
     return UNKNOWN
 
 
-def _classify(w: PythonWalker, name: str, marks: set[str]) -> Classified:
+def _classify(w: PythonWalker, name: str, marks: set[str]) -> tuple[str, int]:
+    """The kind and the flags."""
     flags = facts.DECLARATION if "overload" in marks else 0
     if w.is_local or w.parent.kind != "class":
-        return Classified("function", flags)
+        return "function", flags
     if "abstractmethod" in marks:
         flags |= facts.ABSTRACT
     if "staticmethod" in marks:
-        return Classified("method", flags | facts.STATIC)
+        return "method", flags | facts.STATIC
     if "classmethod" in marks or "classproperty" in marks or name in _IMPLICIT_CLASS_METHODS:
         flags |= facts.CLASS_RECEIVER
     accessor = marks and any(m.endswith("property") or m in _ACCESSORS for m in marks)
-    return Classified("property" if accessor else "method", flags | facts.RECEIVER)
+    return "property" if accessor else "method", flags | facts.RECEIVER
 
 
 def _read_decorators(w: PythonWalker, owner: Symbol, nodes: Sequence[Node]) -> tuple[Expr, ...]:

@@ -8,9 +8,10 @@ from codecairn.languages.packs.python.calls import LONGEST_PLAIN
 from codecairn.languages.packs.python.context import PythonWalker
 from codecairn.languages.packs.python.narrowing import narrow
 from codecairn.languages.packs.python.variables import unpack
-from codecairn.languages.walk.walker import Steps, first_part, parts
+from codecairn.languages.walk.walker import Steps, first_part, operator_of, parts
 
 _SAMPLED_ELEMENTS = 4
+_ANY_STRING = op.Library("str", ())
 _QUOTES = b"\"'"
 
 
@@ -57,7 +58,7 @@ def on_set(w: PythonWalker, node: Node) -> Expr:
 
 def on_tuple(w: PythonWalker, node: Node) -> Expr:
     items = parts(node)
-    if len(items) > 2 * _SAMPLED_ELEMENTS or any(i.type == "list_splat" for i in items):
+    if len(items) > 2 * _SAMPLED_ELEMENTS or "list_splat" in [item.type for item in items]:
         return w.make.library("Sequence", _element_type(w, items))
     return w.make.library("tuple", *w.each(items))
 
@@ -84,7 +85,7 @@ def _read_element(w: PythonWalker, node: Node) -> Expr:
     """An element of a literal. Any string gives plain `str`, as its text is not needed."""
     if not _is_text(w, node) and type(w.terms[value := w.visit(node)]) is not op.String:
         return value
-    return w.make.term(op.Library("str", ()))
+    return w.make.term(_ANY_STRING)
 
 
 def _is_text(w: PythonWalker, node: Node) -> bool:
@@ -146,7 +147,7 @@ def on_boolean_operator(w: PythonWalker, node: Node) -> Expr:
     left = node.child_by_field_name("left")
     first = w.visit(left)
     with w.scopes.fork() as fork:
-        either = any(child.type == "or" for child in node.children)
+        either = operator_of(node) == "or"
         narrow(w, left, fork, holds=not either)
         second = w.field(node, "right")
     return w.make.union([first, second]) if either else second

@@ -12,6 +12,8 @@ from codecairn.languages.walk.walker import parts
 
 def narrow(w: PythonWalker, test: Node | None, fork: Fork | None, *, holds: bool = True) -> None:
     """Apply what `isinstance` shows when a test holds, or when it fails."""
+    if test is None or w.source.find(b"isinstance", test.start_byte, test.end_byte) < 0:
+        return
     for name, classes in _instance_tests(w, test, holds):
         options = parts(classes) if classes.type == "tuple" else [classes]
         value = w.make.union(parse_type(w, w.text(option)) for option in options)
@@ -21,9 +23,7 @@ def narrow(w: PythonWalker, test: Node | None, fork: Fork | None, *, holds: bool
             w.scopes.bind(name, value)
 
 
-def _instance_tests(w: PythonWalker, test: Node | None, holds: bool) -> Iterator[tuple[str, Node]]:
-    if test is None or w.source.find(b"isinstance", test.start_byte, test.end_byte) < 0:
-        return
+def _instance_tests(w: PythonWalker, test: Node, holds: bool) -> Iterator[tuple[str, Node]]:
     stack = [(test, holds)]
     while stack:
         node, holds = stack.pop()
