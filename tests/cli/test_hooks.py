@@ -120,6 +120,7 @@ def test_an_edit_reports_each_broken_use_once(root):
         write_files(root, {"main.py": "# Totals\n" + FILES["main.py"]})
         assert hook("edit", root, session_id="a") == ""
         assert "- main.py:5 " in told("edit", root, session_id="b")
+        assert hook("edit", root, session_id="a") == ""
         write_files(root, {"tax.py": "def vat():\n    return 19\n"})
         assert "- main.py:2 " in told("edit", root, session_id="b")
     stop_any_server()

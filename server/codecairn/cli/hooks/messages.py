@@ -20,9 +20,9 @@ _MOST_SHOWN = 8
 def at_start(args: Namespace) -> str:
     """The project's rules and chief memos, which need neither the index nor the server."""
     with local_session(args) as session:
-        standing = session.workspace().memory.standing()
-    lines = [f"- {fact.type}: {one_line(fact.text)}" for fact in standing.known_facts]
-    for memo in standing.memos:
+        briefing = session.workspace().memory.briefing()
+    lines = [f"- {fact.type}: {one_line(fact.text)}" for fact in briefing.known_facts]
+    for memo in briefing.memos:
         place = ":".join(filter(None, (memo.file, memo.symbol)))
         about = ", ".join(filter(None, (memo.category, memo.timestamp[:10], place)))
         lines.append(one_line(f"- memo ({about}): {memo.content}"))
@@ -41,8 +41,8 @@ def after_edit(args: Namespace, conversation: str) -> str:
         breaking = min(diff.get("breaking_leftovers", 0), _MOST_ASKED)
         rows = section_rows(ask, diff, "broken", _MOST_ASKED)
         rows += section_rows(ask, diff, "leftovers", breaking)
-    told = _exchange(hello.root or hello.cwd, {_digest(conversation, row) for row in rows})
-    new = [row for row in rows if _digest(conversation, row) not in told]
+    told = _note_told(hello.root or hello.cwd, _hash(ascii(conversation)), {*map(_digest, rows)})
+    new = [row for row in rows if _digest(row) not in told]
     if not new:
         return ""
     total = diff.get("total_broken", 0) + diff.get("breaking_leftovers", 0)
@@ -55,20 +55,24 @@ def _problem(row: Answer) -> str:
     return f"{row.get('problem') or row['of'] + ' is gone'}: {row.get('text', '')}"
 
 
-def _digest(conversation: str, row: Answer) -> str:
+def _digest(row: Answer) -> str:
     """Without the line, so that a use which only moves is not reported again."""
-    return _hash(json.dumps([conversation, row["file"], _problem(row)]))
+    return _hash(json.dumps([row["file"], _problem(row)]))
 
 
-def _exchange(project: str, now: set[str]) -> set[str]:
-    """Note what is broken in a project, and return what was noted before."""
+def _note_told(project: str, conversation: str, broken: set[str]) -> set[str]:
+    """Note that a conversation now knows these broken uses, and return those it knew already.
+
+    What other conversations know is kept, for as long as it is broken.
+    """
     path = user_folder("hooks") / _hash(ascii(project))
-    before = set(path.read_text().split()) if path.exists() else set()
-    if now:
-        path.write_text("\n".join(now))
+    lines = path.read_text().split() if path.exists() else []
+    known = {(who, use) for who, _, use in (line.partition(":") for line in lines) if use in broken}
+    if pairs := known | {(conversation, use) for use in broken}:
+        path.write_text("\n".join(map(":".join, pairs)))
     else:
         path.unlink(missing_ok=True)
-    return before
+    return {use for who, use in known if who == conversation}
 
 
 def _hash(text: str) -> str:
