@@ -194,7 +194,7 @@ def test_codex_and_gemini_pass_on_variables_by_name_alone(home, monkeypatch):
     reference = (Path(__file__).parents[2] / "docs/commands.md").read_text()
     documented = re.findall(r"`((?:CODECAIRN|TESTIGO|PR|MPM|GITHUB|GH)_[A-Z_]+)`", reference)
     listed = values(home / CODEX)["mcp_servers"]["codecairn"]["env_vars"]
-    assert {"OWN", "GITHUB_TOKEN", *documented} <= set(listed)
+    assert {"OWN", "GITHUB_TOKEN", "REQUESTS_CA_BUNDLE", "ALL_PROXY", *documented} <= set(listed)
     asked = values(home / gemini)["mcpServers"]["codecairn"]["env"]
     assert (asked["GITHUB_TOKEN"], asked["GH_TOKEN"]) == ("$GITHUB_TOKEN", "$OWN")
     assert "the-token" not in (home / CODEX).read_text() + (home / gemini).read_text()
