@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from codecairn.base.paths import folder_of
+from codecairn.base.paths import folder_of, join
 from codecairn.ecosystems.ecosystem import Ecosystem, Manifest, Program, with_hyphens
 from codecairn.ecosystems.formats import list_at, parse_ini, parse_toml, table_at, text_at
 from codecairn.ecosystems.testing import (
@@ -93,7 +93,7 @@ def _program(name: str, target: str, folder: str, sources: Collection[str]) -> P
     module, _, function = (part.strip() for part in target.partition("[")[0].partition(":"))
     stem = "/" + module.replace(".", "/")
     endings = (f"{stem}.py", f"{stem}/__init__.py")
-    paths = (p for p in sources if p.startswith(folder) and f"/{p}".endswith(endings))
+    paths = (p for p in sources if p.startswith(join(folder, "")) and f"/{p}".endswith(endings))
     return Program(name, min(paths, key=len, default=""), function)
 
 
