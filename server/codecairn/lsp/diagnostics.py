@@ -49,19 +49,19 @@ class Diagnostics:
         if rest := problems[_MAX_BROKEN:]:
             message = f"This and {len(rest) - 1:,} more problems: `codecairn diff` lists them all"
             problems = [*problems[:_MAX_BROKEN], rest[0]._replace(message=message)]
-        for call in problems:
-            place = projects.locate(workspace.root / call.span.path)
+        for problem in problems:
+            place = projects.locate(workspace.root / problem.span.path)
             # A folder inside this one reports its own files.
             if place is None or place[0] is not self._project:
                 continue
-            cause = call.definition and positions.location(call.definition)
+            cause = problem.definition and positions.location(problem.definition)
             related = [types.DiagnosticRelatedInformation(cause, "Changed here")] if cause else None
-            found.setdefault(positions.uri(call.span.path), []).append(
+            found.setdefault(positions.uri(problem.span.path), []).append(
                 types.Diagnostic(
-                    positions.range(call.span),
-                    call.message,
+                    positions.range(problem.span),
+                    problem.message,
                     types.DiagnosticSeverity.Warning,
-                    code=call.code,
+                    code=problem.code,
                     source=_SOURCE,
                     related_information=related,
                 )

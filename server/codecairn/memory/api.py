@@ -15,7 +15,7 @@ from codecairn.base.wording import one_line
 from codecairn.facts.symbols import Symbol
 from codecairn.index.live import Index
 from codecairn.index.view import View
-from codecairn.memory import knowledge_entries, recall, relevant, revising, rows, standing
+from codecairn.memory import briefing, knowledge_entries, recall, relevant, revising, rows
 from codecairn.memory import values as memos
 from codecairn.memory.anchors.attaching import anchor_all, attachment
 from codecairn.memory.anchors.trackers import Trackers
@@ -53,20 +53,16 @@ class Memory:
         self, view: View, symbols: Sequence[Symbol], files: Iterable[str] = (), limit: int = 5
     ) -> memos.Relevant:
         """The few memos and active known facts on some code. Never raises."""
-        try:
-            return self._safely(lambda: self._relevant(view, list(symbols), list(files), limit))
-        except Exception as error:
-            return memos.Relevant(notes=(self._failure(error),))
+        return self._never_failing(
+            lambda: self._relevant(view, list(symbols), list(files), limit), _only_a_note
+        )
 
-    def standing(self, view: View | None = None, task: str = "") -> memos.Relevant:
+    def briefing(self, view: View | None = None, task: str = "") -> memos.Relevant:
         """The project's rules and the memos that matter most, to a task if given. Never raises.
 
         Without a view it needs no index, and memos on code are `unverified`.
         """
-        try:
-            return self._safely(lambda: self._standing(view, task))
-        except Exception as error:
-            return memos.Relevant(notes=(self._failure(error),))
+        return self._never_failing(lambda: self._briefing(view, task), _only_a_note)
 
     def in_file(self, view: View, path: str) -> list[MemoRow]:
         """A file's memos, by line. Never raises."""
@@ -75,11 +71,7 @@ class Memory:
             tracker = self._trackers.if_anchored(view, self.stores.peek())
             return relevant.memos_in(tracker, path) if tracker else []
 
-        try:
-            return self._safely(work)
-        except Exception as error:
-            self._failure(error)
-            return []
+        return self._never_failing(work, lambda _: [])
 
     def anchors_on(self, view: View, symbols: Iterable[Symbol]) -> dict[Symbol, set[str]]:
         """The keys of the anchors on each of these that has any, for `carry`. Never raises."""
@@ -88,11 +80,7 @@ class Memory:
             tracker = self._trackers.if_anchored(view, self.stores.peek())
             return {s: {*keys} for s in symbols if tracker and (keys := tracker.on_symbol(s))}
 
-        try:
-            return self._safely(work)
-        except Exception as error:
-            self._failure(error)
-            return {}
+        return self._never_failing(work, lambda _: {})
 
     def carry(self, view: View, anchors: Mapping[Symbol, set[str]]) -> None:
         """After a rename, put anchors on these definitions with no guessing. Never raises."""
@@ -102,10 +90,7 @@ class Memory:
                 for symbol, keys in anchors.items():
                     tracker.carry(keys, symbol)
 
-        try:
-            self._safely(work)
-        except Exception as error:
-            self._failure(error)
+        self._never_failing(work, lambda _: None)
         self._on_change()
 
     def add(
@@ -352,12 +337,12 @@ class Memory:
         notes = [f"This code has {more}: see {where}."] if more else []
         return memos.Relevant(found, tuple(shown), (*notes, *self._known.failure()))
 
-    def _standing(self, view: View | None, task: str) -> memos.Relevant:
+    def _briefing(self, view: View | None, task: str) -> memos.Relevant:
         store = self.stores.peek()
         tracker = self._trackers.if_anchored(view, store) if view else None
-        found = standing.chief_memos(store, self.stores.location.prefix, task) if store else []
-        facts = standing.project_facts(self._known.facts(store), task)
-        left = len(facts) - standing.MOST_FACTS
+        found = briefing.chief_memos(store, self.stores.location.prefix, task) if store else []
+        facts = briefing.project_facts(self._known.facts(store), task)
+        left = len(facts) - briefing.MOST_FACTS
         notes = [f"{left} more known facts are in known-facts.md."] if left > 0 else []
         return memos.Relevant(
             tuple(
@@ -366,7 +351,7 @@ class Memory:
                 else rows.brief_as_written(record, self.stores.location)
                 for record in found
             ),
-            tuple(facts[: standing.MOST_FACTS]),
+            tuple(facts[: briefing.MOST_FACTS]),
             (*notes, *self._known.failure()),
         )
 
@@ -376,8 +361,16 @@ class Memory:
     def _safely(self, work: Callable[[], T]) -> T:
         return self.stores.surviving_damage(work)
 
-    def _failure(self, error: Exception) -> str:
-        if isinstance(error, CodecairnError):
-            return f"Memos could not be read. {error}"
-        log.exception("memos could not be read")
-        return "Memos could not be read; the cause is in the log."
+    def _never_failing(self, work: Callable[[], T], instead: Callable[[str], T]) -> T:
+        """An answer about code must come even if its memos cannot. `instead` is told why not."""
+        try:
+            return self._safely(work)
+        except CodecairnError as error:
+            return instead(f"Memos could not be read. {error}")
+        except Exception:
+            log.exception("memos could not be read")
+            return instead("Memos could not be read; the cause is in the log.")
+
+
+def _only_a_note(note: str) -> memos.Relevant:
+    return memos.Relevant(notes=(note,))

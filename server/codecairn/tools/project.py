@@ -100,16 +100,16 @@ def _initialize(session: Session, arguments: InitializeArguments) -> Initialized
     else:
         index.start()
     stack = survey.tech_stack(workspace.root, index.listing(), index.settings.extensions)
-    standing = workspace.memory.standing()
+    briefing = workspace.memory.briefing()
     return Initialized(
         project_root=str(workspace.root),
         mode="full" if arguments.force_full_index else "auto",
         status=index_report.index_run(index.state, 0).status,
         tech_stack=stack,
         written=(RULES_FILE,) if wrote else (),
-        known_facts=standing.known_facts,
-        memos=standing.memos,
-        notes=standing.notes,
+        known_facts=briefing.known_facts,
+        memos=briefing.memos,
+        notes=briefing.notes,
     )
 
 

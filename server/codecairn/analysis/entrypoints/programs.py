@@ -39,7 +39,7 @@ def declared_commands(sources: Sources) -> Iterator[EntryPoint]:
         for program in () if is_test_path(path) else programs_in(path, text, graph.files):
             handler = _handler(sources, program) if program.path else None
             if handler is not None:
-                sources[handler.file]
+                sources.depend_on(handler.file)
             yield EntryPoint(program.name, "command", path, _line_of(program.name, text), handler)
 
 

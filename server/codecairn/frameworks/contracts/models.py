@@ -65,7 +65,7 @@ def model_kind(sources: Sources, symbol: Symbol) -> ModelKind | None:
         return None
     source, bases = sources[symbol.file], sources.library_bases(symbol)
     for ancestor in sources.lineage(symbol):
-        sources[ancestor.file]
+        sources.depend_on(ancestor.file)
     if any(map(_RECORD_BASE.search, bases)) or sources.decorators(symbol, _RECORD_MARKS):
         return "record"
     if any(map(_SHAPE_BASE.search, bases)):

@@ -86,7 +86,7 @@ class Routing:
         mounted here, and this is no route."""
         file, line = (at.source.path, at.line) if isinstance(at, Call) else at
         if handler is not None:
-            self.sources[handler.file]
+            self.sources.depend_on(handler.file)
         for method in (name.upper().removeprefix("METHOD") for name in methods):
             known = method if method in (*METHODS, "WS", "TRACE", "CONNECT") else ANY
             route = _Route(router, known, path, handler, file, line, framework, unless, label)

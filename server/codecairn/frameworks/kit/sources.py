@@ -31,6 +31,10 @@ class Sources:
             self.opened[path] = Source(self, self.graph.files[path])
         return self.opened[path]
 
+    def depend_on(self, path: str) -> None:
+        """For a file that bears on the answer, although nothing in it has to be read."""
+        self[path]
+
     def lineage(self, symbol: Symbol) -> list[Symbol]:
         """A type and its bases, or a method and those that it overrides."""
         if symbol not in self._lineages:

@@ -51,7 +51,7 @@ class Value:
     def definition(self) -> Symbol | None:
         symbol = self.source.inspection.definition(self.expr) if self.expr else None
         if symbol is not None:
-            self.source.sources[symbol.file]
+            self.source.sources.depend_on(symbol.file)
         return symbol
 
     def local(self) -> "Value":

@@ -58,11 +58,11 @@ def failure_entries(source: Source) -> Iterator[Entry]:
 def refusals_in(source: Source, function: Node) -> Iterator[tuple[Node, int, str]]:
     """The calls that answer with an error's status, each with that status and its message."""
     for node in function.walk():
-        if node.kind == Kind.CALL and (refusal := _refusal(source, node)):
+        if node.kind == Kind.CALL and (refusal := _refusal(node)):
             yield node, refusal.status, _message(source, refusal.arguments)
 
 
-def _refusal(source: Source, call: Node) -> Refusal | None:
+def _refusal(call: Node) -> Refusal | None:
     # A helper such as `error(message, 401)` is a call like any other, but a test of one is not.
     return None if call.role in ("test", "operand") else refusal_of(call)
 
@@ -110,7 +110,7 @@ def _failing_call(source: Source, call: Node) -> _Failure | None:
         if first.text == "new" and _ERROR_TYPE.fullmatch(first.dotted) and not is_logged:
             return _Failure("signals", first.dotted, first.all("argument"))
     is_raised = call.parent is not None and call.parent.kind == Kind.RAISE
-    if not is_raised and (refusal := _refusal(source, call)):
+    if not is_raised and (refusal := _refusal(call)):
         verb = "aborts with" if name.lower().startswith("abort") else "answers"
         said = [node for node in refusal.arguments if not _status([node])]
         is_telling = refusal.status in _REFUSING or _message(source, said)

@@ -8,6 +8,7 @@ from codecairn.memory.importers import mpm
 from codecairn.memory.known_facts import table as known_facts
 from codecairn.memory.store import exchange
 from codecairn.memory.store.records import Entry
+from codecairn.personas.roster import LIBRARY_FILE, PROJECT_FILE
 
 _SQLITE = b"SQLite format 3\0"
 _DATABASE_NAME = "mcp_memory.db"
@@ -62,8 +63,8 @@ class Intake:
             )
 
     def _read_folder(self, folder: Path) -> None:
-        files = [folder / known_facts.FILE_NAME, folder / ".mcp-config" / "personas.json"]
-        files += [folder / "configs" / "persona_library.json", folder / Path(mpm.ARCHIVE).name]
+        names = (known_facts.FILE_NAME, PROJECT_FILE, LIBRARY_FILE, Path(mpm.ARCHIVE).name)
+        files = [folder / name for name in names]
         self.legacy.read_project(folder.resolve())
         present = [path for path in files if path.is_file()]
         for path in present:

@@ -44,14 +44,14 @@ def find_context(asked: Question, task: str, limit: int, offset: int) -> TaskCon
     )
     if not offset:
         result = asked.with_memos(result, [hit.symbol for hit in hits[:_REMEMBERED]])
-        standing = asked.workspace.memory.standing(asked.view, request.title)
+        briefing = asked.workspace.memory.briefing(asked.view, request.title)
         on_code = {memo.id for memo in result.memos}
         result = replace(
             result,
             tests=tests_near(graph, best[:limit]),
-            memos=(*result.memos, *(memo for memo in standing.memos if memo.id not in on_code)),
-            known_facts=tuple(dict.fromkeys((*result.known_facts, *standing.known_facts))),
-            notes=tuple(dict.fromkeys((*result.notes, *standing.notes))),
+            memos=(*result.memos, *(memo for memo in briefing.memos if memo.id not in on_code)),
+            known_facts=tuple(dict.fromkeys((*result.known_facts, *briefing.known_facts))),
+            notes=tuple(dict.fromkeys((*result.notes, *briefing.notes))),
         )
     return asked.with_notes(result, (row.file for row in result.matches))
 

@@ -10,6 +10,7 @@ from codecairn.analysis.map.entries import main_entries
 from codecairn.analysis.map.folders import FolderRow, folder_rows
 from codecairn.analysis.map.packages import MAIN_PACKAGES, Layout, PackageRow
 from codecairn.analysis.rows import DefinitionRow, located
+from codecairn.base.errors import for_reader
 from codecairn.base.paging import page
 from codecairn.base.results import Result
 from codecairn.base.wording import shortened
@@ -69,7 +70,8 @@ def map_symbols(
     graph, scope = asked.graph, asked.scope
     layout = Layout(graph, asked.root, scope)
     central, entries = layout.central(), main_entries(graph, scope)
-    notes = () if layout.files else ("No source is indexed here. Try level=structure.",)
+    folders = for_reader("level=structure", shell="--level structure", editor="another folder")
+    notes = () if layout.files else (f"No source is indexed here. Try {folders}.",)
     result = ProjectMap(
         level="symbols",
         scope=scope,
