@@ -61,3 +61,5 @@ class Resolution(Struct, array_like=True, gc=False):
     edges: list[Edge]  # in the order of their sites, which is the order of evaluation
     unresolved: dict[str, list[int]]  # by name, the sites of calls whose target is not known
     reads: bytes  # the packed keys that resolution asked for, misses included
+    #: The sites that were first to enter a cycle: see `resolve.earlier`.
+    tangled: tuple[int, ...] = ()

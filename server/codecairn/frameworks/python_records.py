@@ -54,7 +54,8 @@ class PythonRecords(RecordConvention):
             return None
         marks = self.decorators(self.lookup.parent(field.symbols[0]))
         is_attrs = any(type(m) is Library and m.name.startswith(_ATTRS) for m in marks)
-        is_written = "alias=" in field.symbols[0].signature or self.own_member(record, "__init__")
+        has_alias = "alias=" in self.lookup.signature(field.symbols[0])
+        is_written = has_alias or self.own_member(record, "__init__")
         return doubt(field, _PRIVATE) if is_attrs and not is_written else None
 
 

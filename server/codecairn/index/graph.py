@@ -264,8 +264,8 @@ class Graph:
         old = file.resolution
         self.readers.note(file.path)
         if old.edges == resolution.edges and old.unresolved == resolution.unresolved:
-            if old.reads != resolution.reads:
-                file.resolution = replace(old, reads=resolution.reads)
+            if (old.reads, old.tangled) != (resolution.reads, resolution.tangled):
+                file.resolution = replace(resolution, edges=old.edges, unresolved=old.unresolved)
             return
         self._unlink(file)
         file.resolution = resolution

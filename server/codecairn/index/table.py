@@ -7,6 +7,7 @@ from codecairn.facts.edges import Resolution
 from codecairn.facts.files import File
 from codecairn.frameworks import conventions_for
 from codecairn.index.graph import Graph
+from codecairn.resolve.keys import unpack_keys
 from codecairn.resolve.linker import Batch
 
 
@@ -22,16 +23,21 @@ class Table:
         #: For each use of `swapped` that is under way, the resolutions that it has replaced.
         self.swaps: list[dict[File, Resolution]] = []
         self._batch: Batch | None = None
+        #: For a stale file, its last resolved version, while nothing that this read has changed.
+        self._earlier: dict[str, File] = {}
 
     def put(self, path: str, file: File | None) -> None:
-        if file is self.graph.files.get(path):
+        if file is (old := self.graph.files.get(path)):
             return
         self._prepare()
         self.graph.put(path, file)
         if file is None:
             self.stale.pop(path, None)
-        else:
-            self.stale[path] = None
+            self._earlier.pop(path, None)
+            return
+        if old is not None and path not in self.stale and old.reads:
+            self._earlier[path] = old
+        self.stale[path] = None
 
     def put_manifest(self, path: str, text: str | None) -> None:
         if text != self.graph.tables.manifests.get(path):
@@ -41,8 +47,11 @@ class Table:
     def find_stale(self) -> None:
         """Add the readers of the keys that have changed."""
         tables = self.graph.tables
-        if tables.changed:
-            self.stale.update(dict.fromkeys(self.graph.readers.of(tables.changed)))
+        if changed := tables.changed:
+            self.stale.update(dict.fromkeys(self.graph.readers.of(changed)))
+            for path, old in list(self._earlier.items()):
+                if not changed.isdisjoint(unpack_keys(old.reads)):
+                    del self._earlier[path]
         tables.changed = None
 
     def resolve(self, paths: Iterable[str]) -> None:
@@ -50,7 +59,8 @@ class Table:
         for path in paths:
             if path in self.stale:
                 self._batch = self._batch or Batch(self.graph.tables, conventions_for)
-                self.accept([(path, self._batch.resolve(self.graph.files[path]))])
+                file, old = self.graph.files[path], self._earlier.get(path)
+                self.accept([(path, self._batch.resolve(file, old))])
         if not self.stale:
             self._end_batch()
 
@@ -62,6 +72,7 @@ class Table:
                     self.swaps[-1].setdefault(file, file.resolution)
                 self.graph.set_resolution(file, resolution)
                 del self.stale[path]
+                self._earlier.pop(path, None)
                 self.resolved.add(path)
                 self.resolutions += 1
 
@@ -71,6 +82,7 @@ class Table:
 
     def drop_stale_edges(self) -> None:
         """Make an unsettled graph safe to read: no edge may end at a symbol that has gone."""
+        self._earlier.clear()
         for path in self.stale:
             if (file := self.graph.files[path]).resolution.edges:
                 self.graph.set_resolution(file, Resolution([], {}, b""))
@@ -109,12 +121,14 @@ class Table:
         self.find_stale()
         for path in unread:
             self.stale.pop(path, None)
+            self._earlier.pop(path, None)
         self.settle()
 
     def _put_back(self, files: Mapping[str, File | None], edges: dict[File, Resolution]) -> None:
         """Return to a settled state, resolving nothing."""
         self._end_batch()
         self.stale.clear()
+        self._earlier.clear()
         graph = self.graph
         graph.tables.changed = None
         for path, file in files.items():
@@ -129,7 +143,7 @@ class Table:
         self._end_batch()
         tables = self.graph.tables
         # While no file has edges, as in a first index, there is nobody to tell of a change.
-        if tables.changed is None and len(self.stale) < len(tables.files):
+        if tables.changed is None and len(self.stale) < len(tables.files) + len(self._earlier):
             tables.changed = set()
 
     def _end_batch(self) -> None:

@@ -11,7 +11,7 @@ from msgspec.structs import astuple
 
 from codecairn.facts.expressions import Expr, Term
 from codecairn.facts.files import ID_MASK
-from codecairn.facts.symbols import Declarations, Detail, Symbol
+from codecairn.facts.symbols import Detail, Symbol
 
 _DIGEST_MASK = (1 << 32) - 1
 _IN_PROGRESS = 1  # what a cycle through a forward reference sees
@@ -32,35 +32,21 @@ def seal(symbols: list[Symbol], details: list[Detail], terms: list[Term], first:
         symbol.key = hash((identity, twins)) & ID_MASK
     known = {0: 0}
     for symbol, detail in zip(symbols[first:], details[first:], strict=True):
-        declared = detail.type and _digest(detail.type, terms, symbols, known)
+        declared = detail.type and digest_of(detail.type, terms, symbols, known)
         shape = [symbol.flags, declared, detail.parameters is None, len(detail.bases)]
         for parameter in detail.parameters or ():
-            typed = parameter.type and _digest(parameter.type, terms, symbols, known)
+            typed = parameter.type and digest_of(parameter.type, terms, symbols, known)
             shape += (crc32(parameter.name.encode()), typed, parameter.flags)
         if detail.bases or detail.decorators or detail.generics:
             shape += (
-                _digest(e, terms, symbols, known) for e in (*detail.bases, *detail.decorators)
+                digest_of(e, terms, symbols, known) for e in (*detail.bases, *detail.decorators)
             )
             shape.append(crc32(" ".join(detail.generics).encode()))
         symbol.shape = hash(tuple(shape)) & _DIGEST_MASK
 
 
-def inferred_digests(symbols: list[Symbol], body: Declarations) -> list[int]:
-    """Of what is inferred from each symbol's body or initialiser. Only an edit needs them."""
-    known = {0: 0}
-    return [_digest(detail.value, body.terms, symbols, known) for detail in body.details]
-
-
-def expression_digests(
-    symbols: list[Symbol], terms: list[Term], lists: dict[str, list[Expr]]
-) -> dict[str, list[int]]:
-    known = {0: 0}
-    return {
-        name: [_digest(e, terms, symbols, known) for e in exprs] for name, exprs in lists.items()
-    }
-
-
-def _digest(expr: Expr, terms: list[Term], symbols: list[Symbol], known: dict[Expr, int]) -> int:
+def digest_of(expr: Expr, terms: list[Term], symbols: list[Symbol], known: dict[Expr, int]) -> int:
+    """`known` holds those worked out so far, and gains more."""
     stack = [] if expr in known else [expr]
     while stack:
         current = stack[-1]

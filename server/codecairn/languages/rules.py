@@ -19,6 +19,9 @@ class Project(Files, Protocol):
     def members(self, space: str, name: str) -> Sequence[Symbol]:
         """The symbols of one name in a space, in the order of their paths."""
 
+    def signature(self, symbol: Symbol) -> str:
+        """Read through this, a change to it is followed."""
+
 
 class Located(NamedTuple):
     """Where an import leads: a space, then the names to look up from there."""

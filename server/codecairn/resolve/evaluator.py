@@ -46,7 +46,7 @@ _OWNED = (op.Attr, op.Within)
 class Evaluator:
     """Serves one question: what it remembers was charged to that question's dependencies."""
 
-    __slots__ = ("_depth", "_found", "_resolver", "_values", "file", "terms")
+    __slots__ = ("_depth", "_found", "_resolver", "_values", "file", "terms", "was_cut")
 
     def __init__(self, resolver: "Resolver", file: File) -> None:
         self._resolver = resolver
@@ -55,12 +55,15 @@ class Evaluator:
         self._values: dict[Expr, Value] = {0: None}
         self._found: dict[int, Value] = {}
         self._depth = 0
+        #: Whether a chain was too long to follow, which depends on what was evaluated before it.
+        self.was_cut = False
 
     def value(self, expr: Expr) -> Value:
         values = self._values
         if expr in values:
             return values[expr]
         if self._depth > _LONGEST_CHAIN:
+            self.was_cut = True
             return None
         values[expr] = None  # what a cycle through a forward reference sees
         term = self.terms[expr]

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 from codecairn.facts.files import File, stable_hash
 from codecairn.facts.flows import unpack_flows
-from codecairn.languages.digests import expression_digests
 from codecairn.languages.registry import packs
 from codecairn.resolve import keys
+from codecairn.resolve.fingerprints import fingerprints
 from codecairn.resolve.keys import key
 
 #: How many files are read for one name: of the project proper, and of its tests.
@@ -88,7 +88,8 @@ def _giver_key(family: str, is_test: bool, name: str) -> int:
 def _digests(file: File | None) -> dict[str, list[int]]:
     if file is None or not file.flows:
         return {}
-    return expression_digests(file.symbols, file.declarations.terms, unpack_flows(file.flows))
+    number = fingerprints(file).of
+    return {name: [*map(number, exprs)] for name, exprs in unpack_flows(file.flows).items()}
 
 
 def _family(file: File) -> str:

@@ -42,6 +42,7 @@ from codecairn.facts.symbols import (
 )
 from codecairn.resolve.by_name import Guesses
 from codecairn.resolve.conventions import Convention
+from codecairn.resolve.earlier import EVERYWHERE, IMPLIED, Earlier, is_comparable
 from codecairn.resolve.evaluator import Evaluator
 from codecairn.resolve.keyed import targets_of
 from codecairn.resolve.lookup import Lookup, TooDeep
@@ -92,7 +93,12 @@ class Batch:
             self._resolvers[rules.family] = Resolver(Lookup(self._tables), rules, conventions)
         return self._resolvers[rules.family]
 
-    def resolve(self, file: File) -> Resolution:
+    def resolve(self, file: File, old: File | None = None) -> Resolution:
+        """`old` is an earlier version of the file, none of whose keys has changed since."""
+        if old is not None and is_comparable(old, file):
+            resolution = _Linker(self.resolver(file), file, Earlier(old, file)).link()
+            if EVERYWHERE not in resolution.tangled:
+                return resolution
         return _Linker(self.resolver(file), file).link()
 
     def close(self) -> None:
@@ -103,61 +109,93 @@ class Batch:
 
 
 class _Linker:
-    def __init__(self, resolver: Resolver, file: File) -> None:
+    def __init__(self, resolver: Resolver, file: File, earlier: Earlier | None = None) -> None:
         self._resolver = resolver
         self._file = file
+        self._earlier = earlier
         self._sites = resolver.lookup.begin(file).sites
         self._evaluator = resolver.evaluator(file)
         self._words = Words(resolver, self._evaluator)
+        guesses = Guesses(resolver, self._evaluator)
+        # A template's evaluator makes guesses of its own.
+        may_guess = guesses.are_possible and type(self._evaluator) is Evaluator
+        self._guesses = guesses if may_guess else None
         self._edges: list[Edge] = []
+        self._unresolved: dict[str, list[int]] = {}
+        self._tangled: list[int] = []
+        # Most sites repeat an earlier one's expression, or at least its callee.
+        self._outcomes: dict[tuple[int, int], _Outcome] = {}
         self._keys: dict[tuple[op.Key | op.Implied, int], list[Symbol]] = {}
         # For the site in hand: what it leads to, and whether its arguments had a say in that.
         self._targets: list[_Target] = []
         self._chose = False
 
     def link(self) -> Resolution:
-        unresolved: dict[str, list[int]] = {}
-        symbols, terms, add = self._file.symbols, self._evaluator.terms, self._edges.append
-        guesses = Guesses(self._resolver, self._evaluator)
-        # A template's evaluator makes guesses of its own.
-        may_guess = guesses.are_possible and type(self._evaluator) is Evaluator
-        # Most sites repeat an earlier one's expression, or at least its callee.
-        outcomes: dict[tuple[int, int], _Outcome] = {}
+        earlier, lookup = self._earlier, self._resolver.lookup
+        circular, known = lookup.circular, 0
         for number, site in enumerate(self._sites):
+            if earlier and (kept := earlier.of_site(site)):
+                self._keep(kept[0], site.line, site.column, number)
+                if not kept[1]:
+                    self._unresolved.setdefault(site.name, []).append(number)
+                continue
             if site.kind in WORDS:
                 self._word(number, site)
+            elif site.kind != BUILDS:
+                self._site(number, site)
+            if len(circular) != known:
+                known = self._note_tangled(number, site)
+        for symbol in self._file.symbols:
+            if symbol.kind not in CALLABLE_KINDS and symbol.kind != "property":
                 continue
-            if site.kind == BUILDS:
+            if earlier and (edges := earlier.of_symbol(symbol)) is not None:
+                self._keep(edges, symbol.line, symbol.column, IMPLIED)
                 continue
-            term = terms[site.expr]
-            if type(term) is op.Key or type(term) is op.Implied:
-                with _IF_TOO_DEEP:
-                    self._keyed(number, site, term)
-                continue
-            question = (site.kind, site.expr)
-            if site.kind == CALLS and (type(term) is op.Call or type(term) is op.New):
-                question = (-1 if type(term) is op.Call else -2, term.callee)
-            outcome = outcomes.get(question)
-            if outcome is None:
-                outcome = self._settle(site)
-                if not self._chose:
-                    outcomes[question] = outcome
-            targets, settled = outcome
-            if not targets and may_guess and site.kind <= REFERS:
-                targets = _guessed(guesses, site)
-                settled = settled or bool(targets)
-            for kind, target, via, bound, access in targets:
-                source = symbols[site.owner].id
-                sure = POSSIBLE if via == OVERRIDE else LIKELY if via else EXACT
-                line, column, access = site.line, site.column, access or site.access
-                add(Edge(kind, source, target, line, column, number, sure, via, bound, access))
-            if not settled:
-                unresolved.setdefault(site.name, []).append(number)
-        for symbol in symbols:
-            if symbol.kind in CALLABLE_KINDS or symbol.kind == "property":
-                with _IF_TOO_DEEP:
-                    self._implied(symbol)
-        return Resolution(self._edges, unresolved, self._resolver.lookup.take_reads())
+            with _IF_TOO_DEEP:
+                self._implied(symbol)
+            if len(circular) != known:
+                known = self._note_tangled(IMPLIED, None)
+        tangled = (EVERYWHERE,) if self._evaluator.was_cut else tuple(self._tangled)
+        reads = lookup.take_reads(earlier.reads if earlier else b"")
+        return Resolution(self._edges, self._unresolved, reads, tangled)
+
+    def _keep(self, edges: Iterable[Edge], line: int, column: int, number: int) -> None:
+        for e in edges:
+            how = (e.confidence, e.via, e.bound, e.access)
+            self._edges.append(Edge(e.kind, e.source, e.target, line, column, number, *how))
+
+    def _note_tangled(self, number: int, site: Site | None) -> int:
+        self._tangled.append(number)
+        if self._earlier:
+            self._earlier.note_tangled(site)
+        return len(self._resolver.lookup.circular)
+
+    def _site(self, number: int, site: Site) -> None:
+        term = self._evaluator.terms[site.expr]
+        if type(term) is op.Key or type(term) is op.Implied:
+            with _IF_TOO_DEEP:
+                self._keyed(number, site, term)
+            return
+        question = (site.kind, site.expr)
+        if site.kind == CALLS and (type(term) is op.Call or type(term) is op.New):
+            question = (-1 if type(term) is op.Call else -2, term.callee)
+        outcome = self._outcomes.get(question)
+        if outcome is None:
+            outcome = self._settle(site)
+            if not self._chose:
+                self._outcomes[question] = outcome
+        targets, settled = outcome
+        if not targets and self._guesses and site.kind <= REFERS:
+            targets = _guessed(self._guesses, site)
+            settled = settled or bool(targets)
+        for kind, target, via, bound, access in targets:
+            source = self._file.symbols[site.owner].id
+            sure = POSSIBLE if via == OVERRIDE else LIKELY if via else EXACT
+            line, column, access = site.line, site.column, access or site.access
+            edge = Edge(kind, source, target, line, column, number, sure, via, bound, access)
+            self._edges.append(edge)
+        if not settled:
+            self._unresolved.setdefault(site.name, []).append(number)
 
     def _settle(self, site: Site) -> _Outcome:
         self._targets, self._chose = [], False
@@ -350,7 +388,7 @@ class _Linker:
         for kind, target, via in found:
             if not is_library(target):
                 sure = LIKELY if via else EXACT
-                place = (symbol.line, symbol.column, -1)
+                place = (symbol.line, symbol.column, IMPLIED)
                 self._edges.append(Edge(kind, symbol.id, target.id, *place, sure, via, False))
 
     def _add(

@@ -79,7 +79,8 @@ class Lookup:
     def __init__(self, tables: Tables) -> None:
         self.tables = tables
         self._answers: dict[Hashable, _Answer] = {}
-        self._circular: list[Hashable] = []
+        #: The questions that a cycle has cut short since the file was begun.
+        self.circular: list[Hashable] = []
         self._bodies: dict[str, Declarations] = {}
         self._flows: dict[str, dict[str, list[Expr]]] = {}
         self._symbol_keys: dict[Symbol, int] = {}
@@ -95,8 +96,8 @@ class Lookup:
             self._passing = file.path
         return body
 
-    def take_reads(self) -> bytes:
-        """End one file: every key that its resolution rested on."""
+    def take_reads(self, earlier: bytes = b"") -> bytes:
+        """End one file: every key that its resolution rested on, and the `earlier` ones."""
         self._bodies.pop(self._passing, None)
         self._passing = ""
         seen: set[_Answer] = set()
@@ -104,10 +105,10 @@ class Lookup:
         while level:
             seen |= level
             level = set().union(*map(_USES, level)) - seen
-        found = {*self._top.keys, *keys.unpack_keys(b"".join(map(_PACKED, seen)))}
-        for question in self._circular:
+        found = {*self._top.keys, *keys.unpack_keys(b"".join([earlier, *map(_PACKED, seen)]))}
+        for question in self.circular:
             self._answers.pop(question, None)
-        self._circular.clear()
+        self.circular.clear()
         if len(self._answers) > _KEPT_ANSWERS:
             self._forget_answers()
         if len(self._bodies) > _KEPT_BODIES:
@@ -164,17 +165,17 @@ class Lookup:
         reach = asker.reach - cost
         answer = self._answers.get((key, "apart")) or self._answers.get((key, reach, "apart"))
         if answer is None:
-            outer, self._circular = self._circular, []
+            outer, self.circular = self.circular, []
             hidden = {question: self._answers.pop(question) for question in outer}
             answer = self._top = _Answer(0, reach)
             try:
                 with suppress(TooDeep):
                     answer.value = compute(*arguments)
             finally:
-                for question in self._circular:
+                for question in self.circular:
                     del self._answers[question]
                 self._answers.update(hidden)
-                self._top, self._circular = asker, outer
+                self._top, self.circular = asker, outer
             answer.finish()
             self._answers[(key, reach, "apart") if answer.wants_reach else (key, "apart")] = answer
         asker.wants_reach |= answer.wants_reach
@@ -233,6 +234,10 @@ class Lookup:
         self._top.keys.append(key(symbol.space, slot_name(symbol) + keys.INFERRED))
         return self.detail(symbol).value
 
+    def signature(self, symbol: Symbol) -> str:
+        self._top.keys.append(key(symbol.space, slot_name(symbol) + keys.WRITTEN))
+        return symbol.signature
+
     def parent(self, symbol: Symbol) -> Symbol:
         return self.tables.file_of(symbol).symbols[symbol.parent]
 
@@ -287,5 +292,5 @@ class Lookup:
             answer.finish()
             self._top = asker
         if answer.circular:
-            self._circular.append(question)
+            self.circular.append(question)
         return answer

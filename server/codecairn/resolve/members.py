@@ -29,6 +29,7 @@ from codecairn.resolve.tables import (
 )
 from codecairn.resolve.values import (
     AS_CALLEE,
+    AS_TYPE,
     AS_VALUE,
     SELF,
     Class,
@@ -242,12 +243,11 @@ class Members:
         self, symbol: Symbol, name: str, want: int, start: int, side: int | None = None
     ) -> _Found | None:
         best: _Found | None = None
-        lineage = self.lineage(symbol)[start:]
-        for at, ancestor in enumerate(lineage):
+        for at, ancestor in enumerate(self._lineage_from(symbol, start), start):
             own = self.own(ancestor, name)
             if not own or not (symbols := [s for s in own if not s.flags & EXPLICIT]):
                 continue
-            if side is not None:
+            if side is not None and not (want == AS_TYPE and is_type(symbols[0])):
                 if not (on_side := [s for s in symbols if s.flags & STATIC == side]):
                     # A module's methods may reach either side, as Ruby's `extend` has them do.
                     if symbols[0].kind != "method" or type_kind(ancestor) != "class":
@@ -257,7 +257,7 @@ class Members:
             symbols = prefer(symbols, want)
             first = symbols[0]
             if first.kind in CALLABLE_KINDS and self._rules.overloads and name != CONSTRUCTOR:
-                symbols += self._inherited_overloads(lineage[at:], name)
+                symbols += self._inherited_overloads(self.lineage(symbol)[at:], name)
             if not self._resolver.names.suits(first, want) or self._is_placeholder(first):
                 best = best or (tuple(symbols), ancestor)
             elif best is not None and first.kind == "field" and not self._is_typed(first):
@@ -265,6 +265,12 @@ class Members:
             else:
                 return tuple(symbols), ancestor
         return best
+
+    def _lineage_from(self, symbol: Symbol, start: int) -> Iterator[Ancestor]:
+        """The bases are asked for last, as one may be named through a member of the type itself."""
+        if not start:
+            yield self._resolver.own_instance(symbol)
+        yield from self.lineage(symbol)[start or 1 :]
 
     def _inherited_overloads(self, lineage: Sequence[Ancestor], name: str) -> Iterator[Symbol]:
         hides_interfaces = False

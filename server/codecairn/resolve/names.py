@@ -1,5 +1,6 @@
 """Finds a name through scopes, imports and modules."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -292,10 +293,11 @@ class Names:
             return Named(tuple(symbols))
         rivals = bodies
         if self._rules.overloads and symbols[0].kind in CALLABLE_KINDS:
-            shapes = [s.shape for s in bodies]
-            rivals = [s for s in bodies if shapes.count(s.shape) > 1]
+            shapes = Counter(s.shape for s in bodies)
+            rivals = [s for s in bodies if shapes[s.shape] > 1]
         depths = [shared_depth(s.file, asker) for s in rivals]
-        best = [s.file for s, depth in zip(rivals, depths, strict=True) if depth == max(depths)]
+        deepest = max(depths, default=0)
+        best = [s.file for s, depth in zip(rivals, depths, strict=True) if depth == deepest]
         losers = {s.id for s in rivals if s.file != best[0]}
         chosen = Named(tuple(s for s in symbols if s.id not in losers))
         certain = len(set(best)) < 2 or is_type(symbols[0])

@@ -4,8 +4,11 @@ import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import islice
+from itertools import islice, takewhile
+from operator import eq
 from typing import Final
+
+from msgspec import Struct
 
 from codecairn.base.paths import folder_of, folders_above
 from codecairn.facts.files import File, pack
@@ -22,11 +25,11 @@ from codecairn.facts.symbols import (
     is_type,
 )
 from codecairn.facts.templates import files_space, slot_of
-from codecairn.languages.digests import inferred_digests
 from codecairn.languages.extract import extract
 from codecairn.languages.registry import pack_for, packs
 from codecairn.languages.rules import Rules
 from codecairn.resolve import keys
+from codecairn.resolve.fingerprints import fingerprints
 from codecairn.resolve.givers import Givers, giver_keys
 from codecairn.resolve.keys import key
 
@@ -41,6 +44,15 @@ _NO_MEMBERS: dict[str, list[Symbol]] = {}
 
 _Slot = tuple[str, str]
 _Surface = dict[_Slot, list[tuple[object, ...]]]
+
+
+class _Outward(Struct, gc=False):
+    """What other files can learn of a symbol. Each of the last three has a key of its own."""
+
+    id: int
+    declared: object
+    inferred: int
+    written: str
 
 
 class Tables:
@@ -293,28 +305,49 @@ def table_keys(file: File) -> set[int]:
 
 def changed_keys(old: File | None, new: File | None) -> set[int]:
     """The keys whose answers differ between two placed versions of a file."""
-    before, after = _surface(old), _surface(new)
+    was, now = _outward(old), _outward(new)
+    # An edit leaves most symbols at either end alone, and those cannot make any list differ.
+    start = _alike(was, now)
+    end = _alike(was[start:][::-1], now[start:][::-1])
+    before = _surface(old, was, range(start, len(was) - end))
+    after = _surface(new, now, range(start, len(now) - end))
     differing = (s for s in before.keys() | after.keys() if before.get(s) != after.get(s))
     return {key(space, name) for space, name in differing}
 
 
-def _surface(file: File | None) -> _Surface:
+def _outward(file: File | None) -> list[_Outward]:
+    if file is None:
+        return []
+    number, own = fingerprints(file).of, (file.package, file.language)
+    return [
+        _Outward(s.id, (s.shape, s.space, own), number(detail.value), s.signature)
+        for s, detail in zip(file.symbols, file.declarations.details, strict=True)
+    ]
+
+
+def _alike(one: Sequence[object], other: Sequence[object]) -> int:
+    """How many items they begin with that are equal."""
+    return sum(takewhile(bool, map(eq, one, other)))
+
+
+def _surface(file: File | None, outward: list[_Outward], part: range) -> _Surface:
     surface: _Surface = {}
-    if file is not None:
-        values = inferred_digests(file.symbols, file.declarations)
-        for symbol, space, name in _slots(file):
-            value = values[symbol.index]
-            surface.setdefault((space, name), []).append((symbol.id, symbol.shape, file.package))
-            surface.setdefault((space, name + keys.INFERRED), []).append((symbol.id, value))
+    for symbol, space, name in _slots(file, part) if file else ():
+        own = outward[symbol.index]
+        surface.setdefault((space, name), []).append((own.id, own.declared))
+        surface.setdefault((space, name + keys.INFERRED), []).append((own.id, own.inferred))
+        surface.setdefault((space, name + keys.WRITTEN), []).append((own.id, own.written))
     return surface
 
 
-def _slots(file: File) -> Iterator[tuple[Symbol, str, str]]:
+def _slots(file: File, part: range | None = None) -> Iterator[tuple[Symbol, str, str]]:
+    """The lists that each symbol is in, or each of those in a part."""
     rules = rules_of(file)
+    start, stop = (0, None) if part is None else (part.start, part.stop)
     members, types = members_space(rules.family), types_space(rules.family)
-    if (own := packs()[file.language]).is_template:
+    if (own := packs()[file.language]).is_template and start == 0 != stop:
         yield file.symbols[0], files_space(rules.family * (own.level < 4)), slot_of(file.path)
-    for symbol in file.symbols[1:]:
+    for symbol in file.symbols[max(start, 1) : stop]:
         if _is_namespace(symbol):
             continue
         yield symbol, symbol.space, slot_name(symbol)

@@ -105,13 +105,13 @@ class Eloquent(RecordConvention):
         if (
             found is None
             or found.symbols[0].flags & HIDDEN
-            or "@" not in found.symbols[0].signature
+            or "@" not in self.lookup.signature(found.symbols[0])
         ):
             found = self._column(model, name) or self._accessor(model, name)
         return Meaning(doubt(found, _NAMED), access)
 
     def kept_in(self, field: Symbol) -> Value:
-        is_documented = field.signature.startswith("@property")
+        is_documented = self.lookup.signature(field).startswith("@property")
         if not is_documented or not (model := self._model(Instance(self.lookup.parent(field)))):
             return None
         return self.member(Instance(model), field.name, AS_VALUE)
@@ -119,7 +119,7 @@ class Eloquent(RecordConvention):
     def _cast(self, model: Symbol, name: str) -> Value:
         """The method that gives an `Attribute` of this name."""
         method = self._method(model, _camel_case(name))
-        is_cast = method and method.symbols[0].signature.endswith("Attribute")
+        is_cast = method and self.lookup.signature(method.symbols[0]).endswith("Attribute")
         return doubt(method, _ATTRIBUTE) if is_cast else None
 
     def _accessor(self, model: Symbol, name: str) -> Named | None:

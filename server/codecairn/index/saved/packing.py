@@ -22,6 +22,7 @@ class PackedResolution(Struct, array_like=True, gc=False):
     vias: list[int | str]  # a convention's own is too large a number to pack
     unresolved: dict[str, list[int]]
     reads: bytes
+    tangled: tuple[int, ...]
 
 
 def pack_resolution(resolution: Resolution) -> PackedResolution:
@@ -36,9 +37,8 @@ def pack_resolution(resolution: Resolution) -> PackedResolution:
     vias = {via: place for place, via in enumerate(dict.fromkeys(ways))}
     small += bytes(map(vias.__getitem__, ways))
     named = [via if via < _SHARED_NUMBERS else via_name(via) for via in vias]
-    return PackedResolution(
-        [*places], wide.tobytes(), small, named, resolution.unresolved, resolution.reads
-    )
+    rest = resolution.unresolved, resolution.reads, resolution.tangled
+    return PackedResolution([*places], wide.tobytes(), small, named, *rest)
 
 
 def unpack_resolution(packed: PackedResolution, symbols: Sequence[Symbol]) -> Resolution:
@@ -55,7 +55,7 @@ def unpack_resolution(packed: PackedResolution, symbols: Sequence[Symbol]) -> Re
     edges = map(
         Edge, kinds, *ends, *places, sure, map(vias.__getitem__, ways), map(bool, bound), access
     )
-    return Resolution(list(edges), packed.unresolved, packed.reads)
+    return Resolution(list(edges), packed.unresolved, packed.reads, packed.tangled)
 
 
 def _shared(numbers: Sequence[int]) -> Sequence[int]:

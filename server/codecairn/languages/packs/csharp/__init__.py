@@ -34,8 +34,11 @@ class CSharpRules(NamespaceRules):
 
     def in_force(self, project: Project, symbols: Sequence[Symbol], path: str) -> Sequence[Symbol]:
         """Of definitions with one signature in the branches of an `#if`, the usual build's."""
-        usual = {(s.file, s.signature) for s in symbols if not is_flagged(s)}
-        return [s for s in symbols if not is_flagged(s) or (s.file, s.signature) not in usual]
+        if not any(map(is_flagged, symbols)):
+            return symbols
+        written = project.signature
+        usual = {(s.file, written(s)) for s in symbols if not is_flagged(s)}
+        return [s for s in symbols if not is_flagged(s) or (s.file, written(s)) not in usual]
 
     def prelude_name(self, library_name: str) -> str | None:
         return library_name.rpartition(".")[2] if library_name.startswith("System.") else None

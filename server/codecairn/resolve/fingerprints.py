@@ -1,0 +1,76 @@
+"""Numbers by which the expressions of two versions of a file are compared, wherever they stand.
+
+They come from `hash`, so they mean nothing to another process.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import get_args
+
+from msgspec.structs import astuple
+
+from codecairn.facts import expressions as op
+from codecairn.facts.expressions import Expr, Term
+from codecairn.facts.files import File
+from codecairn.languages.digests import digest_of
+
+#: A term that refers to a later one waits for the next pass. After these, it counts as circular.
+_PASSES = 6
+_FIELDS = {kind: tuple(kind.__annotations__.values()) for kind in get_args(Term)}
+
+
+class Fingerprints:
+    def __init__(self, file: File) -> None:
+        self._symbols, self._terms = file.symbols, file.declarations.terms
+        self._keys = [symbol.key for symbol in file.symbols]
+        #: Those of the expressions that lead to no cycle, and so mean the same in any order.
+        self.plain: dict[Expr, int] = {}
+        waiting = list(enumerate(self._terms))
+        for _ in range(_PASSES):
+            waiting = self._pass(waiting)
+        self._all = dict(self.plain) if waiting else self.plain
+
+    def of(self, expr: Expr) -> int:
+        if expr in self._all:
+            return self._all[expr]
+        return digest_of(expr, self._terms, self._symbols, self._all)
+
+    def _pass(self, terms: list[tuple[Expr, Term]]) -> list[tuple[Expr, Term]]:
+        """Returns the terms with an operand that has no number yet."""
+        known, keys, left = self.plain, self._keys, []
+        number = known.__getitem__
+        for expr, term in terms:
+            try:
+                if type(term) is op.Attr:
+                    known[expr] = hash((known[term.owner], term.name))
+                elif type(term) is op.Call:
+                    given = map(number, term.arguments)
+                    known[expr] = hash((term.keywords, known[term.callee], *given))
+                elif type(term) is op.String:
+                    known[expr] = hash(term.text)
+                elif type(term) is op.Name:
+                    known[expr] = hash((term.name, keys[term.context]))
+                else:
+                    known[expr] = hash((type(term), *self._operands(term, number)))
+            except KeyError:
+                left.append((expr, term))
+        return left
+
+    def _operands(self, term: Term, number: Callable[[Expr], int]) -> list[object]:
+        found: list[object] = []
+        for field, operand in zip(_FIELDS[type(term)], astuple(term), strict=True):
+            if field == "Expr":
+                found.append(number(operand))
+            elif field == "Exprs":
+                found.append(hash(tuple(map(number, operand))))
+            elif field == "SymbolIndex":
+                found.append(self._keys[operand])
+            else:
+                found.append(repr(operand))  # as `hash` does not tell -1 from -2
+        return found
+
+
+@lru_cache(maxsize=4)
+def fingerprints(file: File) -> Fingerprints:
+    """An edit needs those of both versions three times over."""
+    return Fingerprints(file)
