@@ -13,7 +13,7 @@ from codecairn.facts import expressions as op
 from codecairn.facts.edges import Edge, Resolution
 from codecairn.facts.files import File
 from codecairn.facts.symbols import Site, Symbol
-from codecairn.languages.registry import packs
+from codecairn.languages.registry import pack_for
 from codecairn.resolve.fingerprints import fingerprints
 
 #: In `Resolution.tangled`, for the edges that no site shows.
@@ -30,7 +30,7 @@ def is_comparable(old: File, new: File) -> bool:
     """Whether the two agree in all that the resolver reads of its own file without a key."""
     if (old.language, old.package) != (new.language, new.package):
         return False
-    if packs()[new.language].is_template or EVERYWHERE in old.resolution.tangled:
+    if pack_for(new.language).is_template or EVERYWHERE in old.resolution.tangled:
         return False
     was = {symbol.key: (symbol.flags, symbol.space) for symbol in old.symbols}
     return all(was.get(s.key, now := (s.flags, s.space)) == now for s in new.symbols)

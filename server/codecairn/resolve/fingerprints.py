@@ -5,18 +5,16 @@ They come from `hash`, so they mean nothing to another process.
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import get_args
 
 from msgspec.structs import astuple
 
 from codecairn.facts import expressions as op
 from codecairn.facts.expressions import Expr, Term
 from codecairn.facts.files import File
-from codecairn.languages.digests import digest_of
+from codecairn.languages.digests import LAYOUTS, digest_of
 
 #: A term that refers to a later one waits for the next pass. After these, it counts as circular.
 _PASSES = 6
-_FIELDS = {kind: tuple(kind.__annotations__.values()) for kind in get_args(Term)}
 
 
 class Fingerprints:
@@ -58,7 +56,7 @@ class Fingerprints:
 
     def _operands(self, term: Term, number: Callable[[Expr], int]) -> list[object]:
         found: list[object] = []
-        for field, operand in zip(_FIELDS[type(term)], astuple(term), strict=True):
+        for field, operand in zip(LAYOUTS[type(term)][1], astuple(term), strict=True):
             if field == "Expr":
                 found.append(number(operand))
             elif field == "Exprs":
