@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, S
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, TypeVar
 
+from codecairn.ecosystems.libraries import LibraryReader
 from codecairn.ecosystems.testing import Runner, TestStyle
 
 T = TypeVar("T")
@@ -96,7 +97,10 @@ class Ecosystem:
     indexed_by_text: Mapping[str, str] = field(default_factory=dict)
     #: By the base name of a manifest, which must be among `indexed`.
     programs: Mapping[str, ProgramReader] = field(default_factory=dict)
+    #: For each pattern of a manifest that can publish its folder as a library.
+    libraries: Mapping[str, LibraryReader] = field(default_factory=dict)
     #: The languages whose tests it runs. Of two systems for one, the nearer manifest decides.
+    #: The first is the family of the code that its libraries publish.
     languages: tuple[str, ...] = ()
     tests: TestStyle = field(default_factory=TestStyle)
     runner: Runner | None = None

@@ -12,6 +12,7 @@ from codecairn.base.errors import InvalidFile
 from codecairn.base.paths import folder_of, folders_above, name_of
 from codecairn.ecosystems import systems
 from codecairn.ecosystems.ecosystem import Ecosystem, Manifest, Program
+from codecairn.ecosystems.libraries import Candidate, Library
 from codecairn.ecosystems.testing import TestFile, TestStyle, Tree
 
 T = TypeVar("T")
@@ -114,6 +115,13 @@ def programs_in(path: str, text: str, sources: Collection[str]) -> list[Program]
         return [program for reader in readers for program in reader(path, text, sources)]
     except ValueError:
         return []
+
+
+def library_of(path: str, candidate: Candidate) -> tuple[str, Library | None] | None:
+    """A manifest's family of languages, and its library if any. None if it never publishes one."""
+    ecosystem = _owner(path)
+    readers = _matching(ecosystem.libraries, name_of(path))
+    return (ecosystem.languages[0], readers[0](candidate)) if readers else None
 
 
 @cache

@@ -9,8 +9,8 @@ from codecairn.analysis.unused.definitions import Definition, is_found, matches,
 from codecairn.analysis.unused.strings import Strings
 from codecairn.analysis.unused.uses import Uses
 from codecairn.base.paths import folder_of, folders_above, join, name_of
-from codecairn.ecosystems.libraries import Library, library_of
-from codecairn.ecosystems.registry import is_manifest
+from codecairn.ecosystems.libraries import Candidate, Library
+from codecairn.ecosystems.registry import is_manifest, library_of
 from codecairn.facts.files import File
 from codecairn.facts.roles import role_by_place
 from codecairn.facts.symbols import ABSTRACT, EXTENDS, PRIVATE, STATIC, Symbol, is_type
@@ -44,9 +44,10 @@ class Libraries:
             def read(name: str, folder: str = folder) -> str:
                 return found.text if (found := texts.get(join(folder, name))) else ""
 
-            if told := library_of(path, text, read, folder in programs):
-                key = folder, told[0]
-                self._found[key] = self._found.get(key) or (told[1] and (path, told[1]))
+            if told := library_of(path, Candidate(text, read, folder in programs)):
+                family, library = told
+                if not self._found.get((folder, family)):
+                    self._found[folder, family] = None if library is None else (path, library)
 
     def publishes(self, path: str) -> bool:
         """Whether a file of any kind lies in a library."""

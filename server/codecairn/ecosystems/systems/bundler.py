@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from codecairn.base.paths import folder_of, join
 from codecairn.ecosystems.ecosystem import Ecosystem, Manifest
+from codecairn.ecosystems.libraries import Library
 from codecairn.ecosystems.testing import TestFile, TestStyle, Tree, argument, command
 
 _NAME = r"""[ (]+["']([\w.-]+)["']"""
@@ -44,6 +45,7 @@ ECOSYSTEMS = (
         registry="rubygems",
         frameworks="rails sinatra sidekiq rspec minitest",
         framework_pattern="{}(?:-.*)?",
+        libraries={"*.gemspec": lambda _: Library()},
         languages=("ruby",),
         tests=TestStyle(
             files=r"(?:(?:^|/)test_(?!helper)[^/]*|_test|_spec)\.rb$",

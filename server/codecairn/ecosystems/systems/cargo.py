@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from codecairn.base.paths import folder_of, folders_above, join, step
 from codecairn.ecosystems.ecosystem import Ecosystem, Files, Manifest, Program, with_hyphens
 from codecairn.ecosystems.formats import list_at, parse_toml, table_at, text_at
+from codecairn.ecosystems.libraries import Candidate, Library
 from codecairn.ecosystems.testing import TestFile, TestStyle, Tree, argument, command, is_marked
 
 MANIFEST = "Cargo.toml"
@@ -123,6 +124,11 @@ def _commands(tree: Tree, manifest: str, files: Sequence[TestFile]) -> Iterator[
     yield command("cargo", "test", *where, *(["--", *names] if is_short else []))
 
 
+def _published(folder: Candidate) -> Library | None:
+    has_library = bool(folder.read("src/lib.rs")) or folder.says(r"^\[lib\]")
+    return Library() if has_library and not folder.says(r"^publish *= *false") else None
+
+
 ECOSYSTEMS = (
     Ecosystem(
         manifests={MANIFEST: _manifest},
@@ -131,6 +137,7 @@ ECOSYSTEMS = (
         frameworks="tokio axum actix-web rocket serde diesel sqlx clap tauri bevy",
         indexed={MANIFEST: parse_toml},
         programs={MANIFEST: _programs},
+        libraries={MANIFEST: _published},
         languages=("rust",),
         tests=TestStyle(files=r"(?:^|/)tests(?:/[^/]+)?\.rs$|_tests?\.rs$", is_case=is_marked),
         runner=_commands,

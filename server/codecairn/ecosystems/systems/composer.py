@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from codecairn.base.paths import folder_of
 from codecairn.ecosystems.ecosystem import Ecosystem, Manifest
 from codecairn.ecosystems.formats import parse_json, table_at, text_at
+from codecairn.ecosystems.libraries import Candidate, Library
 from codecairn.ecosystems.testing import TestFile, TestStyle, Tree, argument, command
 
 
@@ -35,6 +36,10 @@ def _selector(file: TestFile, name: str) -> str:
     return re.escape(f"{file.package}\\{name.replace('.', '::')}".lstrip("\\"))
 
 
+def _library(folder: Candidate) -> Library | None:
+    return None if folder.says(r'"type"\s*:\s*"project"') else Library()
+
+
 ECOSYSTEMS = (
     Ecosystem(
         manifests={"composer.json": _read},
@@ -42,6 +47,7 @@ ECOSYSTEMS = (
         normal_name=str.lower,
         frameworks="laravel symfony doctrine phpunit",
         framework_pattern="{}/.*",
+        libraries={"composer.json": _library},
         languages=("php",),
         tests=TestStyle(files=r"Test\.php$"),
         runner=_commands,

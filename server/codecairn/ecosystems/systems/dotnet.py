@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from codecairn.base.paths import folder_of
 from codecairn.ecosystems.ecosystem import Ecosystem, Manifest
 from codecairn.ecosystems.formats import parse_xml
+from codecairn.ecosystems.libraries import Candidate, Library
 from codecairn.ecosystems.testing import TestFile, TestStyle, Tree, argument, command, is_marked
 
 _REFERENCES = ("PackageReference", "PackageVersion", "GlobalPackageReference", "package")
@@ -40,6 +41,11 @@ def _full_name(file: TestFile, name: str) -> str:
     return f"{file.package}.{name if is_own_method else outer}".lstrip(".")
 
 
+def _library(folder: Candidate) -> Library | None:
+    is_program = folder.says(r"<OutputType>\w*Exe|Sdk\.(?:Web|Worker)|<IsPackable>false")
+    return None if is_program else Library()
+
+
 ECOSYSTEMS = (
     Ecosystem(
         manifests=dict.fromkeys(["*.csproj", "packages.config", "Directory.Packages.props"], _read),
@@ -47,6 +53,7 @@ ECOSYSTEMS = (
         normal_name=str.lower,
         frameworks="aspnetcore entityframeworkcore xunit nunit",
         framework_pattern=r"(?:Microsoft\.)?{}(?:\..*)?",
+        libraries={"*.csproj": _library},
         languages=("csharp",),
         tests=TestStyle(files=r"Tests?\.cs$", is_case=is_marked),
         runner=_commands,

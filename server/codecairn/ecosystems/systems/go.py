@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from codecairn.base.paths import folder_of, folders_above, join, step
+from codecairn.base.paths import folder_of, folders_above, join, name_of, step
 from codecairn.ecosystems.ecosystem import Ecosystem, Files, Manifest
+from codecairn.ecosystems.libraries import Candidate, Library
 from codecairn.ecosystems.testing import (
     Definition,
     TestFile,
@@ -119,6 +120,15 @@ def _tags(text: str) -> str:
     return ",".join(tag for tag in tags if not _RESERVED_TAG.fullmatch(tag))
 
 
+def _library(folder: Candidate) -> Library | None:
+    """A module with a program at its root is that program. One under `cmd` may be a sideline."""
+    module = re.search(r"module\s+(\S+?)(?:/v\d+)?\s", folder.manifest_text)
+    stems = ("main", "app", name_of(module[1]) if module else "")
+    if any(re.search(r"^package main\b", folder.read(f"{s}.go"), re.MULTILINE) for s in stems):
+        return None
+    return Library(closed=r"(?:^|/)(?:internal|cmd)/")
+
+
 ECOSYSTEMS = (
     Ecosystem(
         manifests={"go.mod": _read},
@@ -126,6 +136,7 @@ ECOSYSTEMS = (
         frameworks="gin echo fiber chi grpc gorm cobra testify",
         framework_pattern=r".*[/.]{}(?:/v\d+)?",
         indexed={"go.mod": _check_module, "go.work": _check_brackets},
+        libraries={"go.mod": _library},
         languages=("go",),
         tests=TestStyle(files=r"_test\.go$", is_case=_is_case),
         runner=_commands,

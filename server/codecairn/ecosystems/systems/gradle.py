@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from codecairn.base.paths import folder_of
 from codecairn.ecosystems import junit
 from codecairn.ecosystems.ecosystem import Ecosystem, Manifest
+from codecairn.ecosystems.libraries import Candidate, Library
 from codecairn.ecosystems.testing import TestFile, Tree, argument, command
 
 
@@ -34,6 +35,14 @@ def _commands(tree: Tree, build: str, files: Sequence[TestFile]) -> Iterator[str
         yield command(f"./{wrapper}" if wrapper else "gradle", *where, "test", *only)
 
 
+def _library(folder: Candidate) -> Library | None:
+    is_program = folder.says(
+        r"""id\W+org\.springframework\.boot["']|android\.application"""
+        r"|\b(?:mainClass|applicationId)\b"
+    )
+    return None if is_program else Library()
+
+
 ECOSYSTEMS = (
     Ecosystem(
         manifests={
@@ -43,6 +52,7 @@ ECOSYSTEMS = (
         registry="maven",
         frameworks=junit.FRAMEWORKS,
         framework_pattern=junit.FRAMEWORK_PATTERN,
+        libraries={"build.gradle*": _library},
         languages=junit.LANGUAGES,
         tests=junit.STYLE,
         runner=_commands,

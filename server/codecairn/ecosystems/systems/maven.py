@@ -9,6 +9,7 @@ from codecairn.base.paths import folder_of, step
 from codecairn.ecosystems import junit
 from codecairn.ecosystems.ecosystem import Ecosystem, Manifest
 from codecairn.ecosystems.formats import parse_xml
+from codecairn.ecosystems.libraries import Candidate, Library
 from codecairn.ecosystems.testing import TestFile, Tree, argument, command
 
 if TYPE_CHECKING:
@@ -56,12 +57,18 @@ def _modules(tree: Tree, pom: str) -> set[str]:
     return set()
 
 
+def _library(folder: Candidate) -> Library | None:
+    is_program = folder.says(r"(?:spring-boot|quarkus)-maven-plugin|<packaging>war<|\bmainClass\b")
+    return None if is_program else Library()
+
+
 ECOSYSTEMS = (
     Ecosystem(
         manifests={"pom.xml": _read},
         registry="maven",
         frameworks=junit.FRAMEWORKS,
         framework_pattern=junit.FRAMEWORK_PATTERN,
+        libraries={"pom.xml": _library},
         languages=junit.LANGUAGES,
         tests=junit.STYLE,
         runner=_commands,

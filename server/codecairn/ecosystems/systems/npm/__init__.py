@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from codecairn.base.paths import folder_of, name_of, step
 from codecairn.ecosystems.ecosystem import Ecosystem, Manifest, Program
 from codecairn.ecosystems.formats import parse_json, table_at, text_at
+from codecairn.ecosystems.libraries import Candidate, Library
 from codecairn.ecosystems.systems.npm.imports import BUNDLER_CONFIGS
 from codecairn.ecosystems.systems.npm.runners import commands
 from codecairn.ecosystems.testing import TestStyle
@@ -38,6 +39,14 @@ def _programs(path: str, text: str, sources: Collection[str]) -> Iterator[Progra
         yield Program(name, next((found for found in paths if found in sources), ""))
 
 
+def _library(folder: Candidate) -> Library | None:
+    has_entry = folder.says(r'"(?:main|module|exports|types)"\s*:')
+    if not has_entry or folder.says(r'"private"\s*:\s*true'):
+        return None
+    exports_by_wildcard = folder.says(r'"\./[^"]*\*[^"]*"\s*:')
+    return Library(has_front=not exports_by_wildcard)
+
+
 ECOSYSTEMS = (
     Ecosystem(
         manifests={"package.json": _read},
@@ -57,6 +66,7 @@ ECOSYSTEMS = (
             ),
         },
         programs={"package.json": _programs},
+        libraries={"package.json": _library},
         languages=("typescript", "tsx", "javascript"),
         tests=TestStyle(
             files=r"(?:^|/)(?:test(?:-[^/]*)?|[^/]*[._-](?:test|spec|cy))\.\w+$",

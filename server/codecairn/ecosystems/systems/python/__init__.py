@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from codecairn.base.paths import folder_of, join
 from codecairn.ecosystems.ecosystem import Ecosystem, Manifest, Program, with_hyphens
 from codecairn.ecosystems.formats import list_at, parse_ini, parse_toml, table_at, text_at
+from codecairn.ecosystems.libraries import Candidate, Library
 from codecairn.ecosystems.testing import (
     Definition,
     TestFile,
@@ -141,6 +142,14 @@ def _django_script(tree: Tree, path: str) -> str:
     return next((s for s in scripts if "django" in tree.read(s).lower()), "")
 
 
+def _library(folder: Candidate) -> Library | None:
+    if folder.says(r"Private ::|^package(?:-mode)? *= *false"):
+        return None
+    is_built = folder.says(r"^\[(?:build-system|metadata|project|tool\.poetry)\]|\bsetup\(")
+    is_for_others = folder.says(r"\bclassifiers\b") or not folder.has_programs
+    return Library() if is_built and is_for_others else None
+
+
 ECOSYSTEMS = (
     Ecosystem(
         manifests={
@@ -161,6 +170,7 @@ ECOSYSTEMS = (
             "tox.ini": "pythonpath",
         },
         programs={"pyproject.toml": _pyproject_programs, "setup.cfg": _setup_cfg_programs},
+        libraries=dict.fromkeys(["pyproject.toml", "setup.py", "setup.cfg"], _library),
         languages=("python",),
         tests=TestStyle(
             files=_TEST_FILE.pattern,
