@@ -75,6 +75,8 @@ class Source(Protocol):
 
     def resolution(self, file: "File", saved: Saved, symbols: list[Symbol]) -> Resolution: ...
 
+    def edges_to(self, saved: Saved, target: int) -> list[Edge]: ...
+
     def place(self, file: "File", symbols: list[Symbol]) -> None: ...
 
 
@@ -209,6 +211,12 @@ class File:
         around = [s for s in self.symbols if s.start_line <= line <= s.end_line]
         visible = [s for s in around if not s.flags & HIDDEN]
         return min(visible, key=lambda s: s.end_line - s.start_line, default=self.symbols[0])
+
+    def edges_to(self, target: int) -> list[Edge]:
+        """Those that end at one symbol. The others stay packed."""
+        if self._resolution is None and self.source is not None and self.saved is not None:
+            return self.source.edges_to(self.saved, target)
+        return [edge for edge in self.resolution.edges if edge.target == target]
 
     def present_edges(self) -> Callable[[], list[Edge]]:
         """A way to get the edges that it has now, later on. They are unpacked only then."""

@@ -34,6 +34,9 @@ _MAIN_LANGUAGES = 3
 #: Counting every shelved edge costs about as much as this many single counts for each file.
 _COUNTS_A_FILE = 3
 _MOST_ASKED = 100_000
+#: With more shelved files using a symbol, only the edges to it are unpacked. A file that has been
+#: picked from too often is unpacked whole.
+_FEW_FILES, _MOST_PICKS = 8, 8
 _LINEAGE = (INHERITS, OVERRIDES)
 _TARGET, _FILE = attrgetter("target"), attrgetter("file")
 
@@ -65,6 +68,9 @@ class Graph:
         #: The shelved files, whose symbols and whose edges are not in the indexes above.
         self._unlisted: set[str] = set()
         self._unlinked: set[str] = set()
+        #: The edges to much-used symbols, picked out of files that stay unlinked.
+        self._picked: dict[int, list[Edge]] = {}
+        self._picks: Counter[str] = Counter()
         #: The keys whose files have been entered.
         self._asked: set[int] = set()
         #: The edges of `_unlinked`, counted for a question that asks about most symbols.
@@ -92,6 +98,12 @@ class Graph:
         if self._unlisted:
             self._list(self._not_yet_asked(key(DEFINED, name)))
         return self._named.get(name, ())
+
+    def is_common(self, name: str, most: int) -> bool:
+        """As `len(named(name)) > most`, without unpacking the many files of a common name."""
+        wanted = key(DEFINED, name)
+        files = self.directory.having(wanted) if self._unlisted else ()
+        return len(self._unlisted.intersection(files)) > most or len(self.named(name)) > most
 
     def namesakes(self, symbol: Symbol) -> list[Symbol]:
         """The visible symbols of its name in its own scope, as a getter and its setter are."""
@@ -126,8 +138,8 @@ class Graph:
     def incoming(self, symbol: Symbol) -> Sequence[Edge]:
         """The edges of every kind that end at a symbol, by path and then as evaluated."""
         if symbol.id not in self._ordered:
-            if self._unlinked:
-                self._link_shelved(self.directory.linking_to(symbol.id))
+            if self._unlinked and (picked := self._pick_or_link(symbol.id)) is not None:
+                return picked
             if len(edges := self._incoming.get(symbol.id, [])) > 1:
                 edges.sort(key=self._path_of)
             self._ordered.add(symbol.id)
@@ -243,6 +255,7 @@ class Graph:
         self._symbols, self._named, self._incoming = {}, {}, {}
         self._unresolved, self._batch = {}, None
         self._asked, self._ordered = set(), set()
+        self._picked, self._picks = {}, Counter()
         self._unlisted, self._unlinked = set(shelved), set(shelved)
         self._totals, self._counts_asked = None, 0
         self.tables.shelve(shelved)
@@ -297,6 +310,7 @@ class Graph:
 
     def _note(self, path: str) -> None:
         self._batch = None
+        self._picked.clear()
         self.version += 1
         self._changes.append(path)
 
@@ -312,6 +326,22 @@ class Graph:
         for path in self._unlisted.intersection(paths):
             self._add(self.files[path])
             self._unlisted.remove(path)
+
+    def _pick_or_link(self, target: int) -> list[Edge] | None:
+        """All the edges to a symbol that many shelved files use. Else None, and they are linked."""
+        if target in self._picked:
+            return self._picked[target]
+        paths = self._unlinked.intersection(self.directory.linking_to(target))
+        if len(paths) <= _FEW_FILES:
+            self._link_shelved(paths)
+            return None
+        self._picks.update(paths)
+        self._link_shelved([path for path in paths if self._picks[path] > _MOST_PICKS])
+        by_path = {path: self.files[path].edges_to(target) for path in paths & self._unlinked}
+        for edge in self._incoming.get(target, ()):
+            by_path.setdefault(self._path_of(edge), []).append(edge)
+        self._picked[target] = [edge for path in sorted(by_path) for edge in by_path[path]]
+        return self._picked[target]
 
     def _link_shelved(self, paths: Iterable[str]) -> None:
         for path in self._unlinked.intersection(paths):

@@ -180,8 +180,9 @@ class Ways:
 
     def _by_name(self, symbol: Symbol) -> Iterator[Way]:
         graph = self._graph
-        if (namesakes := len(graph.named(symbol.name))) > _RARE:
+        if graph.is_common(symbol.name, _RARE):
             return
+        namesakes = len(graph.named(symbol.name))
         unresolved = graph.unresolved(symbol.name)
         if len(unresolved) > _RARE and not self._weighed:
             return

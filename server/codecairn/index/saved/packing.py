@@ -22,7 +22,7 @@ class PackedResolution(Struct, array_like=True, gc=False):
     vias: list[int | str]  # a convention's own is too large a number to pack
     unresolved: dict[str, list[int]]
     reads: bytes
-    tangled: tuple[int, ...]
+    tangled: tuple[int, ...] = ()
 
 
 def pack_resolution(resolution: Resolution) -> PackedResolution:
@@ -43,19 +43,36 @@ def pack_resolution(resolution: Resolution) -> PackedResolution:
 
 def unpack_resolution(packed: PackedResolution, symbols: Sequence[Symbol]) -> Resolution:
     """Edges share their number objects, which would otherwise take more room than they do."""
-    count = len(packed.small) // (len(_SMALL) + 1)
     own = {symbol.id: symbol.id for symbol in symbols}
     ids = [own.get(end, end) for end in packed.ids]
-    wide = memoryview(packed.wide).cast("i")
-    sources, targets, lines, columns, sites = (wide[n * count : (n + 1) * count] for n in range(5))
-    kinds, sure, access, bound, ways = (packed.small[n * count : (n + 1) * count] for n in range(5))
+    edges = _edges(packed, ids, _columns(packed))
+    return Resolution(edges, packed.unresolved, packed.reads, packed.tangled)
+
+
+def unpack_edges_to(packed: PackedResolution, target: int) -> list[Edge]:
+    """Only those that end at one symbol."""
+    if target not in packed.ids:
+        return []
+    columns, wanted = _columns(packed), packed.ids.index(target)
+    rows = [row for row, place in enumerate(columns[1]) if place == wanted]
+    return _edges(packed, packed.ids, [[column[row] for row in rows] for column in columns])
+
+
+def _columns(packed: PackedResolution) -> list[Sequence[int]]:
+    count = len(packed.small) // (len(_SMALL) + 1)
+    halves = memoryview(packed.wide).cast("i"), packed.small
+    return [half[n * count : (n + 1) * count] for half in halves for n in range(5)]
+
+
+def _edges(packed: PackedResolution, ids: list[int], table: Sequence[Sequence[int]]) -> list[Edge]:
+    sources, targets, lines, columns, sites, kinds, sure, access, bound, ways = table
     vias = [via_named(via) if isinstance(via, str) else via for via in packed.vias]
     ends = map(ids.__getitem__, sources), map(ids.__getitem__, targets)
     places = _shared(lines), columns, _shared(sites)
     edges = map(
         Edge, kinds, *ends, *places, sure, map(vias.__getitem__, ways), map(bool, bound), access
     )
-    return Resolution(list(edges), packed.unresolved, packed.reads, packed.tangled)
+    return list(edges)
 
 
 def _shared(numbers: Sequence[int]) -> Sequence[int]:

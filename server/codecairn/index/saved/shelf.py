@@ -10,11 +10,16 @@ from msgspec.structs import replace
 
 from codecairn.base.compression import compress, decompress
 from codecairn.base.errors import CodecairnError, IndexBuilding
-from codecairn.facts.edges import Resolution
+from codecairn.facts.edges import Edge, Resolution
 from codecairn.facts.files import File, Packed, Saved
 from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import visible_count
-from codecairn.index.saved.packing import PackedResolution, pack_resolution, unpack_resolution
+from codecairn.index.saved.packing import (
+    PackedResolution,
+    pack_resolution,
+    unpack_edges_to,
+    unpack_resolution,
+)
 from codecairn.index.saved.store import IndexStore
 from codecairn.resolve.tables import namespaces_of, place_symbols
 
@@ -110,6 +115,9 @@ class Shelf:
         resolution.reads = saved.reads
         self._hold(file, _EDGE_BYTES * len(resolution.edges))
         return resolution
+
+    def edges_to(self, saved: Saved, target: int) -> list[Edge]:
+        return unpack_edges_to(_RESOLUTION.decode(decompress(saved.edges)), target)
 
     def place(self, file: File, symbols: list[Symbol]) -> None:
         place_symbols(file, symbols)
