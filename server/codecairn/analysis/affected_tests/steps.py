@@ -11,7 +11,7 @@ from typing import NamedTuple
 from codecairn.analysis.affected_tests.cases import is_test, style_for
 from codecairn.analysis.affected_tests.guards import Guards
 from codecairn.analysis.affected_tests.requests import Requests
-from codecairn.analysis.impact.dispatch import ancestors, descendants
+from codecairn.analysis.impact.dispatch import ancestors, descendant_ids, descendants
 from codecairn.analysis.keys import same_key
 from codecairn.analysis.roles import in_tests, is_template
 from codecairn.base.cancellation import checkpoint
@@ -123,7 +123,7 @@ class Ways:
         graph = self._graph
         yield from ((edge, 0) for edge in self._own_uses(symbol) if edge.kind in _USES)
         for base in ancestors(graph, symbol) if symbol.kind in _MEMBERS else ():
-            doubt = _DISPATCHED * math.log2(len(descendants(graph, base, _MOST_LOOKED_AT)) or 1)
+            doubt = _DISPATCHED * math.log2(len(descendant_ids(graph, base, _MOST_LOOKED_AT)) or 1)
             for edge in graph.incoming(base):
                 if edge.kind in _USES and graph.symbol(edge.source).name != symbol.name:
                     yield edge, doubt

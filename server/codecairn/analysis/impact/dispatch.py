@@ -44,14 +44,19 @@ def ancestors(graph: Graph, symbol: Symbol) -> list[Symbol]:
 
 def descendants(graph: Graph, symbol: Symbol, enough: int = sys.maxsize) -> list[Symbol]:
     """As `Graph.descendants`, but in no order within a generation, which is much quicker."""
-    seen, found = {symbol.id}, [symbol]
+    return list(map(graph.symbol, descendant_ids(graph, symbol, enough)))
+
+
+def descendant_ids(graph: Graph, symbol: Symbol, enough: int) -> list[int]:
+    """Enough for counting them, which then unpacks fewer files."""
+    seen, found = {symbol.id}, [symbol.id]
     for current in found:
         if len(found) > enough + 1:
             break
-        for edge in graph.incoming(current):
+        for edge in graph.incoming(symbol if current == symbol.id else graph.symbol(current)):
             if edge.kind >= INHERITS and edge.source not in seen:
                 seen.add(edge.source)
-                found.append(graph.symbol(edge.source))
+                found.append(edge.source)
     return found[1:]
 
 
