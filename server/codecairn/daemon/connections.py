@@ -50,9 +50,7 @@ async def _serve_agent(host: Host, hello: Hello, wire: Wire) -> None:
         session.on_settled = lambda root: send(
             json_line({"jsonrpc": "2.0", "method": SETTLED, "params": {"root": str(root)}})
         )
-        # The index goes first: its waits for the disk, git and the parsers overlap the import.
-        await on_thread(_start_index, session)
-        await on_thread(_load_mcp)
+        await on_thread(_prepare_for_agent, session)
         from codecairn.mcp import connection
 
         await connection.serve(session, wire, hello.toolsets)
@@ -117,10 +115,12 @@ def _start_index(session: Session) -> None:
         log.exception("the index could not be started")
 
 
-def _load_mcp() -> None:
-    from codecairn.mcp.sdk import load_sdk
-
+def _prepare_for_agent(session: Session) -> None:
     with without_collection():
+        # The index goes first: its waits for the disk, git and the parsers overlap the import.
+        _start_index(session)
+        from codecairn.mcp.sdk import load_sdk
+
         load_sdk()
         import_module("codecairn.mcp.connection")
 

@@ -126,4 +126,5 @@ def is_marked_generated(text: bytes) -> bool:
 
 
 def _without_packages(path: str) -> str:
-    return _PACKAGE_FOLDERS.sub(r"\1", path, count=1)
+    found = _PACKAGE_FOLDERS.search(path)
+    return path[: found.end(1)] + path[found.end() :] if found else path
