@@ -92,3 +92,29 @@ def test_the_first_questions_leave_other_files_packed(root, monkeypatch):
         project.call("read_symbol", symbol_name="describe")
         project.impact("describe")
         assert view.graph.files["shop/apart.py"]._symbols is None
+
+
+def test_a_much_used_symbol_is_answered_for_without_unpacking_its_users(root, monkeypatch):
+    keep_nothing_unpacked(monkeypatch)
+    user = "from base import run\ndef go():\n    run()\n    go()\n    run()\n"
+    users = {f"user{number:02}.py": user for number in range(12)}
+    write_files(root, {"base.py": "def run(): ...\n", **users})
+    with asked(root) as project:
+        project.session.workspace().index.wait()
+    with asked(root) as project:
+        index = project.session.workspace().index
+
+        def callers():
+            with index.fresh() as view:
+                graph = view.graph
+                assert graph.is_common("go", 3)
+                edges = graph.incoming(graph.named("run")[0])
+                last = graph.files["user11.py"]
+                return list(edges), last._symbols is None and last._resolution is None
+
+        before, is_packed = callers()
+        assert (len(before), is_packed) == (36, True)
+        project.write({"user05.py": "from base import run\nrun()\n"})
+        after, _ = callers()
+        index.rebuild()
+        assert (after, len(after)) == (callers()[0], 35)

@@ -8,6 +8,9 @@ from contextlib import contextmanager, suppress
 _MANY_OBJECTS = 100_000
 _M_ARENA_MAX = -8
 
+#: An item for each `without_collection` that has not ended.
+_in_bulk: list[None] = []
+
 
 def share_between_threads() -> None:
     """Each thread would get a heap of its own, and none could use what another had freed."""
@@ -22,7 +25,8 @@ def give_back() -> None:
 @contextmanager
 def without_collection() -> Iterator[None]:
     """Bulk work makes millions of objects and few cycles: the collector would only slow it."""
-    was_enabled = gc.isenabled()
+    # Threads begin and end in any order, and the last to end lets the collector run again.
+    _in_bulk.append(None)
     gc.disable()
     try:
         yield
@@ -31,7 +35,8 @@ def without_collection() -> Iterator[None]:
             # This moves them all to the oldest generation at once, sparing them two passes.
             gc.freeze()
             gc.unfreeze()
-        if was_enabled:
+        _in_bulk.pop()
+        if not _in_bulk:
             gc.enable()
 
 
