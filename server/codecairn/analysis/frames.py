@@ -96,7 +96,7 @@ def symbols_at(graph: Graph, frame: Frame) -> list[Symbol]:
     for file in alike or files_ending_like(graph, frame.path, is_name_enough=True):
         named = [s for s in file.symbols if not s.flags & HIDDEN and s.name in frame.names[-1:]]
         named = [s for s in named if s.kind in CALLABLE_KINDS] or named
-        found += [s for s in named if s.start_line <= frame.line <= s.end_line] or named
+        found += [s for s in named if s.spans(frame.line)] or named
         if alike and not named and 1 <= frame.line <= file.symbols[0].end_line:
             by_line.append(_function_around(file, frame.line))
     # Java gives only a file's name, so its package must tell it from a library's file.
@@ -146,7 +146,7 @@ def _names(written: str) -> tuple[str, ...]:
 
 def _function_around(file: File, line: int) -> Symbol:
     """A line that assigns a field belongs to the function that runs it."""
-    around = [s for s in file.symbols if s.start_line <= line <= s.end_line]
+    around = [s for s in file.symbols if s.spans(line)]
     functions = [s for s in around if s.kind in CALLABLE_KINDS and not s.flags & HIDDEN]
     return functions[-1] if functions else file.enclosing(line)
 

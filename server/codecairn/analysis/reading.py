@@ -113,7 +113,7 @@ def _members(graph: Graph, symbol: Symbol) -> list[Symbol]:
 
 
 def _is_inside(member: Symbol, symbol: Symbol) -> bool:
-    return member.file == symbol.file and symbol.start_line <= member.line <= symbol.end_line
+    return member.file == symbol.file and symbol.spans(member.line)
 
 
 def _fitting(lines: Sequence[str], room: int) -> list[str]:

@@ -88,6 +88,9 @@ class Symbol(Struct, array_like=True, omit_defaults=True, eq=False, weakref=True
     space: str = ""  # the scope that it is a member of
     id: int = 0  # from path and key, so unchanged while the symbol only moves within its file
 
+    def spans(self, line: int) -> bool:
+        return self.start_line <= line <= self.end_line
+
 
 class Parameter(Struct, array_like=True, omit_defaults=True, frozen=True, gc=False):
     name: str

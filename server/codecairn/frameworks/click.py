@@ -4,9 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from codecairn.facts.symbols import Symbol
 from codecairn.frameworks.kit.entries import EntryPoint
-from codecairn.frameworks.kit.framework import (
-    Framework,
-)
+from codecairn.frameworks.kit.framework import Framework
 from codecairn.frameworks.kit.sources import Source
 from codecairn.frameworks.kit.values import Call, Value
 

@@ -38,7 +38,7 @@ def _routes(given: Value) -> list[Value]:
     results = [
         source.value(node.child("value"))
         for node in source.syntax.of_kind(Kind.RETURN)
-        if function.start_line <= node.line <= function.end_line
+        if function.spans(node.line)
     ]
     return [route for result in results for route in result.items()]
 

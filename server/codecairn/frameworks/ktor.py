@@ -4,12 +4,8 @@ import re
 from collections.abc import Sequence
 
 from codecairn.facts.symbols import Symbol
-from codecairn.frameworks.kit.framework import (
-    Framework,
-)
-from codecairn.frameworks.kit.handlers import (
-    handler_of,
-)
+from codecairn.frameworks.kit.framework import Framework
+from codecairn.frameworks.kit.handlers import handler_of
 from codecairn.frameworks.kit.routing import VERBS, Key, Routing
 from codecairn.frameworks.kit.sources import Source
 from codecairn.frameworks.kit.values import Call, Value

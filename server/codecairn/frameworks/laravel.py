@@ -5,9 +5,7 @@ from collections.abc import Iterator
 
 from codecairn.facts.symbols import Symbol, is_type
 from codecairn.facts.syntax import Kind
-from codecairn.frameworks.kit.framework import (
-    Framework,
-)
+from codecairn.frameworks.kit.framework import Framework
 from codecairn.frameworks.kit.handlers import (
     Handler,
     handler_of,

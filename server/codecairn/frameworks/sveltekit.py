@@ -3,9 +3,7 @@
 import re
 
 from codecairn.frameworks.kit.file_routes import add_export, without_groups
-from codecairn.frameworks.kit.framework import (
-    Framework,
-)
+from codecairn.frameworks.kit.framework import Framework
 from codecairn.frameworks.kit.handlers import exported_handler
 from codecairn.frameworks.kit.routing import ANY, METHODS, Routing
 from codecairn.frameworks.kit.sources import Source

@@ -94,7 +94,7 @@ def effects_in(links: Links, symbol: Symbol) -> list[Effect]:
     resolved = {edge.site for edge in links.edges(symbol)}
     found: dict[int, Effect] = {}
     for number, site in enumerate(file.body.sites):
-        if site.owner != symbol.index or not symbol.start_line <= site.line <= symbol.end_line:
+        if site.owner != symbol.index or not symbol.spans(site.line):
             continue
         if number not in resolved and site.line not in found:
             kind, guessed = _effect_at(file, inspection, site)

@@ -52,7 +52,7 @@ class Links:
         edges = by_source.get(symbol.id, [])
         if self.graph.find(symbol.id) is symbol:
             return edges
-        return [edge for edge in edges if symbol.start_line <= edge.line <= symbol.end_line]
+        return [edge for edge in edges if symbol.spans(edge.line)]
 
     def is_heard(self, symbol: Symbol) -> bool:
         """Whether it is a component's event, and some tag listens to it."""

@@ -144,7 +144,7 @@ def _unresolved_in(links: Links, symbol: Symbol) -> Iterator[Site]:
     sites = file.body.sites
     for number in sorted(n for numbers in file.resolution.unresolved.values() for n in numbers):
         site = sites[number]
-        if site.owner == symbol.index and symbol.start_line <= site.line <= symbol.end_line:
+        if site.owner == symbol.index and symbol.spans(site.line):
             yield site
 
 

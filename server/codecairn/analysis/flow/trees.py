@@ -28,7 +28,7 @@ class Node:
     depth: int = 0
     #: Its place among its parent's links.
     position: int = 0
-    #: How many links lead on from it, shown or not.
+    #: Where its links lead, whether they are shown or not.
     onward: list[Symbol] = field(default_factory=list)
 
     @property

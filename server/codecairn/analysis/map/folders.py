@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from codecairn.analysis.roles import markup_languages
+from codecairn.base.paths import folder_of
 from codecairn.base.results import Row
 from codecairn.facts.roles import role_by_kind, role_by_place
 from codecairn.files.paths import is_within
@@ -53,14 +54,16 @@ def folder_rows(
     passed = {
         above
         for path, tally in tallies.items()
-        if path != scope and tallies[above := _parent(path)].files == tally.files and above != scope
+        if path != scope
+        and tallies[above := folder_of(path)].files == tally.files
+        and above != scope
     }
     rows = {path: _row(path, tally) for path, tally in tallies.items() if path not in passed}
     orders: dict[str, tuple[int, float]] = {scope: (0, float("inf"))}
     for path in sorted(rows.keys() - {scope}):
-        above = _parent(path)
+        above = folder_of(path)
         while above not in rows:
-            above = _parent(above)
+            above = folder_of(above)
         depth, ceiling = orders[above]
         weight = tallies[path].languages.total() + rows[path].files
         weight *= (1 if rows[path].role == "source" else _LESSER) / 5**depth
@@ -75,7 +78,7 @@ def _tallies(
     for path, size in sizes.items():
         if not is_within(path, scope):
             continue
-        folder = scope if path == scope else _parent(path)
+        folder = scope if path == scope else folder_of(path)
         if (tally := tallies.get(folder)) is None:
             tally = tallies[folder] = _Tally()
         tally.files += 1
@@ -86,10 +89,10 @@ def _tallies(
         else:
             tally.contents[role_by_kind(path) or "data"] += size + 1
     for folder in list(tallies):
-        while folder != scope and (folder := _parent(folder)) not in tallies:
+        while folder != scope and (folder := folder_of(folder)) not in tallies:
             tallies[folder] = _Tally()
     for folder in sorted(tallies.keys() - {scope}, key=len, reverse=True):
-        tallies[_parent(folder)].add(tallies[folder])
+        tallies[folder_of(folder)].add(tallies[folder])
     return tallies
 
 
@@ -107,7 +110,3 @@ def _row(path: str, tally: _Tally) -> FolderRow:
 
 def _commonest(counts: Counter[str]) -> str:
     return min(counts, key=lambda name: (-counts[name], name), default="")
-
-
-def _parent(path: str) -> str:
-    return path.rpartition("/")[0]

@@ -61,7 +61,7 @@ def definition_around(file: File, line: int) -> Symbol:
     symbol = file.enclosing(line)
     if is_called(symbol):
         return symbol
-    bodies = [s for s in file.symbols if is_called(s) and _spans(s, line)]
+    bodies = [s for s in file.symbols if is_called(s) and s.spans(line)]
     inner = max(bodies, key=lambda each: each.start_line, default=symbol)
     return inner if inner.kind in (*CALLABLE_KINDS, "property") else symbol
 
@@ -93,7 +93,7 @@ def outline(file: File) -> dict[int, list[Symbol]]:
         if symbol.flags & HIDDEN:
             continue
         parent = file.symbols[max(symbol.parent, 0)]
-        while parent.index and (parent.flags & HIDDEN or not _spans(parent, symbol.line)):
+        while parent.index and (parent.flags & HIDDEN or not parent.spans(symbol.line)):
             parent = file.symbols[max(parent.parent, 0)]
         under.setdefault(parent.index, []).append(symbol)
     return under
@@ -145,10 +145,6 @@ def _is_named(edge: Edge) -> bool:
     return edge.via not in (OVERRIDE, BY_NAME)
 
 
-def _spans(symbol: Symbol, line: int) -> bool:
-    return symbol.start_line <= line <= symbol.end_line
-
-
 def _value_at(lines: Lines, file: File, line: int, column: int) -> Target | None:
     """Reading a variable or naming a type may leave no edge, so it is found by its text."""
     word = lines.word_at(file.path, line, column)
@@ -182,7 +178,7 @@ def _may_be_on(file: File, terms: list[op.Term], term: op.Term, line: int) -> bo
     while type(term) is op.Attr:
         term = terms[term.owner]
     if type(term) is op.Self:
-        return _spans(file.symbols[term.symbol], line)
+        return file.symbols[term.symbol].spans(line)
     if type(term) is not op.Name:
         return False
     scope = file.enclosing(line)

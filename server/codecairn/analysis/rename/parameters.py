@@ -24,7 +24,7 @@ def declaring_constructors(graph: Graph, family: Family) -> list[Symbol]:
             found += [
                 constructor
                 for constructor in _constructors(graph, owner)
-                if constructor.start_line <= field.line <= constructor.end_line
+                if constructor.spans(field.line)
                 if _takes(graph, constructor, family.name)
             ]
     return found

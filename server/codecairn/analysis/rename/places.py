@@ -79,7 +79,7 @@ def places_of(graph: Graph, family: Family) -> Iterator[Place]:
             continue
         page = Page(text, file := graph.files.get(text.path))
         found = page.occurrences(family.name)
-        if not (found := [at for at in found if reach is None or _spans(reach, at.line)]):
+        if not (found := [at for at in found if reach is None or reach.spans(at.line)]):
             continue
         if file is None:
             yield from (Place(page, at, "unknown") for at in found)
@@ -216,7 +216,7 @@ class _Judge:
         scope = self._file.enclosing(at.line)
         for symbol in () if names else self._family.symbols:
             parent = self._graph.parent(symbol)
-            is_near = symbol.file == self._file.path and parent and _spans(parent, at.line)
+            is_near = symbol.file == self._file.path and parent and parent.spans(at.line)
             if is_near and symbol.flags & LOCAL and is_type(symbol):
                 return [symbol]
         while scope.index and scope.kind in VALUE_KINDS:
@@ -284,7 +284,7 @@ class _Judge:
     def _is_own_parameter(self, at: Occurrence) -> bool:
         """Whether it is a constructor's parameter that declares the field too."""
         functions = (f for f in self._declaring if f.file == self._file.path)
-        return at.receiver is None and any(_spans(function, at.line) for function in functions)
+        return at.receiver is None and any(function.spans(at.line) for function in functions)
 
     def _is_part_of_a_path(self, at: Occurrence) -> bool:
         """Whether it names a file in an import that is linked."""
@@ -311,7 +311,3 @@ class _Judge:
 
 def _doubt(edge: Edge) -> int:
     return edge.confidence
-
-
-def _spans(symbol: Symbol, line: int) -> bool:
-    return symbol.start_line <= line <= symbol.end_line

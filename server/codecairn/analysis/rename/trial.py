@@ -168,7 +168,7 @@ def _functions_around(graph: Graph, place: Place) -> list[Symbol]:
     """The outermost first."""
     symbols, line = graph.files[place.path].symbols, place.at.line
     functions = (s for s in symbols if s.kind in CALLABLE_KINDS or s.kind == "property")
-    return [s for s in functions if s.start_line <= line <= s.end_line]
+    return [s for s in functions if s.spans(line)]
 
 
 def _linked(graph: Graph, family: Family) -> dict[tuple[str, int], list[int]]:

@@ -68,7 +68,7 @@ class Doubts:
         symbol, file = definition.symbol, definition.file
         if symbol.kind not in ("variable", "constant"):
             return ""
-        sites = (s for s in file.body.sites if symbol.start_line <= s.line <= symbol.end_line)
+        sites = (s for s in file.body.sites if symbol.spans(s.line))
         names = (
             s.name for s in sites if s.kind == CALLS and s.owner in (symbol.index, symbol.parent)
         )

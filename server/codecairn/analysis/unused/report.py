@@ -125,7 +125,7 @@ def _rows(
     # A method that is written outside its type has to be deleted by itself.
     def shown(definition: Definition) -> Definition:
         outer, symbol = outermost(definition), definition.symbol
-        is_inside = outer.symbol.start_line <= symbol.line <= outer.symbol.end_line
+        is_inside = outer.symbol.spans(symbol.line)
         return outer if is_inside and outer.file is definition.file else definition
 
     users: dict[Definition, dict[Definition, None]] = {shown(d): {} for d in listed}

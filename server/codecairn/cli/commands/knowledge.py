@@ -146,8 +146,9 @@ def _present(args: Namespace, result: Result, show: Callable[[Answer], None]) ->
 def _show_written(result: Answer) -> None:
     done = f"Published {result['file']} to {result['store']}" if "store" in result else ""
     say(
-        f"{done or 'Wrote ' + result['file']}: {result['facts']:,} facts in "
-        f"{result['modules']:,} modules, {result['dependencies']:,} dependency rows."
+        f"{done or 'Wrote ' + result['file']}: {counted(result['facts'], 'fact')} in "
+        f"{counted(result['modules'], 'module')}, "
+        f"{counted(result['dependencies'], 'dependency row')}."
     )
 
 
@@ -160,7 +161,7 @@ def _show_sources(result: Answer) -> None:
         ]
         for source in result["sources"]
     )
-    say(f"{result['facts']:,} facts about {result['repos']:,} repos.")
+    say(f"{counted(result['facts'], 'fact')} about {counted(result['repos'], 'repo')}.")
 
 
 def _show_facts(result: Answer) -> None:

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from codecairn.base.wording import counted
 from codecairn.cli.asking import Answer, answer
 from codecairn.cli.code_output import add_paging, heading, paging
 from codecairn.cli.parsing import Commands
@@ -31,7 +32,8 @@ def _say_map(result: Answer) -> None:
         _say_folders(result.get("folders", []))
         return
     title = paint(result.get("scope", "Project"), "bold")
-    say(f"{title}: {result['total_files']:,} files, {result.get('total_symbols', 0):,} definitions")
+    definitions = counted(result.get("total_symbols", 0), "definition")
+    say(f"{title}: {counted(result['total_files'], 'file')}, {definitions}")
     if stack := result.get("stack"):
         languages = (f"{name} ({count:,})" for name, count in stack["languages"].items())
         say("Stack: " + ", ".join([*languages, *stack.get("frameworks", ())]))
@@ -59,7 +61,8 @@ def _say_folders(rows: list[Answer]) -> None:
             above.pop()
         name = "  " * len(above) + (prefix.removeprefix(above[-1] if above else "") or "./")
         above.append(prefix)
-        sizes = f"{row['files']:>7,} files", f"{_size(row['bytes']):>8}"
+        files = f"{row['files']:>7,} {'file' if row['files'] == 1 else 'files'}"
+        sizes = files, f"{_size(row['bytes']):>8}"
         table.append((paint(name, "cyan"), *sizes, row["role"], row.get("language", "")))
     say_table(table)
 

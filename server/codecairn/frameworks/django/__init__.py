@@ -8,12 +8,8 @@ from codecairn.frameworks.django.models import DjangoModels
 from codecairn.frameworks.django.orm import DjangoOrm
 from codecairn.frameworks.django.routes import read_routes
 from codecairn.frameworks.kit.entries import EntryPoint
-from codecairn.frameworks.kit.framework import (
-    Framework,
-)
-from codecairn.frameworks.kit.handlers import (
-    method_of,
-)
+from codecairn.frameworks.kit.framework import Framework
+from codecairn.frameworks.kit.handlers import method_of
 from codecairn.frameworks.kit.sources import Source
 
 _COMMAND_FILE = r"(?:^|/)management/commands/([^_/][^/]*)\.py$"

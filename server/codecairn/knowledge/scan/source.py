@@ -30,7 +30,7 @@ class Source:
     def owner(self, node: Node) -> Symbol:
         """The innermost function around a node, else the innermost definition, else the file."""
         line = node.line
-        around = [s for s in self._definitions if s.start_line <= line <= s.end_line]
+        around = [s for s in self._definitions if s.spans(line)]
         return min(
             list(filter(runs_code, around)) or around,
             key=lambda s: (s.end_line - s.start_line, -s.index),

@@ -31,7 +31,7 @@ def find_target(graph: Graph, root: Path, entity: str, path: str) -> Target:
     except CodecairnError:
         return Target()
     if file and line:
-        fitting = [s for s in fitting if s.start_line <= line <= s.end_line] or fitting
+        fitting = [s for s in fitting if s.spans(line)] or fitting
         if len(fitting) != 1:
             return Target(file.enclosing(line))
     # Unless a line says which, a getter and its setter are one thing to whoever writes about them.
