@@ -154,9 +154,10 @@ PROJECT = {
         ('print("on")', 'print("off")\n        print(2)', 1),
         ("class Pump", "# Moved down.\n\nclass Pump", 1),
         ("return Pump()", "return None", 2),
-        ("def make()", "def make(size)", 3),
+        ("def make()", "def make(size)", 1),
+        ("def make()", "def make() -> Pump", 3),
     ],
-    ids=["inside a body", "lines only", "an inferred result", "a signature"],
+    ids=["inside a body", "lines only", "an inferred result", "a parameter", "a result type"],
 )
 def test_an_edit_resolves_only_the_files_that_it_can_affect(root, old, new, resolved):
     write_files(root, PROJECT)

@@ -17,7 +17,7 @@ from codecairn.facts.symbols import CALLABLE_KINDS, HIDDEN, Symbol, is_type
 from codecairn.files.paths import is_within, relative_path
 from codecairn.index.graph import Graph
 from codecairn.index.names import fold
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 _LISTED = 12
 _SUGGESTED = 5

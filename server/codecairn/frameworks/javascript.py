@@ -6,7 +6,7 @@ These follow from the language, so they are as certain as the value that they ar
 from codecairn.facts.symbols import LOCAL
 from codecairn.frameworks.kit.framework import Framework
 from codecairn.resolve.conventions import Convention
-from codecairn.resolve.tables import inner_space
+from codecairn.resolve.spaces import inner_space
 from codecairn.resolve.values import (
     AS_CALLEE,
     Class,

@@ -35,7 +35,7 @@ class PytestFixtures(Convention):
     def needs(self, function: Symbol) -> Sequence[Symbol]:
         if not self._takes_fixtures(function):
             return ()
-        names = (p.name for p in self.lookup.detail(function).parameters or ())
+        names = (p.name for p in self.lookup.parameters(function))
         found = (self._fixture(function, name) for name in names if name != "self")
         return [fixture for fixture in found if fixture is not None]
 

@@ -20,7 +20,7 @@ from codecairn.base.wording import counted
 from codecairn.facts.symbols import Symbol
 from codecairn.lsp.editor import Editor, Question
 from codecairn.lsp.extensions import Place, read_params
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 from codecairn.workspace.code import question as code
 from codecairn.workspace.code.rename import is_text_of, plan_for
 

@@ -14,7 +14,7 @@ from codecairn.facts.roles import role_by_place
 from codecairn.facts.symbols import ASSIGNED, CALLS, EXTENDS, HIDDEN, MIXIN, Site, Symbol
 from codecairn.resolve.conventions import Convention
 from codecairn.resolve.evaluator import Evaluator
-from codecairn.resolve.tables import is_library, members_space, types_space
+from codecairn.resolve.spaces import is_library, members_space, types_space
 from codecairn.resolve.values import (
     AS_CALLEE,
     AS_VALUE,

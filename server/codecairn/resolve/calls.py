@@ -12,7 +12,7 @@ from codecairn.facts.symbols import (
 )
 from codecairn.resolve.members import type_kind
 from codecairn.resolve.signatures import NO_ARGUMENTS, Arguments
-from codecairn.resolve.tables import is_library
+from codecairn.resolve.spaces import is_library
 from codecairn.resolve.values import (
     AS_CALLEE,
     Class,
@@ -151,7 +151,7 @@ class Calls:
         if result is None:
             return None
         if is_open(result):
-            result = substitute(result, self._resolver.generics.infer(function, symbol, given))
+            result = self._resolver.generics.result(function, symbol, given, result)
         if any(type(v) is Named and v.symbols[0].flags & LOCAL for v in alternatives(result)):
             return self._wrapping(result, given)
         return result

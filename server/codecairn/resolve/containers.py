@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from codecairn.resolve.members import type_name
-from codecairn.resolve.tables import is_library
+from codecairn.resolve.spaces import is_library
 from codecairn.resolve.values import (
     AS_CALLEE,
     Class,

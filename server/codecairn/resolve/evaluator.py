@@ -10,7 +10,7 @@ from codecairn.facts.files import File
 from codecairn.resolve.conventions import Called, last_name
 from codecairn.resolve.macros import block_receiver
 from codecairn.resolve.signatures import Arguments
-from codecairn.resolve.tables import is_library, types_space
+from codecairn.resolve.spaces import is_library, types_space
 from codecairn.resolve.values import (
     AS_CALLEE,
     AS_TYPE,

@@ -17,7 +17,7 @@ from codecairn.facts.edges import FLOWED
 from codecairn.facts.flows import assigning
 from codecairn.facts.symbols import CALLABLE_KINDS, LOCAL, RECEIVER, Parameter, Symbol, is_type
 from codecairn.resolve.evaluator import Evaluator
-from codecairn.resolve.tables import is_library
+from codecairn.resolve.spaces import is_library
 from codecairn.resolve.values import (
     AS_VALUE,
     Class,
@@ -138,7 +138,7 @@ class Flows:
         names = self._constructing(function, owner) if constructs else [function.name]
         if function.flags & LOCAL and owner.kind in CALLABLE_KINDS:
             names.append(owner.name)  # as in `register("a")(handler)`
-        every = self._lookup.detail(function).parameters or ()
+        every = self._lookup.parameters(function)
         shapes: dict[object, list[int]] = {}
         for place in (p for called in names for p in self._places(called, function.file)):
             call = place.term
@@ -229,8 +229,12 @@ class Flows:
             return False
         if space(heir.type) == (wanted := space(base.type)):
             return True
-        lineage = self._resolver.members.lineage(heir.type)
-        return wanted in [space(a.type) for a in lineage if type(a) is Instance]
+        question = (heir.type, "spaces")
+        return wanted in (self._lookup.remember(question, self._spaces_above, heir.type) or ())
+
+    def _spaces_above(self, heir: Symbol) -> set[str]:
+        lineage = self._resolver.members.lineage(heir)
+        return {self._lookup.inner_space(a.type) for a in lineage if type(a) is Instance}
 
     def _places(self, name: str, near: str) -> Iterator[_Place]:
         lookup = self._lookup

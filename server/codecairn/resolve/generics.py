@@ -1,5 +1,6 @@
 """Infers type arguments from a call's receiver and arguments."""
 
+from collections.abc import Container
 from typing import TYPE_CHECKING
 
 from codecairn.facts.arguments import parameter_for
@@ -10,7 +11,7 @@ from codecairn.facts.symbols import (
 from codecairn.resolve.members import Ancestor, same_type, type_name
 from codecairn.resolve.records import matching_members
 from codecairn.resolve.signatures import Arguments
-from codecairn.resolve.tables import inner_space
+from codecairn.resolve.spaces import inner_space
 from codecairn.resolve.values import (
     SELF,
     Class,
@@ -25,7 +26,9 @@ from codecairn.resolve.values import (
     concrete,
     is_open,
     passed,
+    substitute,
     unite,
+    variables_in,
 )
 
 if TYPE_CHECKING:
@@ -39,7 +42,17 @@ class Generics:
         self._rules = resolver.rules
         self._signatures = resolver.signatures
 
-    def infer(self, function: Named, symbol: Symbol, given: Arguments) -> dict[str, Value]:
+    def result(self, function: Named, symbol: Symbol, given: Arguments, result: Value) -> Value:
+        """A function's result for one call. Arguments that have no bearing on it are not read."""
+        names = variables_in(result)
+        if names == {SELF}:
+            return substitute(result, self._resolver.bindings(self._declaring(function, symbol)))
+        return substitute(result, self.infer(function, symbol, given, names))
+
+    def infer(
+        self, function: Named, symbol: Symbol, given: Arguments, needed: Container[str] = ()
+    ) -> dict[str, Value]:
+        """What untyped parameters are given is included only if it is `needed`."""
         found = dict(self._resolver.bindings(self._declaring(function, symbol)))
         for shadowed in self._lookup.detail(symbol).generics:
             found.pop(shadowed, None)
@@ -47,7 +60,7 @@ class Generics:
             found.update(zip(self._lookup.detail(symbol).generics, function.applied, strict=False))
         parameters = self._signatures.parameters(function, symbol)
         if self._signatures.is_bound(function, symbol) and (
-            every := self._lookup.detail(symbol).parameters
+            every := self._lookup.parameters(symbol)
         ):
             self.unify(self._signatures.type_of(symbol, every[0]), function.receiver, found)
         untyped = not self._lookup.detail(symbol).type
@@ -59,8 +72,9 @@ class Generics:
             if parameter is None or not expr:
                 continue
             if not parameter.type:
-                if untyped and not parameter.flags & REST:
-                    found[passed(symbol, parameter.name).name] = given.value(expr)
+                name = passed(symbol, parameter.name).name
+                if untyped and name in needed and not parameter.flags & REST:
+                    found[name] = given.value(expr)
             elif is_open(wanted := self._signatures.type_of(symbol, parameter)):
                 self.unify(wanted, given.value(expr), found)
         return found

@@ -8,7 +8,7 @@ from codecairn.facts.symbols import CALLABLE_KINDS, FORWARDS, RECEIVER, Symbol
 from codecairn.languages.rules import FOR_REFERENCES
 from codecairn.resolve.members import Ancestor, same_type, type_name
 from codecairn.resolve.signatures import Arguments
-from codecairn.resolve.tables import EXTENSIONS, extension_space, inner_space, is_library
+from codecairn.resolve.spaces import EXTENSIONS, extension_space, inner_space, is_library
 from codecairn.resolve.values import (
     AS_CALLEE,
     Class,
@@ -154,7 +154,7 @@ class Impls:
         return chosen if len(best) == 1 or is_library(best[0]) else doubt(chosen)
 
     def _score(self, callee: Named, symbol: Symbol, given: Arguments) -> int:
-        parameters = self._lookup.detail(symbol).parameters or ()
+        parameters = self._lookup.parameters(symbol)
         parameters = parameters[self._resolver.signatures.is_bound(callee, symbol) :]
         score = _DIFFERS * (len(parameters) != len(given.exprs))
         for parameter, expr in zip(parameters, given.exprs, strict=False):

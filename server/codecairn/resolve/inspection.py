@@ -12,7 +12,7 @@ from codecairn.facts.symbols import HIDDEN, VALUE_KINDS, Symbol, is_type
 from codecairn.resolve.linker import Batch
 from codecairn.resolve.lookup import TooDeep
 from codecairn.resolve.members import Ancestor, full_type_name
-from codecairn.resolve.tables import extension_space, inner_space, is_library
+from codecairn.resolve.spaces import extension_space, inner_space, is_library
 from codecairn.resolve.values import (
     AS_CALLEE,
     AS_TYPE,

@@ -11,7 +11,7 @@ from codecairn.facts.templates import FILTERS, FUNCTIONS, TAGS, TEMPLATES
 from codecairn.languages.registry import packs
 from codecairn.resolve.evaluator import Evaluator
 from codecairn.resolve.resolver import Resolver
-from codecairn.resolve.tables import is_library, rules_of
+from codecairn.resolve.spaces import is_library, rules_of
 from codecairn.resolve.templates.files import extensions_named, templates_named
 from codecairn.resolve.values import (
     AS_CALLEE,

@@ -14,6 +14,8 @@ NAMESPACES: Final = "?namespace"
 GIVERS: Final = "?givers"
 #: Added to a name, for what is inferred from its symbols as opposed to what they declare.
 INFERRED: Final = "="
+#: Added to a name, for its symbols' parameters. Most callers are linked without them.
+PARAMETERS: Final = "("
 #: Added to a name, for the text of its symbols' signatures.
 WRITTEN: Final = "'"
 

@@ -49,7 +49,8 @@ from codecairn.resolve.lookup import Lookup, TooDeep
 from codecairn.resolve.overrides import overridden, twins
 from codecairn.resolve.resolver import Resolver
 from codecairn.resolve.signatures import Arguments
-from codecairn.resolve.tables import Tables, is_library, rules_of
+from codecairn.resolve.spaces import is_library, rules_of
+from codecairn.resolve.tables import Tables
 from codecairn.resolve.values import (
     AS_TYPE,
     AS_VALUE,
@@ -360,7 +361,7 @@ class _Linker:
             lookup = self._resolver.lookup
             file = lookup.tables.file_of(accessor)
             if type(term := lookup.body(file).terms[lookup.inferred(accessor)]) is op.Symbol:
-                access = WRITE if lookup.detail(accessor).parameters else READ
+                access = WRITE if lookup.parameters(accessor) else READ
                 self._add(REFERS, file.symbols[term.symbol], via, access=access)
 
     def _is_polyfill(self, function: Named, symbol: Symbol) -> bool:

@@ -8,11 +8,12 @@ from typing import Any, TypeVar
 from codecairn.facts.expressions import Expr
 from codecairn.facts.files import File, unpack_body
 from codecairn.facts.flows import unpack_flows
-from codecairn.facts.symbols import Body, Declarations, Detail, Symbol
+from codecairn.facts.symbols import Body, Declarations, Detail, Parameter, Symbol
 from codecairn.resolve import keys
 from codecairn.resolve.givers import file_key, list_key
 from codecairn.resolve.keys import key
-from codecairn.resolve.tables import Tables, inner_space, slot_name
+from codecairn.resolve.spaces import inner_space, slot_name
+from codecairn.resolve.tables import Tables
 
 T = TypeVar("T")
 
@@ -84,6 +85,7 @@ class Lookup:
         self._bodies: dict[str, Declarations] = {}
         self._flows: dict[str, dict[str, list[Expr]]] = {}
         self._symbol_keys: dict[Symbol, int] = {}
+        self._members: dict[tuple[str, str], tuple[int, Sequence[Symbol]]] = {}
         self._spaces: dict[Symbol, str] = {}
         self._givers: dict[tuple[str, str], list[str]] = {}
         self._passing = ""
@@ -203,11 +205,13 @@ class Lookup:
         return self._flows[path].get(name, ())
 
     def members(self, space: str, name: str) -> Sequence[Symbol]:
-        self._top.keys.append(key(space, name))
-        return self.tables.members(space, name)
+        if (found := self._members.get((space, name))) is None:
+            found = self._members[space, name] = key(space, name), self.tables.members(space, name)
+        self._top.keys.append(found[0])
+        return found[1]
 
     def inner_space(self, symbol: Symbol) -> str:
-        """As `tables.inner_space`, but made once."""
+        """As `spaces.inner_space`, but made once."""
         if (space := self._spaces.get(symbol)) is None:
             space = self._spaces[symbol] = inner_space(symbol)
         return space
@@ -223,7 +227,7 @@ class Lookup:
         return body
 
     def detail(self, symbol: Symbol) -> Detail:
-        """What a symbol declares. To use its `value`, call `inferred` instead."""
+        """What a symbol declares. For its `value` call `inferred`, and likewise `parameters`."""
         if (own := self._symbol_keys.get(symbol)) is None:
             own = self._symbol_keys[symbol] = key(symbol.space, slot_name(symbol))
         self._top.keys.append(own)
@@ -233,6 +237,14 @@ class Lookup:
     def inferred(self, symbol: Symbol) -> int:
         self._top.keys.append(key(symbol.space, slot_name(symbol) + keys.INFERRED))
         return self.detail(symbol).value
+
+    def shape(self, symbol: Symbol) -> int:
+        self._top.keys.append(key(symbol.space, slot_name(symbol) + keys.PARAMETERS))
+        return symbol.shape
+
+    def parameters(self, symbol: Symbol) -> Sequence[Parameter]:
+        self.shape(symbol)
+        return self.detail(symbol).parameters or ()
 
     def signature(self, symbol: Symbol) -> str:
         self._top.keys.append(key(symbol.space, slot_name(symbol) + keys.WRITTEN))
@@ -268,6 +280,7 @@ class Lookup:
     def _forget_answers(self) -> None:
         self._answers.clear()
         self._symbol_keys.clear()
+        self._members.clear()
         self._spaces.clear()
         self._givers.clear()
 

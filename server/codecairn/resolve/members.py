@@ -20,7 +20,7 @@ from codecairn.facts.symbols import (
 )
 from codecairn.resolve.macros import made_member
 from codecairn.resolve.names import prefer
-from codecairn.resolve.tables import (
+from codecairn.resolve.spaces import (
     CONSTRUCTOR,
     EXTENSIONS,
     extension_space,
@@ -227,7 +227,19 @@ class Members:
         if self._rules.conditional:
             symbols = tuple(self._resolver.names.in_force(symbols, asker)) or symbols
         symbols = self._imported(symbols, asker)
-        return symbols if symbols[0].file == symbols[-1].file else _nearest_copy(symbols, asker)
+        is_one_file = symbols[0].file == symbols[-1].file
+        return symbols if is_one_file else self._nearest_copy(symbols, asker)
+
+    def _nearest_copy(self, symbols: tuple[Symbol, ...], asker: str) -> tuple[Symbol, ...]:
+        """Separate programs in a repository may each have a type of one name and equal members."""
+        chosen: dict[tuple[str, int, int], Symbol] = {}
+        for symbol in symbols:
+            shape = symbol.flags & DECLARATION or self._lookup.shape(symbol)
+            copy = (symbol.space, symbol.key, shape)
+            rival = chosen.setdefault(copy, symbol)
+            if shared_depth(symbol.file, asker) > shared_depth(rival.file, asker):
+                chosen[copy] = symbol
+        return tuple(chosen.values())
 
     def _merged(self, part: Value, name: str, want: int) -> Value:
         search = self.attribute if type(part) is Space else self.declared
@@ -400,14 +412,3 @@ def _identity(value: Ancestor) -> str:
     if isinstance(value, Library) or is_library(value.type):
         return type_name(value)
     return inner_space(value.type)
-
-
-def _nearest_copy(symbols: tuple[Symbol, ...], asker: str) -> tuple[Symbol, ...]:
-    """Separate programs in a repository may each have a type of one name, with equal members."""
-    chosen: dict[tuple[str, int, int], Symbol] = {}
-    for symbol in symbols:
-        copy = (symbol.space, symbol.key, symbol.flags & DECLARATION or symbol.shape)
-        rival = chosen.setdefault(copy, symbol)
-        if shared_depth(symbol.file, asker) > shared_depth(rival.file, asker):
-            chosen[copy] = symbol
-    return tuple(chosen.values())

@@ -12,7 +12,7 @@ from codecairn.facts.edges import FLOWED, INFERRED
 from codecairn.facts.flows import deriving
 from codecairn.facts.symbols import FORWARDS, MIXIN, STATIC, Symbol
 from codecairn.resolve.members import same_type
-from codecairn.resolve.tables import hosts_space, is_library
+from codecairn.resolve.spaces import hosts_space, is_library
 from codecairn.resolve.values import (
     SELF,
     WIDEST,

@@ -20,7 +20,7 @@ from codecairn.facts.symbols import (
 )
 from codecairn.languages.platforms import is_flagged, usual_twins
 from codecairn.languages.rules import Located
-from codecairn.resolve.tables import inner_space
+from codecairn.resolve.spaces import inner_space
 from codecairn.resolve.values import (
     AS_CALLEE,
     AS_TYPE,
@@ -293,7 +293,7 @@ class Names:
             return Named(tuple(symbols))
         rivals = bodies
         if self._rules.overloads and symbols[0].kind in CALLABLE_KINDS:
-            shapes = Counter(s.shape for s in bodies)
+            shapes = Counter(map(self._lookup.shape, bodies))
             rivals = [s for s in bodies if shapes[s.shape] > 1]
         depths = [shared_depth(s.file, asker) for s in rivals]
         deepest = max(depths, default=0)

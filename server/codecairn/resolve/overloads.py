@@ -13,7 +13,7 @@ from codecairn.facts.symbols import (
 )
 from codecairn.resolve.members import Ancestor, same_type, type_name
 from codecairn.resolve.signatures import Arguments
-from codecairn.resolve.tables import is_library
+from codecairn.resolve.spaces import is_library
 from codecairn.resolve.values import (
     Instance,
     Library,
@@ -90,8 +90,8 @@ class Overloads:
             return symbol
         bodies = [s for s in function.symbols if not s.flags & DECLARATION]
         if self._rules.overloads:
-            count = len(self._lookup.detail(symbol).parameters or ())
-            bodies = [s for s in bodies if len(self._lookup.detail(s).parameters or ()) == count]
+            count = len(self._lookup.parameters(symbol))
+            bodies = [s for s in bodies if len(self._lookup.parameters(s)) == count]
             bodies = [s for s in bodies if self._signatures.alike(s, symbol)] or bodies
         return bodies[0] if bodies else None
 

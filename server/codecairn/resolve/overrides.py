@@ -12,7 +12,7 @@ from codecairn.facts.symbols import (
 )
 from codecairn.resolve.members import Ancestor
 from codecairn.resolve.resolver import Resolver
-from codecairn.resolve.tables import ABSTRACTS, inner_space, interface_space
+from codecairn.resolve.spaces import ABSTRACTS, inner_space, interface_space
 from codecairn.resolve.values import AS_CALLEE, Instance, Named, Value, alternatives, concrete
 
 

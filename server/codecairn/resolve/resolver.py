@@ -29,7 +29,7 @@ from codecairn.resolve.mixins import Mixins
 from codecairn.resolve.names import Names
 from codecairn.resolve.overloads import Overloads
 from codecairn.resolve.signatures import Signatures
-from codecairn.resolve.tables import is_library
+from codecairn.resolve.spaces import is_library
 from codecairn.resolve.templates.evaluator import TemplateEvaluator
 from codecairn.resolve.values import (
     AS_TYPE,

@@ -15,7 +15,7 @@ from codecairn.facts.symbols import (
     Symbol,
 )
 from codecairn.resolve.members import Ancestor, same_type
-from codecairn.resolve.tables import ABSTRACTS, inner_space
+from codecairn.resolve.spaces import ABSTRACTS, inner_space
 from codecairn.resolve.values import (
     Class,
     Instance,
@@ -58,7 +58,7 @@ class Signatures:
         return type(function.receiver) is not Class or bool(symbol.flags & CLASS_RECEIVER)
 
     def parameters(self, function: Named, symbol: Symbol) -> Sequence[Parameter]:
-        parameters = self._lookup.detail(symbol).parameters or ()
+        parameters = self._lookup.parameters(symbol)
         return parameters[1:] if self.is_bound(function, symbol) else parameters
 
     def type_of(self, symbol: Symbol, parameter: Parameter) -> Value:
@@ -92,7 +92,7 @@ class Signatures:
 
     def alike(self, one: Symbol, other: Symbol) -> bool:
         """Whether two functions take the same types, as an override and its original do."""
-        mine, theirs = (self._lookup.detail(s).parameters or () for s in (one, other))
+        mine, theirs = (self._lookup.parameters(s) for s in (one, other))
         if len(mine) != len(theirs):
             return False
         for a, b in zip(mine, theirs, strict=True):

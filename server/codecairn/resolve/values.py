@@ -177,6 +177,23 @@ def is_open(value: Value) -> bool:
     return type(value) in (Variable, Signature, Record)
 
 
+def variables_in(value: Value) -> set[str]:
+    """The names of the type variables that `substitute` may replace."""
+    if type(value) is Variable:
+        return {value.name} | variables_in(value.bound)
+    if type(value) is Several:
+        parts = value.items
+    elif type(value) is Instance or type(value) is Library:
+        parts = value.arguments
+    elif type(value) is Class:
+        parts = (value.instance,)
+    elif type(value) is Signature:
+        parts = (*value.parameters, value.result)
+    else:
+        parts = value.values + value.rest if type(value) is Record else ()
+    return set().union(*map(variables_in, parts))
+
+
 def substitute(value: Value, bindings: Bindings, depth: int = 0) -> Value:
     """Replace type variables. One that is not bound gives way to its own bound."""
     if value is None or depth > _DEEPEST:

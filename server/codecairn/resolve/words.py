@@ -28,48 +28,48 @@ class Words:
         self._resolver = resolver
         self._evaluator = evaluator
         self._takers: dict[int, _Taker] = {}
+        #: By call, the classes that it may construct.
+        self._made: dict[int, Value] = {}
         self._fields: dict[tuple[Value, str], Value] = {}
 
     def meaning(self, site: Site) -> Meaning | None:
-        name, conventions = self._taker(site)
+        name, conventions = self._takers.get(site.call or -site.owner) or self._taker(site)
         for convention in conventions:
             owner = self._evaluator.file.symbols[site.owner]
             meaning = convention.word(Word(site, name, Called(self._evaluator, site.call), owner))
             if meaning and meaning.target is not None:
                 return meaning
-        if site.kind == KEYWORD and site.call and not site.slot and not site.before:
-            call = Called(self._evaluator, site.call)
-            callee = self._resolver.read(call.callee)
-            # A record's generated `copy` takes what its constructor does.
-            if type(callee) is Named and callee.symbols[0].flags & DECLARATION and name == "copy":
-                callee = class_of(call.receiver)
-            if type(callee) is Class or type(callee) is Several:
-                if (callee, site.name) not in self._fields:
-                    self._fields[callee, site.name] = self._initialised(callee, site.name)
-                return Meaning(self._fields[callee, site.name], WRITE)
+        if site.kind != KEYWORD or not site.call or site.slot or site.before:
+            return None
+        if site.call not in self._made:
+            self._made[site.call] = self._class_called(Called(self._evaluator, site.call), name)
+        if (made := self._made[site.call]) is None:
             return _NO_FIELD
-        return None
+        if (made, site.name) not in self._fields:
+            self._fields[made, site.name] = self._initialised(made, site.name)
+        return Meaning(self._fields[made, site.name], WRITE)
+
+    def _class_called(self, call: Called, name: str) -> Value:
+        callee = self._resolver.read(call.callee)
+        # A record's generated `copy` takes what its constructor does.
+        if type(callee) is Named and callee.symbols[0].flags & DECLARATION and name == "copy":
+            callee = class_of(call.receiver)
+        return callee if type(callee) is Class or type(callee) is Several else None
 
     def _taker(self, site: Site) -> _Taker:
         """The name of what a word is given to, and the conventions that know that name."""
-        holder = site.call or -site.owner
-        if (taker := self._takers.get(holder)) is None:
-            conventions = self._resolver.conventions
-            if site.call:
-                name = Called(self._evaluator, site.call).name
-                if name not in self._resolver.conventional_takers:
-                    conventions = []
-            else:
-                name = self._evaluator.file.symbols[site.owner].name
-            taker = self._takers[holder] = (
-                name,
-                [
-                    c
-                    for c in conventions
-                    if name in c.takers or (not site.call and name.endswith(c.taker_endings))
-                ],
-            )
-        return taker
+        conventions = self._resolver.conventions
+        if site.call:
+            name = Called(self._evaluator, site.call).name
+            is_known = name in self._resolver.conventional_takers
+            conventions = [c for c in conventions if name in c.takers] if is_known else []
+        else:
+            name = self._evaluator.file.symbols[site.owner].name
+            conventions = [
+                c for c in conventions if name in c.takers or name.endswith(c.taker_endings)
+            ]
+        self._takers[site.call or -site.owner] = name, conventions
+        return name, conventions
 
     def _initialised(self, callee: Value, name: str) -> Value:
         """The field that a constructor's keyword fills, unless a written parameter takes it."""
@@ -89,6 +89,6 @@ class Words:
         constructor = self._resolver.members.constructor(made)
         if constructor is None or found.symbols[0].flags & PARAMETER:
             return found
-        parameters = self._resolver.lookup.detail(constructor.symbols[0]).parameters or ()
+        parameters = self._resolver.lookup.parameters(constructor.symbols[0])
         is_open = any(p.flags & REST_KEYWORDS for p in parameters)
         return found if is_open and all(p.name != name for p in parameters) else None

@@ -33,7 +33,7 @@ from codecairn.facts.symbols import (
     is_type,
 )
 from codecairn.index.graph import Graph
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 _RETURNED = 0.25
 _PASSED_ON = 1.0

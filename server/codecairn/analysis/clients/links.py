@@ -35,7 +35,7 @@ from codecairn.frameworks.kit.sources import Sources
 from codecairn.index.graph import Graph
 from codecairn.index.heap import without_collection
 from codecairn.index.syntax import syntax_of
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 _VIAS = {kind: via_named(kind) for kind in get_args(RequestKind)}
 #: Code without a path in a string, or a word that clients are called by, makes no request.

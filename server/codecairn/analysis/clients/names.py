@@ -9,7 +9,7 @@ from codecairn.analysis.clients.values import Request
 from codecairn.facts.syntax import Kind, Node
 from codecairn.frameworks import all_frameworks
 from codecairn.frameworks.kit.sources import Source
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 _HELPER_HOLDERS = ("helpers", "url_helpers", "main_app", "routes")
 

@@ -38,7 +38,7 @@ from codecairn.facts.symbols import (
 from codecairn.index.graph import Graph
 from codecairn.index.live import Index
 from codecairn.resolve.by_name import UNIQUE_NAME
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 _NEEDING_A_TARGET = (CALLS, REFERS, IMPORTS, INHERITS)
 

@@ -8,7 +8,7 @@ from codecairn.facts.files import File
 from codecairn.facts.symbols import KEYED, Symbol
 from codecairn.index.graph import Graph
 from codecairn.resolve.keys import key
-from codecairn.resolve.tables import place, slot_name
+from codecairn.resolve.spaces import place, slot_name
 
 #: A use may lack these words, as `user.firstName` does for `getFirstName`.
 _ACCESSORS = ("get", "set", "is")

@@ -9,7 +9,7 @@ from codecairn.analysis.mentions.meanings import Meanings
 from codecairn.analysis.mentions.occurrences import Occurrence, Page
 from codecairn.facts.symbols import ASSIGNED, VALUE_KINDS
 from codecairn.index.graph import Graph
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 _SCHEMA = re.compile(r"(?:^|/)(?:\w+_)?(?:schema|structure)\.(?:rb|sql|prisma)$")
 _DEFINES = re.compile(rb"\b(?:function|def|class|macro|var|let|const|window\.) *$")

@@ -20,7 +20,7 @@ from codecairn.facts.symbols import (
     is_type,
 )
 from codecairn.index.graph import Graph
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 #: The terms of a type that is worked out from the call or the collection around its literal.
 _INFERRED = (op.Expected, op.Element, op.Index, op.Call, op.Guess)

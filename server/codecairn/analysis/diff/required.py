@@ -17,7 +17,7 @@ from codecairn.facts.symbols import (
     Symbol,
 )
 from codecairn.index.graph import Graph
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 
 def newly_required(graph: Graph, old: File) -> dict[Symbol, list[Symbol]]:

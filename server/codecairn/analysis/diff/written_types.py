@@ -11,7 +11,7 @@ from codecairn.facts.expressions import Expr
 from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLABLE_KINDS, REST, VALUE_KINDS, Symbol, is_type
 from codecairn.index.graph import Graph
-from codecairn.resolve.tables import is_library, rules_of
+from codecairn.resolve.spaces import is_library, rules_of
 
 #: Only a type that is defined by itself goes deeper.
 _DEEPEST = 40

@@ -18,7 +18,7 @@ from codecairn.frameworks.kit.sources import Sources
 from codecairn.index.graph import Graph
 from codecairn.index.heap import without_collection
 from codecairn.index.syntax import syntax_of
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 _KINDS = ("route", "command", "main")
 #: A large file whose lines are this long on average is a minified bundle.

@@ -8,7 +8,7 @@ from codecairn.analysis.flow.links import Link, Links
 from codecairn.base.words import split_words
 from codecairn.facts.edges import OVERRIDE
 from codecairn.facts.symbols import CALLS, Symbol, is_type
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 _LOGGING = re.compile(
     r"(?:^|\.)_*(?i:log|logf|logln|logg(?:er|ing)|debug|debugf|dprint|warn|warnf|warning)(?:$|[._A-Z])"

@@ -34,7 +34,7 @@ from codecairn.facts.symbols import (
     is_type,
 )
 from codecairn.index.graph import Graph
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 Level = Literal["low", "medium", "high"]
 

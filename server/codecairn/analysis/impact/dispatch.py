@@ -10,7 +10,7 @@ from codecairn.facts.expressions import Expr
 from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLS, INHERITS, OVERRIDES, Symbol, is_type
 from codecairn.index.graph import Graph
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 
 class Lineage(Derived):

@@ -8,7 +8,7 @@ from codecairn.facts.symbols import ASSIGNED, LOCAL, Symbol
 from codecairn.frameworks.kit.inflection import singular
 from codecairn.index.graph import Graph
 from codecairn.languages.vocabulary import word_set
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 _FIELD_KINDS = ("field", "property")
 #: A field's name on the wire: in a Go tag, a pydantic alias, or an annotation.

@@ -20,7 +20,7 @@ from codecairn.facts.symbols import CALLABLE_KINDS, HIDDEN, LOCAL, VALUE_KINDS, 
 from codecairn.files.paths import is_within, read_bytes
 from codecairn.files.text import source_text
 from codecairn.index.graph import Graph
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 #: How many packages a first page aims at.
 MAIN_PACKAGES = 12

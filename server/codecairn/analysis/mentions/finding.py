@@ -17,7 +17,7 @@ from codecairn.facts.symbols import ASSIGNED, HIDDEN, LOCAL, VALUE_KINDS, Symbol
 from codecairn.index.graph import Graph
 from codecairn.index.texts import Text
 from codecairn.languages.registry import packs
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 #: Compressed bytes that a quick search reads: for a distinctive name, and for a common one.
 _QUICK_BYTES = {True: 2_000_000, False: 150_000}

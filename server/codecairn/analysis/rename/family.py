@@ -22,7 +22,7 @@ from codecairn.index.graph import Graph
 from codecairn.languages.naming import Naming
 from codecairn.languages.packs.namings import NAMINGS, USUAL
 from codecairn.languages.rules import Rules
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 
 class Family(NamedTuple):

@@ -11,7 +11,7 @@ from codecairn.facts.symbols import is_type
 from codecairn.frameworks.exposure import DERIVED_NAMES
 from codecairn.index.graph import Graph
 from codecairn.languages.registry import packs
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 Line = tuple[str, int]
 

@@ -8,7 +8,7 @@ from codecairn.facts import expressions as op
 from codecairn.facts.files import File
 from codecairn.facts.symbols import VALUE_KINDS, Symbol, is_type
 from codecairn.index.graph import Graph
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 _DECLARES_FIELD = re.compile(rb"\b(?:private|protected|public|readonly|val|var)\b[^,(;{]*$")
 

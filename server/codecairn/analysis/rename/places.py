@@ -28,7 +28,7 @@ from codecairn.facts.symbols import (
 )
 from codecairn.index.graph import Graph
 from codecairn.languages.word_forms import Form, forms_at
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 #: "defines" and "uses" are renamed. "unknown" is a mention, and the rest mean something else.
 Verdict = Literal["defines", "uses", "unknown", "local", "other"]

@@ -24,7 +24,7 @@ from codecairn.index.graph import Graph
 from codecairn.languages.packs.usages import USAGES
 from codecairn.languages.registry import packs
 from codecairn.languages.usage import Usage
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 #: Fields and variants are left out: data names them, and their order may matter.
 _MEMBER_KINDS = frozenset({"method", "function", "property", "constant"})

@@ -18,7 +18,7 @@ from codecairn.facts.roles import role_by_place
 from codecairn.facts.symbols import CALLS, IMPORTS, Symbol, is_type
 from codecairn.index.graph import Graph
 from codecairn.languages.packs.namings import NAMINGS
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 _ASIDE = ("vendored", "tests", "docs", "config")
 _COMMENT = re.compile(r"[ \t]*(?:# |// |\* )")

@@ -21,7 +21,7 @@ from codecairn.languages.packs.usages import USAGES
 from codecairn.languages.registry import packs
 from codecairn.languages.usage import Habits
 from codecairn.languages.vocabulary import word_set
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 
 class Libraries:

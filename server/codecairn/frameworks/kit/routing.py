@@ -9,7 +9,7 @@ from codecairn.frameworks.kit.handlers import Handler, as_symbol
 from codecairn.frameworks.kit.routers import Routers
 from codecairn.frameworks.kit.sources import Source, Sources
 from codecairn.frameworks.kit.values import Call
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 ANY = "ANY"
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")

@@ -21,7 +21,7 @@ from codecairn.index.saved.packing import (
     unpack_resolution,
 )
 from codecairn.index.saved.store import IndexStore
-from codecairn.resolve.tables import namespaces_of, place_symbols
+from codecairn.resolve.spaces import namespaces_of, place_symbols
 
 log = logging.getLogger(__name__)
 

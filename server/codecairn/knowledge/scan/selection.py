@@ -16,7 +16,7 @@ from codecairn.knowledge.scan.application.code import Finding
 from codecairn.knowledge.scan.reading import Reading
 from codecairn.knowledge.values import Entry
 from codecairn.knowledge.wording import listed
-from codecairn.resolve.tables import rules_of
+from codecairn.resolve.spaces import rules_of
 
 #: A repo is a service if it has this many routes, and one for every so many source files.
 _FEWEST_ROUTES, _FILES_FOR_A_ROUTE = 10, 15

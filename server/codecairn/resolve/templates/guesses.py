@@ -16,7 +16,7 @@ from codecairn.resolve.by_name import (
     sole_member,
     types_named,
 )
-from codecairn.resolve.tables import is_library
+from codecairn.resolve.spaces import is_library
 from codecairn.resolve.values import (
     AS_VALUE,
     Class,
