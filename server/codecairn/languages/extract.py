@@ -120,11 +120,11 @@ def _read_pieces(
     grammar, root = prepared(pack, source)[0], tree.root_node
     if root.has_error:
         return None
-    functions = {found.node.start_byte: found for found in pack.piecewise.functions(root)}
-    if unchanged and not unchanged.are_among(functions):
+    candidates = {found.node.start_byte: found for found in pack.piecewise.candidates(root)}
+    if unchanged and not unchanged.are_among(candidates):
         return None
     walker = pack.piecewise.handlers.walker(grammar, source, pack.rules)
-    pieces = walk_pieces(walker, root, functions, unchanged)
+    pieces = walk_pieces(walker, root, candidates, unchanged)
     facts: Facts = walker.finish()
     whole = cache(lambda: parse(grammar, source).root_node if unchanged else root)
     answers: dict[int, bool] = {}
@@ -143,7 +143,8 @@ def _read_pieces(
 
     key_sites = _add_keys(facts, source, path, wanted.readers, Parsed(syntax, is_text))
     if not facts.head.problem:
-        facts.body.pieces = encode(Pieces(pieces, key_sites, answers))
+        variables = dict(sorted(facts.locals.items()))
+        facts.body.pieces = encode(Pieces(pieces, variables, key_sites, answers))
     return facts
 
 

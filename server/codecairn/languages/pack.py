@@ -37,7 +37,7 @@ class Pack:
     walker: WalkTree
     #: Takes the place of `walker` if the source as it was before `prepare` is needed too.
     walk_written: Callable[[str, bytes, Rules, Node, bytes], Facts] | None = None
-    #: With this, an edit of a large file has only the changed functions read again.
+    #: With this, an edit of a large file has only the changed definitions read again.
     piecewise: Piecewise | None = None
     rules: Rules
     #: How its literals, calls and branches are read. The default knows the usual types of node.

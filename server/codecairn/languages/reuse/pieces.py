@@ -1,4 +1,4 @@
-"""A piece is an outermost function whose facts follow from its text and its nesting alone."""
+"""A piece is a function or a type whose facts follow from its text and its nesting alone."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
@@ -13,8 +13,8 @@ from codecairn.languages.walk.table import HandlerTable
 LARGE_BYTES = 12_000
 
 
-class Outermost(NamedTuple):
-    """A function that no other function, no branch and no type parameter is around."""
+class Candidate(NamedTuple):
+    """A definition that no function, no branch and no type parameter is around."""
 
     node: Node  # with its decorators
     body: Node
@@ -24,35 +24,37 @@ class Outermost(NamedTuple):
 class Piecewise(NamedTuple):
     """How a pack's files fall into pieces.
 
-    Its handlers must set `Builder.reaches_out` wherever one function has a bearing on another.
+    Its handlers must call `Builder.reach` wherever one definition has a bearing on another.
     Its key readers must not use `Keys.assume`, which changes what the walk has found.
     """
 
     handlers: HandlerTable[Any]
     #: Given the root of a tree without errors.
-    functions: Callable[[Node], Iterable[Outermost]]
+    candidates: Callable[[Node], Iterable[Candidate]]
 
 
 class Piece(Struct, array_like=True, gc=False):
     start: int
-    length: int
+    end: int
     depth: int
-    #: From its start, the offsets of its first and its last statement. It has the same start and
-    #: end in a tree that lacks the text between them.
+    #: The starts of its first and its last statement. It has the same start and end in a tree
+    #: that lacks the text between them.
     gap: tuple[int, int]
     #: Slices of the file's symbols, and of its sites without those that keys added.
     symbols: tuple[int, int]
     sites: tuple[int, int]
     #: In the order in which it first asked for them, since that order gives terms their numbers.
     terms: list[Expr]
-    #: Its part of `Facts.locals`.
-    locals: dict[int, list[dict[str, Expr]]]
+    #: Those within it, which are of use when it has changed.
+    inner: list["Piece"]
 
 
 class Pieces(Struct, array_like=True, gc=False):
     """What `Body.pieces` holds."""
 
-    pieces: list[Piece]
+    outermost: list[Piece]
+    #: As `Facts.locals`.
+    locals: dict[int, list[dict[str, Expr]]]
     #: The positions of the sites that keys added.
     key_sites: list[int]
     #: For each offset that a key reader asked about, whether it is in a comment or a string.

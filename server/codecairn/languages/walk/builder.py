@@ -71,8 +71,8 @@ class Builder:
         self.reads: dict[int, Expr] = {}
         #: As `Facts.locals`.
         self.locals: dict[int, list[dict[str, Expr]]] = {}
-        #: Set where a function reads or changes what lies outside it, such as its class's fields.
-        self.reaches_out = False
+        #: The lowest index that `reach` was given within the present definition.
+        self.reached = 0
         self._assigns = False
 
     @property
@@ -97,6 +97,10 @@ class Builder:
 
     def detail(self, symbol: Symbol) -> Detail:
         return self.details[symbol.index]
+
+    def reach(self, holder: Symbol) -> None:
+        """Note that the members of a symbol are read or changed, as a method adds a field."""
+        self.reached = min(self.reached, holder.index)
 
     def members_of(self, owner: Symbol) -> list[Symbol]:
         return [s for s in self.symbols[owner.index + 1 :] if s.parent == owner.index]

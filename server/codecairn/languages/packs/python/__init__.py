@@ -7,7 +7,7 @@ from codecairn.languages.pack import Pack
 from codecairn.languages.packs.python.handlers import PYTHON_HANDLERS
 from codecairn.languages.packs.python.layout import LAYOUT
 from codecairn.languages.packs.python.modules import PythonRules
-from codecairn.languages.packs.python.pieces import outermost_functions
+from codecairn.languages.packs.python.pieces import candidates
 from codecairn.languages.packs.python.syntax_table import SYNTAX
 from codecairn.languages.reuse.pieces import Piecewise
 
@@ -28,7 +28,7 @@ PACKS = (
         extensions=(".py", ".pyi", ".pyw", "SConstruct", "SConscript"),
         interpreters=r"(?:python|pypy)[\d.]*[tw]?|uv|pipx",
         walker=PYTHON_HANDLERS.walk,
-        piecewise=Piecewise(PYTHON_HANDLERS, outermost_functions),
+        piecewise=Piecewise(PYTHON_HANDLERS, candidates),
         syntax=SYNTAX,
         main_method="none",
         main_file="__main__.py",

@@ -1,22 +1,21 @@
-"""The functions and methods of a Python file that can be read again one by one."""
+"""The definitions of a Python file that can be read again one by one."""
 
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from codecairn.languages.reuse.pieces import Outermost
-
-_DEEPEST = 8
+from codecairn.languages.reuse.pieces import Candidate
 
 
-def outermost_functions(block: Node, depth: int = 0) -> Iterator[Outermost]:
+def candidates(block: Node, depth: int = 0) -> Iterator[Candidate]:
+    """The functions and classes of the top level, and those directly in these classes."""
     for node in block.named_children:
-        is_decorated = node.type == "decorated_definition"
-        definition = node.child_by_field_name("definition") if is_decorated else node
-        if definition is None or (body := definition.child_by_field_name("body")) is None:
+        is_decorated = (kind := node.type) == "decorated_definition"
+        if not is_decorated and kind not in ("function_definition", "class_definition"):
             continue
-        if definition.type == "function_definition":
-            yield Outermost(node, body, depth)
-        elif definition.type == "class_definition" and depth < _DEEPEST:
-            is_generic = definition.child_by_field_name("type_parameters") is not None
-            yield from () if is_generic else outermost_functions(body, depth + 1)
+        definition = node.child_by_field_name("definition") if is_decorated else node
+        if definition and (body := definition.child_by_field_name("body")):
+            yield Candidate(node, body, depth)
+            is_open = not depth and definition.type == "class_definition"
+            if is_open and definition.child_by_field_name("type_parameters") is None:
+                yield from candidates(body, 1)

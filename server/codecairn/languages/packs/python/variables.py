@@ -50,7 +50,7 @@ def unpack(w: PythonWalker, target: Node | None, value: Expr) -> None:
 
 
 def on_global_statement(w: PythonWalker, node: Node) -> None:
-    w.reaches_out = True
+    w.reach(w.symbols[0])
     w.outer_names.update((w.parent.index, w.text(name)) for name in parts(node))
 
 
@@ -171,7 +171,7 @@ def _define_variable(
     w: PythonWalker, parent: Symbol, name_node: Node, node: Node, flags: int = 0
 ) -> Symbol:
     name = w.text(name_node)
-    w.reaches_out |= not parent.flags & facts.LOCAL
+    w.reach(parent)
     symbol = w.variables.get((parent.index, name))
     if symbol is None:
         kind = "constant" if name.isupper() else "field" if parent.index else "variable"
