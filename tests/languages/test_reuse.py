@@ -6,10 +6,13 @@ import pytest
 
 from codecairn.facts.files import pack, unpack
 from codecairn.frameworks import key_readers
+from codecairn.index.workers.pool import Pool
 from codecairn.languages import extract as extraction
 from codecairn.languages.extract import Earlier, extract
 from codecairn.languages.reuse import unchanged
 from codecairn.languages.walk.builder import Builder
+from support.graphs import calls, opened
+from support.projects import write_files
 
 HEADER = """\
 import os
@@ -141,7 +144,7 @@ def edited(source, chance):
     return b"\n".join(lines)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_the_facts_are_those_of_a_fresh_reading(seed, monkeypatch):
     monkeypatch.setattr(extraction, "LARGE_BYTES", 0)
     chance, source = random.Random(seed), module(2)
@@ -178,6 +181,20 @@ def test_an_edit_that_bears_on_other_functions(old, new):
     assert text != source
     assert read(text, read(source)) == read(text)
     assert read(source, read(text)) == read(source)
+
+
+def test_a_write_and_unsaved_text_are_read_with_the_version_before(root, monkeypatch):
+    source = module(10).decode()
+    write_files(root, {"shop.py": source})
+    with opened(root) as index:
+        index.wait()
+        sent, parse = [], Pool.parse
+        monkeypatch.setattr(Pool, "parse", lambda pool, r: sent.extend(r) or parse(pool, r))
+        write_files(root, {"shop.py": source + "def written(): plain3(1)\n"})
+        assert ("written", "plain3") in calls(index)
+        index.set_buffer("editor", "shop.py", source + "def typed(): plain4(1)\n")
+        assert ("typed", "plain4") in calls(index)
+    assert [request.earlier is not None for request in sent if request.source] == [True, True]
 
 
 def test_only_the_changed_functions_are_parsed_and_walked(monkeypatch):

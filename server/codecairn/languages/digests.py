@@ -25,11 +25,14 @@ LAYOUTS = {
 def seal(symbols: list[Symbol], details: list[Detail], terms: list[Term], first: int = 0) -> None:
     """Set each symbol's `key` and `shape`. Those before `first` have theirs."""
     taken: dict[int, int] = {}
-    for symbol in symbols:
+    sealed = {symbol.key for symbol in symbols[:first]}
+    for symbol in symbols[first:]:
         around = symbols[symbol.parent].key if symbol.parent >= 0 else 0
         identity = hash((around, crc32(symbol.name.encode()), crc32(symbol.kind.encode())))
-        twins = taken[identity] = taken.get(identity, 0) + 1
-        symbol.key = hash((identity, twins)) & ID_MASK
+        twins = taken.get(identity, 0) + 1
+        while (key := hash((identity, twins)) & ID_MASK) in sealed:
+            twins += 1
+        symbol.key, taken[identity] = key, twins
     known = {0: 0}
     for symbol, detail in zip(symbols[first:], details[first:], strict=True):
         declared = detail.type and digest_of(detail.type, terms, symbols, known)

@@ -49,4 +49,10 @@ def comment_above(node: Node, source: bytes) -> str:
 
 def comment_text(comment: str) -> str:
     lines = comment.split("\n")
-    return doc("\n".join(_OPENING.sub("", _CLOSING.sub("", line)) for line in lines))
+    # Seeking a closing mark is slow, and few lines have one.
+    opened = (_CLOSING.sub("", line) if _may_close(line) else line for line in lines)
+    return doc("\n".join(_OPENING.sub("", line) for line in opened))
+
+
+def _may_close(line: str) -> bool:
+    return line.rstrip().endswith(("*/", "*)", "-}"))

@@ -20,6 +20,7 @@ _RUBY = re.compile(
 _RUBY_OPTION = re.compile(rb"\b(?:label|caption)(?::| *=>) *:(?P<key>[a-z]+_\w+)")
 _SCOPE = re.compile(r"""scope(?::| *=>) *(\[[^]]*\]|["'][\w.]+["']|\S+)""")
 _SCRIPT = re.compile(
+    rb"(?=[$t.ik])"  # most places are ruled out by this alone
     rb"(?:(?<![\w$])(?:\$?t[ce]?|\$_|translate)\(\s*|\.instant\(|(?:i18nKey|keypath)=)" + _KEY
     + rb"(?!\s*\+)"
 )  # fmt: skip
@@ -105,7 +106,7 @@ def _read_lazy(keys: Keys) -> None:
 
 
 def _read_script(keys: Keys) -> None:
-    scopes = list(keys.scan(_NAMESPACE))
+    scopes = list(keys.scan(_NAMESPACE)) if b"Translation" in keys.source else []
     for found in keys.scan(_SCRIPT):
         key = found["key"].decode()
         scope = next((s for s in reversed(scopes) if s.start() < found.start()), None)
