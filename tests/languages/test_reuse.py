@@ -1,6 +1,7 @@
 """After an edit of a large file, little is read again, and the facts are as if all had been."""
 
 import random
+from functools import partial
 
 import pytest
 
@@ -9,6 +10,7 @@ from codecairn.frameworks import key_readers
 from codecairn.index.workers.pool import Pool
 from codecairn.languages import extract as extraction
 from codecairn.languages.extract import Earlier, extract
+from codecairn.languages.mending import mend
 from codecairn.languages.reuse import unchanged
 from codecairn.languages.walk.builder import Builder
 from support.graphs import calls, opened
@@ -176,15 +178,22 @@ def test_the_facts_are_those_of_a_fresh_reading(seed, monkeypatch):
     ],
 )
 def test_an_edit_that_bears_on_other_functions(old, new):
-    source = module(10)
+    source = module(15)
     text = source.replace(old.encode(), new.encode(), 1)
     assert text != source
     assert read(text, read(source)) == read(text)
     assert read(source, read(text)) == read(source)
 
 
+def test_mended_facts_are_not_copied():
+    good = module(15)
+    broken = good.replace(b"TOTAL = 0", b"TOTAL = call(\n[", 1)
+    mended = pack("python", broken, mend("python", good, broken, partial(extract, "python")))
+    assert read(good, mended) == read(good)
+
+
 def test_a_write_and_unsaved_text_are_read_with_the_version_before(root, monkeypatch):
-    source = module(10).decode()
+    source = module(15).decode()
     write_files(root, {"shop.py": source})
     with opened(root) as index:
         index.wait()

@@ -40,6 +40,7 @@ def mend(language: str, good: bytes, broken: bytes, extract: Callable[[bytes], F
         if undone is hunks or len(errors_in(parse_as(pack, source)[2])) <= allowed:
             break
     facts = extract(source)
+    facts.body.pieces = b""  # their offsets are not those of the broken text
     for symbol in facts.head.symbols:
         symbol.line = rows[symbol.line - 1] + 1
         symbol.start_line = rows[symbol.start_line - 1] + 1

@@ -9,8 +9,8 @@ from tree_sitter import Node
 from codecairn.facts.expressions import Expr
 from codecairn.languages.walk.table import HandlerTable
 
-#: A smaller file is read whole in a few milliseconds, and so has no pieces noted.
-LARGE_BYTES = 12_000
+#: A smaller file is read whole quickly enough, and so has no pieces noted.
+LARGE_BYTES = 20_000
 
 
 class Candidate(NamedTuple):

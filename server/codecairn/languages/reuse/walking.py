@@ -8,7 +8,7 @@ from tree_sitter import Node
 from codecairn.languages.reuse.copying import Copier
 from codecairn.languages.reuse.pieces import Candidate, Piece
 from codecairn.languages.reuse.unchanged import Unchanged
-from codecairn.languages.walk.walker import Handler, Walker, parts
+from codecairn.languages.walk.walker import Handler, Walker
 
 
 def walk_pieces(
@@ -45,13 +45,14 @@ def _walk(w: Walker, handler: Handler[Walker], candidate: Candidate, pieces: lis
     reached, w.reached = w.reached, symbols
     handler(w, candidate.node)
     if w.reached == symbols:
-        statements = parts(candidate.body) or [candidate.body]
+        places = range(candidate.body.named_child_count)
+        first, last = (_statement_start(candidate.body, order) for order in (places, places[::-1]))
         # In a shortened tree, the last statement may be a run of pieces.
-        last = max(statements[-1].start_byte, pieces[-1].start if pieces else 0)
+        last = max(last, pieces[-1].start if pieces else 0)
         piece = Piece(
             *candidate.node.byte_range,
             candidate.depth,
-            (statements[0].start_byte, last),
+            (first, last),
             (symbols, len(w.symbols)),
             (sites, len(w.sites)),
             list(dict.fromkeys(w.make.asked[asked:])),
@@ -59,3 +60,11 @@ def _walk(w: Walker, handler: Handler[Walker], candidate: Candidate, pieces: lis
         )
         pieces[inner:] = [piece]
     w.reached = min(w.reached, reached)
+
+
+def _statement_start(body: Node, places: range) -> int:
+    """Of the first child at one of these places that is no comment."""
+    for place in places:
+        if (child := body.named_child(place)) and not child.is_extra:
+            return child.start_byte
+    return body.start_byte
