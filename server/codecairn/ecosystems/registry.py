@@ -133,9 +133,12 @@ def commands_for(
     tree: Tree, files: Iterable[tuple[str, TestFile]]
 ) -> tuple[list[str], list[TestFile]]:
     """Given files with their languages: the commands that run them, and the files left without."""
+    files = list(files)
+    folders = {folder for _, file in files for folder in folders_above(file.path)}
+    near = (path for path in tree.paths if path.rpartition("/")[0] in folders) if files else ()
     manifests: dict[str, list[str]] = {}
     # Of several in one folder the shortest name is taken, so `pom.xml` before `build.gradle`.
-    for path in sorted(filter(is_manifest, tree.paths), key=lambda path: (len(path), path)):
+    for path in sorted(filter(is_manifest, near), key=lambda path: (len(path), path)):
         manifests.setdefault(folder_of(path), []).append(path)
     groups: dict[tuple[Ecosystem | None, str], list[TestFile]] = {}
     for language, file in files:

@@ -289,6 +289,10 @@ class Graph:
         self.tables.put_manifest(path, text)
         self._batch = None
 
+    def forget_inferences(self) -> None:
+        """After the tables were changed behind the graph's back."""
+        self._batch = None
+
     def catch_up(self) -> bool:
         """Do a little of the work that has been put off until needed. False once none is left."""
         if self.tables.catch_up(_LISTED_AT_ONCE) or self.readers.catch_up():

@@ -24,6 +24,7 @@ from codecairn.index.contents import Contents
 from codecairn.index.graph import Graph
 from codecairn.index.saved.saving import open_store
 from codecairn.index.saved.shelf import FactsLost
+from codecairn.index.supposition import Supposition
 from codecairn.index.upkeep import Upkeep
 from codecairn.index.urgency import Overtaken, UrgentQuestions
 from codecairn.index.view import Report, View
@@ -150,15 +151,16 @@ class Index:
             yield view
 
     @contextmanager
-    def supposing(
-        self, files: Mapping[str, File | None], unread: Iterable[str] = ()
-    ) -> Iterator[Graph]:
-        """Inside a question: the graph if these stood at their paths, or with None were absent.
-
-        The edges of the files in `unread` must not be read meanwhile.
-        """
-        with self._lock, self._contents.table.swapped(files, unread):
+    def supposing(self, files: Mapping[str, File | None]) -> Iterator[Graph]:
+        """Inside a question: the graph if these stood at their paths, or with None were absent."""
+        with self._lock, self._contents.table.swapped(files):
             yield self._contents.table.graph
+
+    @contextmanager
+    def supposition(self) -> Iterator[Supposition]:
+        """Inside a question: a quicker way to ask what a few sites would link to."""
+        with self._lock, self._contents.table.supposition() as supposition:
+            yield supposition
 
     def parse(self, path: str, text: str) -> File | None:
         return self.parse_all({path: text}).get(path)

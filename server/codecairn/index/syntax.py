@@ -23,6 +23,12 @@ def syntax_of(file: File) -> Syntax:
     return next(syntaxes_of([file]))
 
 
+def syntax_of_text(language: str, source: bytes) -> Syntax:
+    """The same for a text that is no file's. It is not kept."""
+    (answer,) = shared_pool().read_syntax([Request(language, source)])
+    return unpack_syntax(NO_SYNTAX if isinstance(answer, str) else answer.packed, source)
+
+
 def syntaxes_of(files: Iterable[File]) -> Iterator[Syntax]:
     """The same for many files, in their order, with fewer messages to the workers."""
     rest = iter(files)

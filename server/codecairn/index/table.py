@@ -1,12 +1,13 @@
 """Keeps the graph's edges in step with its files, resolving no more than a change requires."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from codecairn.facts.edges import Resolution
 from codecairn.facts.files import File
 from codecairn.frameworks import conventions_for
 from codecairn.index.graph import Graph
+from codecairn.index.supposition import Supposition
 from codecairn.resolve.keys import unpack_keys
 from codecairn.resolve.linker import Batch
 
@@ -88,19 +89,14 @@ class Table:
                 self.graph.set_resolution(file, Resolution([], {}, b""))
 
     @contextmanager
-    def swapped(
-        self, files: Mapping[str, File | None], unread: Iterable[str] = ()
-    ) -> Iterator[None]:
-        """For a while, a settled graph in which these files stand in for the present ones.
-
-        The edges of the files in `unread` may be left as they are, and must not be read meanwhile.
-        """
+    def swapped(self, files: Mapping[str, File | None]) -> Iterator[None]:
+        """For a while, a settled graph in which these files stand in for the present ones."""
         present = {path: self.graph.files.get(path) for path in files}
         was_settled = not self.stale and not self.graph.tables.changed
         version = self.graph.version
         self.swaps.append({})
         try:
-            self._put_all(files, unread if was_settled else ())
+            self._put_all(files)
             yield
         finally:
             replaced = self.swaps.pop()
@@ -110,17 +106,25 @@ class Table:
             else:
                 self._put_all(present)
 
+    @contextmanager
+    def supposition(self) -> Iterator[Supposition]:
+        """As `swapped`, but only the sites that are asked about are resolved."""
+        self._end_batch()
+        self.swaps.append({})
+        try:
+            with closing(Supposition(self.graph)) as supposition:
+                yield supposition
+        finally:
+            self.swaps.pop()
+
     def shelve(self) -> None:
         """Drop what holds the saved files' symbols and edges in memory."""
         self._end_batch()
         self.graph.shelve()
 
-    def _put_all(self, files: Mapping[str, File | None], unread: Iterable[str] = ()) -> None:
+    def _put_all(self, files: Mapping[str, File | None]) -> None:
         for path, file in files.items():
             self.put(path, file)
-        self.find_stale()
-        for path in unread:
-            self.stale.pop(path, None)
             self._earlier.pop(path, None)
         self.settle()
 

@@ -131,6 +131,8 @@ class Convention:
     takers: frozenset[str] = frozenset()
     #: It is also asked for what is assigned to a field whose name ends in one of these.
     taker_endings: tuple[str, ...] = ()
+    #: The words of a method's name that a use may leave out, in lower case.
+    affixes: tuple[str, ...] = ()
 
     def __init__(self, resolver: "Resolver") -> None:
         self.resolver = resolver

@@ -102,6 +102,10 @@ class Batch:
                 return resolution
         return _Linker(self.resolver(file), file).link()
 
+    def edges_at(self, file: File, sites: Iterable[int]) -> list[Edge]:
+        """Those of only the sites with these numbers."""
+        return _Linker(self.resolver(file), file).edges_at(sites)
+
     def close(self) -> None:
         """Free the memory now: a resolver's parts refer to each other."""
         for resolver in self._resolvers.values():
@@ -159,6 +163,14 @@ class _Linker:
         tangled = (EVERYWHERE,) if self._evaluator.was_cut else tuple(self._tangled)
         reads = lookup.take_reads(earlier.reads if earlier else b"")
         return Resolution(self._edges, self._unresolved, reads, tangled)
+
+    def edges_at(self, numbers: Iterable[int]) -> list[Edge]:
+        for number in numbers:
+            if (site := self._sites[number]).kind in WORDS:
+                self._word(number, site)
+            elif site.kind != BUILDS:
+                self._site(number, site)
+        return self._edges
 
     def _keep(self, edges: Iterable[Edge], line: int, column: int, number: int) -> None:
         for e in edges:

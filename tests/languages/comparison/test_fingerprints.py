@@ -146,13 +146,13 @@ def parsed(ending, text):
 def of_function(ending, code):
     file = parsed(ending, FRAMES[ending].replace("CODE", code))
     assert not file.errors
-    return Code(file).fingerprint(next(s for s in file.symbols if s.name == "f"))
+    return Code.of(file).fingerprint(next(s for s in file.symbols if s.name == "f"))
 
 
 def own(ending, text):
     file = parsed(ending, text)
     apart = [s for s in file.symbols if not s.index or not s.flags & (HIDDEN | LOCAL)]
-    return dict(zip((s.name for s in apart), Code(file).own_fingerprints(apart), strict=True))
+    return dict(zip((s.name for s in apart), Code.of(file).own_fingerprints(apart), strict=True))
 
 
 @pytest.mark.parametrize(("ending", "before", "after"), EDITS)
@@ -168,7 +168,7 @@ def test_a_reformat_is_not(ending, before, after):
 @pytest.mark.parametrize(("ending", "text", "reformatted", "edited"), FILES)
 def test_text_outside_the_tree_counts_too(ending, text, reformatted, edited):
     files = [parsed(ending, version) for version in (text, reformatted, edited)]
-    first, second, third = (Code(file).fingerprint(file.symbols[0]) for file in files)
+    first, second, third = (Code.of(file).fingerprint(file.symbols[0]) for file in files)
     assert first == second != third
 
 

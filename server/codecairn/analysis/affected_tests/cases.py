@@ -7,7 +7,7 @@ from codecairn.analysis.impact.dispatch import ancestors
 from codecairn.analysis.roles import in_tests
 from codecairn.ecosystems.registry import style_of_tests
 from codecairn.ecosystems.testing import TestStyle
-from codecairn.facts.symbols import CALLABLE_KINDS, INHERITS, LOCAL, Symbol, is_type
+from codecairn.facts.symbols import CALLABLE_KINDS, HIDDEN, INHERITS, LOCAL, Symbol, is_type
 from codecairn.index.graph import Graph
 
 
@@ -15,48 +15,66 @@ def style_for(graph: Graph, symbol: Symbol) -> TestStyle:
     return style_of_tests(graph.files[symbol.file].language)
 
 
-def is_test(graph: Graph, symbol: Symbol) -> bool:
-    """Whether a runner can be asked for this function, class or file by name."""
-    if not symbol.index:
-        return _is_test_file(graph, symbol)
-    if symbol.flags & LOCAL or not in_tests(graph, symbol):
-        return False
-    if is_type(symbol):
-        return _has_cases(graph, symbol) and _is_suite(graph, symbol)
-    owner = graph.parent(symbol)
-    return is_case(graph, symbol) and (not (owner and is_type(owner)) or _is_suite(graph, owner))
+class Cases:
+    """Make one for each question: it remembers what it has worked out."""
 
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._cases: dict[Symbol, bool] = {}
+        self._suites: dict[Symbol, bool] = {}
+        self._holders: dict[Symbol, bool] = {}
 
-def is_case(graph: Graph, symbol: Symbol) -> bool:
-    """Whether it is written as a test. One in a mixin or abstract class runs only in subclasses."""
-    if symbol.kind not in CALLABLE_KINDS or symbol.flags & LOCAL or not in_tests(graph, symbol):
-        return False
-    return style_for(graph, symbol).is_case(_Definition(graph, symbol))
+    def is_test(self, symbol: Symbol) -> bool:
+        """Whether a runner can be asked for this function, class or file by name."""
+        if not symbol.index:
+            return self._is_test_file(symbol)
+        if symbol.flags & LOCAL or not in_tests(self._graph, symbol):
+            return False
+        if is_type(symbol):
+            return self._has_cases(symbol) and self._is_suite(symbol)
+        owner = self._graph.parent(symbol)
+        return self.is_case(symbol) and (not (owner and is_type(owner)) or self._is_suite(owner))
 
+    def is_case(self, symbol: Symbol) -> bool:
+        """Whether it is written as a test. One in a mixin or abstract class runs in subclasses."""
+        graph = self._graph
+        if symbol.kind not in CALLABLE_KINDS or symbol.flags & LOCAL or not in_tests(graph, symbol):
+            return False
+        if symbol not in self._cases:
+            self._cases[symbol] = style_for(graph, symbol).is_case(_Definition(graph, symbol))
+        return self._cases[symbol]
 
-def suites_in(graph: Graph, path: str) -> list[Symbol]:
-    return [s for s in graph.files[path].symbols if is_type(s) and is_test(graph, s)]
+    def suites_in(self, path: str) -> list[Symbol]:
+        return [s for s in self._graph.files[path].symbols if is_type(s) and self.is_test(s)]
 
+    def _is_test_file(self, top: Symbol) -> bool:
+        graph = self._graph
+        file, style = graph.files[top.file], style_for(graph, top)
+        if re.search(style.files, file.path):
+            # A file may be named like a test and hold only a base for others.
+            types = (s for s in file.symbols if is_type(s) and _Definition(graph, s).is_extended)
+            return not any(map(self._has_cases, types)) or any(map(self.is_test, file.symbols[1:]))
+        may_have_blocks = file.is_test and bool(style.blocks)
+        return may_have_blocks and any(site.name in style.blocks for site in file.body.sites)
 
-def _is_test_file(graph: Graph, top: Symbol) -> bool:
-    file, style = graph.files[top.file], style_for(graph, top)
-    if re.search(style.files, file.path):
-        # A file may be named like a test and hold only a base for others.
-        types = (s for s in file.symbols if is_type(s) and _Definition(graph, s).is_extended)
-        is_base = any(_has_cases(graph, s) for s in types)
-        return not is_base or any(is_test(graph, s) for s in file.symbols[1:])
-    may_have_blocks = file.is_test and bool(style.blocks)
-    return may_have_blocks and any(site.name in style.blocks for site in file.body.sites)
+    def _has_cases(self, suite: Symbol) -> bool:
+        """Its own or inherited."""
+        return self._holds_cases(suite) or any(
+            map(self._holds_cases, ancestors(self._graph, suite))
+        )
 
+    def _holds_cases(self, owner: Symbol) -> bool:
+        if owner not in self._holders:
+            inside = self._graph.files[owner.file].symbols[owner.index + 1 :]
+            members = (s for s in inside if s.parent == owner.index and not s.flags & HIDDEN)
+            self._holders[owner] = in_tests(self._graph, owner) and any(map(self.is_case, members))
+        return self._holders[owner]
 
-def _has_cases(graph: Graph, suite: Symbol) -> bool:
-    """Its own or inherited."""
-    lineage = (kin for kin in (suite, *ancestors(graph, suite)) if in_tests(graph, kin))
-    return any(is_case(graph, member) for kin in lineage for member in graph.children(kin))
-
-
-def _is_suite(graph: Graph, suite: Symbol) -> bool:
-    return style_for(graph, suite).is_suite(_Definition(graph, suite))
+    def _is_suite(self, suite: Symbol) -> bool:
+        if suite not in self._suites:
+            style = style_for(self._graph, suite)
+            self._suites[suite] = style.is_suite(_Definition(self._graph, suite))
+        return self._suites[suite]
 
 
 class _Definition:

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from codecairn.analysis.affected_tests.cases import suites_in
+from codecairn.analysis.affected_tests.cases import Cases
 from codecairn.analysis.affected_tests.reach import Selection
 from codecairn.base.errors import CodecairnError
 from codecairn.base.wording import counted
@@ -46,12 +46,11 @@ def commands_of(graph: Graph, root: Path, paths: Collection[str], selection: Sel
     lines, left = commands_for(Tree(paths, read), files)
     notes = []
     if len(by_file) > len(files):
+        total = f"{len(by_file):,}" + " or more" * (not selection.complete)
         notes.append(
-            f"The commands run the nearest {len(files)} of {len(by_file):,} test files; "
+            f"The commands run the nearest {len(files)} of {total} test files; "
             "a change this wide deserves the whole suite."
         )
-    if selection.is_narrowed:
-        notes.append("Tests that reach the change only by unlikely ways are left out.")
     if left:
         which = f"{counted(len(left), 'test file')}, such as " * (len(left) > 1) + left[0].path
         notes.append(f"No command is known for {which}.")
@@ -63,7 +62,7 @@ def _test_file(graph: Graph, path: str, tests: list[Symbol]) -> TestFile:
     # A method is not named beside its class.
     names = (test.qualified for test in tests if test.qualified.rpartition(".")[0] not in chosen)
     is_whole = any(not test.index for test in tests)
-    suites = tuple(suite.qualified for suite in suites_in(graph, path))
+    suites = tuple(suite.qualified for suite in Cases(graph).suites_in(path))
     return TestFile(
         path, graph.files[path].package, () if is_whole else (*dict.fromkeys(names),), suites
     )

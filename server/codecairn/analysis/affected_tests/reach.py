@@ -1,19 +1,19 @@
 """Walks backward from changed definitions, and chooses the tests that are likely to run them."""
 
 import math
+import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
 
-from codecairn.analysis.affected_tests.cases import is_case, is_test
-from codecairn.analysis.affected_tests.steps import Way, Ways
+from codecairn.analysis.affected_tests.steps import Use, Way, Ways
 from codecairn.analysis.roles import in_tests, is_template
 from codecairn.analysis.rows import located
 from codecairn.base.cancellation import checkpoint
 from codecairn.base.results import SymbolRow
-from codecairn.facts.symbols import CALLABLE_KINDS, Symbol
+from codecairn.facts.symbols import Symbol
 from codecairn.index.graph import Graph
 
 #: How many steps a quick search takes.
@@ -24,8 +24,6 @@ NEAR = 3
 _LIKELY, _PLAUSIBLE, _CONCEIVABLE = 2, 4, 7
 _AS_GOOD = 0.5
 _MANY = 10
-#: With this many test files reached, weighing further ways would take long and spare few tests.
-_BROAD = 100
 #: Tests of one file tend to take the same branches, so each doubling of them removes only this.
 _REPEATED = 0.25
 
@@ -45,6 +43,10 @@ class Test(NamedTuple):
     is_called: bool = True
 
 
+#: A way that waits its turn, with the use whose branches are not yet in its doubt.
+_Step = tuple[float, int, int, Test, Use | None]
+
+
 class TestRow(SymbolRow, frozen=True, kw_only=True):
     """A test that reaches the changed code in `depth` steps."""
 
@@ -58,44 +60,63 @@ class Selection(NamedTuple):
     complete: bool
     #: Some tests, or ways that may lead to tests, were left out as too unlikely.
     is_narrowed: bool = False
+    #: The walk stopped because it had enough test files. Those that it left are further away.
+    has_enough: bool = False
 
 
 def tests_for(
-    graph: Graph, changed: Iterable[Symbol], limit: int, *, near_only: bool = False
+    graph: Graph,
+    changed: Iterable[Symbol],
+    limit: int,
+    *,
+    near_only: bool = False,
+    enough: int = sys.maxsize,
 ) -> Selection:
-    """The likeliest first. `limit` bounds how many definitions are visited."""
+    """The likeliest first. It visits at most `limit` definitions, and stops at `enough` files."""
     ways, order = Ways(graph, weighed=not near_only), count()
-    queue = [(0.0, 0, next(order), Test(s, 0, s, s)) for s in dict.fromkeys(changed)]
+    queue: list[_Step] = [
+        (0.0, 0, next(order), Test(s, 0, s, s), None) for s in dict.fromkeys(changed)
+    ]
     seen: set[int] = set()
     by_file: dict[str, list[Test]] = {}
     while queue and len(seen) < limit:
         checkpoint()
-        step = heappop(queue)[-1]
+        _, depth, turn, step, use = heappop(queue)
         symbol = step.symbol
         if symbol.id in seen:
             continue
         if step.doubt > (_PLAUSIBLE if len(by_file) >= _MANY else _CONCEIVABLE):
             return Selection(_chosen(by_file), complete=True, is_narrowed=True)
+        if use and (guarded := ways.guarded(use)):
+            step = step._replace(doubt=step.doubt + guarded)
+            heappush(queue, (step.doubt, depth, turn, step, None))
+            continue
         seen.add(symbol.id)
-        if is_test(graph, symbol):
-            by_file.setdefault(symbol.file, []).append(step)
-            if len(by_file) == _BROAD:
-                ways.hurry()
-        if symbol.kind in CALLABLE_KINDS and is_case(graph, symbol):
+        if ways.cases.is_test(symbol):
+            (tests := by_file.setdefault(symbol.file, [])).append(step)
+            if len(tests) == 1 and len(by_file) >= enough and (enough == 1 or _is_shared(by_file)):
+                return Selection(_chosen(by_file), complete=False, has_enough=True)
+        if ways.cases.is_case(symbol):
             onward: Iterable[Way] = ways.to_heirs(symbol)
         else:
             onward = () if near_only and step.depth >= NEAR else ways.to(symbol)
         for way in onward:
+            if way.user.id in seen:
+                continue
             is_called = way.is_call and step.is_called
             # Importing a file runs what its top level calls, but not what it only registers.
             is_idle = not (way.user.index or is_called or in_tests(graph, way.user))
-            if way.user.id not in seen and (not is_idle or is_template(graph, way.user)):
+            if not is_idle or is_template(graph, way.user):
                 marks = way.by_name or step.by_name, step.doubt + way.doubt, is_called
                 user = Test(way.user, step.depth + 1, symbol, step.origin, *marks)
-                heappush(queue, (user.doubt, user.depth, next(order), user))
+                heappush(queue, (user.doubt, user.depth, next(order), user, way.use))
     chosen = _chosen(by_file)
     is_narrowed = len(chosen) < sum(map(len, by_file.values()))
-    return Selection(chosen, all(step.symbol.id in seen for *_, step in queue), is_narrowed)
+    return Selection(chosen, all(step[3].symbol.id in seen for step in queue), is_narrowed)
+
+
+def _is_shared(by_file: dict[str, list[Test]]) -> bool:
+    return sum(_doubt(tests) <= _LIKELY for tests in by_file.values()) > _MANY
 
 
 def _chosen(by_file: dict[str, list[Test]]) -> list[Test]:

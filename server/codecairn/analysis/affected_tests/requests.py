@@ -36,9 +36,6 @@ class Requests:
         self._read: set[str] = set()
         self._room = _MOST_READ
 
-    def stop_reading(self) -> None:
-        self._room = 0
-
     def to(self, symbol: Symbol) -> Iterator[Asker]:
         """A class that is a handler answers with its methods."""
         parent = self._graph.parent(symbol)

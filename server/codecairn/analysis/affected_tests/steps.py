@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from codecairn.analysis.affected_tests.cases import is_test, style_for
+from codecairn.analysis.affected_tests.cases import Cases, style_for
 from codecairn.analysis.affected_tests.guards import Guards
 from codecairn.analysis.affected_tests.requests import Requests
 from codecairn.analysis.impact.dispatch import ancestors, descendant_ids, descendants
@@ -56,12 +56,20 @@ _MEMBERS = ("method", "property")
 _USES = (CALLS, REFERS, INHERITS)
 
 
+class Use(NamedTuple):
+    user: Symbol
+    line: int
+    column: int
+
+
 class Way(NamedTuple):
     user: Symbol
     doubt: float
     #: The user runs it then and there, and does not merely hold it or hand it on.
     is_call: bool = False
     by_name: bool = False
+    #: The use, if the branches around it are still to be weighed. `Ways.guarded` does that.
+    use: Use | None = None
 
 
 class Ways:
@@ -70,18 +78,17 @@ class Ways:
     def __init__(self, graph: Graph, *, weighed: bool) -> None:
         self._graph = graph
         self._guards = Guards(graph)
-        self._weighed = self._reads_branches = weighed
+        self._weighed = weighed
+        self.cases = Cases(graph)
         self._lines: dict[str, list[str]] = {}
         self._prefixes: dict[Symbol, list[tuple[str, int]]] = {}
         self._forwarding: dict[str, set[int]] = {}
         self._lent: dict[Symbol, bool] = {}
         self._requests = Requests(graph) if weighed else None
 
-    def hurry(self) -> None:
-        """Read no more syntax trees. Branches then count as taken, and URLs go by their words."""
-        self._reads_branches = False
-        if self._requests:
-            self._requests.stop_reading()
+    def guarded(self, use: Use) -> float:
+        """The doubt that the branches around it add. That takes a parse, so ask late."""
+        return self._guards.doubt(*use)
 
     def to(self, symbol: Symbol) -> Iterator[Way]:
         if not symbol.index:
@@ -103,7 +110,7 @@ class Ways:
         owner = self._graph.parent(case)
         heirs = descendants(self._graph, owner) if owner and is_type(owner) else []
         yield from (Way(heir, 0) for heir in heirs)
-        if not heirs and not is_test(self._graph, case):
+        if not heirs and not self.cases.is_test(case):
             # The runner may be set up to collect it, so its file is run whole.
             yield Way(self._graph.files[case.file].symbols[0], 0)
 
@@ -148,15 +155,15 @@ class Ways:
         user = graph.symbol(edge.source)
         for asker in self._requests.to_line(user, edge.line) if self._requests else ():
             yield Way(asker.symbol, doubt + asker.doubt, by_name=asker.by_name)
-        doubt += self._guarded(user, edge)
+        use = self._use(user, edge)
         if edge.kind == REFERS and not in_tests(graph, symbol) and not is_template(graph, user):
             if symbol.kind in CALLABLE_KINDS:
-                yield Way(user, doubt + self._handed_on(symbol, user, edge))
+                yield Way(user, doubt + self._handed_on(symbol, user, edge), use=use)
                 return
             doubt += _NAMED * (is_type(symbol) and not in_tests(graph, user))
-        yield Way(user, doubt, is_call=True)
+        yield Way(user, doubt, is_call=True, use=use)
         if edge.kind == CALLS and _runs_on_import(graph, user, edge):
-            yield Way(graph.files[user.file].symbols[0], doubt, is_call=True)
+            yield Way(graph.files[user.file].symbols[0], doubt, is_call=True, use=use)
 
     def _handed_on(self, function: Symbol, user: Symbol, edge: Edge) -> float:
         if function.flags & LOCAL and self._line_of(edge).lstrip().startswith("return "):
@@ -174,9 +181,9 @@ class Ways:
     def _line_of(self, edge: Edge) -> str:
         return self._lines_of(self._graph.symbol(edge.source).file)[edge.line - 1]
 
-    def _guarded(self, user: Symbol, use: Edge | Site) -> float:
-        is_read = self._reads_branches and not in_tests(self._graph, user)
-        return self._guards.doubt(user, use.line, use.column) if is_read else 0
+    def _use(self, user: Symbol, at: Edge | Site) -> Use | None:
+        is_weighed = self._weighed and not in_tests(self._graph, user)
+        return Use(user, at.line, at.column) if is_weighed else None
 
     def _by_name(self, symbol: Symbol) -> Iterator[Way]:
         graph = self._graph
@@ -196,7 +203,7 @@ class Ways:
                 if symbol.kind in _MEMBERS and not _has_receiver(file, site):
                     continue
                 user = file.symbols[site.owner]
-                yield Way(user, guess + self._guarded(user, site), by_name=True)
+                yield Way(user, guess, by_name=True, use=self._use(user, site))
 
     def _unasked(self, symbol: Symbol, uses: list[Edge]) -> Iterator[Way]:
         """Whoever uses its parent may run a symbol without naming it."""
@@ -204,7 +211,7 @@ class Ways:
         parent = graph.files[symbol.file].symbols[symbol.parent]
         rules = rules_of(graph.files[symbol.file])
         if in_tests(graph, symbol):
-            if symbol.flags & LOCAL or not (uses or is_test(graph, symbol)):
+            if symbol.flags & LOCAL or not (uses or self.cases.is_test(symbol)):
                 yield Way(parent, 0)
         elif symbol.flags & LOCAL:
             if not uses:

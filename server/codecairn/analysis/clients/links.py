@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple, get_args
 
 from codecairn.analysis.clients.candidates import candidates
 from codecairn.analysis.clients.code import requests_in_code
 from codecairn.analysis.clients.declared import DECLARING, declared_requests
+from codecairn.analysis.clients.long_tests import definitions_around, syntax_for
 from codecairn.analysis.clients.markup import (
     API_FILE,
     MARKUP_FILE,
@@ -28,7 +29,8 @@ from codecairn.base.cancellation import checkpoint
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import LIKELY, POSSIBLE, Edge, via_named
 from codecairn.facts.files import File
-from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, REFERS, VALUE_KINDS, Symbol, is_type
+from codecairn.facts.symbols import CALLS, REFERS, VALUE_KINDS, Symbol, is_type
+from codecairn.facts.syntax import Syntax
 from codecairn.frameworks.kit.entries import EntryPoint
 from codecairn.frameworks.kit.routing import VERBS
 from codecairn.frameworks.kit.sources import Sources
@@ -83,11 +85,14 @@ class Clients:
         self._kept = kept
         # Many files take their paths from the same few.
         self._syntax_of = lru_cache(_TREES_KEPT)(syntax_of)
-        self._test_sources = Sources(graph, self._syntax_of)
+
+    @cached_property
+    def _linked(self) -> "_Linked":
+        return self._kept.follow(entry_points(self._graph))
 
     @property
     def table(self) -> RouteTable:
-        return self._kept.follow(entry_points(self._graph)).table
+        return self._linked.table
 
     def by_route(self) -> dict[EntryPoint, list[Client]]:
         """Every route with its clients. This and `unmatched` read every file that has requests."""
@@ -111,7 +116,7 @@ class Clients:
 
     def of_route(self, route: EntryPoint) -> list[Client]:
         """With the paths that tests only write."""
-        known = self._kept.follow(entry_points(self._graph)).of_route
+        known = self._linked.of_route
         if route not in known:
             places = sorted(candidates(self._graph, route).items())
             near = (client for path, lines in places for client in self._around(path, lines))
@@ -124,7 +129,7 @@ class Clients:
 
     def handled_by(self, symbol: Symbol) -> list[EntryPoint]:
         """The routes of a handler, or of a class's methods. One written in place has its own."""
-        routes = self._kept.follow(entry_points(self._graph)).by_handler.get(symbol.id, ())
+        routes = self._linked.by_handler.get(symbol.id, ())
         is_inline = symbol.kind == "route"
         return [
             route
@@ -135,7 +140,7 @@ class Clients:
 
     def handlers_within(self, symbol: Symbol) -> list[Symbol]:
         """Those that are written in place in a definition."""
-        routes = self._kept.follow(entry_points(self._graph)).by_handler.get(symbol.id, ())
+        routes = self._linked.by_handler.get(symbol.id, ())
         return [
             route.handler for route in routes if route.handler and route.handler.kind == "route"
         ]
@@ -202,18 +207,21 @@ class Clients:
         """Of a long file of tests, only the tests around these lines are read, if that will do."""
         graph, file = self._graph, self._graph.files[path]
         is_long = file.is_test and file.symbols[0].end_line > _LONG_FILE
-        tests = {file.enclosing(line) for line in lines} if is_long else ()
-        # Anything else may hand its URL to other code.
-        if not tests or any(t.kind not in CALLABLE_KINDS or graph.incoming(t) for t in tests):
+        tests = definitions_around(graph, file, lines) if is_long else ()
+        if not tests:
             yield from self._within([path])
             return
         checkpoint()
+
+        def read_syntax(each: File) -> Syntax:
+            return syntax_for(graph, file, tests) if each is file else self._syntax_of(each)
+
         with without_collection():
-            requests = _read(self._test_sources, file, tests)
+            requests = _read(Sources(graph, read_syntax), file, tests)
         yield from self._joined(file, requests)
 
     def _joined(self, file: File, requests: list[Request]) -> list[Client]:
-        linked = self._kept.follow(entry_points(self._graph))
+        linked = self._linked
         return [
             Client(file.path, request, _owner(file, request.line), match)
             for request in requests
@@ -223,7 +231,7 @@ class Clients:
         ]
 
     def _within(self, paths: Iterable[str]) -> Iterator[Client]:
-        linked = self._kept.follow(entry_points(self._graph))
+        linked = self._linked
         for path in sorted(paths):
             checkpoint()
             if path not in linked.in_file:

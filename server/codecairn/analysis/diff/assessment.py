@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from codecairn.analysis.derived import Derived, derived
 from codecairn.analysis.diff.base import Base
 from codecairn.analysis.diff.baseline import Baseline, FileChange, OldFiles, baseline_at
 from codecairn.analysis.diff.broken import BrokenCall, damage_since
@@ -18,6 +19,7 @@ from codecairn.facts.symbols import Symbol
 from codecairn.files.secrets import HIDDEN_VALUE
 from codecairn.files.text import well_formed
 from codecairn.index.graph import Graph
+from codecairn.index.heap import without_collection
 from codecairn.index.live import Index
 from codecairn.languages.registry import packs
 
@@ -47,8 +49,26 @@ class Assessment(NamedTuple):
 
 
 def assess(index: Index, graph: Graph, base: Base) -> Assessment:
-    """Call it inside a question."""
+    """Call it inside a question, and do not change what it returns: the next page gets it too."""
     baseline = baseline_at(index, graph, base.commit)
+    last = derived(graph, _Last)
+    asked = base, baseline._replace(old={}), {p: f and f.digest for p, f in baseline.old.items()}
+    if last.assessment is None or last.asked != (asked, graph.texts.version):
+        with without_collection():
+            last.assessment = _assess(index, graph, base, baseline)
+        last.asked = asked, graph.texts.version
+    return last.assessment
+
+
+class _Last(Derived):
+    is_fleeting = True
+
+    def __init__(self, graph: Graph) -> None:
+        self.asked: object = None
+        self.assessment: Assessment | None = None
+
+
+def _assess(index: Index, graph: Graph, base: Base, baseline: Baseline) -> Assessment:
     changes = changes_between(graph, baseline.old)
     damage = damage_since(index, graph, baseline.old)
     damage.broken.extend(each.as_call() for each in broken_requests(index, graph, baseline.old))

@@ -1,12 +1,12 @@
 """The calls that fitted a definition's old form and do not fit the new, or whose target is gone."""
 
 from collections.abc import Hashable, Iterator, Mapping
-from functools import lru_cache
 from typing import NamedTuple
 
 from codecairn.analysis.diff.baseline import stopped_parsing
-from codecairn.analysis.diff.bystanders import bystanders
 from codecairn.analysis.diff.literals import Lack, literals_lacking_fields
+from codecairn.analysis.diff.lost_names import is_data
+from codecairn.analysis.diff.old_links import OldLink, likeness, old_links, route_of
 from codecairn.analysis.diff.required import calls_lacking_fields, calls_unfit_for_generated
 from codecairn.analysis.keys import is_only_used
 from codecairn.analysis.mentions.meanings import named_by
@@ -22,12 +22,10 @@ from codecairn.facts.symbols import (
     ASSIGNED,
     CALLABLE_KINDS,
     CALLS,
-    COMPONENT,
     DECLARATION,
     HIDDEN,
     IMPORTS,
     INHERITS,
-    KEYED,
     LOCAL,
     REFERS,
     VALUE_KINDS,
@@ -60,24 +58,6 @@ class Damage(NamedTuple):
     former_users: dict[int, list[Symbol]]
 
 
-class _Route(NamedTuple):
-    """How a site names its target: enough to know it again after edits around it."""
-
-    spelling: str
-    imports: frozenset[int]  # what its first name is imported as
-
-
-class _Link(NamedTuple):
-    """An edge of the old graph, in terms that outlast it."""
-
-    site: Site
-    edge: Edge
-    target: Symbol
-    #: The top-level definition around the target.
-    outermost: int
-    route: _Route | None  # in a file that was itself put back
-
-
 def damage_since(index: Index, graph: Graph, old_files: Mapping[str, File | None]) -> Damage:
     """Call it inside a question."""
     # Half-typed text would seem to have lost definitions and parameters.
@@ -91,15 +71,17 @@ def damage_since(index: Index, graph: Graph, old_files: Mapping[str, File | None
     for old in olds:
         broken += (_unfit(graph, *found) for found in calls_unfit_for_generated(graph, old))
         broken += map(_incomplete, literals_lacking_fields(graph, old))
-    shrunk = {old.path: old for old in olds if _lost_names(old, graph.files.get(old.path))}
+    by_path = {old.path: old for old in olds}
     former: dict[int, list[Symbol]] = {}
     unlinked = _Unlinked(graph)
-    for link in _old_links(index, graph, shrunk) if shrunk else ():
+    for link in old_links(index, graph, olds):
         checkpoint()
         if (owner := graph.find(link.edge.source)) is not None:
             if graph.find(link.target.id) is None:
                 former.setdefault(link.target.id, []).append(owner)
-            broken += _dangling(graph, link, owner, unlinked, _is_data(shrunk, link.target))
+            home = by_path.get(link.target.file)
+            was_data = home is not None and is_data(home, link.target)
+            broken += _dangling(graph, link, owner, unlinked, was_data)
     # A keyword that was renamed is one fault, though its call now lacks the new name too.
     renamed = {(c.owner.file, c.site.call) for c in broken if c.is_field and c.site.call}
     broken = [c for c in broken if (c.owner.file, c.site.expr) not in renamed]
@@ -126,15 +108,6 @@ def _incomplete(lack: Lack) -> BrokenCall:
     fields = "field" + "s" * (len(lack.fields) > 1)
     problem = f"This `{lack.record.qualified}` lacks the required {fields} {names}"
     return BrokenCall(lack.owner, lack.site, problem, lack.record, lack.confidence)
-
-
-def _is_data(olds: Mapping[str, File], field: Symbol) -> bool:
-    """Whether it was a field of the type's own, and not an option that a library's base has too."""
-    if field.kind != "field" or field.file not in olds or field.name == "id":
-        return False
-    body = olds[field.file].body
-    made = type(body.terms[body.details[field.index].value]) is op.Call
-    return made or bool(field.flags & (KEYED | COMPONENT))
 
 
 class _Form(NamedTuple):
@@ -223,41 +196,8 @@ def _decorators(file: File, symbol: Symbol) -> str:
     return "".join("".join(file.text.split("\n")[symbol.start_line - 1 : symbol.line - 1]).split())
 
 
-def _lost_names(old: File, new: File | None) -> bool:
-    kept = {symbol.id for symbol in new.symbols} if new else set()
-    return any(s.id not in kept and not s.flags & ASSIGNED for s in old.symbols)
-
-
-def _old_links(index: Index, graph: Graph, shrunk: dict[str, File]) -> list[_Link]:
-    """The edges that these files' old versions would give and their present ones do not."""
-    present = {path: file.present_edges() for path, file in graph.files.items()}
-    version = graph.version
-    links = []
-    with index.supposing(shrunk, bystanders(graph, shrunk)):
-        paths = graph.changed_since(version)
-        for path in sorted(present.keys() & (present if paths is None else paths)):
-            file = graph.files[path]
-            kept = {(edge.source, edge.target) for edge in present[path]()}
-            for edge in file.resolution.edges:
-                if edge.site >= 0 and (edge.source, edge.target) not in kept:
-                    site, target = file.body.sites[edge.site], graph.symbol(edge.target)
-                    outermost = target
-                    while outermost.parent > 0:
-                        outermost = graph.files[target.file].symbols[outermost.parent]
-                    route = _route(graph, file, site) if path in shrunk else None
-                    links.append(_Link(site, edge, target, outermost.id, route))
-    return list({_sameness(link): link for link in links}.values())
-
-
-def _sameness(link: _Link) -> Hashable:
-    """In a changed file, a link stands for every site like its own, so one of them is enough."""
-    edge = link.edge
-    place = _likeness(link.site, edge.source) if link.route else (edge.source, edge.site)
-    return place, link.route, edge.target, edge.kind, edge.via, edge.confidence, edge.access
-
-
 def _dangling(
-    graph: Graph, link: _Link, owner: Symbol, unlinked: "_Unlinked", is_data: bool
+    graph: Graph, link: OldLink, owner: Symbol, unlinked: "_Unlinked", was_data: bool
 ) -> Iterator[BrokenCall]:
     target, edge = link.target, link.edge
     # A prop may be a variable, which stays when it is a prop no longer.
@@ -293,7 +233,7 @@ def _dangling(
             continue
         # An import of a deleted file looks like a library's.
         if "." in name and target.file in graph.files:
-            is_own = (is_data or edge.access or in_template) and name.endswith(f".{site.name}")
+            is_own = (was_data or edge.access or in_template) and name.endswith(f".{site.name}")
             is_supplied = is_read and not is_own
             if is_supplied or not target.parent or graph.find(link.outermost) is None:
                 continue
@@ -309,46 +249,33 @@ class _Unlinked:
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._numbers: dict[str, set[int]] = {}
-        self._alike: dict[str, dict[Hashable, list[Site]]] = {}
+        self._edges: dict[str, dict[int, list[Edge]]] = {}
+        self._alike: dict[str, dict[Hashable, list[int]]] = {}
 
-    def standing_for(self, link: _Link, owner: Symbol) -> Iterator[Site]:
+    def standing_for(self, link: OldLink, owner: Symbol) -> Iterator[Site]:
         file = self._graph.files[owner.file]
-        if file.path not in self._numbers:
-            self._read(file)
         if link.route is None:
-            if link.edge.site in self._numbers[file.path]:
-                yield file.body.sites[link.edge.site]
+            if self._is_unlinked(file, link.edge.site):
+                yield link.site
             return
-        for site in self._alike[file.path].get(_likeness(link.site, owner.index), ()):
-            route = _route(self._graph, file, site)
-            if route.spelling == link.route.spelling and route.imports <= link.route.imports:
-                yield site
+        for number in self._sites_like(file).get(likeness(link.site, owner.index), ()):
+            if self._is_unlinked(file, number):
+                site = file.body.sites[number]
+                route = route_of(self._graph.inspect(file.path), file, site)
+                if route.spelling == link.route.spelling and route.imports <= link.route.imports:
+                    yield site
 
-    def _read(self, file: File) -> None:
-        edges, sites = file.resolution.edges, file.body.sites
-        linked = {e.site for e in edges if not is_only_used(self._graph.symbol(e.target))}
-        numbers = self._numbers[file.path] = set(range(len(sites))) - linked
-        alike = self._alike[file.path] = {}
-        for site in (sites[number] for number in sorted(numbers)):
-            alike.setdefault(_likeness(site, site.owner), []).append(site)
+    def _is_unlinked(self, file: File, number: int) -> bool:
+        if file.path not in self._edges:
+            by_site = self._edges[file.path] = {}
+            for edge in file.resolution.edges:
+                by_site.setdefault(edge.site, []).append(edge)
+        edges = self._edges[file.path].get(number, ())
+        return all(is_only_used(self._graph.symbol(edge.target)) for edge in edges)
 
-
-def _likeness(site: Site, owner: int) -> Hashable:
-    return site.kind, site.name, owner, site.slot, site.before
-
-
-def _route(graph: Graph, file: File, site: Site) -> _Route:
-    spelling = graph.inspect(file.path).spelling(site.call or named_by(file, site))
-    first = spelling.partition(".")[0]
-    return _Route(spelling, frozenset(_imports_in(file).get(first, ())))
-
-
-@lru_cache(maxsize=4)
-def _imports_in(file: File) -> dict[str, list[int]]:
-    """The shapes of its imports, by name."""
-    found: dict[str, list[int]] = {}
-    for symbol in file.symbols:
-        if symbol.kind == "import":
-            found.setdefault(symbol.name, []).append(symbol.shape)
-    return found
+    def _sites_like(self, file: File) -> dict[Hashable, list[int]]:
+        if file.path not in self._alike:
+            alike = self._alike[file.path] = {}
+            for number, site in enumerate(file.body.sites):
+                alike.setdefault(likeness(site, site.owner), []).append(number)
+        return self._alike[file.path]

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from codecairn.analysis.affected_tests.reach import Selection, tests_for
+from codecairn.analysis.affected_tests.reach import tests_for
 from codecairn.analysis.diff.baseline import OldFiles
 from codecairn.analysis.diff.broken import BrokenCall, Damage
 from codecairn.analysis.diff.changes import Change, Kind
+from codecairn.analysis.diff.tests import DiffTests
 from codecairn.analysis.impact.callers import Level, reach_of
 from codecairn.analysis.roles import in_tests, is_markup
 from codecairn.analysis.rows import lines_at, located
@@ -17,8 +18,7 @@ from codecairn.facts.edges import CONFIDENCE_NAMES, EXACT
 from codecairn.facts.symbols import CALLABLE_KINDS, IMPORTS, Symbol
 from codecairn.index.graph import Graph
 
-#: How many definitions the search for tests visits: for the whole diff, and for one change.
-_MOST_VISITED = 20_000
+#: How many definitions are visited in search of any test for one change.
 _VISITED_FOR_ONE = 400
 _MOST_WEIGHED = 60
 _LEVELS: tuple[Level, ...] = ("low", "medium", "high")
@@ -43,7 +43,7 @@ class BrokenRow(SymbolRow, frozen=True, kw_only=True):
 class Effects(NamedTuple):
     #: The present definitions from which the effects spread.
     seeds: list[Symbol]
-    selection: Selection
+    tests: DiffTests
     untested: list[Symbol]
     risk: Level
     reasons: tuple[str, ...]
@@ -53,8 +53,8 @@ class Effects(NamedTuple):
 def effects_of(graph: Graph, old: OldFiles, changes: Sequence[Change], damage: Damage) -> Effects:
     seeds = [seed for change in changes for seed in _seeds(graph, old, change, damage)]
     seeds = list(dict.fromkeys([*seeds, *(call.owner for call in damage.broken)]))
-    selection = tests_for(graph, seeds, _MOST_VISITED)
-    reached = {test.origin for test in selection.tests}
+    tests = DiffTests(graph, seeds)
+    reached = {test.origin for test in tests.selection.tests}
     untested = [
         symbol
         for symbol in (change.new for change in changes if change.kind != "renamed")
@@ -66,17 +66,15 @@ def effects_of(graph: Graph, old: OldFiles, changes: Sequence[Change], damage: D
     altered.sort(key=lambda symbol: -graph.count_incoming(symbol))
     level, reasons = _risk(graph, altered[:_MOST_WEIGHED], damage.broken, untested)
     notes = []
-    if not selection.complete:
-        notes.append(f"The search for tests stopped after {_MOST_VISITED:,} definitions.")
     if len(altered) > _MOST_WEIGHED and level != "high":
         notes.append(
             f"The risk weighs the {_MOST_WEIGHED} most used of {len(altered):,} definitions."
         )
-    return Effects(seeds, selection, untested, level, reasons, notes)
+    return Effects(seeds, tests, untested, level, reasons, notes)
 
 
 def _is_untested(graph: Graph, symbol: Symbol) -> bool:
-    selection = tests_for(graph, [symbol], _VISITED_FOR_ONE)
+    selection = tests_for(graph, [symbol], _VISITED_FOR_ONE, enough=1)
     return selection.complete and not selection.tests
 
 

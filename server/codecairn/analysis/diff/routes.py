@@ -7,11 +7,11 @@ from typing import NamedTuple
 from codecairn.analysis.clients import Client, clients_in
 from codecairn.analysis.clients.matching import Match, RouteTable
 from codecairn.analysis.derived import Derived, derived
-from codecairn.analysis.diff.baseline import stopped_parsing
+from codecairn.analysis.diff.baseline import OldFiles, stopped_parsing
 from codecairn.analysis.diff.broken import BrokenCall
 from codecairn.analysis.diff.changes import Change
 from codecairn.analysis.entrypoints import EntryPoint, entry_points
-from codecairn.analysis.entrypoints.catalogue import bears_on_entries
+from codecairn.analysis.entrypoints.catalogue import bears_on_entries, entry_points_with
 from codecairn.analysis.entrypoints.lookup import path_shape
 from codecairn.facts.edges import LIKELY
 from codecairn.facts.expressions import UNKNOWN
@@ -95,9 +95,17 @@ def _routes_before(
     olds = {
         path: old
         for path, old in old_files.items()
-        if old and not stopped_parsing(old, graph.files.get(path)) and bears_on_entries(graph, old)
+        if not (old and stopped_parsing(old, graph.files.get(path)))
     }
-    return derived(graph, _Before).routes(index, graph, olds) if olds else None
+    bearing: OldFiles = {
+        path: old for path, old in olds.items() if old and bears_on_entries(graph, old)
+    }
+    if not bearing:
+        return None
+    # Without the new files too, the project is as it once was.
+    bearing |= {path: None for path, old in olds.items() if old is None}
+    entries = entry_points_with(graph, bearing, lambda: index.supposing(bearing))
+    return derived(graph, _Before).table(entries)
 
 
 def _shape(route: EntryPoint) -> str:
@@ -109,18 +117,15 @@ class _Before(Derived):
     """The old routes, which an editor asks for again after each keystroke."""
 
     def __init__(self, graph: Graph) -> None:
-        self._key: dict[str, bytes] = {}
+        self._entries: list[EntryPoint] = []
         self._table = RouteTable([])
 
     def update(self, graph: Graph, paths: set[str]) -> bool:
         return True
 
-    def routes(self, index: Index, graph: Graph, olds: Mapping[str, File]) -> RouteTable:
-        files = {e.file: graph.files[e.file] for e in entry_points(graph) if e.kind == "route"}
-        key = {path: file.digest for path, file in {**files, **olds}.items()}
-        if key != self._key:
-            with index.supposing(olds):
-                self._table, self._key = RouteTable(entry_points(graph)), key
+    def table(self, entries: list[EntryPoint]) -> RouteTable:
+        if entries is not self._entries:
+            self._entries, self._table = entries, RouteTable(entries)
         return self._table
 
 

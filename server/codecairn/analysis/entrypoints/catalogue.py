@@ -1,7 +1,9 @@
 """All of a project's entry points, found again only when a file relevant to them changes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
+from typing import NamedTuple
 
 from codecairn.analysis.derived import Derived, derived
 from codecairn.analysis.entrypoints import programs
@@ -23,17 +25,39 @@ from codecairn.resolve.spaces import rules_of
 _KINDS = ("route", "command", "main")
 #: A large file whose lines are this long on average is a minified bundle.
 _LONGEST_LINE, _BUNDLE_BYTES = 500, 20_000
+_READINGS_KEPT = 4
 
 
 def entry_points(graph: Graph) -> list[EntryPoint]:
     """Routes, commands, then `main`s; the project's own before examples', and none of tests'."""
-    return derived(graph, _Catalogue).entries(graph)
+    return derived(graph, _Catalogue).reading(graph).entries
 
 
 def bears_on_entries(graph: Graph, file: File) -> bool:
     """Whether the entry points may differ with this version of a file in place of the present."""
-    entry_points(graph)
-    return derived(graph, _Catalogue).matters(file) or bool(_readers_of(file))
+    return derived(graph, _Catalogue).reading(graph).depends_on(file)
+
+
+def entry_points_with(
+    graph: Graph,
+    files: Mapping[str, File | None],
+    supposing: Callable[[], AbstractContextManager[object]],
+) -> list[EntryPoint]:
+    """What they would be with these versions of some files, which `supposing` puts in the graph.
+
+    Mostly that is how the files stood a while ago, and the entry points of then are still at hand.
+    """
+    catalogue = derived(graph, _Catalogue)
+    supposed = {path: file for path, file in {**graph.files, **files}.items() if file}
+    readings = (catalogue.reading(graph), *catalogue.earlier)
+    reading = next((each for each in readings if each.holds_for(graph, supposed)), None)
+    if reading is None:
+        with supposing():
+            kept = {path: each for path, each in catalogue.readers.items() if path not in files}
+            reading = _read(graph, kept | _readers(graph, files))
+    if reading is not readings[0]:
+        catalogue.keep(reading)
+    return reading.entries
 
 
 def is_bundled(file: File) -> bool:
@@ -44,54 +68,77 @@ def is_bundled(file: File) -> bool:
     return len(text) > _LONGEST_LINE * (text.count("\n") + 1) + _BUNDLE_BYTES
 
 
+class _Reading(NamedTuple):
+    """The entry points of one state of the project, and what they were read from."""
+
+    entries: list[EntryPoint]
+    paths: set[str]
+    #: The names whose definitions and uses were looked for.
+    watched: set[str]
+    manifests: dict[str, str]
+    digests: dict[str, bytes]
+
+    def depends_on(self, file: File) -> bool:
+        watched = self.watched
+        return (
+            file.path in self.paths
+            or any(s.name in programs.MAIN_NAMES or s.name in watched for s in file.symbols)
+            or any(site.name in watched for site in (file.body.sites if watched else ()))
+            or bool(_readers_of(file))
+        )
+
+    def holds_for(self, graph: Graph, files: Mapping[str, File]) -> bool:
+        # Modules and controllers are named in strings, so any new file may be one.
+        if self.digests.keys() != files.keys() or self.manifests != graph.tables.manifests:
+            return False
+        changed = (file for path, file in files.items() if file.digest != self.digests[path])
+        return not any(map(self.depends_on, changed))
+
+
 class _Catalogue(Derived):
     def __init__(self, graph: Graph) -> None:
         #: By path, the frameworks whose hints a file matches. Other files are left out.
-        self._readers: dict[str, list[Framework]] = {}
-        self._paths: set[str] = set()
-        self._entries: list[EntryPoint] | None = None
-        self._manifests: dict[str, str] = {}
-        self._read: set[str] = set()
-        self._watched: set[str] = set()
-        self.update(graph, set(graph.files))
+        self.readers = _readers(graph, graph.files)
+        #: The most recently used first.
+        self.earlier: list[_Reading] = []
+        self._reading: _Reading | None = None
 
     def update(self, graph: Graph, paths: set[str]) -> bool:
         for path in paths:
+            self.readers.pop(path, None)
+        self.readers |= _readers(graph, paths)
+        for path in paths:
+            if (reading := self._reading) is None:
+                break
             file = graph.files.get(path)
-            self._readers.pop(path, None)
-            if file is not None and (readers := _readers_of(file)):
-                self._readers[path] = readers
-            # Modules and controllers are named in strings, so any new file may be one.
-            is_kept = file is not None and path in self._paths
-            if self._entries is not None and (not file or not is_kept or self.matters(file)):
-                self._entries = None
-            (self._paths.add if file else self._paths.discard)(path)
+            if file is None or path not in reading.digests or reading.depends_on(file):
+                self._outdate(reading)
         return True
 
-    def entries(self, graph: Graph) -> list[EntryPoint]:
-        if self._entries is None or self._manifests != graph.tables.manifests:
-            with without_collection():
-                self._entries = self._find(graph)
-            self._manifests = dict(graph.tables.manifests)
-        return self._entries
+    def reading(self, graph: Graph) -> _Reading:
+        if self._reading is not None and self._reading.manifests != graph.tables.manifests:
+            self._outdate(self._reading)
+        if self._reading is None:
+            self._reading = _read(graph, self.readers)
+        return self._reading
 
-    def matters(self, file: File) -> bool:
-        return (
-            file.path in self._read
-            or file.path in self._readers
-            or any(s.name in programs.MAIN_NAMES or s.name in self._watched for s in file.symbols)
-            or any(
-                site.name in self._watched for site in (file.body.sites if self._watched else ())
-            )
-        )
+    def keep(self, reading: _Reading) -> None:
+        others = (each for each in self.earlier if each is not reading)
+        self.earlier = [reading, *others][:_READINGS_KEPT]
 
-    def _find(self, graph: Graph) -> list[EntryPoint]:
-        sources = Sources(graph, syntax_of)
-        routing = Routing(sources, all_frameworks())
+    def _outdate(self, reading: _Reading) -> None:
+        self.keep(reading)
+        self._reading = None
+
+
+def _read(graph: Graph, readers: Mapping[str, list[Framework]]) -> _Reading:
+    sources = Sources(graph, syntax_of)
+    routing = Routing(sources, all_frameworks())
+    with without_collection():
         declared = list(programs.declared_commands(sources))
         commands = list(declared)
         for framework in all_frameworks():
-            own = [sources[p] for p in sorted(self._readers) if framework in self._readers[p]]
+            own = [sources[path] for path in sorted(readers) if framework in readers[path]]
             for source in own:
                 checkpoint()
                 read_declared(routing, framework, source)
@@ -102,9 +149,22 @@ class _Catalogue(Derived):
             if framework.commands:
                 commands += framework.commands(own, declared)
         found = [*_outside_tests(graph, routing.entries()), *commands, *programs.mains(graph)]
-        self._read = {*sources.opened, *(entry.file for entry in found)}
-        self._watched = routing.watched
-        return sorted(found, key=lambda e: (_KINDS.index(e.kind), bool(role_by_place(e.file))))
+    return _Reading(
+        sorted(found, key=lambda e: (_KINDS.index(e.kind), bool(role_by_place(e.file)))),
+        {*sources.opened, *readers, *(entry.file for entry in found)},
+        routing.watched,
+        dict(graph.tables.manifests),
+        _digests(graph.files),
+    )
+
+
+def _digests(files: Mapping[str, File]) -> dict[str, bytes]:
+    return {path: file.digest for path, file in files.items()}
+
+
+def _readers(graph: Graph, paths: Iterable[str]) -> dict[str, list[Framework]]:
+    files = [graph.files[path] for path in paths if path in graph.files]
+    return {file.path: readers for file in files if (readers := _readers_of(file))}
 
 
 def _outside_tests(graph: Graph, entries: Iterable[EntryPoint]) -> list[EntryPoint]:
@@ -115,13 +175,14 @@ def _outside_tests(graph: Graph, entries: Iterable[EntryPoint]) -> list[EntryPoi
 def _readers_of(file: File) -> list[Framework]:
     family = rules_of(file).family
     frameworks = [framework for framework in all_frameworks() if framework.family == family]
-    if not frameworks or file.is_test or is_bundled(file):
+    if not frameworks or file.is_test:
         return []
     # Frameworks that are written alike share their hints.
     text, hints = file.text, {hint for framework in frameworks for hint in framework.hints}
     seen = {hint for hint in hints if re.search(hint, text)}
-    return [
+    found = [
         f
         for f in frameworks
         if seen.intersection(f.hints) or (f.paths and re.search(f.paths, file.path))
     ]
+    return found if found and not is_bundled(file) else []

@@ -38,7 +38,7 @@ class Version:
             return False
         if _letters(self.words) != _letters(other.words):
             return True
-        prints = {Code(each.file).fingerprint(each.symbol) for each in (self, other)}
+        prints = {Code.of(each.file).fingerprint(each.symbol) for each in (self, other)}
         return len(prints) > 1 or self.symbol.name != other.symbol.name
 
     def namesake_in(self, file: File, names: Iterable[str]) -> "Version | None":

@@ -48,6 +48,9 @@ def gather(ask: Ask, arguments: Mapping[str, Any], prefix: str) -> Report:
         return ask("diff_impact", {**arguments, **paging})
 
     diff = page({"limit": 100})
+    if diff.pop("has_more_tests", False):
+        # This section searches to the end, and its totals and notes take the place of the first.
+        diff |= {k: v for k, v in page({"limit": 100, "section": "test_files"}).items() if v}
     notes = [*diff.get("notes", ())]
 
     def rows(section: str) -> list[Any]:

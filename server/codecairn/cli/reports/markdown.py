@@ -32,12 +32,13 @@ def _blocks(report: Report) -> Iterator[str]:
     if all(finding.rule.level != "error" for finding in report.findings):
         unless = any(finding.rule is MENTION for finding in report.findings)
         yield f"No broken use was found{', but read the mentions above' * unless}."
+    more = " or more" * diff.get("has_more_tests", False)
     if commands := "\n".join(diff["test_commands"]):
-        yield f"#### Tests to run ({diff.get('total_tests', 0)})"
+        yield f"#### Tests to run ({diff.get('total_tests', 0)}{more})"
         is_short = len(commands) <= _LONGEST_COMMANDS
         yield fenced(commands, "sh") if is_short else "`codecairn diff` gives the commands."
     elif files := diff.get("test_files", ())[:_MOST_OF_A_KIND]:
-        yield f"#### Test files ({diff['total_test_files']})"
+        yield f"#### Test files ({diff['total_test_files']}{more})"
         yield "\n".join(f"- {_STYLE.span(path)}" for path in files)
     yield from (f"> Note: {_STYLE.text(note)}" for note in report.notes)
 

@@ -59,6 +59,7 @@ _BASES = ("Eloquent.Model", "Foundation.Auth.User", "Relations.Pivot")
 class Eloquent(RecordConvention):
     methods = _GIVES_QUERY | _GIVES_ROW
     functions = _RELATIONS
+    affixes = ("scope", "attribute")
     takers = frozenset().union(
         _READS_FIRST, _READS_ALL, _WRITES_FIRST, _READS_KEYS, _WRITES_KEYS, _LOADS, _LISTS
     )

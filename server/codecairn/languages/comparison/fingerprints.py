@@ -7,7 +7,7 @@ from itertools import accumulate, starmap
 
 from codecairn.facts.files import File
 from codecairn.facts.symbols import HIDDEN, LOCAL, Symbol
-from codecairn.languages.comparison.reading import NO_JOIN, Join, read_tokens
+from codecairn.languages.comparison.reading import NO_JOIN, Join, Token, read_tokens, sound_tokens
 from codecairn.languages.registry import packs
 
 _PUNCTUATION = frozenset("{}(),;")
@@ -16,19 +16,31 @@ _PUNCTUATION = frozenset("{}(),;")
 class Code:
     """One version of one file, ready to be compared."""
 
-    def __init__(self, file: File, verbatim: Iterable[Symbol] = ()) -> None:
+    def __init__(self, source: bytes, tokens: list[Token], symbols: Iterable[Symbol]) -> None:
+        self._lines = _line_starts(source)
+        self._tokens = tokens
+        self._joins = [token.join for token in tokens]
+        self._starts = [token.start for token in tokens]
+        named = (s for s in symbols if s.index and not s.flags & (HIDDEN | LOCAL))
+        self._names = set(map(self._name_at, named))
+
+    @classmethod
+    def of(cls, file: File, verbatim: Iterable[Symbol] = ()) -> "Code":
         """Below their first lines, the definitions in `verbatim` are taken as written.
 
         That is much quicker, and serves where both versions are known to spell them alike.
         """
         source = file.text.encode()
-        starts = self._lines = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
+        starts = _line_starts(source)
         spans = sorted((starts[s.line], starts[s.end_line]) for s in verbatim)
-        self._tokens = read_tokens(packs()[file.language], source, [*starmap(range, spans)])
-        self._joins = [token.join for token in self._tokens]
-        self._starts = [token.start for token in self._tokens]
-        visible = (symbol for symbol in file.symbols[1:] if not symbol.flags & HIDDEN)
-        self._names = {self._name_at(symbol) for symbol in visible if not symbol.flags & LOCAL}
+        tokens = read_tokens(packs()[file.language], source, [*starmap(range, spans)])
+        return cls(source, tokens, file.symbols)
+
+    @classmethod
+    def of_excerpt(cls, language: str, source: bytes, symbols: Iterable[Symbol]) -> "Code | None":
+        """Of a text in which only these symbols are left. None if it does not parse."""
+        tokens = sound_tokens(packs()[language], source)
+        return None if tokens is None else cls(source, tokens, symbols)
 
     def texts(self, symbol: Symbol) -> list[str]:
         """The tokens of a definition. A file's top level stands for the whole file."""
@@ -114,6 +126,10 @@ class Code:
 
     def _token_at(self, line: int, column: int = 0) -> int:
         return bisect_left(self._starts, self._lines[min(line, len(self._lines)) - 1] + column)
+
+
+def _line_starts(source: bytes) -> list[int]:
+    return [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
 
 
 def _shape(joins: list[Join]) -> Iterator[str]:

@@ -8,7 +8,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
-from tree_sitter import Node
+from tree_sitter import Node, Tree
 
 from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.extract import parse_as
@@ -49,9 +49,20 @@ class _Text(NamedTuple):
 
 def read_tokens(pack: Pack, source: bytes, verbatim: Sequence[range] = ()) -> list[Token]:
     """A node within one of the sorted ranges of bytes in `verbatim` is one token, as written."""
+    return _tokens(pack, source, *parse_as(pack, source)[1:], verbatim)
+
+
+def sound_tokens(pack: Pack, source: bytes) -> list[Token] | None:
+    """None if the source has a syntax error."""
+    _, parsed, tree = parse_as(pack, source)
+    return None if tree.root_node.has_error else _tokens(pack, source, parsed, tree, ())
+
+
+def _tokens(
+    pack: Pack, source: bytes, parsed: bytes, tree: Tree, verbatim: Sequence[range]
+) -> list[Token]:
     if not pack.parsed:
         return [Token(*word, NO_JOIN) for word in _words(pack.layout, source, 0, len(source))]
-    _, parsed, tree = parse_as(pack, source)
     read = list(_tree_tokens(pack.layout, parsed, tree.root_node, verbatim))
     tokens = _sorted_runs(_joined_strings(pack.layout, read))
     if parsed != source:

@@ -226,7 +226,7 @@ class _Study:
         return first_fingerprints(self._file)
 
 
-_code_of = lru_cache(maxsize=4)(Code)
+_code_of = lru_cache(maxsize=4)(Code.of)
 
 
 def fingerprint_of(file: File, symbol: Symbol) -> str:

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import Any, Literal, get_args
 
 from codecairn.analysis.affected_tests.commands import commands_of
-from codecairn.analysis.affected_tests.reach import TestRow, spread, test_rows
+from codecairn.analysis.affected_tests.reach import TestRow, test_rows
 from codecairn.analysis.diff.assessment import UnjudgedRow, assess
 from codecairn.analysis.diff.base import Base
 from codecairn.analysis.diff.changes import Change
@@ -36,6 +36,7 @@ Section = Literal[
     "unjudged",
     "stale_memos",
 ]
+_OF_TESTS = ("tests", "test_files")
 
 
 class Diff(Result, frozen=True, kw_only=True):
@@ -64,6 +65,8 @@ class Diff(Result, frozen=True, kw_only=True):
     total_tests: int = 0
     test_files: tuple[str, ...] = ()
     total_test_files: int = 0
+    #: The search for tests stopped early, so those two totals are lower bounds.
+    has_more_tests: bool = False
     test_commands: tuple[str, ...]
     untested: tuple[SymbolRow, ...] = ()
     total_untested: int = 0
@@ -87,8 +90,7 @@ def assess_diff(
     graph, index = asked.graph, asked.workspace.index
     found = assess(index, graph, base)
     changes, leftovers, effects = found.changes, found.leftovers, found.effects
-    tests = effects.selection.tests
-    files = list(dict.fromkeys(test.symbol.file for test in tests))
+    tests = effects.tests.all(graph) if section in _OF_TESTS else effects.tests.nearest
     changed = [*(change for change in changes if not change.implied), *found.file_changes]
     routes = reaching(graph, effects.seeds)
     others = NO_CALLERS
@@ -101,8 +103,8 @@ def assess_diff(
         "broken": (found.broken, partial(broken_rows, changes=changes)),
         "leftovers": (leftovers, leftover_rows),
         "elsewhere": (others.rows, _as_they_are),
-        "tests": (spread(tests), test_rows),
-        "test_files": (files, _as_they_are),
+        "tests": (tests.tests, test_rows),
+        "test_files": (tests.files, _as_they_are),
         "untested": (effects.untested, lambda _, some: [symbol_row(graph, s) for s in some]),
         "routes": (routes.entries, entry_rows),
         "stale_memos": (_stale_memos(asked, changes, found.paths), _as_they_are),
@@ -114,16 +116,17 @@ def assess_diff(
         shown = name == paged or not (section or offset or name == "stale_memos")
         fields[name] = tuple(rows(graph, items[start : start + limit])) if shown else ()
         fields[f"total_{name}"] = len(items)
-    commands = commands_of(graph, asked.root, index.listing(), effects.selection)
+    commands = commands_of(graph, asked.root, index.listing(), effects.tests.selection)
     result = Diff(
         base=base.commit[:12],
         risk=max(effects.risk, others.risk, key=get_args(Level).index),
         risk_reasons=(*others.reasons, *effects.reasons),
+        has_more_tests=tests.is_partial,
         test_commands=commands.lines,
         breaking_leftovers=sum(leftover.breaks for leftover in leftovers),
         memos=(),
         next_offset=offset + limit if offset + limit < fields[f"total_{paged}"] else 0,
-        notes=(*commands.notes, *found.notes, *routes.notes, *others.notes),
+        notes=(*commands.notes, *tests.notes, *found.notes, *routes.notes, *others.notes),
         **fields,
     )
     result = asked.with_memos(result, [change.symbol for change in changes], found.paths)

@@ -1,0 +1,154 @@
+"""The edges that files' old versions would give, and their present ones do not.
+
+Only a lost name can leave a use dangling. So where a use must write that name, no other site is
+resolved again, and the graph's own edges are never touched.
+"""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from codecairn.analysis.diff.lost_names import Spellings, are_spelt, folded, lost_symbols
+from codecairn.analysis.mentions.meanings import named_by
+from codecairn.base.cancellation import checkpoint
+from codecairn.facts.edges import Edge
+from codecairn.facts.files import File
+from codecairn.facts.symbols import ASSIGNED, CALLABLE_KINDS, CALLS, VALUE_KINDS, Site, Symbol
+from codecairn.index.graph import Graph
+from codecairn.index.live import Index
+from codecairn.index.supposition import Supposition
+from codecairn.resolve.inspection import Inspection
+
+
+class Route(NamedTuple):
+    """How a site names its target: enough to know it again after edits around it."""
+
+    spelling: str
+    imports: frozenset[int]  # what its first name is imported as
+
+
+class OldLink(NamedTuple):
+    """An edge of the old graph, in terms that outlast it."""
+
+    site: Site
+    edge: Edge
+    target: Symbol
+    #: The top-level definition around the target.
+    outermost: int
+    route: Route | None  # in a file that was itself put back
+
+
+def old_links(index: Index, graph: Graph, olds: Iterable[File]) -> list[OldLink]:
+    """Call it inside a question."""
+    lost = {old: lost_symbols(old, graph.files.get(old.path)) for old in olds}
+    lost = {old: gone for old, gone in lost.items() if any(not s.flags & ASSIGNED for s in gone)}
+    if not lost:
+        return []
+    present = {old.path: graph.files.get(old.path) for old in lost}
+    spelt = [old for old in lost if are_spelt(old, lost[old])]
+    found: dict[str, list[Edge]] = {}
+    with index.supposition() as before:
+        whole = before.put(old for old in lost if old not in spelt)
+        partly = before.put(spelt) - whole
+        for path in sorted(whole):
+            checkpoint()
+            found[path] = before.edges_of(path)
+        found |= _spelt_edges(before, sorted(partly), {old: lost[old] for old in spelt})
+        links = [
+            _link(before, before.files[path], edge, is_put_back=path in present)
+            for path in sorted(found)
+            if found[path] and (now := present.get(path, before.files[path]))
+            for edge in _not_in(now, found[path])
+        ]
+    return list({_sameness(link): link for link in links}.values())
+
+
+def likeness(site: Site, owner: int) -> Hashable:
+    return site.kind, site.name, owner, site.slot, site.before
+
+
+def route_of(inspection: Inspection, file: File, site: Site) -> Route:
+    spelling = inspection.spelling(site.call or named_by(file, site))
+    first = spelling.partition(".")[0]
+    return Route(spelling, frozenset(_imports_in(file).get(first, ())))
+
+
+def _spelt_edges(
+    before: Supposition, paths: list[str], lost: Mapping[File, list[Symbol]]
+) -> dict[str, list[Edge]]:
+    """Each round may find aliases of what is gone, and the next then looks for those."""
+    gone = {symbol.id for symbols in lost.values() for symbol in symbols}
+    own, members = Spellings(), Spellings()
+    for old, symbols in lost.items():
+        for symbol in symbols:
+            if (parent := old.symbols[symbol.parent]).id not in gone:
+                own.add(old, [symbol])
+            elif parent.kind not in CALLABLE_KINDS:
+                members.add(old, [symbol])
+    texts = {path: folded(before.files[path].text) for path in paths}
+    found: dict[str, list[Edge]] = {path: [] for path in paths}
+    done: dict[str, set[int]] = {path: set() for path in paths}
+    while own:
+        aliases = Spellings()
+        for path in paths:
+            checkpoint()
+            file = before.files[path]
+            sites = own.sites_in(file) if own.are_in(texts[path]) else set()
+            if members.are_in(texts[path]):
+                sites |= _unlinked(file, members.sites_in(file))
+            # A site in a definition that is itself gone has no present counterpart.
+            owners = ((n, file.symbols[file.body.sites[n].owner]) for n in sites - done[path])
+            if sites := {number for number, owner in owners if owner.id not in gone}:
+                edges = before.edges_of(path, sorted(sites))
+                held = _aliases(file, [edge for edge in edges if edge.target in gone])
+                aliases.add(file, (symbol for symbol in held if not own.has(symbol.name)))
+                found[path] += edges
+                done[path] |= sites
+        own, members = aliases, Spellings()
+    return found
+
+
+def _unlinked(file: File, sites: set[int]) -> set[int]:
+    """A member of a type that is gone matters only where nothing has taken its place."""
+    return sites.difference([edge.site for edge in file.resolution.edges]) if sites else sites
+
+
+def _aliases(file: File, edges: list[Edge]) -> Iterator[Symbol]:
+    """The imports and variables that may hold what these edges name."""
+    lines = {edge.line for edge in edges if edge.kind != CALLS}
+    for symbol in file.symbols if lines else ():
+        may_hold = symbol.kind in VALUE_KINDS or symbol.kind in ("import", "type")
+        if may_hold and (symbol.line in lines or symbol.end_line in lines):
+            yield symbol
+
+
+def _not_in(now: File, edges: list[Edge]) -> list[Edge]:
+    sources = {edge.source for edge in edges}
+    kept = {(e.source, e.target) for e in now.resolution.edges if e.source in sources}
+    return [e for e in edges if e.site >= 0 and (e.source, e.target) not in kept]
+
+
+def _link(before: Supposition, file: File, edge: Edge, *, is_put_back: bool) -> OldLink:
+    site, target = file.body.sites[edge.site], before.symbol(edge.target)
+    outermost = target
+    while outermost.parent > 0:
+        outermost = before.files[target.file].symbols[outermost.parent]
+    route = route_of(before.inspect(file.path), file, site) if is_put_back else None
+    return OldLink(site, edge, target, outermost.id, route)
+
+
+def _sameness(link: OldLink) -> Hashable:
+    """In a changed file, a link stands for every site like its own, so one of them is enough."""
+    edge = link.edge
+    place = likeness(link.site, edge.source) if link.route else (edge.source, edge.site)
+    return place, link.route, edge.target, edge.kind, edge.via, edge.confidence, edge.access
+
+
+@lru_cache(maxsize=4)
+def _imports_in(file: File) -> dict[str, list[int]]:
+    """The shapes of its imports, by name."""
+    found: dict[str, list[int]] = {}
+    for symbol in file.symbols:
+        if symbol.kind == "import":
+            found.setdefault(symbol.name, []).append(symbol.shape)
+    return found

@@ -1,0 +1,57 @@
+"""What some sites would link to if other versions of some files stood in the tables."""
+
+from collections.abc import Iterable, Sequence
+
+from codecairn.facts.edges import Edge
+from codecairn.facts.files import File
+from codecairn.facts.symbols import Symbol
+from codecairn.frameworks import conventions_for
+from codecairn.index.graph import Graph
+from codecairn.resolve.inspection import Inspection
+from codecairn.resolve.linker import Batch
+
+
+class Supposition:
+    """Get one from `Table.supposition`. The graph must not be read meanwhile."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.files = graph.files
+        self._graph = graph
+        self._present: dict[str, File | None] = {}
+        self._changed = graph.tables.changed
+        self._symbols: dict[int, Symbol] = {}
+        self._batch = Batch(graph.tables, conventions_for)
+
+    def put(self, files: Iterable[File]) -> set[str]:
+        """Call it before asking anything. Returns the paths of the files whose edges may differ."""
+        tables, paths = self._graph.tables, set()
+        changed = tables.changed = set[int]()
+        for file in files:
+            if (present := self.files.get(file.path)) is not None:
+                self._graph.find(present.symbols[0].id)  # or the graph might list the other version
+            self._present.setdefault(file.path, present)
+            tables.put(file.path, file)
+            self._symbols.update((symbol.id, symbol) for symbol in file.symbols)
+            paths.add(file.path)
+        tables.changed = None
+        return paths.union(self._graph.readers.of(changed) if changed else ())
+
+    def edges_of(self, path: str, sites: Sequence[int] | None = None) -> list[Edge]:
+        file = self.files[path]
+        return self._batch.edges_at(file, range(len(file.body.sites)) if sites is None else sites)
+
+    def symbol(self, symbol_id: int) -> Symbol:
+        return self._symbols.get(symbol_id) or self._graph.symbol(symbol_id)
+
+    def inspect(self, path: str) -> Inspection:
+        return Inspection(self._batch, self.files[path])
+
+    def close(self) -> None:
+        self._batch.close()
+        graph = self._graph
+        graph.tables.changed = None
+        for path, file in self._present.items():
+            graph.tables.put(path, file)
+            graph.readers.note(path)
+        graph.tables.changed = self._changed
+        graph.forget_inferences()

@@ -1,0 +1,102 @@
+"""A diff resolves, parses and walks only what its answer needs."""
+
+import pytest
+
+from codecairn.analysis.diff import assessment, tests
+from codecairn.analysis.entrypoints import catalogue
+from codecairn.languages.comparison import reading
+from codecairn.resolve import linker
+from support.projects import make_repository
+
+
+def spy(monkeypatch, owner, name):
+    calls, real = [], getattr(owner, name)
+    monkeypatch.setattr(owner, name, lambda *a, **k: calls.append(a) or real(*a, **k))
+    return calls
+
+
+def places(rows):
+    return [(row["file"], row["line"]) for row in rows]
+
+
+def test_only_the_sites_that_spell_a_lost_name_are_resolved_again(diff, session, root, monkeypatch):
+    others = "".join(f"def other_{n}():\n    return lib.kept({n})\n" for n in range(30))
+    library = "def kept(x): ...\ndef rate(): ...\n"
+    make_repository(root, {"lib.py": library, "use.py": f"import lib\nlib.rate()\n{others}"})
+    (root / "lib.py").write_text(library.replace("rate", "tax"))
+    session.workspace().index.wait()
+    settled = spy(monkeypatch, linker._Linker, "_settle")
+    assert places(diff()["broken"]) == [("use.py", 2)]
+    assert [site.name for _, site in settled] == ["rate"]
+
+
+@pytest.mark.parametrize(
+    ("files", "broken"),
+    [
+        ({"a.py": "from lib import rate as vat\nvat()\n"}, [("a.py", 1), ("a.py", 2)]),
+        (
+            {"z.py": "from lib import rate as vat\n", "a.py": "from z import vat as due\ndue()\n"},
+            [("a.py", 1), ("a.py", 2), ("z.py", 1)],
+        ),
+        (
+            {"a.py": "import lib\ndef f():\n    held = lib.rate\n    held()\n"},
+            [("a.py", 3), ("a.py", 4)],
+        ),
+    ],
+)
+def test_a_lost_name_is_followed_through_its_aliases(diff, files, broken):
+    result = diff({"lib.py": "def rate(): ...\n", **files}, {"lib.py": "def tax(): ...\n"})
+    assert places(result["broken"]) == broken
+
+
+def test_a_method_s_former_users_are_found_though_they_left_out_its_prefix(diff):
+    model = """<?php
+namespace App;
+use Illuminate\\Database\\Eloquent\\Model;
+class Post extends Model {
+    public function scopePublished($query) { return $query; }
+}
+"""
+    files = {"Post.php": model, "use.php": "<?php\nfunction f() { \\App\\Post::published(); }\n"}
+    result = diff(files, {"Post.php": model.replace("scopePublished", "scopeLive")})
+    assert [test["name"] for test in result["changed"]] == ["Post.scopeLive"]
+    with_users = diff(after={"PostTest.php": "<?php\nfunction testIt() { f(); }\n"})
+    assert "PostTest.php" in with_users["test_files"]
+
+
+def test_definitions_that_are_the_same_are_not_parsed(diff, monkeypatch):
+    code = "class A:\n" + "".join(f"    def m{n}(self):\n        return {n}\n" for n in range(9))
+    parsed = spy(monkeypatch, reading, "parse_as")
+    result = diff({"a.py": code}, {"a.py": code.replace("return 4", "return -4")})
+    assert [(row["name"], row["change"]) for row in result["changed"]] == [("A.m4", "body")]
+    assert [source.count(b"def ") for _, source in parsed] == [1, 1]
+
+
+def test_the_search_for_tests_stops_early_and_says_so(diff, monkeypatch):
+    monkeypatch.setattr(tests, "_ENOUGH_FILES", 12)
+    case = "from lib import rate\ndef test_it():\n    rate()\n"
+    files = {"lib.py": "def rate(): return 1\n"} | {f"test_{n}.py": case for n in range(20)}
+    first = diff(files, {"lib.py": "def rate(): return 2\n"}, limit=20)
+    assert first["has_more_tests"] and first["total_test_files"] == 12
+    assert any("lower bounds" in note for note in first["notes"])
+    whole = diff(section="test_files", limit=20)
+    assert "has_more_tests" not in whole and whole["total_test_files"] == 20
+    assert whole["test_files"][:12] == first["test_files"]
+
+
+def test_a_second_page_is_not_assessed_again_but_an_edit_is(diff, monkeypatch):
+    assessed = spy(monkeypatch, assessment, "_assess")
+    files = {"lib.py": "def find_rate(): ...\n", "notes.md": "none\n"}
+    assert not diff(files, {"lib.py": "def find_tax(): ...\n", "notes.md": "no\n"})["leftovers"]
+    diff(section="tests")
+    assert len(assessed) == 1
+    assert places(diff(after={"notes.md": "Call find_rate.\n"})["leftovers"]) == [("notes.md", 1)]
+
+
+def test_the_routes_as_they_were_seen_before_an_edit_are_not_read_again(diff, monkeypatch):
+    app = 'from flask import Flask\napp = Flask(__name__)\n@app.get("/orders")\ndef orders(): ...\n'
+    diff({"app.py": app, "test_app.py": 'def test_it(client):\n    client.get("/orders")\n'})
+    read = spy(monkeypatch, catalogue, "_read")
+    result = diff(after={"app.py": app.replace('"/orders"', '"/sales"')})
+    assert places(result["broken"]) == [("test_app.py", 2)]
+    assert len(read) == 1
