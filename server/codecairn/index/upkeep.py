@@ -171,7 +171,8 @@ class Upkeep:
                     with self.lock:
                         self.refresh()
                 else:
-                    self._tidy()
+                    with heap.without_collection():
+                        self._tidy()
                 if not self.contents.unwritten:
                     changed_at = time.monotonic()
                 elif time.monotonic() - changed_at >= _SAVE_AFTER_SECONDS:

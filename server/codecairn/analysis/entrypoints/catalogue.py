@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
+from functools import cache
 from typing import NamedTuple
 
 from codecairn.analysis.derived import Derived, derived
 from codecairn.analysis.entrypoints import programs
 from codecairn.analysis.roles import in_test_module
 from codecairn.base.cancellation import checkpoint
-from codecairn.facts.files import File
+from codecairn.base.compression import decompress
+from codecairn.facts.files import File, packed_texts
 from codecairn.facts.roles import role_by_place
 from codecairn.frameworks import all_frameworks
 from codecairn.frameworks.kit.declared import read_declared
@@ -163,8 +165,10 @@ def _digests(files: Mapping[str, File]) -> dict[str, bytes]:
 
 
 def _readers(graph: Graph, paths: Iterable[str]) -> dict[str, list[Framework]]:
-    files = [graph.files[path] for path in paths if path in graph.files]
-    return {file.path: readers for file in files if (readers := _readers_of(file))}
+    files = list(filter(_may_be_read, (graph.files[path] for path in paths if path in graph.files)))
+    texts = (decompress(packed).decode() for packed in packed_texts(files))
+    found = zip(files, map(_hinted, files, texts), strict=True)
+    return {file.path: readers for file, readers in found if readers}
 
 
 def _outside_tests(graph: Graph, entries: Iterable[EntryPoint]) -> list[EntryPoint]:
@@ -173,16 +177,30 @@ def _outside_tests(graph: Graph, entries: Iterable[EntryPoint]) -> list[EntryPoi
 
 
 def _readers_of(file: File) -> list[Framework]:
+    return _hinted(file, file.text) if _may_be_read(file) else []
+
+
+def _may_be_read(file: File) -> bool:
+    return not file.is_test and bool(_frameworks_of(rules_of(file).family))
+
+
+def _hinted(file: File, text: str) -> list[Framework]:
     family = rules_of(file).family
-    frameworks = [framework for framework in all_frameworks() if framework.family == family]
-    if not frameworks or file.is_test:
-        return []
-    # Frameworks that are written alike share their hints.
-    text, hints = file.text, {hint for framework in frameworks for hint in framework.hints}
-    seen = {hint for hint in hints if re.search(hint, text)}
+    seen = {hint.pattern for hint in _hints_of(family) if hint.search(text)}
     found = [
         f
-        for f in frameworks
+        for f in _frameworks_of(family)
         if seen.intersection(f.hints) or (f.paths and re.search(f.paths, file.path))
     ]
     return found if found and not is_bundled(file) else []
+
+
+@cache
+def _frameworks_of(family: str) -> list[Framework]:
+    return [framework for framework in all_frameworks() if framework.family == family]
+
+
+@cache
+def _hints_of(family: str) -> set[re.Pattern[str]]:
+    """Frameworks that are written alike share their hints."""
+    return {re.compile(hint) for framework in _frameworks_of(family) for hint in framework.hints}
