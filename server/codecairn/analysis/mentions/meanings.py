@@ -14,7 +14,9 @@ from codecairn.index.graph import Graph
 
 _DECLARES_BEFORE = re.compile(
     rb"(?:\b(?:let|const|var|val|my|local|mut|for|as|lambda|catch|foreach)\b[ (\[{]+(?:\w+, *)*"
-    rb"|(?:\bdo|\{) *\|[\w, *&()]*)\$?$"
+    rb"|(?:\bdo|\{) *\|[\w, *&()]*"
+    # The parameter that takes a block is not among a method's parameters, as no argument fills it.
+    rb"|\bdef [^;]*[(, ]&)\$?$"
 )
 _DECLARES_AFTER = re.compile(rb"(?:, *\w+)*\)? *(?:\|\||:|: *[\w.\[\]| ]+)?=(?![=~])")
 #: `name=value` is a keyword argument, and `name: value` a key. Either may stand for a field.
