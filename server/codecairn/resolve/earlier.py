@@ -4,13 +4,15 @@ This applies only while no key that the earlier version read has changed. A site
 edges that it had, if its line, its expression and the symbol around it are the same.
 
 There is one more input. An answer that was cut short by a cycle is kept for the rest of the file,
-so a site may depend on which sites entered cycles before it. Its mark includes theirs.
+so a site may depend on which sites entered cycles before it. Those must be the same too.
 """
 
 from collections.abc import Hashable, Sequence
+from itertools import groupby, repeat
+from operator import attrgetter
 
 from codecairn.facts import expressions as op
-from codecairn.facts.edges import Edge, Resolution
+from codecairn.facts.edges import Edge
 from codecairn.facts.files import File
 from codecairn.facts.symbols import Site, Symbol
 from codecairn.languages.registry import pack_for
@@ -18,10 +20,13 @@ from codecairn.resolve.fingerprints import fingerprints
 
 #: In `Resolution.tangled`, for the edges that no site shows.
 IMPLIED = -1
-#: In `Resolution.tangled`, if the order of evaluation mattered in a way that marks do not hold.
+#: In `Resolution.tangled`, if the order of evaluation mattered in some other way.
 EVERYWHERE = -2
 
-_NO_EDGES: Sequence[Edge] = ()
+_KEYED = frozenset({op.Key, op.Implied})
+_EXPRESSIONS = attrgetter("expr"), attrgetter("call"), attrgetter("outer")
+_PLAIN_PARTS = attrgetter("kind", "name", "column", "access", "slot", "before")
+
 #: A site's edges, at their earlier place, and whether its meaning is known.
 Kept = tuple[Sequence[Edge], bool]
 
@@ -39,76 +44,65 @@ def is_comparable(old: File, new: File) -> bool:
 class Earlier:
     """Ask it about the new version's sites in order, and then about its symbols."""
 
-    def __init__(self, old: File, new: File) -> None:
-        resolution, marks = old.resolution, _Marks(old)
+    def __init__(self, old: File, new: File, sites: Sequence[Site]) -> None:
+        resolution = old.resolution
         self.reads = resolution.reads
-        self._marks = _Marks(new)
-        self._sites = _kept_sites(old, marks)
-        self._implied: dict[Hashable, list[Edge]] = {}
-        if IMPLIED not in resolution.tangled:
-            self._implied = _kept_symbols(old.symbols, resolution, marks)
+        self._old_symbols = {symbol.key: symbol.shape for symbol in old.symbols}
+        self._edges = {at: [*own] for at, own in groupby(resolution.edges, attrgetter("site"))}
+        self._implied: dict[int, list[Edge]] = {}
+        for edge in self._edges.get(IMPLIED, ()):
+            self._implied.setdefault(edge.source, []).append(edge)
+        self._unresolved = {at for numbers in resolution.unresolved.values() for at in numbers}
+        marks = _marks(old, old.body.sites)
+        numbers = dict(zip(reversed(marks), reversed(range(len(marks))), strict=True))
+        #: For each of the new sites, the number of an old one that is like it.
+        self._like = [*map(numbers.get, _marks(new, sites))]
+        self._tangled = resolution.tangled
+        #: How many of those have entered their cycles again, or None once another site has.
+        self._entered: int | None = 0
 
-    def of_site(self, site: Site) -> Kept | None:
-        return self._sites.get(self._marks.of_site(site))
+    def of_site(self, number: int) -> Kept | None:
+        if (at := self._like[number]) is None or self._entered is None:
+            return None
+        if self._tangled and (at in self._tangled or self._entered != self._tangled_before(at)):
+            return None
+        return self._edges.get(at, ()), at not in self._unresolved
 
     def of_symbol(self, symbol: Symbol) -> Sequence[Edge] | None:
-        return self._implied.get(self._marks.of_symbol(symbol))
+        is_same = self._old_symbols.get(symbol.key) == symbol.shape
+        if not is_same or self._entered != len(self._tangled) or IMPLIED in self._tangled:
+            return None
+        return self._implied.get(symbol.id, ())
 
-    def note_tangled(self, site: Site | None) -> None:
-        """A cycle has been entered from this site, or from a symbol."""
-        self._marks.note_tangled(site)
+    def note_tangled(self, number: int) -> None:
+        """A cycle has been entered from this site, or with IMPLIED from a symbol."""
+        if self._entered is not None:
+            following = self._tangled[self._entered : self._entered + 1]
+            is_as_before = number != IMPLIED and following == (self._like[number],)
+            self._entered = self._entered + 1 if is_as_before else None
 
-
-class _Marks:
-    """Equal marks have equal edges."""
-
-    def __init__(self, file: File) -> None:
-        self._plain = fingerprints(file).plain
-        self._symbols = file.symbols
-        self._lines = file.text.split("\n")
-        self._cycles = 0
-
-    def of_site(self, site: Site) -> Hashable:
-        plain = self._plain
-        try:
-            terms = plain[site.expr], plain[site.call], plain[site.outer]
-            place = self._lines[site.line - 1], site.column, self._symbols[site.owner].key
-        except LookupError:
-            return object()
-        return terms, place, site.kind, site.name, site.access, site.slot, site.before, self._cycles
-
-    def of_symbol(self, symbol: Symbol) -> Hashable:
-        return symbol.key, symbol.shape, self._cycles
-
-    def note_tangled(self, site: Site | None) -> None:
-        mark = self.of_site(site) if site else None
-        # What has no mark is like nothing in the other version.
-        self._cycles = hash(mark if type(mark) is tuple else (id(self), self._cycles))
+    def _tangled_before(self, at: int) -> int:
+        return sum(IMPLIED < other < at for other in self._tangled)
 
 
-def _kept_sites(old: File, marks: _Marks) -> dict[Hashable, Kept]:
-    resolution, body = old.resolution, old.body
-    edges: dict[int, list[Edge]] = {}
-    for edge in resolution.edges:
-        edges.setdefault(edge.site, []).append(edge)
-    unresolved = {number for numbers in resolution.unresolved.values() for number in numbers}
-    # A key's edge takes the place of others at its position, so what is left there is not whole.
-    keyed = {at for at, term in enumerate(body.terms) if isinstance(term, (op.Key, op.Implied))}
-    replaced = {(site.line, site.column) for site in body.sites if site.expr in keyed}
-    tangled, kept = set(resolution.tangled), {}
-    for number, site in enumerate(body.sites):
-        if number in tangled:
-            marks.note_tangled(site)
-        elif not replaced or (site.line, site.column) not in replaced:
-            kept[marks.of_site(site)] = edges.get(number, _NO_EDGES), number not in unresolved
-    return kept
+def _marks(file: File, sites: Sequence[Site]) -> list[Hashable]:
+    """Sites with equal marks have equal edges. A file has thousands, so `map` does the work."""
+    numbers, unlike = fingerprints(file).plain, object()
+    lines = dict(enumerate(file.text.split("\n"), 1))
+    keys = [symbol.key for symbol in file.symbols]
+    terms = (map(numbers.get, map(part, sites), repeat(unlike)) for part in _EXPRESSIONS)
+    texts = map(lines.get, map(attrgetter("line"), sites))
+    owners = map(keys.__getitem__, map(attrgetter("owner"), sites))
+    marks: list[Hashable] = [*zip(*terms, texts, owners, map(_PLAIN_PARTS, sites), strict=True)]
+    for at in _beside_keys(file, sites):
+        marks[at] = unlike
+    return marks
 
 
-def _kept_symbols(
-    symbols: Sequence[Symbol], resolution: Resolution, marks: _Marks
-) -> dict[Hashable, list[Edge]]:
-    edges: dict[int, list[Edge]] = {symbol.id: [] for symbol in symbols}
-    for edge in resolution.edges:
-        if edge.site == IMPLIED:
-            edges[edge.source].append(edge)
-    return {marks.of_symbol(symbol): edges[symbol.id] for symbol in symbols}
+def _beside_keys(file: File, sites: Sequence[Site]) -> list[int]:
+    """A key's edge may take the place of another site's at its position, so they go together."""
+    terms = enumerate(file.declarations.terms)
+    if not (keyed := {at for at, term in terms if type(term) in _KEYED}):
+        return []
+    places = {(site.line, site.column) for site in sites if site.expr in keyed}
+    return [at for at, site in enumerate(sites) if (site.line, site.column) in places]

@@ -48,6 +48,8 @@ class Fingerprints:
                     known[expr] = hash(term.text)
                 elif type(term) is op.Name:
                     known[expr] = hash((term.name, keys[term.context]))
+                elif type(term) is op.Library:
+                    known[expr] = hash((op.Library, term.name, *map(number, term.arguments)))
                 else:
                     known[expr] = hash((type(term), *self._operands(term, number)))
             except KeyError:

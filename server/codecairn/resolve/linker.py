@@ -4,6 +4,8 @@ import logging
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import (
     DECLARED,
@@ -97,7 +99,7 @@ class Batch:
     def resolve(self, file: File, old: File | None = None) -> Resolution:
         """`old` is an earlier version of the file, none of whose keys has changed since."""
         if old is not None and is_comparable(old, file):
-            resolution = _Linker(self.resolver(file), file, Earlier(old, file)).link()
+            resolution = _Linker(self.resolver(file), file, old).link()
             if EVERYWHERE not in resolution.tangled:
                 return resolution
         return _Linker(self.resolver(file), file).link()
@@ -114,11 +116,11 @@ class Batch:
 
 
 class _Linker:
-    def __init__(self, resolver: Resolver, file: File, earlier: Earlier | None = None) -> None:
+    def __init__(self, resolver: Resolver, file: File, old: File | None = None) -> None:
         self._resolver = resolver
         self._file = file
-        self._earlier = earlier
         self._sites = resolver.lookup.begin(file).sites
+        self._earlier = Earlier(old, file, self._sites) if old else None
         self._evaluator = resolver.evaluator(file)
         self._words = Words(resolver, self._evaluator)
         guesses = Guesses(resolver, self._evaluator)
@@ -139,17 +141,14 @@ class _Linker:
         earlier, lookup = self._earlier, self._resolver.lookup
         circular, known = lookup.circular, 0
         for number, site in enumerate(self._sites):
-            if earlier and (kept := earlier.of_site(site)):
+            if earlier and (kept := earlier.of_site(number)):
                 self._keep(kept[0], site.line, site.column, number)
                 if not kept[1]:
                     self._unresolved.setdefault(site.name, []).append(number)
                 continue
-            if site.kind in WORDS:
-                self._word(number, site)
-            elif site.kind != BUILDS:
-                self._site(number, site)
+            self._site(number, site)
             if len(circular) != known:
-                known = self._note_tangled(number, site)
+                known = self._note_tangled(number)
         for symbol in self._file.symbols:
             if symbol.kind not in CALLABLE_KINDS and symbol.kind != "property":
                 continue
@@ -159,31 +158,32 @@ class _Linker:
             with _IF_TOO_DEEP:
                 self._implied(symbol)
             if len(circular) != known:
-                known = self._note_tangled(IMPLIED, None)
+                known = self._note_tangled(IMPLIED)
         tangled = (EVERYWHERE,) if self._evaluator.was_cut else tuple(self._tangled)
         reads = lookup.take_reads(earlier.reads if earlier else b"")
         return Resolution(self._edges, self._unresolved, reads, tangled)
 
     def edges_at(self, numbers: Iterable[int]) -> list[Edge]:
         for number in numbers:
-            if (site := self._sites[number]).kind in WORDS:
-                self._word(number, site)
-            elif site.kind != BUILDS:
-                self._site(number, site)
+            self._site(number, self._sites[number])
         return self._edges
 
     def _keep(self, edges: Iterable[Edge], line: int, column: int, number: int) -> None:
-        for e in edges:
-            how = (e.confidence, e.via, e.bound, e.access)
-            self._edges.append(Edge(e.kind, e.source, e.target, line, column, number, *how))
+        for edge in edges:
+            self._edges.append(replace(edge, line=line, column=column, site=number))
 
-    def _note_tangled(self, number: int, site: Site | None) -> int:
+    def _note_tangled(self, number: int) -> int:
         self._tangled.append(number)
         if self._earlier:
-            self._earlier.note_tangled(site)
+            self._earlier.note_tangled(number)
         return len(self._resolver.lookup.circular)
 
     def _site(self, number: int, site: Site) -> None:
+        if site.kind in WORDS:
+            self._word(number, site)
+            return
+        if site.kind == BUILDS:
+            return
         term = self._evaluator.terms[site.expr]
         if type(term) is op.Key or type(term) is op.Implied:
             with _IF_TOO_DEEP:
