@@ -108,7 +108,7 @@ async def _session(host: Host, hello: Hello, kind: ClientKind) -> AsyncIterator[
 
 def _start_index(session: Session) -> None:
     try:
-        session.workspace().index.start_serving()
+        session.workspace().index.start()
     except CodecairnError as error:
         log.info("an agent has no index yet: %s", error)
     except Exception:

@@ -28,7 +28,6 @@ from codecairn.index.supposition import Supposition
 from codecairn.index.upkeep import Upkeep
 from codecairn.index.urgency import Overtaken, UrgentQuestions
 from codecairn.index.view import Report, View
-from codecairn.index.workers.pool import shared_pool
 from codecairn.index.workers.worker import request_for
 from codecairn.languages.registry import language_of
 from codecairn.resolve.lookup import RECURSION_LIMIT
@@ -72,12 +71,6 @@ class Index:
 
     def start(self) -> None:
         self._upkeep.start()
-
-    def start_serving(self) -> None:
-        """As `start`, for a client that stays: a worker gets ready on another core meanwhile."""
-        if not self._upkeep.has_started:
-            shared_pool().warm()
-        self.start()
 
     def rebuild(self) -> None:
         """Build again from nothing. Returns at once."""

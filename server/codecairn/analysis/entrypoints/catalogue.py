@@ -22,6 +22,7 @@ from codecairn.frameworks.kit.sources import Sources
 from codecairn.index.graph import Graph
 from codecairn.index.heap import without_collection
 from codecairn.index.syntax import syntax_of
+from codecairn.index.workers.pool import shared_pool
 from codecairn.resolve.spaces import rules_of
 
 _KINDS = ("route", "command", "main")
@@ -99,6 +100,7 @@ class _Reading(NamedTuple):
 
 class _Catalogue(Derived):
     def __init__(self, graph: Graph) -> None:
+        shared_pool().warm()  # it gets ready to read syntax while the texts are searched
         #: By path, the frameworks whose hints a file matches. Other files are left out.
         self.readers = _readers(graph, graph.files)
         #: The most recently used first.
