@@ -41,6 +41,7 @@ _TRANSPORT_PROGRAM = re.compile(
     r"core\.(sshcommand|gitproxy|askpass|alternaterefscommand)"
     r"|credential\.(.*\.)?helper|remote\..*\.(uploadpack|vcs)"
 )
+_OBJECT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 _NO_DRIVERS = ("--no-ext-diff", "--no-textconv", "--no-color")
 # Looking inside a submodule's working tree would use the submodule's own configuration.
@@ -201,7 +202,7 @@ def files_at(root: Path, revision: str, paths: Sequence[str]) -> dict[str, bytes
 
     A partial clone fetches the ones that it lacks.
     """
-    commit = commit_of(root, revision)
+    commit = revision if _OBJECT_ID.fullmatch(revision) else commit_of(root, revision)
     found = blobs(root, [f"{commit}:./{path}" for path in paths], fetch=True) if commit else {}
     return {name.partition(":./")[2]: data for name, data in found.items()}
 

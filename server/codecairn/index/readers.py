@@ -9,7 +9,7 @@ from codecairn.resolve.keys import unpack_keys
 
 _GROUPS = 128
 #: Seeking one key in a group costs about as much as passing over this many.
-_SEEK_COST = 10
+_SEEK_COST = 30
 #: This many changed files are looked at one by one, rather than gathering their groups again.
 _FEW = 16
 #: Gathering the groups costs about as much as looking at every file this many times.

@@ -8,6 +8,7 @@ from codecairn.facts.symbols import Symbol
 from codecairn.frameworks import conventions_for
 from codecairn.index.graph import Graph
 from codecairn.resolve.inspection import Inspection
+from codecairn.resolve.keys import unpack_keys
 from codecairn.resolve.linker import Batch
 
 
@@ -35,6 +36,11 @@ class Supposition:
             paths.add(file.path)
         tables.changed = None
         return paths.union(self._graph.readers.of(changed) if changed else ())
+
+    def has_read(self, path: str, keys: set[int]) -> bool:
+        """Whether a file's present edges rest on any of these keys."""
+        file = self._present.get(path, self.files[path])
+        return file is None or not keys.isdisjoint(unpack_keys(file.reads))
 
     def edges_of(self, path: str, sites: Sequence[int] | None = None) -> list[Edge]:
         file = self.files[path]

@@ -49,6 +49,13 @@ def test_a_lost_name_is_followed_through_its_aliases(diff, files, broken):
     assert places(result["broken"]) == broken
 
 
+def test_a_lost_base_breaks_the_call_of_its_constructor(diff):
+    heir = 'import { Base } from "./base";\nclass A extends Base {\n constructor() { super() }\n}'
+    files = {"base.ts": "export class Base {}\n", "a.ts": heir}
+    result = diff(files, {"base.ts": "export class Root {}\n"})
+    assert places(result["broken"]) == [("a.ts", 1), ("a.ts", 2), ("a.ts", 3)]
+
+
 def test_a_method_s_former_users_are_found_though_they_left_out_its_prefix(diff):
     model = """<?php
 namespace App;
@@ -57,11 +64,10 @@ class Post extends Model {
     public function scopePublished($query) { return $query; }
 }
 """
-    files = {"Post.php": model, "use.php": "<?php\nfunction f() { \\App\\Post::published(); }\n"}
+    case = "<?php\nclass PostTest { function testIt() { \\App\\Post::published(); } }\n"
+    files = {"Post.php": model, "tests/PostTest.php": case}
     result = diff(files, {"Post.php": model.replace("scopePublished", "scopeLive")})
-    assert [test["name"] for test in result["changed"]] == ["Post.scopeLive"]
-    with_users = diff(after={"PostTest.php": "<?php\nfunction testIt() { f(); }\n"})
-    assert "PostTest.php" in with_users["test_files"]
+    assert [test["name"] for test in result["tests"]] == ["PostTest.testIt"]
 
 
 def test_definitions_that_are_the_same_are_not_parsed(diff, monkeypatch):

@@ -30,7 +30,6 @@ from codecairn.facts import expressions as op
 from codecairn.facts.edges import LIKELY, POSSIBLE, Edge, via_named
 from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLS, REFERS, VALUE_KINDS, Symbol, is_type
-from codecairn.facts.syntax import Syntax
 from codecairn.frameworks.kit.entries import EntryPoint
 from codecairn.frameworks.kit.routing import VERBS
 from codecairn.frameworks.kit.sources import Sources
@@ -47,7 +46,7 @@ _MAY_REQUEST = re.compile(
 )
 _VERB_CALL = re.compile(rf"\b(?i:{'|'.join(VERBS)})\(\s*[A-Z]")
 _TREES_KEPT = 16
-_LONG_FILE = 600  # lines
+_LONG_FILE = 150  # lines
 
 
 class Client(NamedTuple):
@@ -85,6 +84,7 @@ class Clients:
         self._kept = kept
         # Many files take their paths from the same few.
         self._syntax_of = lru_cache(_TREES_KEPT)(syntax_of)
+        self._test_sources = Sources(graph, self._syntax_of)
 
     @cached_property
     def _linked(self) -> "_Linked":
@@ -212,12 +212,11 @@ class Clients:
             yield from self._within([path])
             return
         checkpoint()
-
-        def read_syntax(each: File) -> Syntax:
-            return syntax_for(graph, file, tests) if each is file else self._syntax_of(each)
-
-        with without_collection():
-            requests = _read(Sources(graph, read_syntax), file, tests)
+        with (
+            without_collection(),
+            self._test_sources.narrowed(path, syntax_for(graph, file, tests)),
+        ):
+            requests = _read(self._test_sources, file, tests)
         yield from self._joined(file, requests)
 
     def _joined(self, file: File, requests: list[Request]) -> list[Client]:

@@ -32,6 +32,8 @@ def find_base(root: Path, name: str) -> Base:
             "Check its spelling, or fetch it; a remote's branch is named like origin/main."
             + f" This clone is shallow. {_DEEPEN}" * is_shallow(root),
         )
+    if name == "HEAD":
+        return Base(commit)
     if shared := git_line(root, "merge-base", revisions=[commit, "HEAD"]):
         return Base(shared)
     # A shallow clone hides its last commit's parents from `merge-base`, yet the commit names them.

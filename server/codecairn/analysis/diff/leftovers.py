@@ -73,8 +73,11 @@ def leftovers_of(
     page_of = cache(lambda text: Page(text, graph.files.get(text.path)))
     found: list[Leftover] = []
     for subject in _gone(graph, old_files):
+        remaining = _remaining(graph, subject)
+        if any(_takes_its_place(graph, subject, symbol) for symbol in remaining):
+            continue
         pages = [*map(page_of, graph.texts.holding(subject.name.removesuffix("=")))]
-        for mention in in_order(subject, _uses(graph, subject, pages, listed)):
+        for mention in in_order(subject, _uses(graph, subject, remaining, pages, listed)):
             found.append(Leftover(mention, subject.symbol))
             listed[mention.source.path].add(mention.place.line)
     return sorted(found, key=lambda leftover: (not leftover.breaks, not leftover.is_doubtful))
@@ -114,10 +117,9 @@ def _overrides(file: File, symbol: Symbol) -> bool:
     return any(map(_OVERRIDING.search, lines))
 
 
-def _uses(graph: Graph, subject: Subject, pages: list[Page], listed: Lines) -> Iterator[Mention]:
-    remaining = _remaining(graph, subject)
-    if any(_takes_its_place(graph, subject, symbol) for symbol in remaining):
-        return
+def _uses(
+    graph: Graph, subject: Subject, remaining: list[Symbol], pages: list[Page], listed: Lines
+) -> Iterator[Mention]:
     distinctive = is_distinctive(subject.name)
     rivals = [Subject(symbol, graph.files[symbol.file]) for symbol in remaining]
     doubts = Doubts(graph, subject, pages)

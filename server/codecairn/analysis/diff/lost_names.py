@@ -1,23 +1,21 @@
-"""The names that files have lost, and the sites that may have meant them."""
+"""The names that files have lost, and where their uses are to be sought."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 
-from codecairn.base.words import split_words
+from codecairn.analysis.diff.spellings import Spellings
 from codecairn.facts import expressions as op
 from codecairn.facts.files import File
-from codecairn.facts.symbols import ASSIGNED, COMPONENT, HIDDEN, KEYED, LOCAL, VALUE_KINDS, Symbol
-from codecairn.frameworks import conventions_for
-from codecairn.resolve.spaces import rules_of
-
-#: A use may lack these words, as `user.firstName` does for `getFirstName`.
-_ACCESSORS = ("get", "set", "is", "has")
-_LOWER = bytes(range(256)).lower()
-_QUALIFIERS = re.compile(r".*[ .:/\\]")
-_MAY_NAME = frozenset(
-    {op.Symbol, op.Module, op.Within, op.Union, op.First, op.Typed, op.Through}
-    | {op.Same, op.Guess, op.Qualifier, op.Applied, op.Implied}
+from codecairn.facts.symbols import (
+    ASSIGNED,
+    CALLABLE_KINDS,
+    COMPONENT,
+    HIDDEN,
+    KEYED,
+    LOCAL,
+    Symbol,
 )
+from codecairn.resolve.keys import key
+from codecairn.resolve.spaces import rules_of, slot_name, types_space
 
 
 def lost_symbols(old: File, new: File | None) -> list[Symbol]:
@@ -54,93 +52,39 @@ def are_spelt(file: File, lost: list[Symbol]) -> bool:
     return all(map(is_spelt, lost))
 
 
-class Spellings:
-    """Knows a name in any case and with any separators, and with or without an accessor's word."""
+class Sought:
+    """What has been lost, parted by where it may have been used."""
 
     def __init__(self) -> None:
-        self._spellings: set[bytes] = set()
-        #: One of these is in each spelling.
-        self._cores: set[bytes] = set()
-        self._known: dict[str, bool] = {}
+        self.ids: set[int] = set()
+        #: Of the definitions whose owners are still there.
+        self.names = Spellings()
+        #: The members that have gone with their types.
+        self.removed = Spellings(may_qualify=False)
+        #: The members of renamed types. Only a file that has read one of the keys can lack them.
+        self.renamed = Spellings(may_qualify=False)
+        self.renamed_keys: set[int] = set()
 
-    def __bool__(self) -> bool:
-        return bool(self._spellings)
+    def add(self, old: File, new: File | None, lost: list[Symbol]) -> None:
+        """`old` must have been placed."""
+        self.ids.update(symbol.id for symbol in lost)
+        gained = {symbol.name for symbol in lost_symbols(new, old)} if new else set()
+        for symbol in lost:
+            owner = old.symbols[symbol.parent]
+            if owner.id not in self.ids:
+                self.names.add(old, [symbol])
+            elif owner.kind in CALLABLE_KINDS:
+                continue
+            elif symbol.name not in gained:
+                self.removed.add(old, [symbol])
+            else:
+                # Code that has the type by its new name has this member too.
+                self.renamed.add(old, [symbol])
+                self.renamed_keys.update(self._keys(old, owner))
 
-    def add(self, file: File, symbols: Iterable[Symbol]) -> None:
-        conventions = conventions_for(rules_of(file).family)
-        affixes = {*_ACCESSORS, *(word for each in conventions for word in each.affixes)}
-        for symbol in symbols:
-            whole = folded(symbol.name)
-            words = split_words(symbol.name) if symbol.kind == "method" else ()
-            if len(words) > 1 and words[0] in affixes:
-                self._add(folded("".join(words[1:])))
-                if len(words) > 2 and words[-1] in affixes:
-                    self._add(folded("".join(words[1:-1])))
-            self._add(whole)
-            if symbol.kind in VALUE_KINDS:
-                self._spellings.update(word.encode() + whole for word in _ACCESSORS)
-        self._known.clear()
-
-    def has(self, name: str) -> bool:
-        if (known := self._known.get(name)) is None:
-            known = self._known[name] = folded(name) in self._spellings
-        return known
-
-    def are_in(self, folded_text: bytes) -> bool:
-        return any(core in folded_text for core in self._cores)
-
-    def sites_in(self, file: File) -> set[int]:
-        """The numbers of those that write one of the names, or reach it through a local."""
-        body = file.body
-        names = set(filter(self.has, {site.name for site in body.sites}))
-        terms = self._terms_in(file)
-        return {
-            number
-            for number, site in enumerate(body.sites)
-            if site.name in names or site.expr in terms
-        }
-
-    def _add(self, spelling: bytes) -> None:
-        self._spellings.add(spelling)
-        self._cores.add(spelling)
-
-    def _terms_in(self, file: File) -> set[op.Expr]:
-        """Those that name one, or a member of one, and the calls of these."""
-        named: set[op.Expr] = set()
-        calls: set[op.Expr] = set()
-        for expr, term in enumerate(file.body.terms):
-            if type(term) is op.Attr:
-                if term.owner in named or self.has(term.name):
-                    named.add(expr)
-            elif type(term) is op.Call or type(term) is op.New:
-                if term.callee in named:
-                    calls.add(expr)
-            elif type(term) is op.Name:
-                if self.has(term.name):
-                    named.add(expr)
-            elif type(term) in _MAY_NAME and self._names(file, term, named):
-                named.add(expr)
-        return named | calls
-
-    def _names(self, file: File, term: op.Term, named: set[op.Expr]) -> bool:
-        match term:
-            case op.Symbol():
-                return self.has(file.symbols[term.symbol].name)
-            case op.Module():
-                return self.has(_QUALIFIERS.sub("", term.specifier))
-            case op.Within():
-                return self.has(term.name) or term.fallback in named
-            case op.Union() | op.First():
-                return not named.isdisjoint(term.options)
-            case op.Typed():
-                return term.type in named
-            case op.Through():
-                return term.callee in named
-            case op.Same() | op.Guess() | op.Qualifier() | op.Applied() | op.Implied():
-                return term.value in named
-        return False
-
-
-def folded(text: str) -> bytes:
-    """In lower case, and without what may stand between a name's words or around it."""
-    return text.encode().translate(_LOWER, b"_-$@#?!=")
+    def _keys(self, old: File, owner: Symbol) -> Iterator[int]:
+        """What is read in looking for a lost type, or for one around it, by its name."""
+        while owner.id in self.ids:
+            yield key(owner.space, slot_name(owner))
+            yield key(types_space(rules_of(old).family), owner.name.lower())
+            owner = old.symbols[owner.parent]

@@ -4,16 +4,17 @@ Only a lost name can leave a use dangling. So where a use must write that name, 
 resolved again, and the graph's own edges are never touched.
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from codecairn.analysis.diff.lost_names import Spellings, are_spelt, folded, lost_symbols
+from codecairn.analysis.diff.lost_names import Sought, are_spelt, lost_symbols
+from codecairn.analysis.diff.spellings import Spellings, folded
 from codecairn.analysis.mentions.meanings import named_by
 from codecairn.base.cancellation import checkpoint
 from codecairn.facts.edges import Edge
 from codecairn.facts.files import File
-from codecairn.facts.symbols import ASSIGNED, CALLABLE_KINDS, CALLS, VALUE_KINDS, Site, Symbol
+from codecairn.facts.symbols import ASSIGNED, Site, Symbol
 from codecairn.index.graph import Graph
 from codecairn.index.live import Index
 from codecairn.index.supposition import Supposition
@@ -53,7 +54,10 @@ def old_links(index: Index, graph: Graph, olds: Iterable[File]) -> list[OldLink]
         for path in sorted(whole):
             checkpoint()
             found[path] = before.edges_of(path)
-        found |= _spelt_edges(before, sorted(partly), {old: lost[old] for old in spelt})
+        sought = Sought()
+        for old in spelt:
+            sought.add(old, present[old.path], lost[old])
+        found |= _spelt_edges(before, sorted(partly), sought)
         links = [
             _link(before, before.files[path], edge, is_put_back=path in present)
             for path in sorted(found)
@@ -73,18 +77,9 @@ def route_of(inspection: Inspection, file: File, site: Site) -> Route:
     return Route(spelling, frozenset(_imports_in(file).get(first, ())))
 
 
-def _spelt_edges(
-    before: Supposition, paths: list[str], lost: Mapping[File, list[Symbol]]
-) -> dict[str, list[Edge]]:
+def _spelt_edges(before: Supposition, paths: list[str], sought: Sought) -> dict[str, list[Edge]]:
     """Each round may find aliases of what is gone, and the next then looks for those."""
-    gone = {symbol.id for symbols in lost.values() for symbol in symbols}
-    own, members = Spellings(), Spellings()
-    for old, symbols in lost.items():
-        for symbol in symbols:
-            if (parent := old.symbols[symbol.parent]).id not in gone:
-                own.add(old, [symbol])
-            elif parent.kind not in CALLABLE_KINDS:
-                members.add(old, [symbol])
+    gone, own = sought.ids, sought.names
     texts = {path: folded(before.files[path].text) for path in paths}
     found: dict[str, list[Edge]] = {path: [] for path in paths}
     done: dict[str, set[int]] = {path: set() for path in paths}
@@ -94,32 +89,26 @@ def _spelt_edges(
             checkpoint()
             file = before.files[path]
             sites = own.sites_in(file) if own.are_in(texts[path]) else set()
-            if members.are_in(texts[path]):
-                sites |= _unlinked(file, members.sites_in(file))
+            if own is sought.names:
+                sites |= _member_sites(before, file, texts[path], sought)
             # A site in a definition that is itself gone has no present counterpart.
             owners = ((n, file.symbols[file.body.sites[n].owner]) for n in sites - done[path])
             if sites := {number for number, owner in owners if owner.id not in gone}:
                 edges = before.edges_of(path, sorted(sites))
-                held = _aliases(file, [edge for edge in edges if edge.target in gone])
-                aliases.add(file, (symbol for symbol in held if not own.has(symbol.name)))
+                if any(edge.target in gone for edge in edges):
+                    aliases.add(file, own.aliases_in(file))
                 found[path] += edges
                 done[path] |= sites
-        own, members = aliases, Spellings()
+        own = aliases
     return found
 
 
-def _unlinked(file: File, sites: set[int]) -> set[int]:
+def _member_sites(before: Supposition, file: File, text: bytes, sought: Sought) -> set[int]:
     """A member of a type that is gone matters only where nothing has taken its place."""
+    sites = sought.removed.sites_in(file) if sought.removed.are_in(text) else set()
+    if sought.renamed.are_in(text) and before.has_read(file.path, sought.renamed_keys):
+        sites |= sought.renamed.sites_in(file)
     return sites.difference([edge.site for edge in file.resolution.edges]) if sites else sites
-
-
-def _aliases(file: File, edges: list[Edge]) -> Iterator[Symbol]:
-    """The imports and variables that may hold what these edges name."""
-    lines = {edge.line for edge in edges if edge.kind != CALLS}
-    for symbol in file.symbols if lines else ():
-        may_hold = symbol.kind in VALUE_KINDS or symbol.kind in ("import", "type")
-        if may_hold and (symbol.line in lines or symbol.end_line in lines):
-            yield symbol
 
 
 def _not_in(now: File, edges: list[Edge]) -> list[Edge]:

@@ -1,13 +1,13 @@
 """The code of each definition that an edit may have touched, in a form that can be compared."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable
 from typing import NamedTuple
 
 from codecairn.analysis.excerpts import is_separable, without
 from codecairn.facts.files import File
-from codecairn.facts.symbols import ASSIGNED, HIDDEN, LOCAL, VALUE_KINDS, Symbol
+from codecairn.facts.symbols import ASSIGNED, CALLABLE_KINDS, HIDDEN, LOCAL, VALUE_KINDS, Symbol
 from codecairn.languages.comparison.fingerprints import Code
 
 
@@ -24,12 +24,15 @@ class Version(NamedTuple):
 def touched_versions(old: File | None, new: File | None) -> tuple[list[Version], list[Version]]:
     """Definitions whose lines are the same are left out. Mostly they are not even parsed."""
     if old is None or new is None:
-        return _of_whole(old, ()) if old else [], _of_whole(new, ()) if new else []
+        return _of_whole(old) if old else [], _of_whole(new) if new else []
     kept = _untouched(old, new)
-    may_cut = kept and not (old.errors or new.errors)
-    if may_cut and (was := _of_excerpt(old, kept)) and (now := _of_excerpt(new, kept.values())):
-        return was, now
-    return _of_whole(old, kept), _of_whole(new, kept.values())
+    before, after = _touched(old, kept), _touched(new, kept.values())
+    moved = _moved(old, before, new, after)
+    if not (old.errors or new.errors):
+        was = _of_excerpt(old, before, kept, moved)
+        if was and (now := _of_excerpt(new, after, kept.values(), moved.values())):
+            return was, now
+    return _of_whole(old, kept, moved), _of_whole(new, kept.values(), moved.values())
 
 
 def is_rearranged(old: File, new: File) -> bool:
@@ -39,17 +42,38 @@ def is_rearranged(old: File, new: File) -> bool:
     return was.fingerprint(old.symbols[0]) != now.fingerprint(new.symbols[0])
 
 
-def _of_whole(file: File, untouched: Collection[Symbol]) -> list[Version]:
-    read = [*_touched(file, untouched), *untouched]
-    versions = _versions(file, Code.of(file, untouched), read)
-    return versions[: len(read) - len(untouched)]
-
-
-def _of_excerpt(file: File, untouched: Collection[Symbol]) -> list[Version]:
-    """Empty if the rest does not parse without the untouched definitions."""
+def _of_whole(
+    file: File, untouched: Collection[Symbol] = (), moved: Collection[Symbol] = ()
+) -> list[Version]:
     touched = _touched(file, untouched)
-    code = Code.of_excerpt(file.language, without(file, untouched), touched)
+    code = Code.of(file, [*untouched, *moved])
+    return _versions(file, code, [*touched, *untouched])[: len(touched)]
+
+
+def _of_excerpt(
+    file: File, touched: list[Symbol], untouched: Collection[Symbol], moved: Collection[Symbol]
+) -> list[Version]:
+    """Empty if the rest does not parse without the untouched definitions."""
+    code = Code.of_excerpt(file.language, without(file, untouched), touched, moved)
     return _versions(file, code, touched) if code else []
+
+
+def _moved(old: File, before: list[Symbol], new: File, after: list[Symbol]) -> dict[Symbol, Symbol]:
+    """The two versions of each function that has the same lines, as in a type that was renamed."""
+    was, now = _by_text(old, before), _by_text(new, after)
+    return {was[text]: now[text] for text in was.keys() & now.keys()}
+
+
+def _by_text(file: File, symbols: list[Symbol]) -> dict[str, Symbol]:
+    """The functions whose name is theirs alone, and whose lines hold no other definition."""
+    lines, starts = file.text.split("\n"), sorted(symbol.line for symbol in symbols)
+    names = Counter(symbol.name for symbol in symbols)
+    return {
+        "\n".join(lines[s.start_line - 1 : s.end_line]): s
+        for s in symbols
+        if s.kind in CALLABLE_KINDS and names[s.name] == 1 and s.line < s.end_line <= len(lines)
+        if bisect_right(starts, s.end_line) - bisect_left(starts, s.line) == 1
+    }
 
 
 def _touched(file: File, untouched: Collection[Symbol]) -> list[Symbol]:

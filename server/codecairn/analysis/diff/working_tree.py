@@ -2,6 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,13 +57,20 @@ class WorkingTree:
         #: The commit that each submodule was at, or "" if it is new.
         submodules: dict[str, str] = {}
         options = ("--raw", "--no-abbrev", "--no-renames", "--relative", "-z")
-        raw = fields(git(place, "diff", *options, revisions=[commit], fetch=True)) if commit else []
+        # Each of these looks at every file, and none needs another's answer.
+        with ThreadPoolExecutor(2, "git") as threads:
+            tracked, others = (
+                threads.submit(copy_context().run, partial(git, place, "ls-files", *which, "-z"))
+                for which in (("-v", "--stage"), ("--others", "--exclude-standard"))
+            )
+            diff = git(place, "diff", *options, revisions=[commit], fetch=True) if commit else b""
+        raw = fields(diff)
         for header, name in zip(raw[::2], raw[1::2], strict=True):
             old_mode, new_mode, old_id = header.lstrip(":").split()[:3]
             self.entries[folder + name] = Entry(old_mode != _ABSENT)
             if _SUBMODULE in (old_mode, new_mode):
                 submodules[folder + name] = old_id if old_mode == _SUBMODULE else ""
-        for line in fields(git(place, "ls-files", "-v", "--stage", "-z")):
+        for line in fields(tracked.result()):
             if not commit or not line.startswith("H 100"):
                 header, _, name = line.partition("\t")
                 flag, mode, object_id = header.split()[:3]
@@ -70,7 +80,7 @@ class WorkingTree:
                     self.entries[folder + name] = Entry(False)
                 elif flag == "S" or flag.islower():
                     self._add_unwatched(folder + name, flag)
-        for name in fields(git(place, "ls-files", "--others", "--exclude-standard", "-z")):
+        for name in fields(others.result()):
             path = folder + name.removesuffix("/")
             self.entries[path] = Entry(None if path in self.entries else False)
         for path, old_id in submodules.items():

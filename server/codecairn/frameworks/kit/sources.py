@@ -1,6 +1,7 @@
 """The files that frameworks read: their calls, their decorators and their variables."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import count
 
@@ -34,6 +35,16 @@ class Sources:
     def depend_on(self, path: str) -> None:
         """For a file that bears on the answer, although nothing in it has to be read."""
         self[path]
+
+    @contextmanager
+    def narrowed(self, path: str, syntax: Syntax) -> Iterator[None]:
+        """For a while, a file has this tree, which lacks some of its definitions."""
+        source = self.opened[path] = Source(self, self.graph.files[path])
+        source.syntax = syntax
+        try:
+            yield
+        finally:
+            del self.opened[path]
 
     def lineage(self, symbol: Symbol) -> list[Symbol]:
         """A type and its bases, or a method and those that it overrides."""

@@ -31,15 +31,15 @@ class Code:
         That is much quicker, and serves where both versions are known to spell them alike.
         """
         source = file.text.encode()
-        starts = _line_starts(source)
-        spans = sorted((starts[s.line], starts[s.end_line]) for s in verbatim)
-        tokens = read_tokens(packs()[file.language], source, [*starmap(range, spans)])
+        tokens = read_tokens(packs()[file.language], source, _bodies(source, verbatim))
         return cls(source, tokens, file.symbols)
 
     @classmethod
-    def of_excerpt(cls, language: str, source: bytes, symbols: Iterable[Symbol]) -> "Code | None":
+    def of_excerpt(
+        cls, language: str, source: bytes, symbols: Iterable[Symbol], verbatim: Iterable[Symbol]
+    ) -> "Code | None":
         """Of a text in which only these symbols are left. None if it does not parse."""
-        tokens = sound_tokens(packs()[language], source)
+        tokens = sound_tokens(packs()[language], source, _bodies(source, verbatim))
         return None if tokens is None else cls(source, tokens, symbols)
 
     def texts(self, symbol: Symbol) -> list[str]:
@@ -126,6 +126,12 @@ class Code:
 
     def _token_at(self, line: int, column: int = 0) -> int:
         return bisect_left(self._starts, self._lines[min(line, len(self._lines)) - 1] + column)
+
+
+def _bodies(source: bytes, symbols: Iterable[Symbol]) -> list[range]:
+    """The bytes below each one's first line, in order."""
+    starts = _line_starts(source)
+    return [*starmap(range, sorted((starts[s.line], starts[s.end_line]) for s in symbols))]
 
 
 def _line_starts(source: bytes) -> list[int]:

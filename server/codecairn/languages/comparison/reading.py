@@ -52,10 +52,10 @@ def read_tokens(pack: Pack, source: bytes, verbatim: Sequence[range] = ()) -> li
     return _tokens(pack, source, *parse_as(pack, source)[1:], verbatim)
 
 
-def sound_tokens(pack: Pack, source: bytes) -> list[Token] | None:
+def sound_tokens(pack: Pack, source: bytes, verbatim: Sequence[range]) -> list[Token] | None:
     """None if the source has a syntax error."""
     _, parsed, tree = parse_as(pack, source)
-    return None if tree.root_node.has_error else _tokens(pack, source, parsed, tree, ())
+    return None if tree.root_node.has_error else _tokens(pack, source, parsed, tree, verbatim)
 
 
 def _tokens(
