@@ -67,7 +67,7 @@ class Post extends Model {
     case = "<?php\nclass PostTest { function testIt() { \\App\\Post::published(); } }\n"
     files = {"Post.php": model, "tests/PostTest.php": case}
     result = diff(files, {"Post.php": model.replace("scopePublished", "scopeLive")})
-    assert [test["name"] for test in result["tests"]] == ["PostTest.testIt"]
+    assert [(test["name"], test["depth"]) for test in result["tests"]] == [("PostTest.testIt", 0)]
 
 
 def test_definitions_that_are_the_same_are_not_parsed(diff, monkeypatch):
@@ -88,6 +88,16 @@ def test_the_search_for_tests_stops_early_and_says_so(diff, monkeypatch):
     whole = diff(section="test_files", limit=20)
     assert "has_more_tests" not in whole and whole["total_test_files"] == 20
     assert whole["test_files"][:12] == first["test_files"]
+
+
+def test_a_much_tested_change_leaves_room_for_the_tests_of_another(diff, monkeypatch):
+    monkeypatch.setattr(tests, "_ENOUGH_FILES", 12)
+    library = "def common(): return 1\ndef rare(): return 1\n"
+    case = "import lib\ndef test_it():\n    lib.{}()\n"
+    files = {f"test_{n}.py": case.format("common") for n in range(20)}
+    files |= {"lib.py": library, "test_rare.py": case.format("rare")}
+    result = diff(files, {"lib.py": library.replace("1", "2")}, limit=20)
+    assert result["has_more_tests"] and "test_rare.py" in result["test_files"]
 
 
 def test_a_second_page_is_not_assessed_again_but_an_edit_is(diff, monkeypatch):

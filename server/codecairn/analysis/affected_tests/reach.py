@@ -73,10 +73,10 @@ def tests_for(
     enough: int = sys.maxsize,
 ) -> Selection:
     """The likeliest first. It visits at most `limit` definitions, and stops at `enough` files."""
-    ways, order = Ways(graph, weighed=not near_only), count()
-    queue: list[_Step] = [
-        (0.0, 0, next(order), Test(s, 0, s, s), None) for s in dict.fromkeys(changed)
-    ]
+    ways, origins = Ways(graph, weighed=not near_only), list(dict.fromkeys(changed))
+    # Equally good ways from different changes take turns, so that none crowds out the others.
+    turns = {origin: count(at, len(origins)) for at, origin in enumerate(origins)}
+    queue: list[_Step] = [(0.0, 0, next(turns[s]), Test(s, 0, s, s), None) for s in origins]
     seen: set[int] = set()
     by_file: dict[str, list[Test]] = {}
     while queue and len(seen) < limit:
@@ -109,7 +109,7 @@ def tests_for(
             if not is_idle or is_template(graph, way.user):
                 marks = way.by_name or step.by_name, step.doubt + way.doubt, is_called
                 user = Test(way.user, step.depth + 1, symbol, step.origin, *marks)
-                heappush(queue, (user.doubt, user.depth, next(order), user, way.use))
+                heappush(queue, (user.doubt, user.depth, next(turns[step.origin]), user, way.use))
     chosen = _chosen(by_file)
     is_narrowed = len(chosen) < sum(map(len, by_file.values()))
     return Selection(chosen, all(step[3].symbol.id in seen for step in queue), is_narrowed)

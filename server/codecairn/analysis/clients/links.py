@@ -46,7 +46,7 @@ _MAY_REQUEST = re.compile(
 )
 _VERB_CALL = re.compile(rf"\b(?i:{'|'.join(VERBS)})\(\s*[A-Z]")
 _TREES_KEPT = 16
-_LONG_FILE = 150  # lines
+_LONG_FILE = 600  # lines
 
 
 class Client(NamedTuple):
@@ -212,12 +212,12 @@ class Clients:
             yield from self._within([path])
             return
         checkpoint()
-        with (
-            without_collection(),
-            self._test_sources.narrowed(path, syntax_for(graph, file, tests)),
-        ):
-            requests = _read(self._test_sources, file, tests)
-        yield from self._joined(file, requests)
+        part = path, frozenset(test.id for test in tests)
+        if part not in self._kept.parts:
+            sources = self._test_sources
+            with without_collection(), sources.narrowed(path, syntax_for(graph, file, tests)):
+                self._kept.parts[part] = _read(sources, file, tests), {*sources.opened}
+        yield from self._joined(file, self._kept.parts[part][0])
 
     def _joined(self, file: File, requests: list[Request]) -> list[Client]:
         linked = self._linked
@@ -284,6 +284,8 @@ class _Kept(Derived):
     def __init__(self, graph: Graph) -> None:
         #: By path: a file's requests, and the files that they were worked out from.
         self.requests: dict[str, tuple[list[Request], set[str]]] = {}
+        #: The same for some of a file's definitions, by its path and their ids.
+        self.parts: dict[tuple[str, frozenset[int]], tuple[list[Request], set[str]]] = {}
         #: By path, the lines that may have a request.
         self.hinted: dict[str, list[int]] = {}
         self._linked = _Linked([])
@@ -297,6 +299,7 @@ class _Kept(Derived):
         for path in [p for p, (_, read) in self.requests.items() if not paths.isdisjoint(read)]:
             del self.requests[path]
             self._linked.in_file.pop(path, None)
+        self.parts = {part: kept for part, kept in self.parts.items() if paths.isdisjoint(kept[1])}
         for path in paths:
             self.hinted.pop(path, None)
         self._linked.of_route.clear()
