@@ -11,9 +11,11 @@ from codecairn.frameworks import all_frameworks
 from codecairn.frameworks.kit.entries import EntryPoint
 from codecairn.index.graph import Graph
 
-_ROOT_PATH = r"""["'`}]/(?:["'`?~@\d%]|[$#]?\{)"""
+#: A pattern that begins with a plain character is sought much faster, and these search every file.
+_FIRST_SLASH = r"""/(?<=["'`}]/)"""
+_ROOT_PATH = _FIRST_SLASH + r"""(?:["'`?~@\d%]|[$#]?\{)"""
 #: Only numbers are taken for a path of nothing but parameters.
-_NUMBER_PATH = r"""["'`}]/(?:\w+/){0,3}\d+[/"'`?]"""
+_NUMBER_PATH = _FIRST_SLASH + r"""(?:\w+/){0,3}\d+[/"'`?]"""
 #: A function up to this many lines may be one that only makes a URL.
 _LONGEST_MAKER = 6
 

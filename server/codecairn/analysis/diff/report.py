@@ -74,6 +74,8 @@ def effects_of(graph: Graph, old: OldFiles, changes: Sequence[Change], damage: D
 
 
 def _is_untested(graph: Graph, symbol: Symbol) -> bool:
+    if tests_for(graph, [symbol], _VISITED_FOR_ONE, near_only=True, enough=1).tests:
+        return False
     selection = tests_for(graph, [symbol], _VISITED_FOR_ONE, enough=1)
     return selection.complete and not selection.tests
 
@@ -148,7 +150,11 @@ def _risk(
     if broken:
         level = "high" if any(call.confidence == EXACT for call in broken) else "medium"
         reasons.append(counted(len(broken), "broken call"))
-    risks = [(reach_of(graph, symbol).risk, symbol) for symbol in altered]
+    risks = []
+    for symbol in altered:
+        risks.append((reach_of(graph, symbol).risk, symbol))
+        if risks[-1][0].level == "high":
+            break
     if risks:
         risk, symbol = max(risks, key=lambda pair: _LEVELS.index(pair[0].level))
         level = max(level, risk.level, key=_LEVELS.index)
