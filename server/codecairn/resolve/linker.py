@@ -170,7 +170,10 @@ class _Linker:
 
     def _keep(self, edges: Iterable[Edge], line: int, column: int, number: int) -> None:
         for edge in edges:
-            self._edges.append(replace(edge, line=line, column=column, site=number))
+            is_moved = edge.line != line or edge.site != number or edge.column != column
+            self._edges.append(
+                replace(edge, line=line, column=column, site=number) if is_moved else edge
+            )
 
     def _note_tangled(self, number: int) -> int:
         self._tangled.append(number)
