@@ -63,6 +63,20 @@ def test_only_the_changed_lines_are_evaluated(root, monkeypatch):
         assert_as_if_resolved_anew(index, "shop.py")
 
 
+@pytest.mark.parametrize("gone", ["def test_stop(pump):\n    Pump().stop()\n", "LIMIT = 3\n"])
+def test_removing_what_nothing_names_evaluates_no_site(root, monkeypatch, gone):
+    write_files(root, {"shop.py": gone + SHOP})
+    with opened(root) as index:
+        index.wait()
+        with monkeypatch.context() as patch:
+            evaluated = []
+            patch.setattr(_Linker, "_site", lambda self, number, site: evaluated.append(site))
+            write_files(root, {"shop.py": SHOP})
+            assert ("second", "Pump.stop") in calls(index)
+        assert not evaluated
+        assert_as_if_resolved_anew(index, "shop.py")
+
+
 def test_a_site_follows_the_cycles_that_were_entered_before_it(root):
     use = "from tangled import *\ndef use():\n{}    right(1).go()\n    left(1).go()\n"
     write_files(root, {"tangled.py": TANGLED, "use.py": use.format("")})

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from codecairn.base.compression import compress, decompress
 from codecairn.facts.edges import Edge, Resolution
+from codecairn.facts.glimpses import glimpse_of
 from codecairn.facts.roles import is_test_path
 from codecairn.facts.symbols import HIDDEN, Body, Declarations, Facts, Head, Symbol
 
@@ -298,6 +299,7 @@ def forget_unpacked() -> None:
     _recent_text.cache_clear()
     _recent_body.cache_clear()
     _recent_declarations.cache_clear()
+    glimpse_of.cache_clear()
 
 
 def _located(symbols: list[Symbol], path: str) -> list[Symbol]:

@@ -8,6 +8,7 @@ from codecairn.facts.files import File
 from codecairn.frameworks import conventions_for
 from codecairn.index.graph import Graph
 from codecairn.index.supposition import Supposition
+from codecairn.resolve.fingerprints import fingerprints
 from codecairn.resolve.keys import unpack_keys
 from codecairn.resolve.linker import Batch
 
@@ -64,6 +65,7 @@ class Table:
                 self.accept([(path, self._batch.resolve(file, old))])
         if not self.stale:
             self._end_batch()
+            fingerprints.cache_clear()
 
     def accept(self, resolutions: Iterable[tuple[str, Resolution]]) -> None:
         for path, resolution in resolutions:

@@ -14,7 +14,7 @@ from operator import attrgetter
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import Edge
 from codecairn.facts.files import File
-from codecairn.facts.symbols import Site, Symbol
+from codecairn.facts.symbols import Body, Symbol
 from codecairn.languages.registry import pack_for
 from codecairn.resolve.fingerprints import fingerprints
 
@@ -44,7 +44,7 @@ def is_comparable(old: File, new: File) -> bool:
 class Earlier:
     """Ask it about the new version's sites in order, and then about its symbols."""
 
-    def __init__(self, old: File, new: File, sites: Sequence[Site]) -> None:
+    def __init__(self, old: File, new: File) -> None:
         resolution = old.resolution
         self.reads = resolution.reads
         self._old_symbols = {symbol.key: symbol.shape for symbol in old.symbols}
@@ -53,10 +53,10 @@ class Earlier:
         for edge in self._edges.get(IMPLIED, ()):
             self._implied.setdefault(edge.source, []).append(edge)
         self._unresolved = {at for numbers in resolution.unresolved.values() for at in numbers}
-        marks = _marks(old, old.body.sites)
+        marks = _marks(old)
         numbers = dict(zip(reversed(marks), reversed(range(len(marks))), strict=True))
         #: For each of the new sites, the number of an old one that is like it.
-        self._like = [*map(numbers.get, _marks(new, sites))]
+        self._like = [*map(numbers.get, _marks(new))]
         self._tangled = resolution.tangled
         #: How many of those have entered their cycles again, or None once another site has.
         self._entered: int | None = 0
@@ -85,23 +85,24 @@ class Earlier:
         return sum(IMPLIED < other < at for other in self._tangled)
 
 
-def _marks(file: File, sites: Sequence[Site]) -> list[Hashable]:
+def _marks(file: File) -> list[Hashable]:
     """Sites with equal marks have equal edges. A file has thousands, so `map` does the work."""
-    numbers, unlike = fingerprints(file).plain, object()
+    body, numbers, unlike = fingerprints(file).body, fingerprints(file).plain, object()
+    sites = body.sites
     lines = dict(enumerate(file.text.split("\n"), 1))
     keys = [symbol.key for symbol in file.symbols]
     terms = (map(numbers.get, map(part, sites), repeat(unlike)) for part in _EXPRESSIONS)
     texts = map(lines.get, map(attrgetter("line"), sites))
     owners = map(keys.__getitem__, map(attrgetter("owner"), sites))
     marks: list[Hashable] = [*zip(*terms, texts, owners, map(_PLAIN_PARTS, sites), strict=True)]
-    for at in _beside_keys(file, sites):
+    for at in _beside_keys(body):
         marks[at] = unlike
     return marks
 
 
-def _beside_keys(file: File, sites: Sequence[Site]) -> list[int]:
+def _beside_keys(body: Body) -> list[int]:
     """A key's edge may take the place of another site's at its position, so they go together."""
-    terms = enumerate(file.declarations.terms)
+    terms, sites = enumerate(body.terms), body.sites
     if not (keyed := {at for at, term in terms if type(term) in _KEYED}):
         return []
     places = {(site.line, site.column) for site in sites if site.expr in keyed}

@@ -10,7 +10,7 @@ from msgspec.structs import astuple
 
 from codecairn.facts import expressions as op
 from codecairn.facts.expressions import Expr, Term
-from codecairn.facts.files import File
+from codecairn.facts.files import File, unpack_body
 from codecairn.languages.digests import LAYOUTS, digest_of
 
 #: A term that refers to a later one waits for the next pass. After these, it counts as circular.
@@ -19,7 +19,9 @@ _PASSES = 6
 
 class Fingerprints:
     def __init__(self, file: File) -> None:
-        self._symbols, self._terms = file.symbols, file.declarations.terms
+        #: Not `file.body`, which would keep every version of a run of edits.
+        self.body = unpack_body(file.packed.body)
+        self._symbols, self._terms = file.symbols, self.body.terms
         self._keys = [symbol.key for symbol in file.symbols]
         #: Those of the expressions that lead to no cycle, and so mean the same in any order.
         self.plain: dict[Expr, int] = {}

@@ -12,6 +12,8 @@ FOLDER_NAMES: Final = "?folder"
 MANIFESTS: Final = "?manifests"
 NAMESPACES: Final = "?namespace"
 GIVERS: Final = "?givers"
+#: Added to a name, for what its symbols declare, once one is in hand.
+DECLARED: Final = ":"
 #: Added to a name, for what is inferred from its symbols as opposed to what they declare.
 INFERRED: Final = "="
 #: Added to a name, for its symbols' parameters. Most callers are linked without them.

@@ -23,7 +23,7 @@ from codecairn.facts.edges import (
     Resolution,
     via_named,
 )
-from codecairn.facts.files import File
+from codecairn.facts.files import File, unpack_body
 from codecairn.facts.spaces import path_of
 from codecairn.facts.symbols import (
     ABSTRACT,
@@ -46,6 +46,7 @@ from codecairn.resolve.by_name import Guesses
 from codecairn.resolve.conventions import Convention
 from codecairn.resolve.earlier import EVERYWHERE, IMPLIED, Earlier, is_comparable
 from codecairn.resolve.evaluator import Evaluator
+from codecairn.resolve.fingerprints import fingerprints
 from codecairn.resolve.keyed import targets_of
 from codecairn.resolve.lookup import Lookup, TooDeep
 from codecairn.resolve.overrides import overridden, twins
@@ -119,8 +120,10 @@ class _Linker:
     def __init__(self, resolver: Resolver, file: File, old: File | None = None) -> None:
         self._resolver = resolver
         self._file = file
-        self._sites = resolver.lookup.begin(file).sites
-        self._earlier = Earlier(old, file, self._sites) if old else None
+        body = fingerprints(file).body if old else unpack_body(file.packed.body)
+        resolver.lookup.begin(file, body)
+        self._sites = body.sites
+        self._earlier = Earlier(old, file) if old else None
         self._evaluator = resolver.evaluator(file)
         self._words = Words(resolver, self._evaluator)
         guesses = Guesses(resolver, self._evaluator)

@@ -6,9 +6,10 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 from codecairn.facts.expressions import Expr
-from codecairn.facts.files import File, unpack_body
+from codecairn.facts.files import File
 from codecairn.facts.flows import unpack_flows
-from codecairn.facts.symbols import Body, Declarations, Detail, Parameter, Symbol
+from codecairn.facts.glimpses import Glimpse, glimpse_of
+from codecairn.facts.symbols import Body, Detail, Parameter, Symbol
 from codecairn.resolve import keys
 from codecairn.resolve.givers import file_key, list_key
 from codecairn.resolve.keys import key
@@ -82,7 +83,7 @@ class Lookup:
         self._answers: dict[Hashable, _Answer] = {}
         #: The questions that a cycle has cut short since the file was begun.
         self.circular: list[Hashable] = []
-        self._bodies: dict[str, Declarations] = {}
+        self._bodies: dict[str, Glimpse] = {}
         self._flows: dict[str, dict[str, list[Expr]]] = {}
         self._symbol_keys: dict[Symbol, int] = {}
         self._members: dict[tuple[str, str], tuple[int, Sequence[Symbol]]] = {}
@@ -91,12 +92,10 @@ class Lookup:
         self._passing = ""
         self._top = _Answer(0)
 
-    def begin(self, file: File) -> Body:
+    def begin(self, file: File, body: Body) -> None:
         """Start on one file. Few files are read by another, so its body is not kept after that."""
-        body = unpack_body(file.packed.body)
         if self._bodies.setdefault(file.path, body) is body:
             self._passing = file.path
-        return body
 
     def take_reads(self, earlier: bytes = b"") -> bytes:
         """End one file: every key that its resolution rested on, and the `earlier` ones."""
@@ -122,6 +121,7 @@ class Lookup:
     def forget(self) -> None:
         self._forget_answers()
         self._bodies.clear()
+        self._flows.clear()
         self._top = _Answer(0)
 
     def remember(
@@ -220,16 +220,16 @@ class Lookup:
         self._top.keys.append(key(keys.NAMESPACES, space))
         return space in self.tables.namespaces
 
-    def body(self, file: File) -> Declarations:
+    def body(self, file: File) -> Glimpse:
         body = self._bodies.get(file.path)
         if body is None:
-            body = self._bodies[file.path] = file.declarations
+            body = self._bodies[file.path] = glimpse_of(file.packed.body)
         return body
 
     def detail(self, symbol: Symbol) -> Detail:
         """What a symbol declares. For its `value` call `inferred`, and likewise `parameters`."""
         if (own := self._symbol_keys.get(symbol)) is None:
-            own = self._symbol_keys[symbol] = key(symbol.space, slot_name(symbol))
+            own = self._symbol_keys[symbol] = key(symbol.space, slot_name(symbol) + keys.DECLARED)
         self._top.keys.append(own)
         body = self._bodies.get(symbol.file) or self.body(self.tables.file_of(symbol))
         return body.details[symbol.index]

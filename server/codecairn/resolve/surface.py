@@ -8,14 +8,14 @@ from codecairn.facts.files import File
 from codecairn.resolve import keys
 from codecairn.resolve.fingerprints import fingerprints
 from codecairn.resolve.keys import key
-from codecairn.resolve.spaces import rules_of, slots
+from codecairn.resolve.spaces import rules_of, slot_name, slots
 
-#: What is added to a name in the key for each part of a symbol. The first is for all the rest.
-_PARTS = ("", keys.PARAMETERS, keys.INFERRED, keys.WRITTEN)
+#: What is added to a symbol's name in the key for each of its parts.
+_PARTS = (keys.DECLARED, keys.PARAMETERS, keys.INFERRED, keys.WRITTEN)
 
-#: A symbol's id, and then each of its parts.
-_Outward = tuple[object, ...]
-_Surface = dict[tuple[str, str], list[tuple[object, object]]]
+#: A symbol's id, and its parts.
+_Outward = tuple[int, tuple[object, ...]]
+_Lists = dict[tuple[str, str], list[tuple[int, object]]]
 
 
 def changed_keys(old: File | None, new: File | None) -> set[int]:
@@ -24,10 +24,17 @@ def changed_keys(old: File | None, new: File | None) -> set[int]:
     # An edit leaves most symbols at either end alone, and those cannot make any list differ.
     start = _alike(was, now)
     end = _alike(was[start:][::-1], now[start:][::-1])
-    before = _surface(old, was, range(start, len(was) - end))
-    after = _surface(new, now, range(start, len(now) - end))
-    differing = (s for s in before.keys() | after.keys() if before.get(s) != after.get(s))
-    return {key(space, name) for space, name in differing}
+    was_among, now_among = range(start, len(was) - end), range(start, len(now) - end)
+    before, after = _lists(old, was, was_among), _lists(new, now, now_among)
+    changed = {key(*at) for at in before.keys() | after.keys() if before.get(at) != after.get(at)}
+    # Whoever read a part of a symbol that has gone found it through something that has changed.
+    present = dict(now[start : now_among.stop])
+    for symbol in old.symbols[start : was_among.stop] if old else ():
+        parts = was[symbol.index][1]
+        for ending, one, other in zip(_PARTS, parts, present.get(symbol.id, parts), strict=True):
+            if one != other:
+                changed.add(key(symbol.space, slot_name(symbol) + ending))
+    return changed
 
 
 def _outward(file: File | None) -> list[_Outward]:
@@ -36,12 +43,12 @@ def _outward(file: File | None) -> list[_Outward]:
     number, found = fingerprints(file).of, list[_Outward]()
     # A pack that chooses between the branches of an `#if` may compare whole shapes.
     by_shape = rules_of(file).conditional
-    for symbol, detail in zip(file.symbols, file.declarations.details, strict=True):
+    for symbol, detail in zip(file.symbols, fingerprints(file).body.details, strict=True):
         place = file.language, file.package, symbol.space
         marks = [*map(number, detail.bases)], [*map(number, detail.decorators)]
         typed = number(detail.type), detail.generics, detail.parameters is None
         declared = place, symbol.flags, marks, typed, by_shape and symbol.shape
-        found.append((symbol.id, declared, symbol.shape, number(detail.value), symbol.signature))
+        found.append((symbol.id, (declared, symbol.shape, number(detail.value), symbol.signature)))
     return found
 
 
@@ -50,9 +57,9 @@ def _alike(one: Sequence[object], other: Sequence[object]) -> int:
     return sum(takewhile(bool, map(eq, one, other)))
 
 
-def _surface(file: File | None, outward: list[_Outward], among: range) -> _Surface:
-    surface: _Surface = {}
+def _lists(file: File | None, outward: list[_Outward], among: range) -> _Lists:
+    """What these symbols add to the tables, each with what it declares."""
+    lists: _Lists = {}
     for symbol, space, name in slots(file, among) if file else ():
-        for ending, part in zip(_PARTS, outward[symbol.index][1:], strict=True):
-            surface.setdefault((space, name + ending), []).append((symbol.id, part))
-    return surface
+        lists.setdefault((space, name), []).append((symbol.id, outward[symbol.index][1][0]))
+    return lists

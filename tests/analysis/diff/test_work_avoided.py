@@ -56,6 +56,12 @@ def test_a_lost_base_breaks_the_call_of_its_constructor(diff):
     assert places(result["broken"]) == [("a.ts", 1), ("a.ts", 2), ("a.ts", 3)]
 
 
+def test_a_lost_class_breaks_its_call_through_a_parameter(diff):
+    user = "from lib import Cart\ndef make(kind: type[Cart]):\n    return kind()\n"
+    result = diff({"lib.py": "class Cart: ...\n", "a.py": user}, {"lib.py": "class Bag: ...\n"})
+    assert ("a.py", 3) in places(result["broken"])
+
+
 def test_a_method_s_former_users_are_found_though_they_left_out_its_prefix(diff):
     model = """<?php
 namespace App;

@@ -16,7 +16,7 @@ _LOWER = bytes(range(256)).lower()
 _QUALIFIERS = re.compile(r".*[ .:/\\]")
 _MAY_NAME = frozenset(
     {op.Symbol, op.Module, op.Within, op.Union, op.First, op.Typed, op.Through}
-    | {op.Same, op.Guess, op.Qualifier, op.Applied, op.Implied, op.Super}
+    | {op.Same, op.Guess, op.Qualifier, op.Applied, op.Implied, op.Super, op.ClassOf}
 )
 
 
@@ -117,7 +117,9 @@ class Spellings:
                 return term.type in named
             case op.Through():
                 return term.callee in named
-            case op.Same() | op.Guess() | op.Qualifier() | op.Applied() | op.Implied():
+            case (
+                op.Same() | op.Guess() | op.Qualifier() | op.Applied() | op.Implied() | op.ClassOf()
+            ):
                 return term.value in named
         return False
 

@@ -90,7 +90,8 @@ class TemplateEvaluator(Evaluator):
             if _is_known(found := members.attribute(value, name, want, self.file.path)):
                 return found
         if self._is_rendered():
-            read = {t.name for t in self.terms if type(t) is op.Attr and t.owner == term.owner}
+            terms = self.file.declarations.terms
+            read = {t.name for t in terms if type(t) is op.Attr and t.owner == term.owner}
             receiver = Receiver(value, list(self._names(term.owner)), read)
             for name in spellings:
                 if guess := guessed_member(self._resolver, self.file, receiver, name):
