@@ -127,7 +127,6 @@ class Table:
     def _put_all(self, files: Mapping[str, File | None]) -> None:
         for path, file in files.items():
             self.put(path, file)
-            self._earlier.pop(path, None)
         self.settle()
 
     def _put_back(self, files: Mapping[str, File | None], edges: dict[File, Resolution]) -> None:
