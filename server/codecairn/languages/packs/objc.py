@@ -41,7 +41,7 @@ def _read_reference(w: QueryWalker, mark: Mark) -> Reading:
         word = w.sites[-1].name = _selector(w, mark.parts["name"])
         if word in _MAKERS:
             w.results[mark.start] = Result(mark.end, w.make.typed(value_of(w, receiver)))
-        elif word.startswith("init"):
+        elif word.startswith("init") and not word[4:5].islower():
             w.results[mark.start] = Result(mark.end, value_of(w, receiver))
 
 

@@ -209,6 +209,16 @@ def first_part(node: Node | None) -> Node | None:
     return next(iter(parts(node)), None)
 
 
+def last_part(node: Node | None) -> Node | None:
+    """The last of its `parts`, without making a list of them all."""
+    place = node.named_child_count if node is not None else 0
+    while node is not None and place:
+        place -= 1
+        if (child := node.named_child(place)) is not None and not child.is_extra:
+            return child
+    return None
+
+
 def operator_of(node: Node) -> str:
     sign = node.child_by_field_name("operator")
     return sign.type if sign else ""

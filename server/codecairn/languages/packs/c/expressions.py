@@ -22,7 +22,7 @@ from codecairn.languages.packs.c.types import (
 )
 from codecairn.languages.packs.classes import use_operator
 from codecairn.languages.walk.records import Callee, Reference
-from codecairn.languages.walk.walker import child_of_type, parts
+from codecairn.languages.walk.walker import child_of_type, operator_of, parts
 
 _CASTS = ("static_cast", "dynamic_cast", "reinterpret_cast", "const_cast")
 _MAKERS = ("make_unique", "make_shared")
@@ -60,7 +60,7 @@ def on_field_expression(w: CWalker, node: Node) -> Expr:
 def _read_access(w: CWalker, node: Node) -> Reference:
     children = node.children
     owner = w.visit(children[0])
-    if w.grammar == "cpp" and children[1].type == "->" and children[0].type != "this":
+    if w.grammar == "cpp" and operator_of(node) == "->" and children[0].type != "this":
         owner = _apply_operator(w, owner, "operator->")
     return Reference(owner, children[-1])
 
@@ -109,8 +109,10 @@ def _use_operator(
 
 
 def _use_binary_operator(w: CWalker, node: Node, left: Expr, right: Expr) -> None:
-    first, sign, last = node.children[0], node.children[1], node.children[-1]
-    if w.grammar != "cpp" or sign.type in ("&&", "||") or last.type == "null":
+    if w.grammar != "cpp" or (sign := node.child_by_field_name("operator")) is None:
+        return
+    first, last = node.children[0], node.children[-1]
+    if sign.type in ("&&", "||") or last.type == "null":
         return
     _use_operator(w, first, left, sign, right)
     values = [UNKNOWN if _is_pointer(w, n) else v for n, v in ((first, left), (last, right))]
@@ -156,7 +158,7 @@ def on_binary_expression(w: CWalker, node: Node) -> Expr:
     children = node.children
     left, right = w.visit(children[0]), w.visit(children[-1])
     _use_binary_operator(w, node, left, right)
-    if (operator := children[1].type) in _COMPARISONS:
+    if (operator := operator_of(node)) in _COMPARISONS:
         return w.make.library("bool")
     return _apply_operator(w, left, "operator" + operator, right)
 

@@ -1,5 +1,7 @@
 """C#'s calls, members, lambdas and object creation."""
 
+import re
+
 from tree_sitter import Node
 
 from codecairn.facts import symbols as facts
@@ -18,6 +20,7 @@ from codecairn.languages.walk.walker import Walker, child_of_type, parts
 from codecairn.languages.walk.words import note_keyword
 
 _MEMBERS = ("member_access_expression", "member_binding_expression")
+_ASYNC = re.compile(rb"(?:static\s+)?async\b")
 LAMBDAS = ("lambda_expression", "anonymous_method_expression")
 
 
@@ -157,7 +160,7 @@ def on_lambda_expression(w: CSharpWalker, node: Node) -> Expr:
             written = read_parameters(w, listed)
         taken = read_lambda(w, wanted, written, node.children[-1])
     result = common_type(w, returns)
-    is_async = w.source.startswith(b"async", node.start_byte)
+    is_async = _ASYNC.match(w.source, node.start_byte) is not None
     return w.make.function(taken, w.make.library("Task", result) if is_async else result)
 
 

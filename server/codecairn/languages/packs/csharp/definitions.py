@@ -89,7 +89,8 @@ def on_using_directive(w: CSharpWalker, node: Node) -> None:
     if w.package and not renamed:
         # Inside a namespace, a directive may leave out the part that the two share.
         levels = w.package.split(".")
-        for length in range(len(levels), 0, -1) if not dotted.startswith(levels[0]) else ():
+        is_absolute = dotted.partition(".")[0] == levels[0]
+        for length in () if is_absolute else range(len(levels), 0, -1):
             relative = w.make.module(".".join([*levels[:length], dotted]))
             w.alias(WILDCARD, relative, node, flags=facts.PRIVATE)
 

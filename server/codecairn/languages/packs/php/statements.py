@@ -1,5 +1,7 @@
 """PHP's control flow, and what `instanceof` shows."""
 
+import re
+
 from tree_sitter import Node
 
 from codecairn.facts.expressions import UNKNOWN, Expr
@@ -15,7 +17,7 @@ from codecairn.languages.packs.php.names import (
 from codecairn.languages.walk.scopes import Fork
 from codecairn.languages.walk.walker import Steps, child_of_type, parts
 
-_EXITS = (b"return", b"throw", b"continue", b"break")
+_EXIT = re.compile(rb"(?:return|throw|continue|break)\b")
 
 
 def on_conditional_expression(w: PhpWalker, node: Node) -> Steps:
@@ -65,7 +67,7 @@ def on_if_statement(w: PhpWalker, node: Node) -> Steps:
         narrow(w, test, fork)
         yield body
         last = last_name(body) if body and body.type == "compound_statement" else body
-        fork.end(falls_through=not (last and w.source.startswith(_EXITS, last.start_byte)))
+        fork.end(falls_through=not (last and _EXIT.match(w.source, last.start_byte)))
     if test is not None:
         narrow(w, first, fork, holds=False)
         fork.end()

@@ -96,6 +96,7 @@ def fill(w: PythonWalker, node: Node, container: Expr, filled: Expr) -> None:
 
 
 def _note_words(w: PythonWalker, call: Expr, given: list[Node], kinds: list[str]) -> None:
+    comments = 0
     for position, kind in enumerate(kinds):
         if kind == "keyword_argument":
             children = given[position].children
@@ -103,7 +104,9 @@ def _note_words(w: PythonWalker, call: Expr, given: list[Node], kinds: list[str]
             if children[-1].type in HOLDS_WORDS:
                 note_literals(w, children[-1], call, w.text(children[0]))
         elif kind in HOLDS_WORDS:
-            note_literals(w, given[position], call, str(position))
+            note_literals(w, given[position], call, str(position - comments))
+        elif kind == "comment" or kind == "line_continuation":
+            comments += 1
 
 
 def _split_keywords(

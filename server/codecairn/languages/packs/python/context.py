@@ -10,7 +10,7 @@ class PythonWalker(Walker):
         self.has_lambdas = b"lambda" in self.source
         #: The variables and fields defined so far, by their parent's index and their name.
         self.variables: dict[tuple[int, str], Symbol] = {}
-        #: The names that are declared `global` or `nonlocal`, each with its function's index.
-        self.outer_names: set[tuple[int, str]] = set()
+        #: By a function's index and a name that it declares so, "global" or "nonlocal".
+        self.outer_names: dict[tuple[int, str], str] = {}
         #: Keywords and strings whose `outer` call is not known yet.
         self.waiting_words: list[Site] = []

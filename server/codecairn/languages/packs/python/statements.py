@@ -12,7 +12,7 @@ from codecairn.languages.packs.python.annotations import parse_type
 from codecairn.languages.packs.python.context import PythonWalker
 from codecairn.languages.packs.python.narrowing import narrow
 from codecairn.languages.packs.python.variables import store, unpack
-from codecairn.languages.walk.walker import child_of_type, first_part, parts
+from codecairn.languages.walk.walker import child_of_type, first_part, last_part, parts
 
 _EXITS = frozenset(["return_statement", "raise_statement", "continue_statement"])
 
@@ -157,7 +157,10 @@ def _bind_pattern(w: PythonWalker, node: Node, value: Expr, depth: int = 0) -> E
     if node.type in ("dotted_name", "splat_pattern"):
         if len(inner) == 1:
             store(w, inner[0], value)
+        else:
+            _refer_to(w, inner)
     elif node.type == "class_pattern" and inner:
+        _refer_to(w, parts(inner[0]))
         value = parse_type(w, w.text(inner[0]))
         for child in inner[1:]:
             _bind_pattern(w, child, _keyword_value(w, child, value), depth + 1)
@@ -173,12 +176,18 @@ def _bind_pattern(w: PythonWalker, node: Node, value: Expr, depth: int = 0) -> E
     return value
 
 
+def _refer_to(w: PythonWalker, names: list[Node]) -> None:
+    """Leave sites for a dotted name in a pattern: a class's, or a constant's."""
+    value = w.variable(names[0]) if names else UNKNOWN
+    for name in names[1:]:
+        value = w.member(value, name)
+
+
 def _keyword_value(w: PythonWalker, pattern: Node, owner: Expr) -> Expr:
     keyword = parts(child_of_type(pattern, "keyword_pattern"))
     return w.make.attr(owner, w.text(keyword[0])) if keyword else UNKNOWN
 
 
 def _falls_through(block: Node | None) -> bool:
-    count = block.named_child_count if block else 0
-    last = block.named_child(count - 1) if block and count else None
+    last = last_part(block)
     return last is None or last.type not in _EXITS

@@ -51,7 +51,8 @@ def unpack(w: PythonWalker, target: Node | None, value: Expr) -> None:
 
 def on_global_statement(w: PythonWalker, node: Node) -> None:
     w.reach(w.symbols[0])
-    w.outer_names.update((w.parent.index, w.text(name)) for name in parts(node))
+    for name in parts(node):
+        w.outer_names[w.parent.index, w.text(name)] = node.type.removesuffix("_statement")
 
 
 def on_type_alias_statement(w: PythonWalker, node: Node) -> None:
@@ -163,7 +164,9 @@ def _store_name(w: PythonWalker, target: Node, value: Expr, declared: Expr) -> N
             w.scopes.current.declared[name] = declared
         earlier = w.scopes.current.declared.get(name)
         w.scopes.bind(name, declared or (w.make.first(value, earlier) if earlier else value))
-    elif variable := w.variables.get((0, name)):
+    elif w.outer_names[w.parent.index, name] == "global" and (
+        variable := w.variables.get((0, name))
+    ):
         _note_value(w, variable, value, UNKNOWN)
 
 

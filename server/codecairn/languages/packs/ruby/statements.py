@@ -1,5 +1,7 @@
 """Ruby's control flow. Each statement has a value."""
 
+import re
+
 from tree_sitter import Node
 
 from codecairn.facts.expressions import UNKNOWN, Expr
@@ -7,7 +9,9 @@ from codecairn.languages.packs.ruby.context import RubyWalker
 from codecairn.languages.packs.ruby.definitions import instance_named
 from codecairn.languages.packs.ruby.variables import store
 from codecairn.languages.walk.scopes import Fork
-from codecairn.languages.walk.walker import Steps, parts
+from codecairn.languages.walk.walker import Steps, last_part, parts
+
+_RAISES = re.compile(rb"raise\b")
 
 
 def on_body_statement(w: RubyWalker, node: Node) -> Expr:
@@ -39,11 +43,17 @@ def on_if(w: RubyWalker, node: Node) -> Steps:
         if taken and test is not None:
             _narrow(w, test, fork)
         values.append((yield branch) if branch else w.make.null())
-        last = (parts(branch) or [branch])[-1] if branch and branch.type == "then" else branch
-        exits = last and w.source.startswith((b"return", b"raise", b"next"), last.start_byte)
-        fork.end(falls_through=not exits)
+        last = last_part(branch) if branch and branch.type == "then" else branch
+        fork.end(falls_through=last is None or not _jumps_away(w, last))
     fork.join(exhaustive=True)
     return w.make.union(values)
+
+
+def _jumps_away(w: RubyWalker, statement: Node) -> bool:
+    """Not under a modifier, as in `return if done`, which may go on."""
+    if statement.type in ("identifier", "call"):
+        return _RAISES.match(w.source, statement.start_byte) is not None
+    return statement.type in ("return", "next")
 
 
 def _narrow(w: RubyWalker, test: Node, fork: Fork) -> None:

@@ -11,7 +11,7 @@ from codecairn.languages.packs.rust.context import RustWalker
 from codecairn.languages.packs.rust.paths import name_of, read_path
 from codecairn.languages.packs.rust.patterns import VARIABLE, field_of, note_fields
 from codecairn.languages.packs.rust.statements import one_of
-from codecairn.languages.walk.walker import child_of_type, parts
+from codecairn.languages.walk.walker import child_of_type, operator_of, parts
 
 _OPERATORS = {
     "+": "add",
@@ -119,7 +119,7 @@ def on_unary_expression(w: RustWalker, node: Node) -> Expr:
 def on_binary_expression(w: RustWalker, node: Node) -> Expr:
     children = node.children
     left, right = w.visit(children[0]), w.visit(children[-1])
-    if (method := _OPERATORS.get(children[1].type)) is None:
+    if (method := _OPERATORS.get(operator_of(node))) is None:
         return w.make.library("bool")
     return w.make.first(_apply_operator(w, left, method, [right]), left)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from codecairn.languages.walk.walker import parts
+from codecairn.languages.walk.walker import last_part, parts
 
 #: The member that an object, a class or a module stands for when it is called.
 CALLED = "()"
@@ -69,7 +69,6 @@ def last_name(node: Node) -> Node:
 def leaves_block(statement: Node | None) -> bool:
     """Whether a statement ends by jumping elsewhere."""
     if statement is not None and statement.type == "statement_block":
-        count = statement.named_child_count
-        statement = statement.named_child(count - 1) if count else None
+        statement = last_part(statement)
     jumps = ("return_statement", "throw_statement", "continue_statement", "break_statement")
     return statement is not None and statement.type in jumps
