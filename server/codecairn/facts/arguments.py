@@ -22,7 +22,7 @@ _NOT_NAMED = POSITIONAL_ONLY | REST | REST_KEYWORDS
 def misfit(parameters: Sequence[Parameter], count: int, keywords: Sequence[str]) -> str:
     """Why `count` arguments cannot fit, or "" if they can. Leave a bound receiver out.
 
-    `keywords` is as in a CALL term. A spread argument is taken to supply whatever is missing.
+    `keywords` is as in a `Call` term. A spread argument is taken to supply whatever is missing.
     """
     keywords = _spelt_out(parameters, keywords)
     positional = [p for p in parameters if not p.flags & _NOT_POSITIONAL]

@@ -96,6 +96,8 @@ class Typed(_Term, frozen=True, tag=11):
 
 
 class ClassOf(_Term, frozen=True, tag=12):
+    """The type of an instance, itself taken as a value."""
+
     value: Expr
 
 
@@ -139,6 +141,8 @@ class Element(_Term, frozen=True, tag=19):
 
 
 class Part(_Term, frozen=True, tag=20):
+    """What stands at a position of a tuple or a sequence."""
+
     sequence: Expr
     position: int
 
@@ -167,6 +171,8 @@ class Expected(_Term, frozen=True, tag=23):
 
 
 class ParameterOf(_Term, frozen=True, tag=24):
+    """What a function of this type is given at a position, as a lambda's parameter is."""
+
     function: Expr
     position: int
 

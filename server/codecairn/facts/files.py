@@ -1,6 +1,6 @@
 """An indexed file: its facts, its text and, once resolved, its edges."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from functools import lru_cache
 from hashlib import blake2b
@@ -72,7 +72,7 @@ class Source(Protocol):
     def packed(self, file: "File") -> Packed: ...
 
     def packed_texts(self, digests: list[bytes]) -> dict[bytes, bytes]:
-        """Those that are saved."""
+        """By digest, the packed texts of those of them that are saved."""
 
     def resolution(self, file: "File", saved: Saved, symbols: list[Symbol]) -> Resolution: ...
 
@@ -185,7 +185,7 @@ class File:
 
     @property
     def declarations(self) -> Declarations:
-        """As `body`, for half the cost."""
+        """The terms and details of `body`. Without its sites, they unpack in half the time."""
         return _recent_declarations(self.packed.body)
 
     @property
@@ -214,18 +214,10 @@ class File:
         return min(visible, key=lambda s: s.end_line - s.start_line, default=self.symbols[0])
 
     def edges_to(self, target: int) -> list[Edge]:
-        """Those that end at one symbol. The others stay packed."""
+        """The file's edges that end at one symbol. The others stay packed."""
         if self._resolution is None and self.source is not None and self.saved is not None:
             return self.source.edges_to(self.saved, target)
         return [edge for edge in self.resolution.edges if edge.target == target]
-
-    def present_edges(self) -> Callable[[], list[Edge]]:
-        """A way to get the edges that it has now, later on. They are unpacked only then."""
-        source, saved = self.source, self.saved
-        if self._resolution is None and source is not None and saved is not None:
-            return lambda: source.resolution(self, saved, []).edges
-        edges = self.resolution.edges
-        return lambda: edges
 
     def release(self) -> None:
         """Let go of all that the source can give back."""

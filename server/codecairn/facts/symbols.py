@@ -115,7 +115,7 @@ class Site(Struct, array_like=True, omit_defaults=True, gc=False):
     """A use of a name that may become an edge. The position is that of the name."""
 
     kind: int
-    expr: Expr  # for a call, the CALL or NEW term
+    expr: Expr  # for a call, the `Call` or `New` term
     name: str
     line: int
     column: int

@@ -49,7 +49,7 @@ def seal(symbols: list[Symbol], details: list[Detail], terms: list[Term], first:
 
 
 def digest_of(expr: Expr, terms: list[Term], symbols: list[Symbol], known: dict[Expr, int]) -> int:
-    """`known` holds those worked out so far, and gains more."""
+    """The digest of an expression. `known` holds those worked out so far, and gains more."""
     stack = [] if expr in known else [expr]
     while stack:
         current = stack[-1]

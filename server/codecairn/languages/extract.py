@@ -89,7 +89,7 @@ def extract_syntax(language: str, source: bytes) -> bytes:
 
 
 def syntax_errors(pack: Pack, source: bytes, tree: Tree) -> list[Node]:
-    """Those worth reporting, given what `parse_as` gave."""
+    """The errors that are worth reporting. The source and the tree come from `parse_as`."""
     return [e for e in errors_in(tree) if not (pack.is_excused and pack.is_excused(e, source))]
 
 
@@ -115,7 +115,10 @@ def _read_pieces(
     path: str,
     unchanged: Unchanged | None = None,
 ) -> Facts | None:
-    """The tree may lack the gaps of the unchanged pieces. None if it is then not enough."""
+    """Read a large file piece by piece, copying the facts of those that have not changed.
+
+    The tree may then lack their insides. None if the whole file must be read after all.
+    """
     assert pack.piecewise
     grammar, root = prepared(pack, source)[0], tree.root_node
     if root.has_error:
@@ -151,7 +154,7 @@ def _read_pieces(
 def _add_keys(
     facts: Facts, source: bytes, path: str, readers: list[KeyReader], parsed: Parsed
 ) -> list[int]:
-    """Gives the positions of the sites that were added."""
+    """Run the readers of keys, and give the positions of the sites that they added."""
     if not readers:
         return []
     keys = Keys(facts, source, path, parsed)

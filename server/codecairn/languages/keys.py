@@ -260,7 +260,7 @@ class Keys:
         return self._symbols_at.get(self._position(name.start), 0) if name else 0
 
     def finish(self) -> list[int]:
-        """Gives the positions of the sites that were added."""
+        """Put the additions into the facts, and give the positions of the new sites."""
         defined = {(space, key) for space, key, _ in self._defined}
         for (space, key), at in self._wanted.items():
             if (space.name, key) not in defined:
@@ -286,7 +286,9 @@ class Keys:
         reached = [*accumulate(map(_LINE, sites), max)]
         merged: list[Site] = []
         for site in sorted(self._sites, key=_PLACE, reverse=True)[::-1]:
-            merged += sites[taken : (taken := bisect_right(reached, site.line))]
+            stop = bisect_right(reached, site.line)
+            merged += sites[taken:stop]
+            taken = stop
             positions.append(len(merged))
             merged.append(site)
         self.body.sites = merged + sites[taken:]

@@ -122,11 +122,11 @@ class Rules:
         return ()
 
     def locate(self, project: Project, path: str, specifier: str) -> Located | None:
-        """What the specifier in a MODULE term names. None means a library."""
+        """What the specifier in a `Module` term names. None means a library."""
         return None
 
     def imported_name(self, specifier: str) -> str:
-        """The name of the function or class that a MODULE term stands for, if it does."""
+        """The name of the function or class that a `Module` term stands for, if it does."""
         return ""
 
     def submodule(self, project: Project, space: str, name: str) -> str | None:

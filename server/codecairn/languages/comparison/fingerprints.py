@@ -3,10 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
-from itertools import accumulate, starmap
+from itertools import starmap
 
 from codecairn.facts.files import File
 from codecairn.facts.symbols import HIDDEN, LOCAL, Symbol
+from codecairn.facts.syntax import line_starts
 from codecairn.languages.comparison.reading import NO_JOIN, Join, Token, read_tokens, sound_tokens
 from codecairn.languages.registry import packs
 
@@ -17,7 +18,7 @@ class Code:
     """One version of one file, ready to be compared."""
 
     def __init__(self, source: bytes, tokens: list[Token], symbols: Iterable[Symbol]) -> None:
-        self._lines = _line_starts(source)
+        self._lines = line_starts(source)
         self._tokens = tokens
         self._joins = [token.join for token in tokens]
         self._starts = [token.start for token in tokens]
@@ -26,7 +27,7 @@ class Code:
 
     @classmethod
     def of(cls, file: File, verbatim: Iterable[Symbol] = ()) -> "Code":
-        """Below their first lines, the definitions in `verbatim` are taken as written.
+        """Read a file. Below their first lines, the definitions in `verbatim` stay as written.
 
         That is much quicker, and serves where both versions are known to spell them alike.
         """
@@ -130,12 +131,8 @@ class Code:
 
 def _bodies(source: bytes, symbols: Iterable[Symbol]) -> list[range]:
     """The bytes below each one's first line, in order."""
-    starts = _line_starts(source)
+    starts = line_starts(source)
     return [*starmap(range, sorted((starts[s.line], starts[s.end_line]) for s in symbols))]
-
-
-def _line_starts(source: bytes) -> list[int]:
-    return [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
 
 
 def _shape(joins: list[Join]) -> Iterator[str]:

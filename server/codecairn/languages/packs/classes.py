@@ -139,6 +139,10 @@ def common_type(w: Walker, values: Sequence[Expr]) -> Expr:
     return w.make.first(*sorted(known, key=lambda v: type(w.terms[v]) is op.New))
 
 
+def on_floating_point(w: Walker, node: Node) -> Expr:
+    return w.make.library("float" if w.source[node.end_byte - 1] in b"fF" else "double")
+
+
 def annotate(w: Walker, symbol: Symbol, annotations: Sequence[Node]) -> None:
     with w.owning(symbol):
         w.detail(symbol).decorators = tuple(filter(None, w.each(annotations)))

@@ -196,7 +196,7 @@ def _pack(name: str, extensions: tuple[str, ...], scan: _Scan, layout: Layout) -
     return Pack(
         layout=layout,
         name=name,
-        conventions=Conventions(is_markup=name in ("html", "css", "scss")),
+        conventions=Conventions(is_markup=name in ("html", "css")),
         level=4,
         extensions=extensions,
         walker=partial(_list_found, scan),

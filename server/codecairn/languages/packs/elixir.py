@@ -6,13 +6,12 @@ from tree_sitter import Node
 
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.spaces import namespace
-from codecairn.facts.symbols import Symbol
 from codecairn.facts.syntax import Kind
 from codecairn.languages import prose
 from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
 from codecairn.languages.query.context import QueryWalker, Reading, Setup
-from codecairn.languages.query.definitions import name_of
+from codecairn.languages.query.definitions import modules_at_top, name_of
 from codecairn.languages.query.description import Description
 from codecairn.languages.query.marks import Mark
 from codecairn.languages.query.references import read_import
@@ -31,6 +30,7 @@ _DOC_BYTES = 8000
 class ElixirWalker(QueryWalker):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
+        #: By the name that an `alias` or a nested module brings into scope, the whole name.
         self.short_names: dict[str, str] = {}
 
 
@@ -71,10 +71,6 @@ def _name_of(w: ElixirWalker, mark: Mark) -> str:
     return f"{w.type.name}.{name}"
 
 
-def _parent_of(w: ElixirWalker, mark: Mark) -> Symbol | None:
-    return w.symbols[0] if mark.kind == "module" else None
-
-
 def _doc_for(w: ElixirWalker, node: Node) -> str:
     start = node.start_byte
     found = _MODULE_DOC.match(w.between(start, start + _DOC_BYTES))
@@ -97,7 +93,7 @@ _ELIXIR = Description(
     imported_by=_imported_by,
     read_import=_read_import,
     name_of=_name_of,
-    parent_of=_parent_of,
+    parent_of=modules_at_top,
     doc_for=_doc_for,
 )
 

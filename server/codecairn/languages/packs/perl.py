@@ -7,11 +7,11 @@ from tree_sitter import Node
 from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.spaces import WILDCARD, file_space, namespace
-from codecairn.facts.symbols import Symbol
 from codecairn.languages.comparison.layout import Layout
 from codecairn.languages.pack import Pack
 from codecairn.languages.paths import nearby_file
 from codecairn.languages.query.context import QueryWalker, Reading, Result
+from codecairn.languages.query.definitions import modules_at_top
 from codecairn.languages.query.description import Description
 from codecairn.languages.query.marks import Mark
 from codecairn.languages.query.references import bring_in, read_import, read_reference
@@ -88,10 +88,6 @@ def _export(w: QueryWalker, listed: Node) -> None:
             w.alias(word, w.make.attr(package, word), listed)
 
 
-def _parent_of(w: QueryWalker, mark: Mark) -> Symbol | None:
-    return w.symbols[0] if mark.kind == "module" else None
-
-
 _PERL = Description(
     context=QueryWalker,
     modules_are_types=True,
@@ -101,7 +97,7 @@ _PERL = Description(
     target_of=_target_of,
     read_reference=_read_reference,
     read_import=_read_import,
-    parent_of=_parent_of,
+    parent_of=modules_at_top,
 )
 
 

@@ -45,6 +45,7 @@ class QueryWalker(Builder):
         self.results: dict[int, Result] = {}
         #: The first symbol of each qualified name.
         self.named: dict[str, Symbol] = {}
+        #: The names that imports have bound.
         self.aliases: set[str] = set()
         #: The nodes that have an import's site already.
         self.imported: set[int] = set()

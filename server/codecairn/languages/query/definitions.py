@@ -55,6 +55,11 @@ def parent_of(w: QueryWalker, mark: Mark) -> Symbol | None:
     return parent
 
 
+def modules_at_top(w: QueryWalker, mark: Mark) -> Symbol | None:
+    """A `parent_of` for a language in which a module is never a member of another."""
+    return w.symbols[0] if mark.kind == "module" else None
+
+
 def _read_container(w: QueryWalker, mark: Mark) -> Reading:
     name, parent = w.language.name_of(w, mark), w.language.parent_of(w, mark)
     clause = Clause(w.parent.index, name, len(mark.parameters()))

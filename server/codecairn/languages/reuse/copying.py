@@ -27,7 +27,7 @@ class Copier:
         self._numbers = [UNKNOWN] * len(earlier.body.terms)
 
     def copy(self, placed: Placed, line: int) -> Piece:
-        """Gives the piece as it is now."""
+        """Add the facts of a piece that now starts on `line`. Gives the piece as it is now."""
         w, moved, piece = self._w, self._moved, placed.piece
         indexes, asked = range(*piece.symbols), len(w.make.asked)
         lines = line - self._symbols[indexes[0]].start_line

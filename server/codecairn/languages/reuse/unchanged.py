@@ -36,9 +36,10 @@ Run = list[Placed]
 
 
 class Unchanged:
-    """The earlier facts are taken apart, and are of no use afterwards.
+    """The pieces that an edit has left alone, and where they are now.
 
-    The tree will be whole around the sorted offsets that are `needed`.
+    The earlier facts are taken apart, and are of no use afterwards. The tree will be whole
+    around the sorted offsets that are `needed`.
     """
 
     def __init__(
@@ -75,14 +76,14 @@ class Unchanged:
         )
 
     def earlier_offset(self, offset: int) -> int | None:
-        """None outside the pieces."""
+        """Where a byte of an unchanged piece was in the earlier text. None for any other."""
         at = bisect_right(self._placed, offset, key=_START)
         if at and offset < (placed := self._placed[at - 1]).end:
             return offset - placed.shift
         return None
 
     def was_text(self, earlier_offset: int) -> bool | None:
-        """None if no key reader asked."""
+        """Whether a byte was in a comment or a string. None if no key reader asked."""
         return self._is_text.get(earlier_offset)
 
     def _shorten(self, pieces: Iterable[Placed]) -> list[Run]:

@@ -14,7 +14,7 @@ from codecairn.languages.walk.walker import Handler, Walker
 def walk_pieces(
     w: Walker, root: Node, candidates: Mapping[int, Candidate], unchanged: Unchanged | None
 ) -> list[Piece]:
-    """`candidates` are by their first byte."""
+    """Walk the tree, and give its outermost pieces. `candidates` are by their first byte."""
     pieces: list[Piece] = []
     copier = Copier(w, unchanged.earlier) if unchanged else None
     runs = unchanged.runs if unchanged else {}
@@ -40,7 +40,7 @@ def walk_pieces(
 
 
 def _walk(w: Walker, handler: Handler[Walker], candidate: Candidate, pieces: list[Piece]) -> None:
-    """If it is a piece, it takes the place of those that were found within it."""
+    """Walk a candidate. If it is a piece, it takes the place of those found within it."""
     symbols, sites, asked, inner = len(w.symbols), len(w.sites), len(w.make.asked), len(pieces)
     reached, w.reached = w.reached, symbols
     handler(w, candidate.node)

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import WRITE
 from codecairn.facts.expressions import UNKNOWN, Expr
-from codecairn.facts.spaces import MACRO_USE
+from codecairn.facts.spaces import MACRO_USE, WILDCARD
 from codecairn.facts.symbols import (
     BUILDS,
     CALLABLE_KINDS,
@@ -174,7 +174,7 @@ class Builder:
 
     def alias(self, name: str, value: Expr, node: Node, *, flags: int = 0) -> None:
         """An import or a re-export: `name`, which may be WILDCARD, stands for `value`."""
-        if self.is_local and self.scopes.current is not None and name != "*":
+        if self.is_local and self.scopes.current is not None and name != WILDCARD:
             self.scopes.current.hoisted[name] = value
             self.scopes.bind(name, value)
             return

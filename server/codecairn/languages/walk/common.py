@@ -5,6 +5,9 @@ from tree_sitter import Node
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.languages.walk.walker import Steps, Walker, parts
 
+#: The binary operators that give a truth value, in languages that are written like C.
+TEST_OPERATORS = frozenset(["==", "!=", "<", "<=", ">", ">=", "&&", "||"])
+
 
 def on_null(w: Walker, node: Node) -> Expr:
     return w.make.null()
@@ -27,6 +30,12 @@ def on_quoted(w: Walker, node: Node) -> Expr:
 
 def on_tuple(w: Walker, node: Node) -> Expr:
     return w.make.library("tuple", *w.each(parts(node)))
+
+
+def on_subscript(w: Walker, node: Node) -> Expr:
+    """`container[keys]`, where the container is the node's first part."""
+    values = w.each(parts(node))
+    return w.make.index(values[0]) if values else UNKNOWN
 
 
 def on_block(w: Walker, node: Node) -> Expr:

@@ -17,12 +17,14 @@ _QUALIFIERS = frozenset(
     b" constexpr consteval constinit thread_local typename override final noexcept throw try"
     b" _Noreturn _Atomic alignas __attribute__ __declspec".split()
 )
+#: The words of a declaration that has one of these cannot be counted.
 _LEFT_ALONE = rb"\b(?:operator|decltype|typeof|__typeof__|requires|static_assert|using|concept)\b"
 _MACRO = rb"(?:__\w+|_[A-Z]\w+_|_*[A-Z][A-Z0-9]+(?:_[A-Z0-9]*)*|[A-Za-z]+_[A-Z0-9_]{2,})"
 _BRACKETS = rb"\([^()]*+(?:\([^()]*+(?:\([^()]*+(?:\([^()]*+\)[^()]*+)*+\)[^()]*+)*+\)[^()]*+)*+\)"
 _ANGLES = rb"<[^<>]*+(?:<[^<>]*+(?:<[^<>]*+>[^<>]*+)*+>[^<>]*+)*+>"
 _NAME = rb"(?:::)?~?[A-Za-z_]\w*(?:\s*::\s*~?\w+|\s*" + _ANGLES + rb")*"
 _TOKEN = rb"(" + _NAME + rb"|[*&])(\s*" + _BRACKETS + rb")?(\s*\()?|\[\[.*?\]\]|\[[^\]]*\]|(\S)"
+#: A name in capitals with an underscore, and any arguments after it.
 _SHOUTED = rb"\b_*[A-Z][A-Z0-9]*+_[A-Z0-9_]++(?:" + _BRACKETS + rb")?"
 #: Where the words cannot be counted: a macro that starts a line, or follows the parameters.
 _AT_EDGE = rb"(?:^|\n|\)(?: const)?)\s*+((?:" + _SHOUTED + rb"(?:\s++|$))++)(?=\w|$)"

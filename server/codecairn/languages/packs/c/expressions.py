@@ -21,13 +21,13 @@ from codecairn.languages.packs.c.types import (
     segments,
 )
 from codecairn.languages.packs.classes import use_operator
+from codecairn.languages.walk.common import TEST_OPERATORS
 from codecairn.languages.walk.records import Callee, Reference
 from codecairn.languages.walk.walker import child_of_type, operator_of, parts
 
 _CASTS = ("static_cast", "dynamic_cast", "reinterpret_cast", "const_cast")
 _MAKERS = ("make_unique", "make_shared")
 _NAMES = ("qualified_identifier", "template_function")
-_COMPARISONS = frozenset(["==", "!=", "<", "<=", ">", ">=", "&&", "||"])
 
 
 def on_identifier(w: CWalker, node: Node) -> Expr:
@@ -158,7 +158,7 @@ def on_binary_expression(w: CWalker, node: Node) -> Expr:
     children = node.children
     left, right = w.visit(children[0]), w.visit(children[-1])
     _use_binary_operator(w, node, left, right)
-    if (operator := operator_of(node)) in _COMPARISONS:
+    if (operator := operator_of(node)) in TEST_OPERATORS:
         return w.make.library("bool")
     return _apply_operator(w, left, "operator" + operator, right)
 
@@ -183,7 +183,7 @@ def on_call_expression(w: CWalker, node: Node) -> Expr:
     if type(term) is op.Applied and name is not None:
         if (word := w.text(name)) in _CASTS:
             return term.arguments[0]
-        if word in _MAKERS and (made := _last_name(children[0])) is not None:
+        if word in _MAKERS and (made := _made_type_name(children[0])) is not None:
             w.call(w.make.class_of(term.arguments[0]), made, values, keywords)
     return w.call(callee, name, values, keywords)
 
@@ -218,7 +218,7 @@ def _read_callee(w: CWalker, node: Node) -> Callee:
     return Callee(w.visit(node), None)
 
 
-def _last_name(function: Node) -> Node | None:
+def _made_type_name(function: Node) -> Node | None:
     """The `T` of `std::make_unique<a::T>`."""
     listed = parts(segments(function)[-1].child_by_field_name("arguments"))
     written = listed[0].child_by_field_name("type") if listed else None

@@ -21,6 +21,7 @@ from codecairn.languages.vocabulary import word_set
 PRIVATES_OF = "+"
 #: The specifier for the global namespace.
 GLOBAL = "::"
+_GLOBAL_SPACE = namespace("c")
 
 #: Static, or a macro. In a namespace that is UNEXPORTED, so that it stays among its overloads.
 _INTERNAL = PRIVATE | UNEXPORTED
@@ -186,7 +187,7 @@ def _hides(symbols: Sequence[Symbol]) -> bool:
         s.kind == "function"
         and not s.flags & DECLARATION
         and not is_flagged(s)
-        and s.space == "n:c"
+        and s.space == _GLOBAL_SPACE
         for s in symbols
     )
 

@@ -25,6 +25,7 @@ _CPP = (
     rb"\w::[~\w]|\bnamespace\b[\w\s]*\{|\btemplate\s*<|\b(?:public|private|protected):"
     rb"|\n\s*(?:class\s+\w[\w\s]*[:{;]|using\s+\w|virtual\s)|\b" + _REFERENCE
 )
+#: The macros that a default build on 64-bit Linux is taken to define.
 _SET = (
     r"(?:__)?(?:linux|unix|x86_64|amd64|GNUC|GLIBC|STDC\w*|ELF|LP64|KERNEL|SSE2?)(?:__)?$"
     r"|(?!\w*(?:WIN|DEBUG|NO_|DISABLE|_MSC))(?:(?:\w+_)?HA(?:VE|S)_|CONFIG_|\w*VERSION|__has_"

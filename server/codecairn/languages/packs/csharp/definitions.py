@@ -212,7 +212,6 @@ def on_extension_declaration(w: CSharpWalker, node: Node) -> None:
 
 
 def _function_name(w: CSharpWalker, node: Node) -> _FunctionName:
-    """Where a function is named, and its name if that is not the text there."""
     name = node.child_by_field_name("name")
     if node.type == "indexer_declaration":
         return _FunctionName(child_of_type(node, "this"), INDEXER)

@@ -17,9 +17,8 @@ from codecairn.languages.packs.csharp.types import (
     tuple_of,
     type_arguments,
 )
-from codecairn.languages.walk.walker import child_of_type, operator_of, parts
-
-_TESTS = frozenset(["==", "!=", "<", ">", "<=", ">=", "&&", "||"])
+from codecairn.languages.walk.common import TEST_OPERATORS
+from codecairn.languages.walk.walker import child_of_type, first_part, operator_of, parts
 
 
 def on_generic_name(w: CSharpWalker, node: Node) -> Expr:
@@ -88,8 +87,8 @@ def on_binary_expression(w: CSharpWalker, node: Node) -> Expr:
     right = w.visit_as(node.child_by_field_name("right"), left)
     if sign not in ("??", "&&", "||") and (written := node.child_by_field_name("operator")):
         use_operator(w, left, f"operator {sign}", written, [left, right], facts.REFERS)
-    if sign in _TESTS or w.is_string(right):
-        return w.make.library("bool" if sign in _TESTS else "String")
+    if sign in TEST_OPERATORS or w.is_string(right):
+        return w.make.library("bool" if sign in TEST_OPERATORS else "String")
     if sign == "??":
         return w.make.first(left, right)
     # An overloaded operator may give another type.
@@ -125,4 +124,4 @@ def on_tuple_expression(w: CSharpWalker, node: Node) -> Expr:
 
 def value_in(node: Node) -> Node | None:
     """The one expression in a node."""
-    return next(iter(parts(node)), None) or child_of_type(node, "this")
+    return first_part(node) or child_of_type(node, "this")

@@ -5,6 +5,7 @@ import re
 from codecairn.ecosystems.systems.go import PLATFORMS
 from codecairn.languages.platforms import holds
 
+#: The build tags that hold by default.
 _SET = frozenset(["linux", "unix", "amd64", "gc", "cgo"])
 
 

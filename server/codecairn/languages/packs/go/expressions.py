@@ -7,10 +7,10 @@ from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.languages.packs.go.context import GoWalker
 from codecairn.languages.packs.go.types import read_signature, type_arguments
+from codecairn.languages.walk.common import TEST_OPERATORS
 from codecairn.languages.walk.records import Callee
 from codecairn.languages.walk.walker import parts
 
-_COMPARISONS = frozenset(["==", "!=", "<", "<=", ">", ">=", "&&", "||"])
 #: Built-in functions whose result has the type of their first argument.
 _LIKE_FIRST = frozenset(["append", "make", "new", "min", "max"])
 _NAMES = ("identifier", "type_identifier")
@@ -116,7 +116,7 @@ def on_unary_expression(w: GoWalker, node: Node) -> Expr:
 def on_binary_expression(w: GoWalker, node: Node) -> Expr:
     children = node.children
     left, right = w.visit(children[0]), w.visit(children[-1])
-    if children[1].type in _COMPARISONS:
+    if children[1].type in TEST_OPERATORS:
         return w.make.library("bool")
     if w.is_string(left) or w.is_string(right):
         return w.make.first(*(v for v in (left, right) if not w.is_string(v)))

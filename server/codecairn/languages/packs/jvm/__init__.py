@@ -7,7 +7,7 @@ from codecairn.languages.conventions import Conventions
 from codecairn.languages.pack import Pack
 from codecairn.languages.packs.jvm.java.handlers import JAVA_HANDLERS
 from codecairn.languages.packs.jvm.kotlin.handlers import KOTLIN_HANDLERS
-from codecairn.languages.packs.jvm.kotlin.source import ease
+from codecairn.languages.packs.jvm.kotlin.repairs import repaired
 from codecairn.languages.packs.jvm.rules import JvmRules
 from codecairn.languages.packs.jvm.syntax_table import JAVA, KOTLIN
 
@@ -52,6 +52,6 @@ PACKS = (
         syntax=KOTLIN,
         main_method="any",
         rules=_RULES,
-        prepare=ease,
+        prepare=repaired,
     ),
 )

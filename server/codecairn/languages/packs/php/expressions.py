@@ -57,11 +57,6 @@ def on_class_constant_access_expression(w: PhpWalker, node: Node) -> Expr:
     return owner if w.text(name) == "class" else w.member(owner, name)
 
 
-def on_subscript_expression(w: PhpWalker, node: Node) -> Expr:
-    values = w.each(parts(node))
-    return w.make.index(values[0]) if values else UNKNOWN
-
-
 def on_array_creation_expression(w: PhpWalker, node: Node) -> Expr:
     items = [w.each(parts(item)) for item in parts(node)]
     terms = w.terms

@@ -37,7 +37,7 @@ PHP_HANDLERS = HandlerTable(
         "nullsafe_member_access_expression": expressions.on_member_access_expression,
         "class_constant_access_expression": expressions.on_class_constant_access_expression,
         "scoped_property_access_expression": expressions.on_class_constant_access_expression,
-        "subscript_expression": expressions.on_subscript_expression,
+        "subscript_expression": common.on_subscript,
         "array_creation_expression": expressions.on_array_creation_expression,
         "variadic_unpacking": expressions.on_variadic_unpacking,
         "program": definitions.on_program,

@@ -16,12 +16,15 @@ from codecairn.languages.walk.records import Callee
 from codecairn.languages.walk.walker import parts
 from codecairn.languages.walk.words import HOLDS_WORDS, note_keyword, note_literals
 
+#: Calls of these may mean a type rather than a result: see `_special_form`.
 _FORMS = frozenset(["super", "cast", "TypeVar", "type"])
 _SPREADS = {"list_splat": "*", "dictionary_splat": "**"}
 _UNUSUAL_ARGUMENTS = frozenset([*_SPREADS, "keyword_argument", "comment", "line_continuation"])
 _NOTABLE_ARGUMENTS = _UNUSUAL_ARGUMENTS | HOLDS_WORDS
+#: The methods that put their argument into a container, each with the container's type.
 _FILLS = {"append": "list", "add": "set"}
 _TYPE = attrgetter("type")
+#: Shorter names and strings are read straight from the text, which is quicker than by nodes.
 LONGEST_PLAIN = 100
 _PLAIN = re.compile(rb"[A-Za-z_]\w*(?:\.\w+)*")
 _LITERALS = ("None", "True", "False")
@@ -164,9 +167,8 @@ def read_callee(w: PythonWalker, node: Node) -> Callee:
         children = node.children
         owner, name = w.visit(children[0]), w.text(children[-1])
         if name == "__class__":
-            return Callee(
-                w.make.guess(w.make.class_of(owner)), children[-1]
-            )  # it may be a subclass
+            # It is a guess, as the object may be of a subclass.
+            return Callee(w.make.guess(w.make.class_of(owner)), children[-1])
         return Callee(w.make.attr(owner, name), children[-1])
     if kind == "identifier":
         return Callee(w.scopes.lookup(w.text(node)), node)

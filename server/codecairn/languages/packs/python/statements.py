@@ -14,6 +14,7 @@ from codecairn.languages.packs.python.narrowing import narrow
 from codecairn.languages.packs.python.variables import store, unpack
 from codecairn.languages.walk.walker import child_of_type, first_part, last_part, parts
 
+#: Without `break`: what a branch assigns before one is still there after the loop.
 _EXITS = frozenset(["return_statement", "raise_statement", "continue_statement"])
 
 

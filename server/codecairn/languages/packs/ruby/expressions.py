@@ -72,11 +72,6 @@ def on_pair(w: RubyWalker, node: Node) -> Expr:
     return w.field(node, "value")
 
 
-def on_element_reference(w: RubyWalker, node: Node) -> Expr:
-    values = w.each(parts(node))
-    return w.make.index(values[0]) if values else UNKNOWN
-
-
 def on_binary(w: RubyWalker, node: Node) -> Expr:
     left = node.child_by_field_name("left")
     first, second = w.visit(left), w.field(node, "right")

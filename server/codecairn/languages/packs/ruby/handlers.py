@@ -42,7 +42,7 @@ RUBY_HANDLERS = HandlerTable(
         "array": expressions.on_array,
         "hash": expressions.on_hash,
         "pair": expressions.on_pair,
-        "element_reference": expressions.on_element_reference,
+        "element_reference": common.on_subscript,
         "binary": expressions.on_binary,
         "program": definitions.on_program,
         "class module": definitions.on_class,

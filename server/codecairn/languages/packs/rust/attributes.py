@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from codecairn.languages.vocabulary import word_set
 
+#: The options of `cfg` that are taken to hold.
 _SET = word_set(
     "unix test debug_assertions target_os=linux target_family=unix target_env=gnu panic=unwind"
     " target_arch=x86_64 target_pointer_width=64 target_endian=little"

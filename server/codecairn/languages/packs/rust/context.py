@@ -25,7 +25,9 @@ class RustWalker(Walker):
         self.breaks: list[Expr] | None = None
         #: Inside a macro's own rules, where items are patterns for definitions and not definitions.
         self.in_template = False
+        #: How many macros' arguments are around this place.
         self.macro_depth = 0
+        #: The copy of the source in which those arguments are parsed, made when first needed.
         self.patched: bytearray | None = None
         #: UNUSUAL inside an item that a default build leaves out.
         self.flags = 0

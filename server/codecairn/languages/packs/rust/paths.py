@@ -143,7 +143,6 @@ def _refer_to_type(w: RustWalker, found: Expr, name: Node) -> None:
 
 
 def _path_start(w: RustWalker, segments: list[Node]) -> _Start:
-    """What a path's first segments mean, and how many they are."""
     first = segments[0]
     kind = first.type
     if kind in ("identifier", "type_identifier"):

@@ -12,6 +12,8 @@ from codecairn.languages.walk.walker import child_of_type, parts
 
 #: Starts the scope's key for a variable, which never hides a type or a module.
 VARIABLE = "$"
+#: After `..` a part's position is not known, and no field has this one.
+_PAST_EVERY_FIELD = 1000
 _STANDARD_VARIANTS = ("Some", "Ok", "Err")
 _WRAPPERS = frozenset(
     ["ref_pattern", "mut_pattern", "reference_pattern", "or_pattern", "captured_pattern"]
@@ -91,7 +93,7 @@ def _positions(pattern: Node) -> list[tuple[str, Node]]:
         if kind == "(":
             position = 0
         elif kind == "remaining_field_pattern":
-            position = 1000
+            position = _PAST_EVERY_FIELD
         elif kind == "," and position is not None:
             position += 1
         elif child.is_named and not child.is_extra and position is not None:

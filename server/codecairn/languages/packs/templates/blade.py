@@ -11,7 +11,8 @@ from codecairn.facts.symbols import REFERS, Site
 from codecairn.facts.templates import GIVEN, TEMPLATES, VIA
 from codecairn.languages.packs.php.context import PhpWalker
 from codecairn.languages.packs.php.handlers import PHP_HANDLERS
-from codecairn.languages.packs.templates.scanning import blanked, closing
+from codecairn.languages.packs.templates.scanning import closing
+from codecairn.languages.texts import spaces
 from codecairn.languages.vocabulary import word_set
 
 _PIECE = re.compile(
@@ -58,7 +59,7 @@ HANDLERS = replace(PHP_HANDLERS, handlers={**PHP_HANDLERS.handlers, **_OWN})
 
 def code_only(source: bytes) -> bytes:
     """Each piece of code is a statement, which a semicolon in place of its opening mark begins."""
-    code, at, first = blanked(source), 0, -1
+    code, at, first = bytearray(spaces(source)), 0, -1
     while piece := _PIECE.search(source, at):
         at, part = piece.end(), piece.lastgroup
         if part is None:

@@ -9,7 +9,7 @@ from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.templates import GIVEN
 from codecairn.languages.packs.ruby.context import RubyWalker
 from codecairn.languages.packs.ruby.handlers import RUBY_HANDLERS
-from codecairn.languages.packs.templates.scanning import blanked
+from codecairn.languages.texts import spaces
 from codecairn.languages.walk.walker import Setup
 
 _TAG = re.compile(rb"<%%|<%(?:#|[=-]*(?P<code>))(?P<inside>.*?)(?:-?%>|\Z)", re.DOTALL)
@@ -36,7 +36,7 @@ HANDLERS = replace(
 
 
 def code_only(source: bytes) -> bytes:
-    code = blanked(source)
+    code = bytearray(spaces(source))
     for tag in _TAG.finditer(source):
         if tag["code"] is None:
             continue

@@ -16,7 +16,6 @@ from codecairn.languages.rules import Rules
 from codecairn.languages.walk.builder import Builder
 
 STRING = rb""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
-_BLANK = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _BRACKET = re.compile(STRING + rb"|[][(){}]", re.DOTALL)
 #: Brackets nested deeper than this are read as if they were not there.
 DEEPEST = 50
@@ -119,11 +118,6 @@ class Scanner(Builder):
     def _place(self, token: Token) -> tuple[int, int]:
         line = self.line_of(token.start)
         return line, token.start - self._starts[line - 1]
-
-
-def blanked(source: bytes) -> bytearray:
-    """Spaces in place of everything but the line ends."""
-    return bytearray(source.translate(_BLANK))
 
 
 def closing(source: bytes, opening: int) -> int:

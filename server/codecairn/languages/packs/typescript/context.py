@@ -23,6 +23,7 @@ class ScriptWalker(Walker):
         self.type_depth = 0
         #: Whether the compiler checks that an object literal here has all that is wanted of it.
         self.checks_literals = self.is_typed and b"@ts-nocheck" not in self.source
+        #: A comment such as `@ts-ignore` may turn that check off in places.
         self.has_waivers = b"@ts-" in self.source
         #: The calls that may be type guards, by their nodes.
         self.guards: dict[int, Guard] = {}

@@ -40,7 +40,6 @@ class Place:
 
 
 def define_at(w: ScriptWalker, kind: str, place: Place, body: Node | None = None) -> Symbol:
-    """Define a symbol at a place."""
     whole = place.whole
     written = next((c for c in whole.children if c.type not in ("decorator", "comment")), whole)
     header = w.opening(written.start_byte, body.start_byte if body else whole.end_byte)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from codecairn.languages.walk.walker import last_part, parts
+from codecairn.languages.walk.walker import first_part, last_part, parts
 
 #: The member that an object, a class or a module stands for when it is called.
 CALLED = "()"
@@ -56,7 +56,7 @@ def bound_names(pattern: Node | None) -> Iterator[Node]:
 
 
 def first_argument(call: Node) -> Node | None:
-    return next(iter(parts(call.child_by_field_name("arguments"))), None)
+    return first_part(call.child_by_field_name("arguments"))
 
 
 def last_name(node: Node) -> Node:

@@ -71,6 +71,7 @@ def on_method_invocation(w: Walker, node: Node) -> Expr:
         callee = w.make.attr(w.visit_as(owner, target), word)
     else:
         callee = w.make.attr(_read_receiver(w, node, owner), word)
+    # `typing` gives lambdas their types. It is the callee itself, except for `_TARGET_TYPED`.
     witnesses = parts(node.child_by_field_name("type_arguments"))
     typing = callee = w.make.applied(callee, w.each(witnesses))
     if target and _is_target_typed(w, node) and not (owner and owner.type == node.type):

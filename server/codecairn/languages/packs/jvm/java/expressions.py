@@ -6,9 +6,9 @@ from codecairn.facts import expressions as op
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.languages.packs.jvm.java.types import array_of, standard_type
 from codecairn.languages.packs.jvm.rules import PRIMITIVES
+from codecairn.languages.walk.common import TEST_OPERATORS
 from codecairn.languages.walk.walker import Walker, operator_of, parts
 
-_TESTS = frozenset(["==", "!=", "<", ">", "<=", ">=", "&&", "||"])
 _BY_WIDTH = ("double", "float", "long")
 
 
@@ -20,10 +20,6 @@ def on_decimal_integer_literal(w: Walker, node: Node) -> Expr:
     return w.make.library("long" if w.source[node.end_byte - 1] in b"lL" else "int")
 
 
-def on_decimal_floating_point_literal(w: Walker, node: Node) -> Expr:
-    return w.make.library("float" if w.source[node.end_byte - 1] in b"fF" else "double")
-
-
 def on_class_literal(w: Walker, node: Node) -> Expr:
     return standard_type(w, "Class", w.last(node))
 
@@ -31,7 +27,7 @@ def on_class_literal(w: Walker, node: Node) -> Expr:
 def on_binary_expression(w: Walker, node: Node) -> Expr:
     left, right = w.field(node, "left"), w.field(node, "right")
     sign = operator_of(node)
-    if sign in _TESTS:
+    if sign in TEST_OPERATORS:
         return w.make.library("boolean")
     terms = [w.terms[left], w.terms[right]]
     if sign == "+" and any(w.is_string(v) or w.is_library(v, "String") for v in (left, right)):

@@ -1,6 +1,6 @@
 """Which function reads each type of node in Java."""
 
-from codecairn.languages.packs.classes import choice_steps
+from codecairn.languages.packs.classes import choice_steps, on_floating_point
 from codecairn.languages.packs.jvm.java import calls, definitions, expressions, statements, types
 from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk import common
@@ -39,7 +39,7 @@ JAVA_HANDLERS = HandlerTable(
         "string_literal": expressions.on_string_literal,
         "decimal_integer_literal hex_integer_literal": expressions.on_decimal_integer_literal,
         "octal_integer_literal binary_integer_literal": expressions.on_decimal_integer_literal,
-        "decimal_floating_point_literal": expressions.on_decimal_floating_point_literal,
+        "decimal_floating_point_literal": on_floating_point,
         "class_literal": expressions.on_class_literal,
         "binary_expression": expressions.on_binary_expression,
         "cast_expression": expressions.on_cast_expression,

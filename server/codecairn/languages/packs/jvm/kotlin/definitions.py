@@ -180,7 +180,6 @@ def _primary_constructor(w: KotlinWalker, owner: Symbol, node: Node, name: Node)
 def _read_parameter(
     w: KotlinWalker, node: Node, modifiers: Node | None, default: Node | None
 ) -> _Declared:
-    """A parameter, and the value that its name has."""
     name, declared = child_of_type(node, "simple_identifier"), written_type(w, node)
     w.visit_as(default, declared)
     before = w.opening(modifiers.start_byte, name.start_byte) if modifiers and name else ""

@@ -16,10 +16,6 @@ _UNARY_OPERATORS = {"+": "unaryPlus", "-": "unaryMinus", "!": "not", "++": "inc"
 DECLARATIONS = ("variable_declaration", "multi_variable_declaration")
 
 
-def on_real_literal(w: KotlinWalker, node: Node) -> Expr:
-    return w.make.library("float" if w.source[node.end_byte - 1] in b"fF" else "double")
-
-
 def on_string_literal(w: KotlinWalker, node: Node) -> Expr:
     w.children(node)
     return w.make.string(w.text(node).strip('"'))

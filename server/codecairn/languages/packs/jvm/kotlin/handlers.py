@@ -1,5 +1,6 @@
 """Which function reads each type of node in Kotlin."""
 
+from codecairn.languages.packs.classes import on_floating_point
 from codecairn.languages.packs.jvm.kotlin import calls, conditions, definitions, expressions, types
 from codecairn.languages.packs.jvm.kotlin.context import KotlinWalker
 from codecairn.languages.vocabulary import word_set
@@ -43,7 +44,7 @@ KOTLIN_HANDLERS = HandlerTable(
         "callable_reference": calls.on_callable_reference,
         "infix_expression": calls.on_infix_expression,
         "lambda_literal": calls.on_lambda_literal,
-        "real_literal": expressions.on_real_literal,
+        "real_literal": on_floating_point,
         "string_literal": expressions.on_string_literal,
         "as_expression": expressions.on_as_expression,
         "additive_expression multiplicative_expression": expressions.on_additive_expression,

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import accumulate
 from typing import NamedTuple
 
 from tree_sitter import Node, Tree
@@ -12,6 +11,7 @@ from tree_sitter import Node, Tree
 from codecairn.facts import expressions as op
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.symbols import REFERS, Site
+from codecairn.facts.syntax import line_starts
 from codecairn.languages.packs.typescript.context import ScriptWalker
 from codecairn.languages.parsing import parse
 from codecairn.languages.walk.scopes import Scopes
@@ -68,7 +68,7 @@ class ComponentWalker(ScriptWalker):
         self.has_stores = False
         #: By position, what reads each element that stands as a value in the markup's code.
         self.elements: dict[tuple[int, int], Callable[[], None]] = {}
-        self._starts = [0, *accumulate(len(line) + 1 for line in self.written.split(b"\n"))]
+        self._starts = line_starts(self.written)
         # Notes about nodes are kept by their addresses, so no tree may be freed.
         self._trees: list[Tree] = []
 

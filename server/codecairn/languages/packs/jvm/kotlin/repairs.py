@@ -13,7 +13,7 @@ _DELEGATED_BASE = re.compile(
 )
 
 
-def ease(source: bytes) -> bytes:
+def repaired(source: bytes) -> bytes:
     text = bytearray(_LAST_CASE_COMMA.sub(b" ", source.replace(b"..<", b".. ")))
     if b" by " in source:
         for found in _DELEGATE_BELOW.finditer(source):
