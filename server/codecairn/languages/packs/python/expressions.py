@@ -73,7 +73,8 @@ def on_dictionary(w: PythonWalker, node: Node) -> Expr:
         *keys, value = parts(child) or [child]
         if keys and not _is_text(w, keys[0]):
             w.each(keys)
-        values.append(_read_element(w, value))
+        held = _read_element(w, value)
+        values.append(w.make.index(held) if child.type == "dictionary_splat" else held)
     return w.make.library("dict", UNKNOWN, w.make.union(values))
 
 

@@ -24,8 +24,8 @@ from codecairn.languages.walk.walker import Walker, parts
 #: Factories of comparators and collectors, whose item type comes only from where they stand.
 _TARGET_TYPED = re.compile(
     rb"(?:[\w.]*(?:Comparator|Collectors)\s*\.\s*)?(?:comparing|summing|averaging|groupingBy"
-    rb"|partitioningBy|mapping|m..By|to(?:Unmodifiable|Concurrent)?(?:List|Set|Map|Collection))"
-    rb"\w*\("
+    rb"|partitioningBy|mapping|minBy|maxBy"
+    rb"|to(?:Unmodifiable|Concurrent)?(?:List|Set|Map|Collection))\w*\("
 )
 
 
