@@ -52,6 +52,17 @@ def beside_a_long_question(index, meanwhile):
         return urgent, seen, answer.result(PATIENCE)
 
 
+def test_the_background_work_outlives_the_cancelled_call_that_started_it(root):
+    write_files(root, {"a.py": "def old(): ...\n"})
+    abandoned, asked, call = threading.Event(), threading.Event(), copy_context()
+    abandoned.set()
+    call.run(cancellation.set, abandoned)
+    with opened(root) as index:
+        index.ask_when_quiet(lambda view: asked.set())
+        call.run(index.start)
+        assert asked.wait(PATIENCE)
+
+
 def test_an_urgent_question_is_answered_while_a_long_one_is_paused(index):
     assert beside_a_long_question(index, lambda: hover(index)) == ({"old"}, [{"old"}], {"old"})
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from contextvars import copy_context
 
+from codecairn.base.cancellation import cancellation
 from codecairn.base.errors import CodecairnError, IndexBuilding
 from codecairn.base.status import IndexState
 from codecairn.facts.files import File, Packed, forget_unpacked
@@ -160,6 +161,8 @@ class Upkeep:
         self._tree.wake()
 
     def _run(self) -> None:
+        # The thread has the context of the call that started it, but must outlive that call.
+        cancellation.set(None)
         changed_at = 0.0
         while not self.is_closed:
             try:
