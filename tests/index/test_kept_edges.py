@@ -98,6 +98,44 @@ def test_a_rule_that_reads_a_signature_follows_its_text(root):
                 assert bool(view.graph.incoming(field)) == is_linked
 
 
+def test_a_change_to_a_cycle_of_locals_reaches_whoever_reads_any_of_them(root):
+    library = """class A { go() {} }
+class B { go() {} }
+export function make() {
+  function first() { return a }
+  function second() { return b }
+  let a = b || new A();
+  let b = a;
+  return {first, second}
+}
+"""
+    use = 'import {make} from "./lib";\nmake().second().go()\n'
+    write_files(root, {"lib.js": library, "use.js": use})
+    with opened(root) as index:
+        assert ("use.js", "A.go") in calls(index)
+        write_files(root, {"lib.js": library.replace("new A", "new B")})
+        assert ("use.js", "B.go") in calls(index)
+
+
+def test_a_column_follows_the_order_in_which_a_migration_adds_and_drops_it(root):
+    path, add, drop = "database/migrations/1.php", "string('title')", "dropColumn('title')"
+    migration = """<?php
+return new class extends Migration { function up() {
+    Schema::table('posts', function (Blueprint $table) { $table->%s; $table->%s; });
+} };
+"""
+    model = """<?php
+use Illuminate\\Database\\Eloquent\\Model;
+class Post extends Model { function heading() { return $this->title; } }
+"""
+    write_files(root, {"Post.php": model})
+    with opened(root) as index:
+        for order, is_linked in (((drop, add), True), ((add, drop), False), ((drop, add), True)):
+            write_files(root, {path: migration % order})
+            with index.fresh() as view:
+                assert any(map(view.graph.incoming, view.graph.named("title"))) == is_linked
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_moving_and_dropping_lines_in_any_case(root, seed):
     rng = random.Random(seed)

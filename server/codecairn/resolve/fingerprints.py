@@ -5,6 +5,7 @@ They come from `hash`, so they mean nothing to another process.
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import islice
 
 from msgspec.structs import astuple
 
@@ -31,9 +32,14 @@ class Fingerprints:
         self._all = dict(self.plain) if waiting else self.plain
 
     def of(self, expr: Expr) -> int:
-        if expr in self._all:
-            return self._all[expr]
-        return digest_of(expr, self._terms, self._symbols, self._all)
+        known = self._all
+        if expr not in known:
+            count = len(known)
+            whole = digest_of(expr, self._terms, self._symbols, known)
+            # A term inside a cycle was numbered without the rest of the cycle, which it rests on.
+            for inner in list(islice(reversed(known), len(known) - count)):
+                known[inner] = hash((known[inner], whole))
+        return known[expr]
 
     def _pass(self, terms: list[tuple[Expr, Term]]) -> list[tuple[Expr, Term]]:
         """Returns the terms with an operand that has no number yet."""

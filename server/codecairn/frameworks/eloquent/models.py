@@ -132,6 +132,8 @@ class Eloquent(RecordConvention):
         spaces = (key_space(COLUMNS.name), key_space(DROPPED.name))
         columns = (column for space in spaces for column in self.lookup.members(space, name))
         own = [column for column in columns if self.lookup.parent(column).name == table]
+        if len({column.space for column in own}) > 1:
+            self.lookup.members(key_space(), name)  # only this list changes when two swap places
         last = max(own, key=lambda s: (s.file.rpartition("/")[2], s.line, s.column), default=None)
         return Named((last,), Instance(model)) if last and last.kind != REMOVAL else None
 
