@@ -37,9 +37,13 @@ class Supposition:
         tables.changed = None
         return paths.union(self._graph.readers.of(changed) if changed else ())
 
+    def present(self, path: str) -> File | None:
+        """The version that the graph really has."""
+        return self._present.get(path, self.files[path])
+
     def has_read(self, path: str, keys: set[int]) -> bool:
         """Whether a file's present edges rest on any of these keys."""
-        file = self._present.get(path, self.files[path])
+        file = self.present(path)
         return file is None or not keys.isdisjoint(unpack_keys(file.reads))
 
     def edges_of(self, path: str, sites: Sequence[int] | None = None) -> list[Edge]:

@@ -49,6 +49,42 @@ def test_a_lost_name_is_followed_through_its_aliases(diff, files, broken):
     assert places(result["broken"]) == broken
 
 
+def test_a_lost_import_is_followed_through_its_aliases(diff):
+    files = {"lib.py": "def rate(): ...\n", "a.py": "from shop import rate as vat\nvat()\n"}
+    result = diff(files | {"shop.py": "from lib import rate\n"}, {"shop.py": "\n"})
+    assert places(result["broken"]) == [("a.py", 1), ("a.py", 2)]
+
+
+def test_a_lost_name_is_found_behind_a_forward_reference(diff):
+    main = "module Main where\nimport qualified Tea as T\none x = T.fill x\n"
+    files = {"Tea.hs": "module Tea where\nfill x = x\n", "Main.hs": main}
+    result = diff(files, {"Main.hs": main.replace("import qualified Tea as T", "")})
+    assert places(result["broken"]) == [("Main.hs", 3)]
+
+
+_FILTER = """<?php
+class Blog {
+    function getFilters() { return [new TwigFilter('md', [$this, 'toHtml'])]; }
+    function toHtml($text) {}
+}
+"""
+_GLOBAL = 'def toHtml(): ...\napp.jinja_env.globals["md"] = toHtml\n'
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "template", "use"),
+    [
+        ("Blog.php", _FILTER, "templates/a.html.twig", "{{ title|md }}\n"),
+        ("app.py", _GLOBAL, "templates/a.html", "{{ md() }}\n"),
+    ],
+)
+def test_a_lost_name_is_followed_through_the_key_that_it_is_registered_under(
+    diff, path, code, template, use
+):
+    result = diff({path: code, template: use}, {path: code.replace(" toHtml(", " render(")})
+    assert (template, 1) in places(result["broken"])
+
+
 def test_a_lost_base_breaks_the_call_of_its_constructor(diff):
     heir = 'import { Base } from "./base";\nclass A extends Base {\n constructor() { super() }\n}'
     files = {"base.ts": "export class Base {}\n", "a.ts": heir}

@@ -45,7 +45,7 @@ def old_links(index: Index, graph: Graph, olds: Iterable[File]) -> list[OldLink]
     lost = {old: gone for old, gone in lost.items() if any(not s.flags & ASSIGNED for s in gone)}
     if not lost:
         return []
-    present = {old.path: graph.files.get(old.path) for old in lost}
+    put_back = {old.path for old in lost}
     spelt = [old for old in lost if are_spelt(old, lost[old])]
     found: dict[str, list[Edge]] = {}
     with index.supposition() as before:
@@ -56,12 +56,12 @@ def old_links(index: Index, graph: Graph, olds: Iterable[File]) -> list[OldLink]
             found[path] = before.edges_of(path)
         sought = Sought()
         for old in spelt:
-            sought.add(old, present[old.path], lost[old])
+            sought.add(old, before.present(old.path), lost[old])
         found |= _spelt_edges(before, sorted(partly), sought)
         links = [
-            _link(before, before.files[path], edge, is_put_back=path in present)
+            _link(before, before.files[path], edge, is_put_back=path in put_back)
             for path in sorted(found)
-            if found[path] and (now := present.get(path, before.files[path]))
+            if found[path] and (now := before.present(path))
             for edge in _not_in(now, found[path])
         ]
     return list({_sameness(link): link for link in links}.values())
@@ -95,7 +95,8 @@ def _spelt_edges(before: Supposition, paths: list[str], sought: Sought) -> dict[
             owners = ((n, file.symbols[file.body.sites[n].owner]) for n in sites - done[path])
             if sites := {number for number, owner in owners if owner.id not in gone}:
                 edges = before.edges_of(path, sorted(sites))
-                if any(edge.target in gone for edge in edges):
+                # A lost import leaves its target in place, and only the edge is gone.
+                if edges and ((now := before.present(path)) is None or _not_in(now, edges)):
                     aliases.add(file, own.aliases_in(file))
                 found[path] += edges
                 done[path] |= sites

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from codecairn.base.words import split_words
 from codecairn.facts import expressions as op
 from codecairn.facts.files import File
-from codecairn.facts.symbols import VALUE_KINDS, Symbol
+from codecairn.facts.symbols import KEYED, VALUE_KINDS, Symbol
 from codecairn.frameworks import conventions_for
 from codecairn.resolve.spaces import rules_of
 
@@ -69,10 +69,10 @@ class Spellings:
         }
 
     def aliases_in(self, file: File) -> Iterator[Symbol]:
-        """The imports and variables that give one of the names another."""
+        """The imports, variables and keys that give one of the names another."""
         named, _ = self._terms_in(file)
         for symbol, detail in zip(file.symbols, file.body.details, strict=True):
-            if symbol.kind in ("import", "type"):
+            if symbol.kind in ("import", "type") or symbol.flags & KEYED:
                 is_alias = detail.type in named or detail.value in named
             else:
                 is_alias = symbol.kind in VALUE_KINDS and detail.value in named
@@ -87,6 +87,14 @@ class Spellings:
         """Those that name one, or a member of one; and the calls of these."""
         named: set[op.Expr] = set()
         calls: set[op.Expr] = set()
+        while True:
+            forward = self._gather(file, named, calls)
+            if named.isdisjoint(forward):
+                return named, calls
+
+    def _gather(self, file: File, named: set[op.Expr], calls: set[op.Expr]) -> list[op.Expr]:
+        """Adds to both sets. Returns the targets of the forward references that it left out."""
+        forward = []
         for expr, term in enumerate(file.body.terms):
             if type(term) is op.Attr:
                 if (self._may_qualify and term.owner in named) or self.has(term.name):
@@ -94,12 +102,15 @@ class Spellings:
             elif type(term) is op.Call or type(term) is op.New:
                 if term.callee in named:
                     calls.add(expr)
-            elif type(term) is op.Name:
+            elif type(term) is op.Name or type(term) is op.Key:
                 if self.has(term.name):
                     named.add(expr)
-            elif type(term) in _MAY_NAME and self._names(file, term, named):
-                named.add(expr)
-        return named, calls
+            elif type(term) in _MAY_NAME:
+                if self._names(file, term, named):
+                    named.add(expr)
+                elif type(term) is op.Same:
+                    forward.append(term.value)
+        return forward
 
     def _names(self, file: File, term: op.Term, named: set[op.Expr]) -> bool:
         match term:
