@@ -132,6 +132,15 @@ def test_the_search_for_tests_stops_early_and_says_so(diff, monkeypatch):
     assert whole["test_files"][:12] == first["test_files"]
 
 
+def test_the_search_does_not_cross_a_large_project_unasked(diff, monkeypatch):
+    monkeypatch.setattr(tests, "_WIDEST", 2)
+    files = {f"m{n + 1}.py": f"import m{n}\ndef run():\n    m{n}.run()\n" for n in range(3)}
+    files |= {"m0.py": "def run(): return 1\n", "test_a.py": "import m3\ndef test_it(): m3.run()\n"}
+    first = diff(files, {"m0.py": "def run(): return 2\n"})
+    assert first["has_more_tests"] and not first["tests"] and not first.get("untested")
+    assert list(diff(section="test_files")["test_files"]) == ["test_a.py"]
+
+
 def test_a_much_tested_change_leaves_room_for_the_tests_of_another(diff, monkeypatch):
     monkeypatch.setattr(tests, "_ENOUGH_FILES", 12)
     library = "def common(): return 1\ndef rare(): return 1\n"

@@ -60,7 +60,7 @@ class Selection(NamedTuple):
     complete: bool
     #: Some tests, or ways that may lead to tests, were left out as too unlikely.
     is_narrowed: bool = False
-    #: The walk stopped because it had enough test files. Those that it left are further away.
+    #: The walk stopped at enough test files, or had gone wide enough. What it left is further away.
     has_enough: bool = False
 
 
@@ -71,13 +71,19 @@ def tests_for(
     *,
     near_only: bool = False,
     enough: int = sys.maxsize,
+    widest: int = sys.maxsize,
 ) -> Selection:
-    """The likeliest first. It visits at most `limit` definitions, and stops at `enough` files."""
+    """The likeliest first. It visits at most `limit` definitions.
+
+    It stops at `enough` test files, or once it has left the changed files for `widest` others.
+    """
     ways, origins = Ways(graph, weighed=not near_only), list(dict.fromkeys(changed))
     # Equally good ways from different changes take turns, so that none crowds out the others.
     turns = {origin: count(at, len(origins)) for at, origin in enumerate(origins)}
     queue: list[_Step] = [(0.0, 0, next(turns[s]), Test(s, 0, s, s), None) for s in origins]
     seen: set[int] = set()
+    visited = {origin.file for origin in origins}
+    widest += len(visited)
     by_file: dict[str, list[Test]] = {}
     while queue and len(seen) < limit:
         checkpoint()
@@ -92,6 +98,9 @@ def tests_for(
             heappush(queue, (step.doubt, depth, turn, step, None))
             continue
         seen.add(symbol.id)
+        visited.add(symbol.file)
+        if len(visited) > widest:
+            return Selection(_chosen(by_file), complete=False, has_enough=True)
         if ways.cases.is_test(symbol):
             (tests := by_file.setdefault(symbol.file, [])).append(step)
             if len(tests) == 1 and len(by_file) >= enough and (enough == 1 or _is_shared(by_file)):

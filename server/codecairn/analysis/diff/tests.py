@@ -11,6 +11,8 @@ from codecairn.index.graph import Graph
 _MOST_VISITED = 20_000
 #: With this many test files the whole suite is due, so the rest are sought only on request.
 _ENOUGH_FILES = 50
+#: The same once it has visited this many files, as in a large project that has few tests.
+_WIDEST = 300
 
 
 class Listed(NamedTuple):
@@ -25,7 +27,9 @@ class DiffTests:
     def __init__(self, graph: Graph, seeds: Sequence[Symbol]) -> None:
         self._seeds = seeds
         self._all: Listed | None = None
-        self.selection = tests_for(graph, seeds, _MOST_VISITED, enough=_ENOUGH_FILES)
+        self.selection = tests_for(
+            graph, seeds, _MOST_VISITED, enough=_ENOUGH_FILES, widest=_WIDEST
+        )
         self.nearest = _listed(self.selection)
 
     def all(self, graph: Graph) -> Listed:
@@ -49,8 +53,8 @@ def _listed(selection: Selection) -> Listed:
         notes.append("Tests that reach the change only by unlikely ways are left out.")
     if selection.has_enough:
         notes.append(
-            f"The search for tests stopped at the nearest {len(files)} files, so its totals are "
-            "lower bounds. The sections `tests` and `test_files` search to the end."
+            "The search for tests stopped at the nearest code, so its totals are lower bounds. "
+            "The sections `tests` and `test_files` search to the end."
         )
     elif not selection.complete:
         notes.append(f"The search for tests stopped after {_MOST_VISITED:,} definitions.")
