@@ -58,8 +58,8 @@ _GLIMPSE = {
     "routes": 5,
     "related": 5,
 }
-#: Mentions shown when none of them is likely to mean the definition.
 _BASES = 3
+#: Mentions shown when none of them is likely to mean the definition.
 _FEW_MENTIONS = 3
 _USES = {CALLS: "", REFERS: "reference", IMPORTS: "import"}
 

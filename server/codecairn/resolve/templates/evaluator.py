@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 CONTEXT = via_named("context")
 
-#: Only this many of the places that render a template are asked what they give it.
+#: How many templates a macro is sought in, each extending the next.
 _LONGEST_LINEAGE = 10
 
 #: The file that renders a template, and what it gives.
