@@ -148,6 +148,7 @@ class Table:
         self._end_batch()
         tables = self.graph.tables
         # While no file has edges, as in a first index, there is nobody to tell of a change.
+        # An earlier version has edges too.
         if tables.changed is None and len(self.stale) < len(tables.files) + len(self._earlier):
             tables.changed = set()
 

@@ -140,7 +140,7 @@ class Texts:
         self._numbers |= {path: number for number, path in numbered.items()}
         self._unlisted.difference_update(paths)
         if not self._unlisted:
-            self._unlisted.clear()
+            self._unlisted.clear()  # as in `all`, so that it is quick to go through
 
     def _forget_words(self) -> None:
         self._words = WordIndex()

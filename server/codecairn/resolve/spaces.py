@@ -17,7 +17,7 @@ from codecairn.facts.symbols import (
     is_type,
 )
 from codecairn.facts.templates import files_space, slot_of
-from codecairn.languages.registry import pack_for, packs
+from codecairn.languages.registry import pack_for
 from codecairn.languages.rules import Rules
 
 # Names that no source can spell.
@@ -108,7 +108,7 @@ def slots(file: File, part: range | None = None) -> Iterator[tuple[Symbol, str, 
     rules = rules_of(file)
     start, stop = (0, None) if part is None else (part.start, part.stop)
     members, types = members_space(rules.family), types_space(rules.family)
-    if (own := packs()[file.language]).is_template and start == 0 != stop:
+    if (own := pack_for(file.language)).is_template and start == 0 != stop:
         yield file.symbols[0], files_space(rules.family * (own.level < 4)), slot_of(file.path)
     for symbol in file.symbols[max(start, 1) : stop]:
         if _is_namespace(symbol):

@@ -7,7 +7,7 @@ from codecairn.analysis.impact.dispatch import ancestors
 from codecairn.analysis.roles import in_tests
 from codecairn.ecosystems.registry import style_of_tests
 from codecairn.ecosystems.testing import TestStyle
-from codecairn.facts.symbols import CALLABLE_KINDS, HIDDEN, INHERITS, LOCAL, Symbol, is_type
+from codecairn.facts.symbols import CALLABLE_KINDS, INHERITS, LOCAL, Symbol, is_type
 from codecairn.index.graph import Graph
 
 
@@ -65,8 +65,7 @@ class Cases:
 
     def _holds_cases(self, owner: Symbol) -> bool:
         if owner not in self._holders:
-            inside = self._graph.files[owner.file].symbols[owner.index + 1 :]
-            members = (s for s in inside if s.parent == owner.index and not s.flags & HIDDEN)
+            members = self._graph.children(owner)
             self._holders[owner] = in_tests(self._graph, owner) and any(map(self.is_case, members))
         return self._holders[owner]
 

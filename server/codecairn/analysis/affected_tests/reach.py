@@ -131,7 +131,7 @@ def _is_shared(by_file: dict[str, list[Test]]) -> bool:
 def _chosen(by_file: dict[str, list[Test]]) -> list[Test]:
     doubts = {path: _doubt(tests) for path, tests in by_file.items()}
     ranked = sorted(doubts, key=doubts.__getitem__)
-    if ranked and sum(doubt <= _LIKELY for doubt in doubts.values()) <= _MANY:
+    if ranked and not _is_shared(by_file):
         most = max(_LIKELY, doubts[ranked[0]] + _AS_GOOD)
         ranked = [path for path in ranked if doubts[path] <= most]
     return [test for path in ranked for test in by_file[path]]

@@ -45,7 +45,7 @@ class Requests:
     def to_line(self, around: Symbol, line: int) -> Iterator[Asker]:
         """The same for a line of a handler that is written in place."""
         for handler in self._clients.handlers_within(around):
-            if handler.start_line <= line <= handler.end_line:
+            if handler.spans(line):
                 yield from self._asking(self._clients.handled_by(handler))
 
     def _asking(self, routes: Iterable[EntryPoint]) -> Iterator[Asker]:

@@ -330,7 +330,7 @@ def _owner(file: File, line: int) -> Symbol:
     owner = file.enclosing(line)
     while owner.kind in VALUE_KINDS and owner.parent > 0:
         parent = file.symbols[owner.parent]
-        if is_type(parent) or not parent.start_line <= line <= parent.end_line:
+        if is_type(parent) or not parent.spans(line):
             break
         owner = parent
     return owner

@@ -49,7 +49,7 @@ def syntax_for(graph: Graph, file: File, wanted: Collection[Symbol]) -> Syntax:
 def _is_within(file: File, symbol: Symbol, others: Collection[Symbol]) -> bool:
     while symbol.parent > 0:
         outer = file.symbols[symbol.parent]
-        if outer in others and outer.start_line <= symbol.line <= outer.end_line:
+        if outer in others and outer.spans(symbol.line):
             return True
         symbol = outer
     return False

@@ -26,7 +26,7 @@ def callees_of(graph: Graph, symbol: Symbol) -> Callees:
     own = {s.id for s in inside}
     edges = [e for e in calls_from(graph, inside) if e.target not in own or e.target == symbol.id]
     if is_inline:
-        edges = [e for e in edges if symbol.start_line <= e.line <= symbol.end_line]
+        edges = [e for e in edges if symbol.spans(e.line)]
     made = {(e.source, e.site) for e in edges if is_type(graph.symbol(e.target))}
     shown = [e for e in edges if (e.source, e.site) not in made or is_type(graph.symbol(e.target))]
     requests = clients_in(graph).on_lines(symbol.file, symbol.start_line, symbol.end_line)
@@ -80,4 +80,4 @@ def _count_unresolved(graph: Graph, symbol: Symbol) -> int:
         return 0
     sites = file.body.sites
     numbers = (number for group in file.resolution.unresolved.values() for number in group)
-    return sum(symbol.start_line <= sites[number].line <= symbol.end_line for number in numbers)
+    return sum(symbol.spans(sites[number].line) for number in numbers)

@@ -235,7 +235,7 @@ def entries_of(graph: Graph, symbol: Symbol) -> list[EntryPoint]:
         entry
         for entry in entry_points(graph)
         if entry.handler and entry.handler.id in own and entry.kind != "main"
-        if entry.handler.start_line <= symbol.line <= entry.handler.end_line
+        if entry.handler.spans(symbol.line)
     ]
 
 
