@@ -79,7 +79,7 @@ export interface SymbolAt {
   enclosing: Definition | null;
 }
 
-interface Definition {
+export interface Definition {
   name: string;
   file: string;
   line: number;

@@ -302,6 +302,11 @@ def the_impact_tree_follows_edits(window: Window, root: Path) -> None:
     window.page.keyboard.type("def typed(): rate()\n")
     expect(window.row("typed")).to_be_visible()
     expect(window.row("bill")).to_contain_text("cart.py:21")
+    window.open("cart.py", 17, 16)
+    window.page.keyboard.type("d")
+    expect(window.row("price")).to_be_hidden()
+    window.page.keyboard.press("Backspace")
+    expect(window.row("bill")).to_contain_text("cart.py:21")  # its parent comes back open
     write_files(root, {"other.py": "from cart import rate\ndef written(): rate()\n"})
     expect(window.row("written")).to_be_visible()
     window.screenshot("impact")
@@ -330,7 +335,7 @@ def hover(window: Window):
 
 
 def test_an_untrusted_workspace_of_two_folders(shop, home, installed):
-    other = make_repository(home / "depot", {"stock.py": "def reserve(): ...\n\nreserve()\n"})
+    other = make_repository(home / "depot", {"stock.py": CART})
     planted = write_files(shop, {"run.sh": f"#!/bin/sh\ntouch {home}/ran\n"}) / "run.sh"
     planted.chmod(0o755)
     workspace = home / "both.code-workspace"
@@ -340,12 +345,14 @@ def test_an_untrusted_workspace_of_two_folders(shop, home, installed):
     with vscode(workspace, trusted=False) as window:
         expect(window.page.locator(".statusbar")).to_contain_text("Restricted Mode")
         expect(window.status).to_contain_text("codecairn: 6 files")
-        window.open("stock.py", 1, 6)
+        window.open("stock.py", 8, 9)
         window.command("codecairn: Add Memo Here")
-        window.answer("Memo on reserve", "Holds stock for an hour")
+        window.answer("Memo on Cart.total", "Holds stock for an hour")
+        write_files(other, {"stock.py": "# The getter moves to the setter's lines.\n" * 4 + CART})
         window.pick("decision")
         expect(window.lens("1 memo")).to_be_visible()
-        assert "Holds stock" in run_cli("recall", "stock", cwd=other).stdout
+        (memo,) = json.loads(run_cli("recall", "stock", "--json", cwd=other).stdout)["memos"]
+        assert memo["line"] == 11
         assert "Holds stock" not in run_cli("recall", "stock", cwd=shop).stdout
 
         window.command("codecairn: Restart")

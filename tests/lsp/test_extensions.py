@@ -36,6 +36,16 @@ def test_a_setter_takes_a_memo_and_is_found_again_after_it_moves(root):
         assert moved["symbol"]["symbolName"] == "a.py:9"
 
 
+def test_a_symbols_name_means_it_alone_and_outlives_a_new_line(root):
+    code = "class Till { open() {} }\nnew Till().open();\n"
+    with lsp_client(write_files(root, {"a.js": code})) as editor:
+        editor.open("a.js")
+        found = editor.request("codecairn/symbolAt", **editor.at("a.js", "{ op|en"))["symbol"]
+        editor.type("a.js", f"\n{code}")
+        impact = tool(editor, "code_impact", symbol_name=found["symbolName"])
+        assert (impact["symbol"]["name"], impact["total_callers"]) == ("Till.open", 1)
+
+
 def test_a_long_memo_is_read_whole_and_the_timeline_writes_no_file(root):
     content = "a line 中\n" * 1200 + "the end"
     with lsp_client(write_files(root, {"a.py": CART})) as editor:

@@ -8,7 +8,7 @@ import type { ImpactView } from "../views/impact";
 import { memoNode } from "../views/memos";
 import { group, noteNodes } from "../views/rows";
 import type { Node } from "../views/tree";
-import { subjectOf } from "./impact";
+import { subjectOf } from "./subjects";
 
 interface Commit {
   commit: string;
@@ -30,11 +30,7 @@ export async function showHistory(server: Server, view: ImpactView): Promise<voi
   const subject = await subjectOf(server);
   if (!subject) return;
   const { root } = subject;
-  const ask = async (offset: number) =>
-    server.tool<History>(root, "code_history", {
-      symbol_name: await subject.currentName(),
-      offset,
-    });
+  const ask = (offset: number) => subject.ask<History>("code_history", { offset });
 
   function commits({ commits: rows, next_offset: next }: History): Node[] {
     const older = { label: "Older commits", children: async () => commits(await ask(next ?? 0)) };

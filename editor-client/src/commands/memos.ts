@@ -6,8 +6,8 @@ import { currentRoot, goTo } from "../places";
 import type { Fact, Memo } from "../protocol";
 import type { Server } from "../server/server";
 import { aboutMemo, memosOf, wordsOf } from "../views/memos";
-import { symbolAtCursor } from "./impact";
 import { reviseMemo } from "./revising";
+import { findAgain, symbolAtCursor } from "./subjects";
 
 const CATEGORIES = ["decision", "pitfall", "change", "refactor", "development", "other"];
 
@@ -27,7 +27,9 @@ export async function addMemo(server: Server): Promise<void> {
   const category = await vscode.window.showQuickPick(CATEGORIES, options);
   if (!category) return;
   // The line tells apart definitions of one name, such as a getter and a setter, or overloads.
-  const path = here.enclosing?.symbolName ?? here.path;
+  // It may have moved while the memo was being written.
+  const now = here.enclosing && (await findAgain(server, here.root, here.enclosing));
+  const path = now ? `${here.path}:${now.line}` : here.path;
   const items = [{ category, entity, path, content }];
   const { notes } = await server.tool(here.root, "memo", { items, lang: "en" });
   notes?.forEach(inform);

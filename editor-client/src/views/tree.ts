@@ -24,15 +24,20 @@ export class Tree implements vscode.TreeDataProvider<Node> {
   readonly view: vscode.TreeView<Node>;
   private nodes: Node[] = [];
   private readonly ids = new WeakMap<Node, string>();
+  /** By id. VS Code itself forgets this of a node that one update lacks, as happens in mid-edit. */
+  private readonly isOpen = new Map<string | undefined, boolean>();
   private showings = 0;
 
   constructor(private readonly id: string) {
     this.view = vscode.window.createTreeView(id, { treeDataProvider: this });
+    this.view.onDidExpandElement(({ element }) => this.isOpen.set(this.ids.get(element), true));
+    this.view.onDidCollapseElement(({ element }) => this.isOpen.set(this.ids.get(element), false));
   }
 
   /** Something new: every node is open or shut as it is given. */
   show(nodes: Node[], description?: string): void {
     this.showings += 1;
+    this.isOpen.clear();
     this.view.description = description;
     this.update(nodes);
   }
@@ -65,8 +70,11 @@ export class Tree implements vscode.TreeDataProvider<Node> {
   getTreeItem(node: Node): vscode.TreeItem {
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     const { children, icon, colour } = node;
+    const id = this.ids.get(node);
+    const isLeaf = typeof children !== "function" && !children?.length;
+    const isOpen = this.isOpen.get(id) ?? Array.isArray(children);
     return {
-      id: this.ids.get(node),
+      id,
       label: node.label,
       description: node.description,
       tooltip: node.tooltip ?? [node.label, node.description].join("\n").trim(),
@@ -74,8 +82,7 @@ export class Tree implements vscode.TreeDataProvider<Node> {
         icon && new vscode.ThemeIcon(icon, colour ? new vscode.ThemeColor(colour) : undefined),
       command: node.command,
       contextValue: node.memo && "memo",
-      collapsibleState:
-        typeof children === "function" ? Collapsed : children?.length ? Expanded : None,
+      collapsibleState: isLeaf ? None : isOpen ? Expanded : Collapsed,
     };
   }
 

@@ -8,11 +8,13 @@ import msgspec
 from lsprotocol import types
 from msgspec import Meta, Struct
 
+from codecairn.analysis.naming import unique_name
 from codecairn.analysis.navigation.targets import definition_around
 from codecairn.base.errors import InvalidArgument, NoProject, read_by
 from codecairn.base.tasks import on_thread
 from codecairn.facts.symbols import Symbol
 from codecairn.files.text import well_formed
+from codecairn.index.graph import Graph
 from codecairn.lsp.editor import Editor, Question, real_file
 from codecairn.lsp.projects import Project
 from codecairn.memory.timeline import page_of
@@ -129,13 +131,15 @@ async def symbol_at(editor: Editor, params: Any) -> dict[str, Any] | None:
     position = types.Position(asked.position.line, asked.position.character)
 
     def answer(question: Question) -> dict[str, Any]:
-        file = question.view.graph.files[path]
+        graph = question.view.graph
+        file = graph.files[path]
         if asked.key:
-            same = (_row(symbol) for symbol in file.symbols if str(symbol.key) == asked.key)
+            same = (_row(graph, each) for each in file.symbols if str(each.key) == asked.key)
             return {"symbol": next(same, None)}
         around = definition_around(file, position.line + 1)
         target = question.target_at(position)
-        return {"symbol": _row(target.symbols[0] if target else around), "enclosing": _row(around)}
+        symbol = target.symbols[0] if target else around
+        return {"symbol": _row(graph, symbol), "enclosing": _row(graph, around)}
 
     if (place := editor.locate(asked.text_document.uri)) is None:
         return None
@@ -144,7 +148,7 @@ async def symbol_at(editor: Editor, params: Any) -> dict[str, Any] | None:
     return {"root": str(project.folder), "path": path, "symbol": None, "enclosing": None} | found
 
 
-def _row(symbol: Symbol) -> dict[str, Any] | None:
+def _row(graph: Graph, symbol: Symbol) -> dict[str, Any] | None:
     if symbol.index == 0:
         return None
     return {
@@ -153,7 +157,7 @@ def _row(symbol: Symbol) -> dict[str, Any] | None:
         "file": symbol.file,
         "line": symbol.line,
         "key": str(symbol.key),
-        "symbolName": f"{symbol.file}:{symbol.line}",
+        "symbolName": unique_name(graph, symbol),
     }
 
 
