@@ -53,6 +53,12 @@ def test_it_lists_what_only_unused_code_reaches_and_sets_tests_apart(project):
     assert "only used by refund" in printed and "Used only by tests" in printed
 
 
+def test_a_folder_about_tests_of_another_sort_is_the_applications(project):
+    files = {"lab_tests/panel.py": "def spare_part():\n    pass\n", "unit_tests/rig.py": SELL}
+    files["main.py"] = "import lab_tests.panel\n"
+    assert verdicts(project, files) == {"spare_part": True}
+
+
 def test_a_namesake_is_told_apart_and_an_edit_is_seen(project):
     files = {"main.py": MAIN + "import old\n", "shop.py": SELL, "old.py": SELL}
     assert verdicts(project, files) == {"sell": True}

@@ -37,6 +37,13 @@ def test_a_folder_that_spells_a_package_has_no_role():
     assert role_by_place("samples/") == "examples"
 
 
+def test_a_folder_holds_tests_only_if_it_is_named_for_a_kind_of_test():
+    tests = ["unit_tests", "a/integration-tests", "db_smoke_tests", "js_tests", "tests/admin_tests"]
+    source = ["ab_tests", "app/lab_tests", "blood-tests", "upload_tests"]
+    assert [path for path in tests + source if role_of(f"{path}/rig.py") == "tests"] == tests
+    assert role_of("ab_tests/test_split.py") == "tests"
+
+
 def test_a_spec_is_a_test_only_where_tests_are_so_called():
     tests = ["spec/cart.rb", "a/cart_spec.lua", "cart.spec.ts", "CartSpec.scala", "spec/a_test.go"]
     source = ["embedded_spec.go", "java/security/spec/Key.java", "KeySpec.java", "specs/a.py"]

@@ -56,7 +56,16 @@ _TEST = re.compile(
     # In these languages a "spec" is nearly always the specification of something.
     r"|(?:(?:^|/)specs?/.*|[._-]spec|[a-z0-9]Spec)\.(?!(?:go|java|py|rs|cs|[ch](?:pp)?)$)\w+$"
 )
-_TEST_SUPPORT = re.compile(r"(?<![^/])(?:\w+[_-]tests|__mocks__|(?:__)?fixtures?(?:__)?)/")
+#: `unit_tests` holds tests, while `ab_tests` and `lab_tests` are what an application is about.
+_KINDS_OF_TEST = (
+    "unit|integration|functional|acceptance|system|smoke|regression|e2e|end[_-]to[_-]end|api|ui|gui"
+    "|browser|component|contract|snapshot|perf|performance|load|fuzz|conformance|compat"
+    "|compatibility|manual|visual|doc|type|compile|selenium|playwright|cypress"
+    "|js|ts|py|python|cpp|java|rust|go"
+)
+_TEST_SUPPORT = re.compile(
+    rf"(?<![^/])(?:(?:[^/]*[_-])?(?:{_KINDS_OF_TEST})[_-]tests|__mocks__|(?:__)?fixtures?(?:__)?)/"
+)
 _MIGRATION = re.compile(
     r"(?<![^/])(?:(?:migrations?|migrate)/(?:V|Version)?\d[\d.]*[_.-]"
     r"|(?:alembic|migrations)/versions/)",
