@@ -2,18 +2,23 @@
 
 import logging
 import os
+from contextvars import copy_context
 from urllib.parse import unquote
 
 import pytest
+from azure.core.exceptions import ClientAuthenticationError
 
+from codecairn.base.environment import adopt_environment
 from codecairn.knowledge.publish.layering import Update, publish
 from codecairn.knowledge.sync.remotes.azure import AzureContainer
+from codecairn.knowledge.sync.remotes.azure_login import AzureLogin
 from codecairn.knowledge.values import Contents
 from support.azurite import running_azurite, write_az
-from support.clients import mcp_client, run_cli, wait_for
+from support.clients import mcp_client, run_cli, stop_any_server, wait_for
 from support.github import Reply
 from support.knowledge_files import APRIL, connect, foreign_file, module
-from support.projects import make_repository
+from support.platforms import posix_only
+from support.projects import make_repository, write_files
 
 clients = pytest.mark.clients
 
@@ -66,6 +71,47 @@ def test_from_a_clone_to_an_agent(azurite, az, root, home, way):
         (found,) = agent.call("search_codebase", query="retries")["facts"]
     assert (found["repo"], found["summary"]) == ("shop", "MAX_RETRIES is `3`")
     assert not any(b"sig=" in path.read_bytes() for path in home.rglob("*") if path.is_file())
+
+
+@clients
+@pytest.mark.parametrize("order", [1, -1], ids=["signed in first", "signed out first"])
+def test_clients_of_one_server_each_have_their_own_login(azurite, put, root, tmp_path, order):
+    container = azurite.container()
+    put(container, "a.db", "fact private")
+    (signed_in := tmp_path / "signed-in").mkdir()
+    write_az(signed_in, 3600)
+    # Like the real one, this `az` finds its sign-in through the environment.
+    (tmp_path / "bin/az").write_text('#!/bin/sh\nexec "$AZURE_CONFIG_DIR/az" "$@"\n')
+    for folder, count in [(signed_in, 1), (tmp_path / "signed-out", 0)][::order]:
+        own = azurite.settings(container) | {"AZURE_CONFIG_DIR": str(folder)}
+        with mcp_client("--mcp", cwd=root, env=own) as agent:
+            assert len(agent.call("search_codebase", query="fact")["facts"]) == count
+    stop_any_server()
+
+
+@pytest.mark.parametrize(
+    ("output", "tenant", "token"),
+    [
+        ('{"accessToken": "%s", "expires_on": 9}', None, "mine"),
+        ('{"accessToken": "%s", "expiresOn": "2026-01-01 10:00:00.000000"}', "a-1", "minea-1"),
+        ('{"accessToken": "%s", "expires_on": 9}', "a&b", None),
+        ("Sign in, %s", None, None),
+        ('["%s"]', None, None),
+        ('{"accessToken": "%s", "expires_on": [9]}', None, None),
+    ],
+)
+@posix_only
+def test_az_is_the_clients_and_runs_in_its_environment(tmp_path, output, tenant, token):
+    own = write_files(tmp_path / "own", {"az": f"#!/bin/sh\nprintf '{output}' \"$WHO$8\"\n"})
+    (own / "az").chmod(0o755)
+    client = copy_context()
+    client.run(adopt_environment, {"PATH": str(own), "WHO": "mine"})
+    login = client.run(AzureLogin)
+    if token:
+        assert login.get_token(tenant_id=tenant).token == token
+    else:
+        with pytest.raises(ClientAuthenticationError, match=r"^`az` gave no token$"):
+            login.get_token(tenant_id=tenant)
 
 
 @clients

@@ -223,6 +223,7 @@ def test_the_server_takes_nothing_from_its_first_client(project, monkeypatch):
     monkeypatch.chdir(project)
     monkeypatch.setenv("PYTHONPATH", f"{project}{os.pathsep}.")
     monkeypatch.setenv("GH_TOKEN", "hush-hush")
+    monkeypatch.setenv("AZURE_CLIENT_SECRET", "hush-hush")
     monkeypatch.setenv("CODECAIRN_ROOT", str(project))
     Launcher().connect().close()
     process = Path(f"/proc/{server_pid()}")

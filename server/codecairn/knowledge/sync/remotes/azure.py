@@ -1,14 +1,13 @@
 """The blobs of one Azure container, reached by a SAS, else the `az login` token, else publicly."""
 
-import os
 import re
-import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from codecairn.base.errors import CodecairnError, SourceUnavailable
 from codecairn.knowledge.settings import KnowledgeSettings
+from codecairn.knowledge.sync.remotes.azure_login import AzureLogin
 from codecairn.knowledge.sync.remotes.base import (
     Page,
     Passing,
@@ -26,7 +25,6 @@ from codecairn.knowledge.sync.remotes.base import (
 )
 
 if TYPE_CHECKING:
-    from azure.core.credentials import TokenCredential
     from azure.core.exceptions import AzureError
     from azure.storage.blob import BlobProperties, ContainerClient
 
@@ -34,7 +32,6 @@ T = TypeVar("T")
 
 _SAS, _LOGIN, _PUBLIC = "the SAS", "the `az login` token", "public access"
 _ADDRESS = re.compile(r"https?://[\w.:\[\]-]+(?:/[\w$.-]+)+")
-_AZ_SECONDS = 15
 
 
 class AzureContainer(Remote):
@@ -47,7 +44,9 @@ class AzureContainer(Remote):
         # What is not an address is never shown: it may be a SAS or a connection string.
         self.address = address if _ADDRESS.fullmatch(address) else ""
         self.label = self.address or "a malformed Azure address"
-        self.credential = own_sas or settings.azure_sas
+        self._sas = own_sas or settings.azure_sas
+        self._login = AzureLogin()
+        self.credential = f"{self._sas} {self._login.folder}"
         self._ca_bundle = settings.ca_bundle
         self._proxies = settings.proxies
         #: By way of signing in; None for a way that is not available.
@@ -142,23 +141,23 @@ class AzureContainer(Remote):
 
         silence_http_libraries()
         try:
-            url, login = self.address, None
+            url = self.address
             if not url:
                 raise ValueError
             if way == _SAS:
-                if not self.credential:
+                if not self._sas:
                     return None
                 if not protects_secrets(url):
                     raise SourceUnavailable(
                         "a SAS is never sent without HTTPS", "Give the container's https address."
                     )
-                url = f"{url}?{self.credential}"
-            if way == _LOGIN and not (url.startswith("https://") and (login := _az_login())):
+                url = f"{url}?{self._sas}"
+            if way == _LOGIN and not (url.startswith("https://") and self._login.program()):
                 return None
             proxy = proxy_for(url, self._proxies)
             return ContainerClient.from_container_url(
                 url,
-                credential=login,
+                credential=self._login if way == _LOGIN else None,
                 proxies={"http": proxy, "https": proxy} if proxy else None,
                 use_env_settings=may_use_system_proxy(),
                 # The SDK would repeat a credential to wherever it is sent.
@@ -174,16 +173,6 @@ class AzureContainer(Remote):
                 "that is not the address of a container",
                 "Write it as https://ACCOUNT.blob.core.windows.net/CONTAINER.",
             ) from None
-
-
-def _az_login() -> "TokenCredential | None":
-    """Only this credential is used, because the library's others probe metadata addresses."""
-    # Windows looks for a program in the working directory first, which may be the project.
-    if not os.path.isabs(shutil.which("az") or ""):
-        return None
-    from azure.identity import AzureCliCredential
-
-    return AzureCliCredential(process_timeout=_AZ_SECONDS)
 
 
 def _file(name: str, blob: "BlobProperties") -> RemoteFile:

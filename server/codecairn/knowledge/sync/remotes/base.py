@@ -63,7 +63,7 @@ class Remote(ABC):
     label: str
     #: Tells it from every other store, whatever the credential.
     address: str
-    #: The connection's secret for it, or "".
+    #: What the connection signs in with, or "". It may be a secret.
     credential: str = ""
 
     def __init__(self) -> None:
