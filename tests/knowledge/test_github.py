@@ -1,12 +1,14 @@
 """Syncing from, and publishing to, a release."""
 
 import logging
+import math
 import time
 
 import pytest
 
 from codecairn.base.errors import InvalidFile, SourceUnavailable
 from codecairn.knowledge.publish.building import choose_store, publish_file
+from codecairn.knowledge.sync import library
 from support.clients import wait_for
 from support.github import Reply
 from support.knowledge_files import APRIL, connect, foreign_file, module, sql
@@ -57,6 +59,23 @@ def test_pages_are_followed_and_the_token_stays_with_the_api(github, data, home,
     assert all(bool(seen.authorization) == (seen.host == "api") for seen in github.seen)
     stored = [path.read_bytes() for path in home.rglob("*") if path.is_file()]
     assert not any(github.token.encode() in text for text in [*stored, caplog.text.encode()])
+
+
+def test_a_new_source_is_waited_for_beyond_its_first_file(github, data, monkeypatch):
+    monkeypatch.setattr(library, "RESYNC_SECONDS", 0)
+    for name in "ab":
+        github.put(f"{name}.db", data(name, f"fact {name}"))
+    reports = []
+
+    def once_the_question_has_waited(normally):
+        reports.clear()
+        wait_for(lambda: len(reports) > 1)
+        return normally()
+
+    github.fail("objects", once_the_question_has_waited, after=1)
+    with connect(**github.settings) as ask:
+        _, notes = ask.knowledge.library.current(math.inf, lambda *report: reports.append(report))
+        assert (notes, len(ask.found("fact"))) == ([], 2)
 
 
 def test_an_unchanged_release_costs_only_304s(github, data):

@@ -130,7 +130,7 @@ class Library:
         return [[m for m in self._mirrors if m.remote.kind == kind] for kind in kinds]
 
     def _worth_waiting_for(self, mirror: Mirror) -> bool:
-        patience = RESYNC_SECONDS if mirror.admitted else FIRST_SYNC_SECONDS
+        patience = RESYNC_SECONDS if mirror.is_cached else FIRST_SYNC_SECONDS
         return time.monotonic() < self._started + patience
 
     def _keep_syncing(self, mirrors: list[Mirror]) -> None:

@@ -63,6 +63,11 @@ class Mirror:
         return self._ledger().visits.get(self._visitor, _Visit()).admitted
 
     @property
+    def is_cached(self) -> bool:
+        """Whether a sync that was let in has ended. Until then, the copies may be only a part."""
+        return self.admitted and bool(self._visit().at)
+
+    @property
     def blocked_until(self) -> float:
         return self._visit().retry_at
 
