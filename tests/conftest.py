@@ -18,6 +18,13 @@ _CLEARED = (
     "AZURE_",
     "GIT_",
     "XDG_",
+    # With these, `setup` would write to the developer's own settings.
+    "CLAUDE_CONFIG_DIR",
+    "CODEX_HOME",
+    "GEMINI_CLI_HOME",
+    # These change how help is laid out.
+    "COLUMNS",
+    "FORCE_COLOR",
 )
 # These tell tests where their tools are, and mean nothing to the product.
 _KEPT = ("CODECAIRN_TEST_", "CODECAIRN_CLIENTS")
@@ -46,6 +53,7 @@ def home(monkeypatch: pytest.MonkeyPatch) -> Iterator[Path]:
         "HOME": folder,
         "USERPROFILE": folder,
         "APPDATA": folder / "AppData" / "Roaming",
+        "LOCALAPPDATA": folder / "AppData" / "Local",
         "CODECAIRN_HOME": folder / ".codecairn",
         # Longer than any pause in a test. A forgotten server ends sooner, when this folder goes.
         "CODECAIRN_IDLE_SECONDS": "120",
@@ -53,6 +61,7 @@ def home(monkeypatch: pytest.MonkeyPatch) -> Iterator[Path]:
         # Nothing listens on the discard port, so a stray request fails at once.
         "GITHUB_API_URL": "http://127.0.0.1:9",
         "NO_PROXY": "127.0.0.1,localhost",
+        "no_proxy": "127.0.0.1,localhost",
         "BROWSER": "true",
     }
     for name, value in variables.items():

@@ -5,11 +5,9 @@ import json
 from support.clients import run_cli, stop_any_server
 from support.projects import write_files
 
-UNSET = dict.fromkeys(("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"), "")
-
 
 def examine(root, **env):
-    done = run_cli("doctor", "--json", cwd=root, env=UNSET | env)
+    done = run_cli("doctor", "--json", cwd=root, env=env)
     report = json.loads(done.stdout)
     assert done.returncode == (0 if report["ok"] else 1)
     return {row["check"]: f"{row['status']}: {row['detail']}" for row in report["checks"]}
@@ -17,7 +15,7 @@ def examine(root, **env):
 
 def test_a_sound_installation_passes(root):
     run_cli("setup", "cursor")
-    done = run_cli("doctor", cwd=root, env=UNSET)
+    done = run_cli("doctor", cwd=root)
     stop_any_server()
     assert done.returncode == 0, done.stdout
     passed = [line[9:23].strip() for line in done.stdout.splitlines() if line.startswith("ok")]

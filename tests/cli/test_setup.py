@@ -49,12 +49,6 @@ command = "x" # déjà là
 """
 
 
-@pytest.fixture(autouse=True)
-def no_client_variables(monkeypatch):
-    for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"):
-        monkeypatch.delenv(name, raising=False)
-
-
 def values(path: Path, encoding: str = "utf-8"):
     text = path.read_text(encoding)
     return tomllib.loads(text) if path.suffix == ".toml" else json_edits.load(text)

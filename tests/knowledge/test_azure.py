@@ -18,7 +18,7 @@ from support.clients import mcp_client, run_cli, stop_any_server, wait_for
 from support.github import Reply
 from support.knowledge_files import APRIL, connect, foreign_file, module
 from support.platforms import posix_only
-from support.projects import make_repository, write_files
+from support.projects import files_holding, make_repository, write_files
 
 clients = pytest.mark.clients
 
@@ -70,7 +70,7 @@ def test_from_a_clone_to_an_agent(azurite, az, root, home, way):
     with mcp_client("--mcp-only", env=reading) as agent:
         (found,) = agent.call("search_codebase", query="retries")["facts"]
     assert (found["repo"], found["summary"]) == ("shop", "MAX_RETRIES is `3`")
-    assert not any(b"sig=" in path.read_bytes() for path in home.rglob("*") if path.is_file())
+    assert files_holding("sig=", home) == []
 
 
 @clients
@@ -225,7 +225,7 @@ def test_no_signature_is_shown_logged_or_stored(github, home, caplog, variable, 
         synced = ask.knowledge.sync()
         told = [repr(synced), ask.notes(), repr(ask.knowledge.settings)]
     assert len(synced.sources) == sources
-    stored = [f"{path} {path.is_file() and path.read_bytes()!r}" for path in home.rglob("*")]
-    assert "hidden" not in " ".join([*told, *stored, caplog.text])
+    assert "hidden" not in " ".join([*told, *map(str, home.rglob("*")), caplog.text])
+    assert files_holding("hidden", home) == []
     if value.startswith("{api}/team/kb?sv") and variable == "AZURE_URL":
         assert "spr=https,http&sig=hidden" in unquote(github.seen[0].path)

@@ -12,6 +12,7 @@ from codecairn.knowledge.sync import library
 from support.clients import wait_for
 from support.github import Reply
 from support.knowledge_files import APRIL, connect, foreign_file, module, sql
+from support.projects import files_holding
 
 
 @pytest.fixture
@@ -57,8 +58,7 @@ def test_pages_are_followed_and_the_token_stays_with_the_api(github, data, home,
     assert (state.source, state.state, state.files) == ("github:team/kb", "ok", 5)
     assert state.age_seconds is not None
     assert all(bool(seen.authorization) == (seen.host == "api") for seen in github.seen)
-    stored = [path.read_bytes() for path in home.rglob("*") if path.is_file()]
-    assert not any(github.token.encode() in text for text in [*stored, caplog.text.encode()])
+    assert files_holding(github.token, home) == [] and github.token not in caplog.text
 
 
 def test_a_new_source_is_waited_for_beyond_its_first_file(github, data, monkeypatch):
@@ -170,9 +170,9 @@ def test_the_cache_answers_offline(github, data):
     "limit",
     [
         Reply(429, headers={"Retry-After": "600"}),
-        Reply(
+        lambda _: Reply(
             403,
-            headers={"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": f"{time.time() + 3e3:.0f}"},
+            headers={"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": f"{time.time() + 600:.0f}"},
         ),
         Reply(403, {"message": "You have exceeded a secondary rate limit"}),
     ],

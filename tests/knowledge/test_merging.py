@@ -161,6 +161,14 @@ def test_a_start_does_not_wait_for_the_merge_and_a_question_says_so(tmp_path, mo
         assert (ask.found("late"), ask.notes()) == (["late fact"], "")
 
 
+def test_a_file_that_there_is_no_time_to_open_goes_by_its_name(tmp_path, monkeypatch):
+    foreign_file(tmp_path / "till.db", "shop", module("m", "fact"))
+    with connect(CODECAIRN_DB_PATH=tmp_path) as ask:
+        assert ask.knowledge.repo_names() == ["shop"]
+        monkeypatch.setattr(knowledge_base, "_NAMING_SECONDS", -1)
+        assert ask.knowledge.repo_names() == ["till"]
+
+
 def test_a_damaged_or_deleted_merge_is_made_again(tmp_path, home):
     foreign_file(tmp_path / "a.db", "a", module("m", "lasting fact"))
     with connect(CODECAIRN_DB_PATH=tmp_path) as ask:
@@ -170,7 +178,7 @@ def test_a_damaged_or_deleted_merge_is_made_again(tmp_path, home):
     with connect(CODECAIRN_DB_PATH=tmp_path) as ask:
         assert ask.found("lasting")
         for path in merged.parent.iterdir():
-            path.unlink()
+            path.unlink(missing_ok=True)
         assert ask.found("lasting")
 
 

@@ -82,6 +82,8 @@ def test_a_scan_that_a_question_cannot_wait_for_goes_on_by_itself(root, monkeypa
         ask.session.workspace().index.wait()
         assert "still to scan" in ask.notes()
         wait_for(lambda: len(read) == 120)
+        # Routes, settings and models are read after the files.
+        wait_for(lambda: not ask.notes())
         assert ask("list_modules") == {"repos": [ANY], "total": 1}
         assert ask("search_codebase", query="max")["total"] == 120
 
@@ -352,11 +354,9 @@ def test_commands_explain_their_failures(shop, tmp_path):
 
 
 def test_through_a_real_client(shop, tmp_path):
-    env = {
-        "TESTIGO_RECALL_DB_PATH": str(
-            foreign_file(tmp_path / "a.db", "mail", module("m", "Retries stop"))
-        )
-    }
+    # A busy handshake goes by the file's name.
+    source = foreign_file(tmp_path / "mail.db", "mail", module("m", "Retries stop"))
+    env = {"TESTIGO_RECALL_DB_PATH": str(source)}
     with mcp_client("--mcp-only", cwd=shop, env=env) as agent:
         assert "shop, mail" in agent.client.instructions
         assert agent.call("search_codebase", query="retries")["total"] == 2

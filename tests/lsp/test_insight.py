@@ -40,12 +40,14 @@ def test_a_hover_gives_the_last_real_change_as_text(root: Path) -> None:
     commit(root, {"tax.py": FILES["tax.py"].replace(" * 2", "*3")}, "Reformat")
     with lsp_client(root) as editor:
 
-        def hover() -> str:
+        def hover_with_history() -> str:
+            """Any hover may go without it, if git is slow."""
             at = {"position": {"line": 0, "character": 5}, **editor.document("tax.py")}
-            return editor.request(types.TEXT_DOCUMENT_HOVER, **at)["contents"]["value"]
+            text = editor.request(types.TEXT_DOCUMENT_HOVER, **at)["contents"]["value"]
+            return text if "Last change" in text else ""
 
-        wait_for(lambda: "Last change" in hover())
-        assert "Last change: Raise [it](x) &lt;b&gt; (" in MarkdownIt().render(hover())
+        shown = MarkdownIt().render(wait_for(hover_with_history))
+        assert "Last change: Raise [it](x) &lt;b&gt; (" in shown
 
 
 def test_an_agents_memo_shows_in_hovers_and_lenses(root: Path) -> None:

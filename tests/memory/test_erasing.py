@@ -8,7 +8,7 @@ import pytest
 from codecairn.base.errors import InvalidArgument
 from support.clients import run_cli
 from support.memories import Project
-from support.projects import git, make_repository
+from support.projects import files_holding, git, make_repository
 
 CODE = {"tax.py": "def rate(net):\n    return net * 0.2\n"}
 ORIGIN = "git@localhost:team/shop"
@@ -18,12 +18,7 @@ WORD = "zzqxmadeupword"
 @pytest.fixture
 def holders(tmp_path, home):
     """The files that hold the word. The word index may store it without its first letters."""
-
-    def find():
-        files = (path for top in (tmp_path, home) for path in top.rglob("*") if path.is_file())
-        return sorted(path.name for path in files if WORD[3:].encode() in path.read_bytes())
-
-    return find
+    return lambda: files_holding(WORD[3:], tmp_path, home)
 
 
 def erase(project, memo):

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from codecairn.daemon import launch, places
@@ -35,6 +35,15 @@ def is_running(pid: int) -> bool:
         return False
 
 
+def children_of(pid: int) -> list[int]:
+    found = []
+    for thread in os.listdir(f"/proc/{pid}/task"):
+        # A thread may end meanwhile.
+        with suppress(FileNotFoundError, ProcessLookupError):
+            found += map(int, Path(f"/proc/{pid}/task/{thread}/children").read_text().split())
+    return found
+
+
 def test_twenty_launchers_at_once_give_one_server():
     with ExitStack() as stack:
         clients = [stack.enter_context(RawClient("--mcp")) for _ in range(20)]
@@ -55,8 +64,7 @@ def test_the_server_outlives_its_launcher_and_ends_when_idle(project):
             first.process.kill()
             wait_for(lambda: len(second.call("index_status", wait=True)["agents"]) == 1)
             assert server_pid() == pid
-            tasks = Path(f"/proc/{pid}/task").glob("*/children")
-            workers = [int(child) for task in tasks for child in task.read_text().split()]
+            workers = children_of(pid)
             second.process.stdin.close()
             assert second.process.wait(PATIENCE) == 0
     wait_for(lambda: not any(map(is_running, [pid, *workers])), "the server to end")

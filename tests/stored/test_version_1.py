@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from support.memories import Project
-from support.projects import commit, make_repository
+from support.projects import commit, files_holding, make_repository
 
 V1 = Path(__file__).with_name("v1")
 MEMOS = json.loads((V1 / "memos.json").read_text(encoding="utf-8"))
@@ -137,8 +137,7 @@ def test_erasing_reaches_what_the_release_wrote(stored, home):
     shutil.copyfile(V1 / "export.jsonl", stored.root / "memos.jsonl")
     (memo,) = (row["memo"] for row in MEMOS if "madeupword" in row["memo"]["content"])
     stored.call("revise_memo", memo_id=memo["id"], action="erase")
-    files = [path for top in (stored.root, home) for path in top.rglob("*") if path.is_file()]
-    assert [path for path in files if b"adeupword" in path.read_bytes()] == []
+    assert files_holding("adeupword", stored.root, home) == []
     assert len(stored.recall()) == len(MEMOS) - 2
 
 

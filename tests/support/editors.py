@@ -178,6 +178,8 @@ def lsp_client(
                 initializationOptions=options,
             )["capabilities"]
             editor.notify(types.INITIALIZED)
+            # Or an agent could have the project indexed before the editor follows it.
+            editor.settle()
             yield editor
         finally:
             editor.request(types.SHUTDOWN)

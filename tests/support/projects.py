@@ -2,6 +2,7 @@
 
 import subprocess
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from textwrap import dedent
 
@@ -23,6 +24,15 @@ def write_files(root: Path, files: Files) -> Path:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
     return root
+
+
+def files_holding(text: str, *folders: Path) -> list[str]:
+    """Their names. A file may vanish meanwhile, as an index is saved in the background."""
+    found = []
+    for path in (path for folder in folders for path in folder.rglob("*") if path.is_file()):
+        with suppress(FileNotFoundError):
+            found += [path.name] if text.encode() in path.read_bytes() else []
+    return sorted(found)
 
 
 def git(root: Path, *arguments: str) -> str:
