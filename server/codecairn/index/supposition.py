@@ -1,6 +1,6 @@
 """What some sites would link to if other versions of some files stood in the tables."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from codecairn.facts.edges import Edge
 from codecairn.facts.files import File
@@ -23,19 +23,21 @@ class Supposition:
         self._symbols: dict[int, Symbol] = {}
         self._batch = Batch(graph.tables, conventions_for)
 
-    def put(self, files: Iterable[File]) -> set[str]:
-        """Call it before asking anything. Returns the paths of the files whose edges may differ."""
-        tables, paths = self._graph.tables, set()
+    def put(self, file: File) -> set[int]:
+        """Put every file before asking anything. Returns the keys whose answers now differ."""
+        tables = self._graph.tables
+        if (present := self.files.get(file.path)) is not None:
+            self._graph.find(present.symbols[0].id)  # or the graph might list the other version
+        self._present.setdefault(file.path, present)
         changed = tables.changed = set[int]()
-        for file in files:
-            if (present := self.files.get(file.path)) is not None:
-                self._graph.find(present.symbols[0].id)  # or the graph might list the other version
-            self._present.setdefault(file.path, present)
-            tables.put(file.path, file)
-            self._symbols.update((symbol.id, symbol) for symbol in file.symbols)
-            paths.add(file.path)
+        tables.put(file.path, file)
         tables.changed = None
-        return paths.union(self._graph.readers.of(changed) if changed else ())
+        self._symbols.update((symbol.id, symbol) for symbol in file.symbols)
+        return changed
+
+    def readers_of(self, keys: set[int]) -> set[str]:
+        """The files whose edges may differ for these keys, and those that were put."""
+        return {*self._present, *(self._graph.readers.of(keys) if keys else ())}
 
     def present(self, path: str) -> File | None:
         """The version that the graph really has."""
@@ -46,9 +48,11 @@ class Supposition:
         file = self.present(path)
         return file is None or not keys.isdisjoint(unpack_keys(file.reads))
 
-    def edges_of(self, path: str, sites: Sequence[int] | None = None) -> list[Edge]:
-        file = self.files[path]
-        return self._batch.edges_at(file, range(len(file.body.sites)) if sites is None else sites)
+    def edges_of(self, path: str) -> list[Edge]:
+        return self._batch.resolve(self.files[path]).edges
+
+    def edges_at(self, path: str, sites: Iterable[int]) -> list[Edge]:
+        return self._batch.edges_at(self.files[path], sites)
 
     def symbol(self, symbol_id: int) -> Symbol:
         return self._symbols.get(symbol_id) or self._graph.symbol(symbol_id)

@@ -153,6 +153,9 @@ class Rules:
         """Whether a wildcard import brings this name along."""
         return True
 
+    def is_constructor(self, function: Symbol) -> bool:
+        return function.kind == "constructor" or function.name in self.constructors
+
     def is_builtin(self, name: str) -> bool:
         """Whether the language supplies a name that no code defines or imports."""
         return False

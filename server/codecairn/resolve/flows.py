@@ -134,7 +134,7 @@ class Flows:
         """What calls give for one parameter, and whether each surely calls this function."""
         owner = self._lookup.parent(function)
         rules = self._resolver.rules
-        constructs = function.kind == "constructor" or function.name in rules.constructors
+        constructs = rules.is_constructor(function)
         names = self._constructing(function, owner) if constructs else [function.name]
         if function.flags & LOCAL and owner.kind in CALLABLE_KINDS:
             names.append(owner.name)  # as in `register("a")(handler)`

@@ -20,7 +20,7 @@ def overridden(resolver: Resolver, method: Symbol) -> list[Symbol]:
     """The nearest one along each direct base."""
     owner = resolver.lookup.parent(method)
     rules = resolver.rules
-    if method.kind == "constructor" or method.name in rules.constructors:
+    if rules.is_constructor(method):
         return []
     if not is_type(owner) and owner.kind != "extension":
         return list(_supplied(resolver, method))

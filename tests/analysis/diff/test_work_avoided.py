@@ -19,15 +19,33 @@ def places(rows):
     return [(row["file"], row["line"]) for row in rows]
 
 
-def test_only_the_sites_that_spell_a_lost_name_are_resolved_again(diff, session, root, monkeypatch):
-    others = "".join(f"def other_{n}():\n    return lib.kept({n})\n" for n in range(30))
+def test_only_the_files_that_asked_for_a_lost_name_are_resolved_again(
+    diff, session, root, monkeypatch
+):
     library = "def kept(x): ...\ndef rate(): ...\n"
-    make_repository(root, {"lib.py": library, "use.py": f"import lib\nlib.rate()\n{others}"})
+    users = {"use.py": "import lib\nlib.rate()\n", "other.py": "import lib\nlib.kept(1)\n"}
+    make_repository(root, {"lib.py": library, **users})
     (root / "lib.py").write_text(library.replace("rate", "tax"))
     session.workspace().index.wait()
     settled = spy(monkeypatch, linker._Linker, "_settle")
     assert places(diff()["broken"]) == [("use.py", 2)]
-    assert [site.name for _, site in settled] == ["rate"]
+    assert {site.name for _, site in settled} == {"lib", "rate"}
+
+
+def test_past_a_size_only_spelt_uses_are_sought_and_a_note_says_so(diff, monkeypatch):
+    monkeypatch.setattr(assessment, "_MOST_LINES", 0)
+    files = {"lib.py": "def rate(): ...\n", "use.py": "import lib\nlib.rate()\n"}
+    result = diff(files, {"lib.py": "def tax(): ...\n"})
+    assert places(result["broken"]) == [("use.py", 2)]
+    assert any("only the uses that spell its name" in note for note in result["notes"])
+
+
+def test_nothing_breaks_is_never_said_after_a_partial_search(diff, monkeypatch):
+    monkeypatch.setattr(assessment, "_MOST_LINES", 0)
+    fixture = "import pytest\n@pytest.fixture\ndef basket(): ...\n"
+    files = {"conftest.py": fixture, "test_a.py": "def test_it(basket): ...\n"}
+    result = diff(files, {"conftest.py": fixture.replace("basket", "cart")})
+    assert places(result["broken"]) == [("test_a.py", 1)]
 
 
 @pytest.mark.parametrize(

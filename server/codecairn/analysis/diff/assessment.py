@@ -12,7 +12,7 @@ from codecairn.analysis.diff.leftovers import Leftover, leftovers_of
 from codecairn.analysis.diff.props import lacking_props
 from codecairn.analysis.diff.report import Effects, effects_of
 from codecairn.analysis.diff.routes import broken_requests
-from codecairn.analysis.diff.unseen import unseen_notes, with_leftovers
+from codecairn.analysis.diff.unseen import skimmed_notes, unseen_notes, with_leftovers
 from codecairn.base.results import Row
 from codecairn.base.wording import counted
 from codecairn.facts.symbols import Symbol
@@ -22,6 +22,9 @@ from codecairn.index.graph import Graph
 from codecairn.index.heap import without_collection
 from codecairn.index.live import Index
 from codecairn.languages.registry import packs
+
+#: Once something is known to be broken, no more than this is resolved whole to find the rest.
+_MOST_LINES = 50_000
 
 
 class UnjudgedRow(Row, frozen=True, kw_only=True):
@@ -70,7 +73,10 @@ class _Last(Derived):
 
 def _assess(index: Index, graph: Graph, base: Base, baseline: Baseline) -> Assessment:
     changes = changes_between(graph, baseline.old)
-    damage = damage_since(index, graph, baseline.old)
+    damage = damage_since(index, graph, baseline.old, _MOST_LINES)
+    if damage.skimmed and not damage.broken:
+        # "Nothing breaks" must not rest on a part of the uses.
+        damage = damage_since(index, graph, baseline.old)
     damage.broken.extend(each.as_call() for each in broken_requests(index, graph, baseline.old))
     damage.broken.extend(lacking_props(graph, baseline.old))
     damage.broken.extend(users_of_dropped(index, graph, baseline.old))
@@ -97,6 +103,7 @@ def _assess(index: Index, graph: Graph, base: Base, baseline: Baseline) -> Asses
             *filter(None, [base.doubt]),
             *baseline.notes,
             *effects.notes,
+            *skimmed_notes(damage.skimmed),
             *unseen_notes(graph, changes),
         ],
     )

@@ -1,5 +1,6 @@
 """The calls that fitted a definition's old form and do not fit the new, or whose target is gone."""
 
+import sys
 from collections.abc import Hashable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from codecairn.base.cancellation import checkpoint
 from codecairn.facts import expressions as op
 from codecairn.facts import templates
 from codecairn.facts.arguments import misfit
-from codecairn.facts.edges import EXACT, LIKELY, STORED, Edge, via_name
+from codecairn.facts.edges import EXACT, FLOWED, LIKELY, OVERRIDE, STORED, Edge, via_name
 from codecairn.facts.expressions import Term
 from codecairn.facts.files import File
 from codecairn.facts.symbols import (
@@ -56,9 +57,13 @@ class Damage(NamedTuple):
     broken: list[BrokenCall]
     #: The symbols that used something which is gone, by the old symbol's id, as they are now.
     former_users: dict[int, list[Symbol]]
+    #: The files past `most_lines`, in which only the uses that spell a lost name were sought.
+    skimmed: list[str]
 
 
-def damage_since(index: Index, graph: Graph, old_files: Mapping[str, File | None]) -> Damage:
+def damage_since(
+    index: Index, graph: Graph, old_files: Mapping[str, File | None], most_lines: int = sys.maxsize
+) -> Damage:
     """Call it inside a question."""
     # Half-typed text would seem to have lost definitions and parameters.
     olds = [
@@ -74,11 +79,15 @@ def damage_since(index: Index, graph: Graph, old_files: Mapping[str, File | None
     by_path = {old.path: old for old in olds}
     former: dict[int, list[Symbol]] = {}
     unlinked = _Unlinked(graph)
-    for link in old_links(index, graph, olds):
+    links, skimmed = old_links(index, graph, olds, most_lines)
+    for link in links:
         checkpoint()
         if (owner := graph.find(link.edge.source)) is not None:
             if graph.find(link.target.id) is None:
                 former.setdefault(link.target.id, []).append(owner)
+            if link.edge.site < 0:
+                broken += _unsupplied(graph, link, owner)
+                continue
             home = by_path.get(link.target.file)
             was_data = home is not None and is_data(home, link.target)
             broken += _dangling(graph, link, owner, unlinked, was_data)
@@ -86,7 +95,7 @@ def damage_since(index: Index, graph: Graph, old_files: Mapping[str, File | None
     renamed = {(c.owner.file, c.site.call) for c in broken if c.is_field and c.site.call}
     broken = [c for c in broken if (c.owner.file, c.site.expr) not in renamed]
     once = {(c.owner.file, c.site.line, c.site.column): c for c in reversed(broken)}
-    return Damage([once[place] for place in sorted(once)], former)
+    return Damage([once[place] for place in sorted(once)], former, skimmed)
 
 
 def _lacks(graph: Graph, edge: Edge, field: Symbol) -> BrokenCall:
@@ -196,6 +205,17 @@ def _decorators(file: File, symbol: Symbol) -> str:
     return "".join("".join(file.text.split("\n")[symbol.start_line - 1 : symbol.line - 1]).split())
 
 
+def _unsupplied(graph: Graph, link: OldLink, owner: Symbol) -> Iterator[BrokenCall]:
+    """A parameter that a framework filled by its name, as pytest does with a fixture."""
+    target = link.target
+    parameters = graph.files[owner.file].body.details[owner.index].parameters or ()
+    # A namesake may be supplied in a way that the index does not see, as by a plugin.
+    has_namesake = any(s.kind in CALLABLE_KINDS for s in graph.named(target.name))
+    if not has_namesake and any(parameter.name == target.name for parameter in parameters):
+        site = Site(REFERS, op.UNKNOWN, target.name, owner.line, owner.column, owner.index)
+        yield BrokenCall(owner, site, f"`{target.qualified}` is gone", None, LIKELY, target.id)
+
+
 def _dangling(
     graph: Graph, link: OldLink, owner: Symbol, unlinked: "_Unlinked", was_data: bool
 ) -> Iterator[BrokenCall]:
@@ -209,6 +229,8 @@ def _dangling(
     is_hidden = target.flags & HIDDEN and not is_keyed
     if edge.kind not in _NEEDING_A_TARGET or edge.via == STORED or is_hidden:
         return
+    if edge.via in (FLOWED, OVERRIDE) and link.site.name != target.name:
+        return  # it calls what it is handed, so what breaks is the line that hands it on
     if edge.via == UNIQUE_NAME:
         return  # only its name tied the use to it, so the use is weighed as a leftover
     if edge.kind == REFERS and target.flags & (ASSIGNED | LOCAL):
@@ -218,9 +240,11 @@ def _dangling(
         return
     in_template = is_template(graph, owner)
     may_differ = is_type(target) or is_field or is_keyed or (in_template and edge.kind == REFERS)
-    if link.site.name != target.name and target.parent and not may_differ:
-        return  # a constructor, which its class outlives
     file = graph.files[owner.file]
+    # An operator, `super` or a convention's spelling, which something unseen may yet answer.
+    is_implied = link.site.name != target.name and target.parent and not may_differ
+    if is_implied and rules_of(file).is_constructor(target):
+        return  # its class outlives it
     fate = "is gone" if is_gone else "can no longer be reached by this name"
     for site in unlinked.standing_for(link, owner):
         if type(key := file.body.terms[site.expr]) is op.Key and not key.is_required:
@@ -228,7 +252,8 @@ def _dangling(
         name = graph.inspect(file.path).library_name(named_by(file, site))
         # A member that is only read may come from an assignment that the index does not see.
         is_read = edge.kind == REFERS and target.parent and target.kind in VALUE_KINDS
-        sure = max(edge.confidence, LIKELY) if is_read and not edge.access else edge.confidence
+        is_unsure = is_implied or (is_read and not edge.access)
+        sure = max(edge.confidence, LIKELY) if is_unsure else edge.confidence
         if rules_of(file).is_builtin(name):
             continue
         # An import of a deleted file looks like a library's.

@@ -5,15 +5,8 @@ from collections.abc import Iterator
 from codecairn.analysis.diff.spellings import Spellings
 from codecairn.facts import expressions as op
 from codecairn.facts.files import File
-from codecairn.facts.symbols import (
-    ASSIGNED,
-    CALLABLE_KINDS,
-    COMPONENT,
-    HIDDEN,
-    KEYED,
-    LOCAL,
-    Symbol,
-)
+from codecairn.facts.symbols import CALLABLE_KINDS, COMPONENT, KEYED, REFERS, Symbol, is_type
+from codecairn.resolve.inspection import Inspection
 from codecairn.resolve.keys import key
 from codecairn.resolve.spaces import rules_of, slot_name, types_space
 
@@ -32,24 +25,27 @@ def is_data(file: File, field: Symbol) -> bool:
     return made or bool(field.flags & (KEYED | COMPONENT))
 
 
-def are_spelt(file: File, lost: list[Symbol]) -> bool:
-    """Whether each is used only where its name is written, or that of an alias or of its type."""
-    rules, gone = rules_of(file), set(lost)
-    implicit = {rules.call_member, rules.index_method, rules.delegate_method, *rules.constructors}
-    implicit.update(*rules.iteration)
+def leading_keys(old: File, lost: list[Symbol], changed: set[int], marks: Inspection) -> set[int]:
+    """Those of a file's changed keys whose readers may have used what it lost, without naming it.
 
-    def is_spelt(symbol: Symbol) -> bool:
-        if not symbol.index or symbol.flags & KEYED or symbol.name == "default":
-            return False
-        if symbol.kind == "field" and not symbol.flags & (ASSIGNED | LOCAL):
-            # A framework may give a model's field other names.
-            return symbol.name != "id" and not is_data(file, symbol)
-        if symbol.kind == "constructor" or symbol.name in implicit or symbol.name[:2] == "__":
-            return file.symbols[symbol.parent] in gone
-        is_named = symbol.kind == "import" or not symbol.flags & HIDDEN
-        return is_named and symbol.name.lstrip("$@#").rstrip("?!=").isidentifier()
+    A use that still leads to a lost definition asks for it, or for an alias that has changed. The
+    other keys are of values that flow on, and of lists by name, which only that name reaches.
+    """
+    if not lost[0].index or _is_handed_on(old, lost, marks):
+        return changed
+    return changed & {key(symbol.space, slot_name(symbol)) for symbol in old.symbols}
 
-    return all(map(is_spelt, lost))
+
+def _is_handed_on(old: File, lost: list[Symbol], marks: Inspection) -> bool:
+    """Whether the file took one as a value, or gave it to a decorator of the project's own."""
+    owners = {symbol.index for symbol in lost}
+    outermost = (symbol for symbol in lost if symbol.parent not in owners)
+    held = [symbol for symbol in outermost if symbol.kind in CALLABLE_KINDS or is_type(symbol)]
+    names = {symbol.name for symbol in held}
+    decorators = (expr for symbol in held for expr in old.body.details[symbol.index].decorators)
+    return any(site.kind == REFERS and site.name in names for site in old.body.sites) or not all(
+        map(marks.library_name, decorators)
+    )
 
 
 class Sought:

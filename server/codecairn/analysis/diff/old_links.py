@@ -1,20 +1,21 @@
 """The edges that files' old versions would give, and their present ones do not.
 
-Only a lost name can leave a use dangling. So where a use must write that name, no other site is
-resolved again, and the graph's own edges are never touched.
+Only a lost name can leave a use dangling. The files that may have used it without naming it are
+resolved whole, and of the others only the sites that spell it. The graph's edges are not touched.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from codecairn.analysis.diff.lost_names import Sought, are_spelt, lost_symbols
+from codecairn.analysis.diff.lost_names import Sought, leading_keys, lost_symbols
 from codecairn.analysis.diff.spellings import Spellings, folded
 from codecairn.analysis.mentions.meanings import named_by
 from codecairn.base.cancellation import checkpoint
 from codecairn.facts.edges import Edge
+from codecairn.facts.expressions import UNKNOWN
 from codecairn.facts.files import File
-from codecairn.facts.symbols import ASSIGNED, Site, Symbol
+from codecairn.facts.symbols import ASSIGNED, OVERRIDES, Site, Symbol
 from codecairn.index.graph import Graph
 from codecairn.index.live import Index
 from codecairn.index.supposition import Supposition
@@ -31,7 +32,7 @@ class Route(NamedTuple):
 class OldLink(NamedTuple):
     """An edge of the old graph, in terms that outlast it."""
 
-    site: Site
+    site: Site  # made up, for an edge that no site shows
     edge: Edge
     target: Symbol
     #: The top-level definition around the target.
@@ -39,32 +40,39 @@ class OldLink(NamedTuple):
     route: Route | None  # in a file that was itself put back
 
 
-def old_links(index: Index, graph: Graph, olds: Iterable[File]) -> list[OldLink]:
-    """Call it inside a question."""
+class OldLinks(NamedTuple):
+    links: list[OldLink]
+    #: The files that were too many to resolve whole, so a use without the name may be missing.
+    skimmed: list[str]
+
+
+def old_links(index: Index, graph: Graph, olds: Iterable[File], most_lines: int) -> OldLinks:
+    """Call it inside a question. Files of `most_lines` in all are resolved whole."""
     lost = {old: lost_symbols(old, graph.files.get(old.path)) for old in olds}
     lost = {old: gone for old, gone in lost.items() if any(not s.flags & ASSIGNED for s in gone)}
     if not lost:
-        return []
+        return OldLinks([], [])
     put_back = {old.path for old in lost}
-    spelt = [old for old in lost if are_spelt(old, lost[old])]
-    found: dict[str, list[Edge]] = {}
     with index.supposition() as before:
-        whole = before.put(old for old in lost if old not in spelt)
-        partly = before.put(spelt) - whole
-        for path in sorted(whole):
-            checkpoint()
-            found[path] = before.edges_of(path)
-        sought = Sought()
-        for old in spelt:
-            sought.add(old, before.present(old.path), lost[old])
-        found |= _spelt_edges(before, sorted(partly), sought)
+        changed = {old: before.put(old) for old in lost}
+        sought, leading = Sought(), set[int]()
+        for old, gone in lost.items():
+            sought.add(old, before.present(old.path), gone)
+            leading |= leading_keys(old, gone, changed[old], before.inspect(old.path))
+        suspects = before.readers_of(leading)
+        found = dict(_whole_edges(before, suspects, most_lines))
+        skimmed = sorted(suspects - found.keys())
+        readers = before.readers_of(set().union(*changed.values()))
+        if readers != found.keys():
+            found = _spelt_edges(before, sorted(readers), sought) | found
         links = [
             _link(before, before.files[path], edge, is_put_back=path in put_back)
             for path in sorted(found)
             if found[path] and (now := before.present(path))
             for edge in _not_in(now, found[path])
+            if edge.source not in sought.ids
         ]
-    return list({_sameness(link): link for link in links}.values())
+    return OldLinks(list({_sameness(link): link for link in links}.values()), skimmed)
 
 
 def likeness(site: Site, owner: int) -> Hashable:
@@ -75,6 +83,18 @@ def route_of(inspection: Inspection, file: File, site: Site) -> Route:
     spelling = inspection.spelling(site.call or named_by(file, site))
     first = spelling.partition(".")[0]
     return Route(spelling, frozenset(_imports_in(file).get(first, ())))
+
+
+def _whole_edges(
+    before: Supposition, paths: set[str], most_lines: int
+) -> Iterator[tuple[str, list[Edge]]]:
+    """Of as many files as there is room for. One that was deleted has no uses left to break."""
+    lines = {p: now.symbols[0].end_line if (now := before.present(p)) else 0 for p in paths}
+    for path in sorted(paths, key=lambda path: (lines[path], path)):
+        checkpoint()
+        if (most_lines := most_lines - lines[path]) < 0:
+            return
+        yield path, before.edges_of(path) if before.present(path) else []
 
 
 def _spelt_edges(before: Supposition, paths: list[str], sought: Sought) -> dict[str, list[Edge]]:
@@ -94,7 +114,7 @@ def _spelt_edges(before: Supposition, paths: list[str], sought: Sought) -> dict[
             # A site in a definition that is itself gone has no present counterpart.
             owners = ((n, file.symbols[file.body.sites[n].owner]) for n in sites - done[path])
             if sites := {number for number, owner in owners if owner.id not in gone}:
-                edges = before.edges_of(path, sorted(sites))
+                edges = before.edges_at(path, sorted(sites))
                 # A lost import leaves its target in place, and only the edge is gone.
                 if edges and ((now := before.present(path)) is None or _not_in(now, edges)):
                     aliases.add(file, own.aliases_in(file))
@@ -115,11 +135,15 @@ def _member_sites(before: Supposition, file: File, text: bytes, sought: Sought) 
 def _not_in(now: File, edges: list[Edge]) -> list[Edge]:
     sources = {edge.source for edge in edges}
     kept = {(e.source, e.target) for e in now.resolution.edges if e.source in sources}
-    return [e for e in edges if e.site >= 0 and (e.source, e.target) not in kept]
+    return [e for e in edges if e.kind != OVERRIDES and (e.source, e.target) not in kept]
 
 
 def _link(before: Supposition, file: File, edge: Edge, *, is_put_back: bool) -> OldLink:
-    site, target = file.body.sites[edge.site], before.symbol(edge.target)
+    target = before.symbol(edge.target)
+    if edge.site < 0:
+        site = Site(edge.kind, UNKNOWN, target.name, edge.line, edge.column, 0)
+    else:
+        site = file.body.sites[edge.site]
     outermost = target
     while outermost.parent > 0:
         outermost = before.files[target.file].symbols[outermost.parent]

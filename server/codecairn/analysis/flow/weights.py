@@ -71,8 +71,9 @@ class Weights:
         return 1 + _KIN * len(own & words_of(caller.name)) / max(len(own), 1)
 
     def _constructs(self, symbol: Symbol) -> bool:
-        constructors = rules_of(self._links.graph.files[symbol.file]).constructors
-        return is_type(symbol) or symbol.kind == "constructor" or symbol.name in constructors
+        return is_type(symbol) or rules_of(self._links.graph.files[symbol.file]).is_constructor(
+            symbol
+        )
 
     def _mass(self, symbol: Symbol, horizon: int) -> float:
         if (mass := self._masses.get((symbol, horizon))) is None:

@@ -43,8 +43,7 @@ def functions_taking(graph: Graph, file: File, keyword: Occurrence) -> list[Symb
 
 
 def _constructors(graph: Graph, owner: Symbol) -> list[Symbol]:
-    names = rules_of(graph.files[owner.file]).constructors
-    return [m for m in graph.children(owner) if m.kind == "constructor" or m.name in names]
+    return list(filter(rules_of(graph.files[owner.file]).is_constructor, graph.children(owner)))
 
 
 def _takes(graph: Graph, function: Symbol, name: str) -> bool:

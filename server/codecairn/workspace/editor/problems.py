@@ -13,6 +13,9 @@ from codecairn.facts.symbols import CALLS
 from codecairn.workspace.editor.baseline import Baseline
 from codecairn.workspace.workspace import Workspace
 
+#: Problems are found again after every pause in typing, so little is resolved whole for them.
+_MOST_LINES = 10_000
+
 
 class Problem(NamedTuple):
     span: Span
@@ -36,7 +39,7 @@ class Problems:
             for path, file in self.baseline.differing(graph).items()
             if path in graph.files or self._index.would_take(path)
         }
-        damage = damage_since(self._index, graph, old)
+        damage = damage_since(self._index, graph, old, _MOST_LINES)
         calls = [c for c in damage.broken if c.confidence == EXACT and c.site.kind == CALLS]
         calls += lacking_props(graph, old)
         problems = [
