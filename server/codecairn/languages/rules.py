@@ -98,6 +98,8 @@ class Rules:
     string_type = "string"
     #: Methods that act as constructors, besides symbols of the kind "constructor".
     constructors: tuple[str, ...] = ()
+    #: The library class that every class derives from, if the pack names it. It has no fields.
+    root_class = ""
     #: Library classes that give those deriving from them next to no members.
     empty_bases: tuple[str, ...] = ()
     #: Methods that any use of their type may run, with no call written.

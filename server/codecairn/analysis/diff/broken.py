@@ -1,15 +1,15 @@
 """The calls that fitted a definition's old form and do not fit the new, or whose target is gone."""
 
 import sys
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from codecairn.analysis.diff.baseline import stopped_parsing
 from codecairn.analysis.diff.literals import Lack, literals_lacking_fields
 from codecairn.analysis.diff.lost_names import is_data
-from codecairn.analysis.diff.old_links import OldLink, likeness, old_links, route_of
+from codecairn.analysis.diff.old_links import OldLink, old_links
 from codecairn.analysis.diff.required import calls_lacking_fields, calls_unfit_for_generated
-from codecairn.analysis.keys import is_only_used
+from codecairn.analysis.diff.unlinked import Unlinked
 from codecairn.analysis.mentions.meanings import named_by
 from codecairn.analysis.roles import is_template
 from codecairn.base.cancellation import checkpoint
@@ -78,19 +78,22 @@ def damage_since(
         broken += map(_incomplete, literals_lacking_fields(graph, old))
     by_path = {old.path: old for old in olds}
     former: dict[int, list[Symbol]] = {}
-    unlinked = _Unlinked(graph)
+    unlinked = Unlinked(graph)
     links, skimmed = old_links(index, graph, olds, most_lines)
     for link in links:
         checkpoint()
+        home = by_path.get(link.target.file)
+        was_data = home is not None and is_data(home, link.target)
         if (owner := graph.find(link.edge.source)) is not None:
             if graph.find(link.target.id) is None:
                 former.setdefault(link.target.id, []).append(owner)
             if link.edge.site < 0:
                 broken += _unsupplied(graph, link, owner)
-                continue
-            home = by_path.get(link.target.file)
-            was_data = home is not None and is_data(home, link.target)
-            broken += _dangling(graph, link, owner, unlinked, was_data)
+            else:
+                broken += _dangling(graph, link, owner, unlinked, was_data)
+        elif home is not None and home.path in graph.files:
+            for heir in unlinked.new_users(home, link.site.name):
+                broken += _dangling(graph, link, heir, unlinked, was_data)
     # A keyword that was renamed is one fault, though its call now lacks the new name too.
     renamed = {(c.owner.file, c.site.call) for c in broken if c.is_field and c.site.call}
     broken = [c for c in broken if (c.owner.file, c.site.expr) not in renamed]
@@ -217,7 +220,7 @@ def _unsupplied(graph: Graph, link: OldLink, owner: Symbol) -> Iterator[BrokenCa
 
 
 def _dangling(
-    graph: Graph, link: OldLink, owner: Symbol, unlinked: "_Unlinked", was_data: bool
+    graph: Graph, link: OldLink, owner: Symbol, unlinked: Unlinked, was_data: bool
 ) -> Iterator[BrokenCall]:
     target, edge = link.target, link.edge
     # A prop may be a variable, which stays when it is a prop no longer.
@@ -233,7 +236,7 @@ def _dangling(
         return  # it calls what it is handed, so what breaks is the line that hands it on
     if edge.via == UNIQUE_NAME:
         return  # only its name tied the use to it, so the use is weighed as a leftover
-    if edge.kind == REFERS and target.flags & (ASSIGNED | LOCAL):
+    if edge.kind == REFERS and target.flags & (ASSIGNED | LOCAL) and target.kind != "function":
         return  # it may be assigned somewhere else, or be a plain local now
     # A member that is still there was lost to inference only; a top-level name, to an import.
     if not is_gone and not is_keyed and (target.parent or edge.confidence != EXACT):
@@ -241,9 +244,10 @@ def _dangling(
     in_template = is_template(graph, owner)
     may_differ = is_type(target) or is_field or is_keyed or (in_template and edge.kind == REFERS)
     file = graph.files[owner.file]
+    rules = rules_of(file)
     # An operator, `super` or a convention's spelling, which something unseen may yet answer.
     is_implied = link.site.name != target.name and target.parent and not may_differ
-    if is_implied and rules_of(file).is_constructor(target):
+    if is_implied and rules.is_constructor(target):
         return  # its class outlives it
     fate = "is gone" if is_gone else "can no longer be reached by this name"
     for site in unlinked.standing_for(link, owner):
@@ -254,12 +258,13 @@ def _dangling(
         is_read = edge.kind == REFERS and target.parent and target.kind in VALUE_KINDS
         is_unsure = is_implied or (is_read and not edge.access)
         sure = max(edge.confidence, LIKELY) if is_unsure else edge.confidence
-        if rules_of(file).is_builtin(name):
+        if rules.is_builtin(name):
             continue
-        # An import of a deleted file looks like a library's.
-        if "." in name and target.file in graph.files:
+        # An import of a deleted file, or of a name that its package lost, looks like a library's.
+        is_itself = name == link.full_name and not target.parent
+        if "." in name and target.file in graph.files and not is_itself:
             is_own = (was_data or edge.access or in_template) and name.endswith(f".{site.name}")
-            is_supplied = is_read and not is_own
+            is_supplied = is_read and not is_own and name != f"{rules.root_class}.{site.name}"
             if is_supplied or not target.parent or graph.find(link.outermost) is None:
                 continue
             sure = LIKELY  # a library's base class may have a member of this name
@@ -267,40 +272,3 @@ def _dangling(
         if is_keyed and not target.index:
             problem = f"The template `{target.file if is_gone else site.name}` is gone"
         yield BrokenCall(owner, site, problem, None, sure, target.id, is_field, is_keyed)
-
-
-class _Unlinked:
-    """The present sites that reach nothing. Each file is gone through once."""
-
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
-        self._edges: dict[str, dict[int, list[Edge]]] = {}
-        self._alike: dict[str, dict[Hashable, list[int]]] = {}
-
-    def standing_for(self, link: OldLink, owner: Symbol) -> Iterator[Site]:
-        file = self._graph.files[owner.file]
-        if link.route is None:
-            if self._is_unlinked(file, link.edge.site):
-                yield link.site
-            return
-        for number in self._sites_like(file).get(likeness(link.site, owner.index), ()):
-            if self._is_unlinked(file, number):
-                site = file.body.sites[number]
-                route = route_of(self._graph.inspect(file.path), file, site)
-                if route.spelling == link.route.spelling and route.imports <= link.route.imports:
-                    yield site
-
-    def _is_unlinked(self, file: File, number: int) -> bool:
-        if file.path not in self._edges:
-            by_site = self._edges[file.path] = {}
-            for edge in file.resolution.edges:
-                by_site.setdefault(edge.site, []).append(edge)
-        edges = self._edges[file.path].get(number, ())
-        return all(is_only_used(self._graph.symbol(edge.target)) for edge in edges)
-
-    def _sites_like(self, file: File) -> dict[Hashable, list[int]]:
-        if file.path not in self._alike:
-            alike = self._alike[file.path] = {}
-            for number, site in enumerate(file.body.sites):
-                alike.setdefault(likeness(site, site.owner), []).append(number)
-        return self._alike[file.path]

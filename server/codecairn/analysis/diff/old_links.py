@@ -4,6 +4,7 @@ Only a lost name can leave a use dangling. The files that may have used it witho
 resolved whole, and of the others only the sites that spell it. The graph's edges are not touched.
 """
 
+import re
 from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,13 +14,16 @@ from codecairn.analysis.diff.spellings import Spellings, folded
 from codecairn.analysis.mentions.meanings import named_by
 from codecairn.base.cancellation import checkpoint
 from codecairn.facts.edges import Edge
-from codecairn.facts.expressions import UNKNOWN
+from codecairn.facts.expressions import UNKNOWN, Parameter, Within
 from codecairn.facts.files import File
 from codecairn.facts.symbols import ASSIGNED, OVERRIDES, Site, Symbol
 from codecairn.index.graph import Graph
 from codecairn.index.live import Index
 from codecairn.index.supposition import Supposition
 from codecairn.resolve.inspection import Inspection
+
+#: Where a bare name is sought once nothing in its file defines it, such as a script's globals.
+_LAST_RESORT = re.compile(r"^<\w+>\.")
 
 
 class Route(NamedTuple):
@@ -37,6 +41,8 @@ class OldLink(NamedTuple):
     target: Symbol
     #: The top-level definition around the target.
     outermost: int
+    #: As an import of the target spelt it, in a language of packages.
+    full_name: str
     route: Route | None  # in a file that was itself put back
 
 
@@ -70,7 +76,7 @@ def old_links(index: Index, graph: Graph, olds: Iterable[File], most_lines: int)
             for path in sorted(found)
             if found[path] and (now := before.present(path))
             for edge in _not_in(now, found[path])
-            if edge.source not in sought.ids
+            if edge.source not in sought.ids or _is_own_use(before, edge, sought.ids)
         ]
     return OldLinks(list({_sameness(link): link for link in links}.values()), skimmed)
 
@@ -80,7 +86,14 @@ def likeness(site: Site, owner: int) -> Hashable:
 
 
 def route_of(inspection: Inspection, file: File, site: Site) -> Route:
-    spelling = inspection.spelling(site.call or named_by(file, site))
+    expr = site.call or named_by(file, site)
+    match file.body.terms[expr]:
+        case Within(name=spelling):
+            pass
+        case Parameter(name=name):
+            spelling = f"parameter {name}"
+        case _:
+            spelling = _LAST_RESORT.sub("", inspection.spelling(expr))
     first = spelling.partition(".")[0]
     return Route(spelling, frozenset(_imports_in(file).get(first, ())))
 
@@ -138,17 +151,24 @@ def _not_in(now: File, edges: list[Edge]) -> list[Edge]:
     return [e for e in edges if e.kind != OVERRIDES and (e.source, e.target) not in kept]
 
 
+def _is_own_use(before: Supposition, edge: Edge, gone: set[int]) -> bool:
+    """Whether a lost definition used its own name, which it may still do under a new one."""
+    user, target = before.symbol(edge.source), before.symbol(edge.target)
+    is_inside = user.file == target.file and target.spans(user.line) and target.id in gone
+    return is_inside and before.files[target.file].symbols[target.parent].id not in gone
+
+
 def _link(before: Supposition, file: File, edge: Edge, *, is_put_back: bool) -> OldLink:
     target = before.symbol(edge.target)
     if edge.site < 0:
         site = Site(edge.kind, UNKNOWN, target.name, edge.line, edge.column, 0)
     else:
         site = file.body.sites[edge.site]
-    outermost = target
+    home, outermost = before.files[target.file], target
     while outermost.parent > 0:
-        outermost = before.files[target.file].symbols[outermost.parent]
+        outermost = home.symbols[outermost.parent]
     route = route_of(before.inspect(file.path), file, site) if is_put_back else None
-    return OldLink(site, edge, target, outermost.id, route)
+    return OldLink(site, edge, target, outermost.id, f"{home.package}.{target.qualified}", route)
 
 
 def _sameness(link: OldLink) -> Hashable:

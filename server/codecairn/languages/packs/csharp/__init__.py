@@ -29,6 +29,7 @@ class CSharpRules(NamespaceRules):
     nested_namespaces = True
     conditional = True
     string_type = "String"
+    root_class = "Object"
     index_method = INDEXER
     iteration = (("GetEnumerator", "get_Current"),)
 

@@ -48,6 +48,7 @@ class JvmRules(NamespaceRules):
     factories = True
     package_docs = ("package-info",)
     string_type = "String"
+    root_class = "Object"
     call_member = "invoke"
     index_method = "get"
     iteration = (("iterator", "next"),)
