@@ -42,3 +42,12 @@ def test_each_use_is_broken(diff, case):
 )
 def test_a_name_that_is_bound_in_another_way_is_not_lost(diff, before, after):
     assert not diff({"a.py": f"{before}    rate()\n    return rate\n"}, {"a.py": after})["broken"]
+
+
+def test_a_use_that_led_on_to_a_field_of_a_file_that_grew(diff):
+    order = "class Order:\n    total = int()\n"
+    shop = "from order import Order\ndef make() -> Order: ...\n"
+    files = {"order.py": order, "shop.py": shop, "use.py": "import shop\nshop.make().total\n"}
+    grown = "".join(f"def added_{n}(): ...\n" for n in range(9)) + order
+    result = diff(files, {"order.py": grown, "shop.py": shop.replace("make", "build")})
+    assert [row["problem"] for row in result["broken"]] == ["`make` is gone: it is now `build`"]

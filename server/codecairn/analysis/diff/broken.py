@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from codecairn.analysis.diff.baseline import stopped_parsing
 from codecairn.analysis.diff.literals import Lack, literals_lacking_fields
-from codecairn.analysis.diff.lost_names import is_data
 from codecairn.analysis.diff.old_links import OldLink, old_links
 from codecairn.analysis.diff.required import calls_lacking_fields, calls_unfit_for_generated
 from codecairn.analysis.diff.unlinked import Unlinked
@@ -82,18 +81,16 @@ def damage_since(
     links, skimmed = old_links(index, graph, olds, most_lines)
     for link in links:
         checkpoint()
-        home = by_path.get(link.target.file)
-        was_data = home is not None and is_data(home, link.target)
         if (owner := graph.find(link.edge.source)) is not None:
             if graph.find(link.target.id) is None:
                 former.setdefault(link.target.id, []).append(owner)
             if link.edge.site < 0:
                 broken += _unsupplied(graph, link, owner)
             else:
-                broken += _dangling(graph, link, owner, unlinked, was_data)
-        elif home is not None and home.path in graph.files:
-            for heir in unlinked.new_users(home, link.site.name):
-                broken += _dangling(graph, link, heir, unlinked, was_data)
+                broken += _dangling(graph, link, owner, unlinked)
+        elif link.target.file in graph.files:
+            for heir in unlinked.new_users(by_path[link.target.file], link.site.name):
+                broken += _dangling(graph, link, heir, unlinked)
     # A keyword that was renamed is one fault, though its call now lacks the new name too.
     renamed = {(c.owner.file, c.site.call) for c in broken if c.is_field and c.site.call}
     broken = [c for c in broken if (c.owner.file, c.site.expr) not in renamed]
@@ -220,7 +217,7 @@ def _unsupplied(graph: Graph, link: OldLink, owner: Symbol) -> Iterator[BrokenCa
 
 
 def _dangling(
-    graph: Graph, link: OldLink, owner: Symbol, unlinked: Unlinked, was_data: bool
+    graph: Graph, link: OldLink, owner: Symbol, unlinked: Unlinked
 ) -> Iterator[BrokenCall]:
     target, edge = link.target, link.edge
     # A prop may be a variable, which stays when it is a prop no longer.
@@ -263,7 +260,7 @@ def _dangling(
         # An import of a deleted file, or of a name that its package lost, looks like a library's.
         is_itself = name == link.full_name and not target.parent
         if "." in name and target.file in graph.files and not is_itself:
-            is_own = (was_data or edge.access or in_template) and name.endswith(f".{site.name}")
+            is_own = (link.is_data or edge.access or in_template) and name.endswith(f".{site.name}")
             is_supplied = is_read and not is_own and name != f"{rules.root_class}.{site.name}"
             if is_supplied or not target.parent or graph.find(link.outermost) is None:
                 continue

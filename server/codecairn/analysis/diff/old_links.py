@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from codecairn.analysis.diff.lost_names import Sought, leading_keys, lost_symbols
+from codecairn.analysis.diff.lost_names import Sought, is_data, leading_keys, lost_symbols
 from codecairn.analysis.diff.spellings import Spellings, folded
 from codecairn.analysis.mentions.meanings import named_by
 from codecairn.base.cancellation import checkpoint
@@ -43,6 +43,7 @@ class OldLink(NamedTuple):
     outermost: int
     #: As an import of the target spelt it, in a language of packages.
     full_name: str
+    is_data: bool
     route: Route | None  # in a file that was itself put back
 
 
@@ -168,7 +169,8 @@ def _link(before: Supposition, file: File, edge: Edge, *, is_put_back: bool) -> 
     while outermost.parent > 0:
         outermost = home.symbols[outermost.parent]
     route = route_of(before.inspect(file.path), file, site) if is_put_back else None
-    return OldLink(site, edge, target, outermost.id, f"{home.package}.{target.qualified}", route)
+    full_name = f"{home.package}.{target.qualified}"
+    return OldLink(site, edge, target, outermost.id, full_name, is_data(home, target), route)
 
 
 def _sameness(link: OldLink) -> Hashable:
