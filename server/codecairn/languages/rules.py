@@ -84,6 +84,8 @@ class Rules:
     separate_statics = False
     #: Much code has no types, so an unknown receiver is often an object of the project.
     untyped = False
+    #: A value has only the members of its declared type, so a library's has none of the project's.
+    closed_types = False
     #: Calling a type may run the `call_member` of its companion object.
     factories = False
     #: What starts the name of an operator that may be defined outside its operands' types.

@@ -130,6 +130,8 @@ class Inspection:
         match term:
             case op.Name(name) | op.Module(name) | op.Library(name) | op.Parameter(name=name):
                 return name
+            case op.Within(name=name):
+                return name
             case op.Attr(owner, name) | op.Implicit(owner, name):
                 return f"{self.spelling(owner, room - 1)}.{name}"
             case op.Call(callee) | op.New(callee):

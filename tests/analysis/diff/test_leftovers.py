@@ -97,6 +97,7 @@ DOUBTFUL = {
     },
     "another type's member": {"c.py": OLD.replace("Story", "Poll"), "a.html": "{{ x.vote_total }}"},
     "an environment variable": {"b.py": "os.getenv('vote_total')", "a.yml": "vote_total: 1"},
+    "a sentence": {"b.py": "HELP = 'Sorts them. See vote_total.'"},
     "a column": {"story.py": "", "s.rb": RUBY, "db/schema.rb": "t.integer 'vote_total'"},
 }
 
@@ -106,6 +107,16 @@ def test_a_use_with_another_likely_reading_fails_no_check(diff, case):
     result = diff({"story.py": OLD, **DOUBTFUL[case]}, {"story.py": NEW, "s.rb": ""})
     assert {row.get("doubtful") for row in result["leftovers"]} == {True}
     assert (result["risk"], result.get("breaking_leftovers")) == ("medium", None)
+
+
+@pytest.mark.parametrize(
+    ("after", "breaks"),
+    [("", None), (NEW.replace("Story", "Tale") + "    def title(self): ...\n", 1)],
+)
+def test_a_member_that_went_with_its_type_needs_the_types_name(diff, after, breaks):
+    before = {"story.py": OLD + "    def title(self): ...\n", "a.html": "{{ x.vote_total }}"}
+    result = diff(before, {"story.py": after})
+    assert (places(result["leftovers"]), result.get("breaking_leftovers")) == (["a.html:1"], breaks)
 
 
 def test_a_broken_call_is_not_listed_twice(diff):

@@ -14,7 +14,7 @@ from codecairn.analysis.diff.spellings import Spellings, folded
 from codecairn.analysis.mentions.meanings import named_by
 from codecairn.base.cancellation import checkpoint
 from codecairn.facts.edges import Edge
-from codecairn.facts.expressions import UNKNOWN, Parameter, Within
+from codecairn.facts.expressions import UNKNOWN, Parameter
 from codecairn.facts.files import File
 from codecairn.facts.symbols import ASSIGNED, OVERRIDES, Site, Symbol
 from codecairn.index.graph import Graph
@@ -88,13 +88,9 @@ def likeness(site: Site, owner: int) -> Hashable:
 
 def route_of(inspection: Inspection, file: File, site: Site) -> Route:
     expr = site.call or named_by(file, site)
-    match file.body.terms[expr]:
-        case Within(name=spelling):
-            pass
-        case Parameter(name=name):
-            spelling = f"parameter {name}"
-        case _:
-            spelling = _LAST_RESORT.sub("", inspection.spelling(expr))
+    spelling = _LAST_RESORT.sub("", inspection.spelling(expr))
+    if type(file.body.terms[expr]) is Parameter:
+        spelling = f"parameter {spelling}"
     first = spelling.partition(".")[0]
     return Route(spelling, frozenset(_imports_in(file).get(first, ())))
 

@@ -67,6 +67,13 @@ class Meanings:
             return ""
         return self._graph.inspect(self._file.path).library_name(named_by(self._file, site))
 
+    def is_surely_a_librarys(self, place: Occurrence) -> bool:
+        """Whether it is a library's own name, and not that of an object which one handed back."""
+        if (site := self.site(place)) is None:
+            return False
+        inspection = self._graph.inspect(self._file.path)
+        return inspection.is_surely_a_librarys(named_by(self._file, site))
+
     def is_imported(self, place: Occurrence) -> bool:
         """Whether the file imports this name, or what stands before it."""
         if (site := self.site(place)) is not None and site.kind == IMPORTS:

@@ -23,6 +23,7 @@ class CSharpRules(NamespaceRules):
     prelude = Path(__file__).with_name("prelude.txt")
     implicit_members = True
     overloads = True
+    closed_types = True
     # A property often has the name of its type.
     separate_names = True
     extensions = True

@@ -27,6 +27,7 @@ class GoRules(Rules):
     prelude = Path(__file__).with_name("prelude.txt")
     extensions = True
     structural = True
+    closed_types = True
     constructs = False
     conditional = True
     package_docs = ("doc",)

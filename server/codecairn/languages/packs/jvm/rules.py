@@ -42,6 +42,7 @@ class JvmRules(NamespaceRules):
     prelude = Path(__file__).with_name("prelude.txt")
     implicit_members = True
     overloads = True
+    closed_types = True
     separate_names = True
     extensions = True
     functional_interfaces = True

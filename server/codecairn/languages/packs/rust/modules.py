@@ -39,6 +39,7 @@ class RustRules(Rules):
     family = "rust"
     prelude = Path(__file__).with_name("prelude.txt")
     impls = True
+    closed_types = True
     separate_names = True
     extensions = True
     conditional = True
