@@ -8,6 +8,7 @@ from codecairn.analysis.mentions.finding import Subject
 from codecairn.analysis.mentions.kinds import LIVE_KINDS, kind_of
 from codecairn.analysis.mentions.meanings import Meanings
 from codecairn.analysis.mentions.occurrences import Occurrence, Page
+from codecairn.facts.files import File
 from codecairn.facts.symbols import ASSIGNED, HIDDEN, VALUE_KINDS, is_type
 from codecairn.index.graph import Graph
 from codecairn.resolve.spaces import rules_of
@@ -28,6 +29,7 @@ class Doubts:
         self._graph = graph
         self._subject = subject
         self._pages = pages
+        self._meanings: dict[str, Meanings] = {}
 
     def apply_to(self, page: Page, place: Occurrence) -> bool:
         subject = self._subject
@@ -57,8 +59,14 @@ class Doubts:
         file = self._graph.files.get(page.source.path)
         if file is None or not rules_of(file).closed_types or not self._subject.is_member:
             return False
-        meanings = Meanings(self._graph, file, page, self._subject.name, [place])
-        return meanings.is_surely_a_librarys(place)
+        return self._meanings_in(file, page).is_surely_a_librarys(place)
+
+    def _meanings_in(self, file: File, page: Page) -> Meanings:
+        if file.path not in self._meanings:
+            name = self._subject.name
+            places = page.occurrences(name)
+            self._meanings[file.path] = Meanings(self._graph, file, page, name, places)
+        return self._meanings[file.path]
 
     def _names_data(self, page: Page) -> bool:
         """A field's name in a string of another language, or of a test, is usually a key."""
@@ -113,7 +121,6 @@ class Doubts:
                 file := self._graph.files.get(page.source.path)
             ):
                 places = page.occurrences(self._subject.name)
-                meanings = Meanings(self._graph, file, page, self._subject.name, places)
-                if any(map(meanings.is_local, places)):
+                if any(map(self._meanings_in(file, page).is_local, places)):
                     return True
         return False
