@@ -1,7 +1,7 @@
 """Reasons to doubt that a name which is still written means a definition that is gone."""
 
 import re
-from functools import cached_property
+from functools import cache, cached_property
 
 from codecairn.analysis.diff.lost_names import lost_symbols
 from codecairn.analysis.mentions.finding import Subject
@@ -29,6 +29,7 @@ class Doubts:
         self._graph = graph
         self._subject = subject
         self._pages = pages
+        self._places_in = cache(lambda page: page.occurrences(subject.name))
         self._meanings: dict[str, Meanings] = {}
 
     def apply_to(self, page: Page, place: Occurrence) -> bool:
@@ -63,8 +64,7 @@ class Doubts:
 
     def _meanings_in(self, file: File, page: Page) -> Meanings:
         if file.path not in self._meanings:
-            name = self._subject.name
-            places = page.occurrences(name)
+            name, places = self._subject.name, self._places_in(page)
             self._meanings[file.path] = Meanings(self._graph, file, page, name, places)
         return self._meanings[file.path]
 
@@ -94,7 +94,7 @@ class Doubts:
         subject, files = self._subject, self._graph.files
         for page in self._pages:
             path = page.source.path
-            places = page.occurrences(subject.name)
+            places = self._places_in(page)
             if places and subject.symbol.kind == "method" and _SCHEMA.search(path):
                 return True
             is_unparsed = kind_of(path) == "template" or path not in files
@@ -106,7 +106,7 @@ class Doubts:
     @cached_property
     def _is_in_environment(self) -> bool:
         """Whether code still reads an environment variable of this name."""
-        places = (place for page in self._pages for place in page.occurrences(self._subject.name))
+        places = (place for page in self._pages for place in self._places_in(page))
         return any(_READS_ENVIRONMENT.search(place.before) for place in places)
 
     @cached_property
@@ -120,7 +120,7 @@ class Doubts:
             if kind_of(page.source.path) == "code" and (
                 file := self._graph.files.get(page.source.path)
             ):
-                places = page.occurrences(self._subject.name)
+                places = self._places_in(page)
                 if any(map(self._meanings_in(file, page).is_local, places)):
                     return True
         return False
