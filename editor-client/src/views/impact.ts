@@ -9,12 +9,14 @@ export class ImpactView {
   private readonly tree = new Tree("codecairn.impact");
   private readonly following: vscode.Disposable;
   private load: (() => Promise<Node[]>) | undefined;
-  private isStale = false;
+  private changes = 0;
+  /** How many of the changes the rows reflect. */
+  private shown = 0;
   private isLoading = false;
 
   constructor(server: Server) {
     const outdate = () => {
-      this.isStale = true;
+      this.changes += 1;
       void this.refresh();
     };
     // A commit changes what "my changes" are, and leaves the index as it is.
@@ -30,10 +32,13 @@ export class ImpactView {
 
   /** If the first answer fails, the tree keeps its last question. */
   async show(title: string, load: () => Promise<Node[]>): Promise<void> {
+    const { changes } = this;
     const nodes = await load();
     this.load = load;
+    this.shown = changes;
     this.tree.show(nodes, title);
     await this.tree.reveal();
+    void this.refresh();
   }
 
   dispose(): void {
@@ -44,8 +49,8 @@ export class ImpactView {
   private async refresh(): Promise<void> {
     if (this.isLoading) return;
     this.isLoading = true;
-    while (this.isStale && this.load && this.tree.view.visible) {
-      this.isStale = false;
+    while (this.shown < this.changes && this.load && this.tree.view.visible) {
+      this.shown = this.changes;
       const { load } = this;
       const nodes = await load().catch((error) => [{ label: messageOf(error), icon: "error" }]);
       if (load === this.load) this.tree.update(nodes);

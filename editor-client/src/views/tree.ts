@@ -53,6 +53,8 @@ export class Tree implements vscode.TreeDataProvider<Node> {
   }
 
   async getChildren(parent?: Node): Promise<Node[]> {
+    // VS Code reports no click that falls during an update, but asks only about open nodes.
+    if (parent) this.isOpen.set(this.ids.get(parent), true);
     const given = parent ? (parent.children ?? []) : this.nodes;
     const above = parent ? this.ids.get(parent) : this.showings;
     const nodes: Node[] = Array.isArray(given)
