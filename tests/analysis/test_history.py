@@ -114,6 +114,18 @@ def test_what_is_missing_is_said(project, root, tmp_path, monkeypatch):
     assert "The search stopped" in history(project)["notes"][0]
 
 
+def test_commits_that_a_fetch_brings_are_seen_at_once(root, tmp_path):
+    make_repository(root)
+    for n in range(4):
+        commit(root, {"tax.py": RATE.format(n)}, f"Taxes {n}")
+    git(tmp_path, "clone", "--depth=1", root.as_uri(), "shallow")
+    with asked(tmp_path / "shallow") as shallow:
+        for option, count in (("--depth=1", 1), ("--deepen=1", 2), ("--unshallow", 4)):
+            git(tmp_path / "shallow", "fetch", option)
+            assert len(history(shallow)["commits"]) == count
+            assert shallow.call("system_recall", keywords="taxes")["total_commits"] == count
+
+
 def test_a_project_in_a_folder_of_its_repository(root):
     make_repository(root, {"api/tax.py": RATE.format(0)})
     commit(root, {"api/tax.py": None, "api/vat.py": RATE.format(0)}, "Move")

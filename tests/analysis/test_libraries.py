@@ -52,6 +52,17 @@ def test_imports_and_other_text_are_listed_apart(project):
     assert places(impact["mentions"]) == ["notes.md:1"]
 
 
+def test_a_mention_says_what_kind_of_text_it_is_and_shows_the_name(project):
+    more = {
+        "d.py": "# requests.get is slow, and so is requests.get\nx = 'my.requests.get'\n",
+        "long.md": "word " * 40 + "requests.get\n",
+    }
+    rows = project.write(FILES | more).impact("requests.get", section="mentions")["mentions"]
+    kinds = [(row["file"], row["line"], row["kind"]) for row in rows]
+    assert kinds == [("d.py", 1, "comment"), ("long.md", 1, "docs"), ("notes.md", 1, "docs")]
+    assert all("requests.get" in row["text"] for row in rows)
+
+
 def test_a_name_of_several_libraries_is_ambiguous(project):
     with pytest.raises(Exception, match=r"`httpx\.get`, `requests\.get`"):
         project.write(FILES).impact("get")

@@ -226,8 +226,16 @@ def blobs(root: Path, names: Sequence[str], *, fetch: bool = False) -> dict[str,
 
 
 def is_shallow(root: Path) -> bool:
+    return bool(shallow_edge(root))
+
+
+def shallow_edge(root: Path) -> bytes:
+    """The commits whose parents a clone lacks. A fetch that deepens it changes them, not HEAD."""
     checkout = find_checkout(root)
-    return checkout is not None and (checkout.common_dir / "shallow").exists()
+    try:
+        return (checkout.common_dir / "shallow").read_bytes() if checkout else b""
+    except FileNotFoundError:
+        return b""
 
 
 def is_partial(root: Path) -> bool:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from codecairn.base.markup import visible
 from codecairn.base.results import Row
 from codecairn.base.wording import one_line, shortened
-from codecairn.files.git import fields, git, log_stream
+from codecairn.files.git import fields, git, log_stream, shallow_edge
 
 #: How many of the newest commits have their messages searched.
 MOST_SEARCHED = 50_000
@@ -104,7 +104,7 @@ def changed_together(root: Path, commits: Sequence[Commit]) -> Counter[str]:
 
 def search_messages(root: Path, head: str, keywords: Sequence[str]) -> tuple[list[Commit], bool]:
     """Those with the most keywords first, then the newest; and whether all were searched."""
-    commits, texts = _all_commits(root, head)
+    commits, texts = _all_commits(root, head, shallow_edge(root))
     hits: Counter[int] = Counter()
     for word in map(str.casefold, keywords):
         having = [at for at, text in enumerate(texts) if word in text]
@@ -115,7 +115,8 @@ def search_messages(root: Path, head: str, keywords: Sequence[str]) -> tuple[lis
 
 
 @lru_cache(maxsize=2)
-def _all_commits(root: Path, head: str) -> tuple[list[Commit], list[str]]:
+def _all_commits(root: Path, head: str, edge: bytes) -> tuple[list[Commit], list[str]]:
+    """`edge` is there for the cache alone."""
     output = git(root, "log", "-z", _FORMAT, f"--max-count={MOST_SEARCHED}", revisions=[head])
     commits = [commit for commit, _ in _commits_in(output)]
     return commits, [_TRAILER.sub("", commit.message).casefold() for commit in commits]

@@ -4,17 +4,19 @@ No edge leads to a library, so the files that hold the name are resolved again.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from codecairn.analysis.impact.callers import risk_level
 from codecairn.analysis.impact.report import Impact, Section, SiteRow
+from codecairn.analysis.mentions.finding import Mention
 from codecairn.analysis.mentions.meanings import named_by
-from codecairn.analysis.mentions.rows import MentionRow, unsearched_notes
+from codecairn.analysis.mentions.occurrences import Page
+from codecairn.analysis.mentions.rows import mention_rows, unsearched_notes
 from codecairn.analysis.naming import segments
 from codecairn.analysis.rows import DefinitionRow, lines_at, located
 from codecairn.base.errors import AmbiguousSymbol
-from codecairn.base.wording import counted, shortened
+from codecairn.base.wording import counted
 from codecairn.facts import expressions as op
 from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLS, IMPORTS, WORDS, Site
@@ -36,7 +38,8 @@ def library_impact(
     graph: Graph, name: str, section: Section | None, limit: int, offset: int
 ) -> Impact | None:
     """None if no library's name is known by this one. A package stands for all its names."""
-    parts = _parts(name.strip().strip("`"))
+    written = name.strip().strip("`")
+    parts = _parts(written)
     texts = graph.texts.holding(parts[-1]) if parts else []
     files = [graph.files[text.path] for text in texts if text.path in graph.files]
     found = [use for file in files for use in _uses(graph, file, parts)]
@@ -53,12 +56,10 @@ def library_impact(
     uses = sorted(lines.values(), key=_order)
     callers = [use for use in uses if use.site.kind != IMPORTS]
     imports = [use for use in uses if use.site.kind == IMPORTS]
-    written = re.compile(rf"(?<![\w.]){re.escape(name.strip().strip('`'))}(?!\w)")
     mentions = [
-        MentionRow(file=text.path, line=number, text=shortened(line.strip(), 100))
+        mention
         for text in sorted(texts, key=lambda text: text.path)
-        for number, line in enumerate(text.data.decode(errors="replace").split("\n"), 1)
-        if written.search(line) and (text.path, number) not in lines
+        for mention in _mentions(Page(text, graph.files.get(text.path)), written, lines)
     ]
     paged = section or "callers"
     totals = {"callers": len(callers), "references": len(imports), "mentions": len(mentions)}
@@ -80,7 +81,7 @@ def library_impact(
         total_callers=len(callers),
         references=_rows(graph, imports[page("references")]),
         total_references=len(imports),
-        mentions=tuple(mentions[page("mentions")]),
+        mentions=tuple(mention_rows(mentions[page("mentions")])),
         total_mentions=len(mentions),
         indirect=0,
         unresolved=0,
@@ -115,6 +116,16 @@ def _uses(graph: Graph, file: File, parts: list[str]) -> Iterator[_Use]:
             yield _Use(file, site, ".".join(parts))
         elif whole[-len(parts) :] == parts:
             yield _Use(file, site, ".".join(whole))
+
+
+def _mentions(page: Page, name: str, used: Container[tuple[str, int]]) -> Iterator[Mention]:
+    """The first on each line that has no use. After a dot the name is some other thing's."""
+    last = 0
+    for place in page.occurrences(name):
+        is_told = place.line == last or (page.source.path, place.line) in used
+        if not is_told and not place.before.endswith(b"."):
+            last = place.line
+            yield Mention(page.source, place, page.kind_at(place), is_likely=False)
 
 
 def _parts(name: str) -> list[str]:

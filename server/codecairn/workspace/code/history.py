@@ -22,7 +22,7 @@ from codecairn.base.results import Result, Row, SymbolRow
 from codecairn.base.wording import counted
 from codecairn.facts.files import File
 from codecairn.facts.symbols import Symbol
-from codecairn.files.git import commit_of, is_shallow
+from codecairn.files.git import commit_of, is_shallow, shallow_edge
 from codecairn.memory.values import KnownFact, MemoBrief
 from codecairn.workspace.code.question import Question
 from codecairn.workspace.workspace import Workspace
@@ -129,7 +129,7 @@ class _Traces:
 
     def __init__(self, workspace: Workspace) -> None:
         def make(
-            head: str, is_shallow: bool, file: File, symbol: Symbol, count: int, seconds: float
+            head: str, edge: bytes, file: File, symbol: Symbol, count: int, seconds: float
         ) -> Trace:
             present = Version(file, symbol)
             return trace(workspace.root, head, present, workspace.index.parse, count, seconds)
@@ -141,7 +141,7 @@ def _trace(workspace: Workspace, file: File, symbol: Symbol, count: int, seconds
     if not (head := commit_of(workspace.root, "HEAD")):
         raise GitFailed("This project has no git history", "Make a first commit, then ask again.")
     traces = workspace.part(_Traces)
-    return traces.of(head, is_shallow(workspace.root), file, symbol, count, seconds)
+    return traces.of(head, shallow_edge(workspace.root), file, symbol, count, seconds)
 
 
 def _companions(workspace: Workspace, found: Trace, linked: set[str]) -> tuple[CompanionRow, ...]:
