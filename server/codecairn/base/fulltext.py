@@ -6,14 +6,14 @@ against `match_all(query)`, or against `terms` or `loose_terms` joined by OR.
 
 from itertools import pairwise
 
-from codecairn.base.words import is_unspaced, runs, split_words
+from codecairn.base.words import is_unspaced, runs, split_words, word_set
 
 TOKENIZER = "porter unicode61 remove_diacritics 2"
 
 _MIN_PREFIX = 4
-_FILLERS = frozenset(
-    "a an and are as at be by can did do does for from how i in is it of on or our that the this "  # noqa: SIM905
-    "to was we were what when where which who why with".split()
+_FILLERS = word_set(
+    "a an and are as at be by can did do does for from how i in is it of on or our that the this "
+    "to was we were what when where which who why with"
 )
 
 

@@ -3,8 +3,9 @@
 import sqlite3
 from collections.abc import Iterable
 
-_SPACED = bytes(b if b < 128 and (chr(b).isalnum() or chr(b) == "_") else 32 for b in range(256))
-_LETTERS = frozenset(bytes([b]) for b in _SPACED) - {b" "}
+from codecairn.base.words import NAMES_ONLY
+
+_LETTERS = frozenset(bytes([b]) for b in NAMES_ONLY) - {b" "}
 _TABLE = """CREATE VIRTUAL TABLE words USING fts5(
     text, content='', columnsize=0, detail=none, tokenize="ascii tokenchars '_'"
 )"""
@@ -33,13 +34,13 @@ class WordIndex:
 
     def add(self, texts: Iterable[tuple[int, bytes]]) -> None:
         """Each text comes with a number that is higher than all before it."""
-        rows = ((number, text.translate(_SPACED)) for number, text in texts)
+        rows = ((number, text.translate(NAMES_ONLY)) for number, text in texts)
         with self._connection:
             self._connection.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", rows)
 
     def holding(self, name: str) -> list[int] | None:
         """The texts that have every word of a name, or None if it has no word that is listed."""
-        query = " ".join(f'"{w}"' for w in name.encode().translate(_SPACED).decode().split())
+        query = " ".join(f'"{w}"' for w in name.encode().translate(NAMES_ONLY).decode().split())
         if not query:
             return None
         rows = self._connection.execute("SELECT rowid FROM words WHERE words MATCH ?", [query])

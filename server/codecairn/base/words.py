@@ -3,6 +3,10 @@
 import re
 import unicodedata
 
+#: The bytes of ASCII names, and a table for `bytes.translate` that makes every other a space.
+NAME_BYTES = bytes(b for b in range(128) if chr(b).isalnum() or chr(b) == "_")
+NAMES_ONLY = bytes(b if b in NAME_BYTES else 32 for b in range(256))
+
 # Thai, kana, Han and Hangul: written without spaces, or with particles joined to a word.
 _UNSPACED = (
     "\u0e01-\u0e4e\u3005\u3007\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u4dbf\u4e00-\u9fff"
@@ -31,6 +35,11 @@ def runs(text: str) -> list[str]:
 def is_unspaced(word: str) -> bool:
     """Whether a word from `split_words` or `runs` is in a script that must match by substring."""
     return not word.isascii() and re.match(f"[{_UNSPACED}]", word) is not None
+
+
+def word_set(spaced: str) -> frozenset[str]:
+    """A long list of words, written compactly."""
+    return frozenset(spaced.split())
 
 
 def _parts(run: str) -> list[str]:

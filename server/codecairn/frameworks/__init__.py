@@ -37,7 +37,7 @@ def _key_readers(language: str) -> tuple[KeyReader, ...]:
         reader
         for reader in (value for value in _declared() if isinstance(value, KeyReader))
         if {language, pack.rules.family} & {*reader.languages}
-        or (not reader.languages and pack.level < 4)
+        or (not reader.languages and pack.has_links)
     )
 
 

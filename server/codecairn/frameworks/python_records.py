@@ -1,10 +1,10 @@
 """The keywords and strings that name fields in dataclasses, attrs and pydantic."""
 
+from codecairn.base.words import word_set
 from codecairn.facts.edges import READ, WRITE, via_named
 from codecairn.facts.symbols import ASSIGNED, Symbol
 from codecairn.frameworks.kit.framework import Framework
 from codecairn.frameworks.kit.records import RecordConvention, argument_value, type_of
-from codecairn.languages.vocabulary import word_set
 from codecairn.resolve.conventions import Called, Meaning, Word
 from codecairn.resolve.values import Library, Named, Value, alternatives, doubt
 

@@ -1,10 +1,10 @@
 """The rows that SQLAlchemy's and SQLModel's sessions and queries give."""
 
+from codecairn.base.words import word_set
 from codecairn.facts.edges import FRAMEWORK, READ, WRITE, via_named
 from codecairn.facts.symbols import Symbol
 from codecairn.frameworks.kit.framework import Framework
 from codecairn.frameworks.kit.records import RecordConvention, argument_value, chain_of, type_of
-from codecairn.languages.vocabulary import word_set
 from codecairn.resolve.conventions import Called, Meaning, Word
 from codecairn.resolve.values import Class, Instance, Library, Named, Value, doubt
 

@@ -8,9 +8,8 @@ from codecairn.analysis.diff.routes import RouteChange
 from codecairn.analysis.impact.callers import Level
 from codecairn.base.errors import CodecairnError
 from codecairn.base.results import Row
-from codecairn.base.wording import counted
+from codecairn.base.wording import counted, listed
 from codecairn.knowledge.knowledge_base import KnowledgeBase
-from codecairn.knowledge.wording import listed
 
 #: How long a diff waits for a sync or a merge. It holds the index meanwhile.
 _PATIENCE_SECONDS = 5.0

@@ -2,29 +2,29 @@
 
 import re
 
-from codecairn.base.words import split_words
+from codecairn.base.words import split_words, word_set
 from codecairn.facts.syntax import Kind, Node
 from codecairn.knowledge.redaction import names_a_secret, redact_route
 
-_LIMITS = frozenset(
-    "age attempts backoff burst capacity concurrency deadline debounce delay expiration expire "  # noqa: SIM905
+_LIMITS = word_set(
+    "age attempts backoff burst capacity concurrency deadline debounce delay expiration expire "
     "expires expiry interval lifetime limit max maximum min minimum quota retries retry size "
-    "threshold throttle timeout tries ttl workers".split()
+    "threshold throttle timeout tries ttl workers"
 )
 #: Words that mark a length of time, in the names of functions, constants and keywords.
-TIME_WORDS = frozenset(
-    "day days duration hour hours microsecond millis millisecond milliseconds minute minutes ms "  # noqa: SIM905
-    "second seconds secs span timedelta weeks".split()
+TIME_WORDS = word_set(
+    "day days duration hour hours microsecond millis millisecond milliseconds minute minutes ms "
+    "second seconds secs span timedelta weeks"
 )
 _QUANTITIES = _LIMITS | TIME_WORDS | {"count", "len", "length", "period", "port", "range", "status"}
 _BOUNDS = frozenset(["ge", "gt", "le", "lt"])
 _CONVERSIONS = frozenset(["int", "float", "str", "Number", "parseInt", "into", "to_string"])
 _ROUTE_WORDS = frozenset(["endpoint", "path", "pathname", "route"])
 # Booleans as text, and the members of enumerations that all programs share.
-_COMMON_WORDS = frozenset(
-    "true false yes no on off none null auto get head post put patch delete options http https "  # noqa: SIM905
+_COMMON_WORDS = word_set(
+    "true false yes no on off none null auto get head post put patch delete options http https "
     "debug info warn warning error critical development staging production localhost utf-8 utf8 "
-    "ascii json undefined function object string number boolean symbol bigint".split()
+    "ascii json undefined function object string number boolean symbol bigint"
 )
 _NUMBER = r"(?:0[xob][\da-f_]+|\d[\d_]*(?:\.\d*)?(?:e-?\d+)?|\.\d+)"
 _QUANTITY = re.compile(

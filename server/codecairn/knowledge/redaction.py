@@ -5,19 +5,19 @@ Prose has no syntax that tells a value from a word, so secrets are recognised by
 
 import re
 
-from codecairn.base.words import split_words
+from codecairn.base.words import split_words, word_set
 
 REDACTED = "[redacted]"
 #: Stands for a literal that is not published.
 WITHHELD = "…"
 
-_SECRET_WORDS = frozenset(
-    "password passwords passwd pw pwd pass passphrase secret secrets token credential credentials "  # noqa: SIM905
-    "apikey salt pin dsn sas authorization bearer webhook".split()
+_SECRET_WORDS = word_set(
+    "password passwords passwd pw pwd pass passphrase secret secrets token credential credentials "
+    "apikey salt pin dsn sas authorization bearer webhook"
 )
-_KINDS_OF_KEY = frozenset(
-    "api access account app auth client encryption hmac jwt license master private shared sign "  # noqa: SIM905
-    "signing ssh".split()
+_KINDS_OF_KEY = word_set(
+    "api access account app auth client encryption hmac jwt license master private shared sign "
+    "signing ssh"
 )
 _KNOWN_SHAPES = re.compile(
     r"-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$)"

@@ -1,6 +1,4 @@
-"""Fitting names and sentences into an entry. Every cut is marked."""
-
-from collections.abc import Sequence
+"""Fitting sentences into an entry. Every cut is marked."""
 
 LONGEST_SUMMARY = 240
 
@@ -12,8 +10,3 @@ def shorten(text: str, length: int) -> str:
     kept = text[: length - 2]
     kept = (kept.rpartition(" ")[0] if " " in kept[length // 2 :] else kept).rstrip(" ,")
     return f"{kept}…`" if kept.count("`") % 2 else f"{kept}…"
-
-
-def listed(names: Sequence[str], limit: int) -> str:
-    more = f" and {len(names) - limit} more" if len(names) > limit else ""
-    return ", ".join(names[:limit]) + more

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from codecairn.languages.vocabulary import word_set
+from codecairn.base.words import word_set
 
 
 class Shorthand(NamedTuple):

@@ -72,6 +72,11 @@ class Pack:
     layout: Layout = field(default_factory=Layout)
 
     @property
+    def has_links(self) -> bool:
+        """Whether its files use definitions, as well as hold them."""
+        return self.level < 4
+
+    @property
     def may_hold_secrets(self) -> bool:
         """A template may be one of a configuration file, as `.env.j2` is."""
-        return self.is_configuration or (self.is_template and self.level < 4)
+        return self.is_configuration or (self.is_template and self.has_links)

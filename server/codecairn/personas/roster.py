@@ -9,7 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from codecairn.base.errors import CodecairnError, InvalidArgument, NotFound
-from codecairn.base.wording import one_line
+from codecairn.base.wording import listed, one_line
 from codecairn.files.locks import editing
 from codecairn.files.paths import real_path
 from codecairn.files.text import Document, read_document, write_document
@@ -66,8 +66,7 @@ class Roster:
             raise self.problems[0]
         known = [persona.name for persona in personas]
         near = get_close_matches(wanted, known) or known
-        more = f" and {len(near) - _MOST_NAMED} more" if len(near) > _MOST_NAMED else ""
-        step = f"Choose one of: {', '.join(near[:_MOST_NAMED])}{more}."
+        step = f"Choose one of: {listed(near, _MOST_NAMED)}."
         raise NotFound(f"There is no persona {asked[:60]!r}", step)
 
     def create(self, name: str, fields: Mapping[str, Any]) -> Persona:

@@ -109,7 +109,7 @@ def slots(file: File, part: range | None = None) -> Iterator[tuple[Symbol, str, 
     start, stop = (0, None) if part is None else (part.start, part.stop)
     members, types = members_space(rules.family), types_space(rules.family)
     if (own := pack_for(file.language)).is_template and start == 0 != stop:
-        yield file.symbols[0], files_space(rules.family * (own.level < 4)), slot_of(file.path)
+        yield file.symbols[0], files_space(rules.family * own.has_links), slot_of(file.path)
     for symbol in file.symbols[max(start, 1) : stop]:
         if _is_namespace(symbol):
             continue

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from codecairn.base.errors import for_reader
 from codecairn.base.paging import page
 from codecairn.base.results import Result, Row
+from codecairn.base.wording import listed
 from codecairn.knowledge.values import DependencyRow, EntryRow, Filter, ModuleRow, RepoRow
 
 if TYPE_CHECKING:
@@ -163,8 +164,7 @@ def _near(names: Sequence[str]) -> str:
 
 
 def _named(texts: Sequence[str]) -> str:
-    more = f" and {len(texts) - 8} more" if texts[8:] else ""
-    return "; ".join(text[:40] for text in texts[:8]) + more
+    return listed([text[:40] for text in texts], 8, "; ")
 
 
 def _facts(

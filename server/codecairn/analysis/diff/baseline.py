@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from codecairn.analysis.diff.working_tree import Entry, WorkingTree
 from codecairn.base.errors import CodecairnError
-from codecairn.base.wording import counted
+from codecairn.base.wording import counted, listed
 from codecairn.facts.files import File
 from codecairn.files.paths import read_bytes
 from codecairn.files.text import is_binary, source_text
@@ -131,24 +131,19 @@ def _is_code(index: Index, path: str) -> bool:
 
 
 def _can_break_calls(file: File) -> bool:
-    return packs()[file.language].level < 4
+    return packs()[file.language].has_links
 
 
 def _notes(
     index: Index, tree: WorkingTree, never_parsed: list[str], skipped: dict[str, str]
 ) -> Iterator[str]:
     if never_parsed:
-        yield f"Changed, but not parsed, so not compared: {_some(never_parsed)}."
+        yield f"Changed, but not parsed, so not compared: {listed(never_parsed, _MOST_NAMED)}."
     if absent := [path for path in tree.absent if _is_code(index, path)]:
         count = counted(len(absent), "source file")
         yield f"The sparse checkout leaves out {count}, whose calls were not checked."
     # A link to a folder of the project hides nothing: that folder is compared under its own name.
     folders = [path for path in sorted(skipped) if (index.root / path).is_dir()]
     if hidden := [path for path in folders if not skipped[path].startswith("it is a link to")]:
-        named = _some([f"{path} ({skipped[path]})" for path in hidden])
+        named = listed([f"{path} ({skipped[path]})" for path in hidden], _MOST_NAMED)
         yield f"Changes in these folders are not seen: {named}."
-
-
-def _some(names: list[str]) -> str:
-    rest = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")

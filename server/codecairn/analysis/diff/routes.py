@@ -97,14 +97,14 @@ def _routes_before(
         for path, old in old_files.items()
         if not (old and stopped_parsing(old, graph.files.get(path)))
     }
-    bearing: OldFiles = {
+    relevant: OldFiles = {
         path: old for path, old in olds.items() if old and bears_on_entries(graph, old)
     }
-    if not bearing:
+    if not relevant:
         return None
     # Without the new files too, the project is as it once was.
-    bearing |= {path: None for path, old in olds.items() if old is None}
-    entries = entry_points_with(graph, bearing, lambda: index.supposing(bearing))
+    relevant |= {path: None for path, old in olds.items() if old is None}
+    entries = entry_points_with(graph, relevant, lambda: index.supposing(relevant))
     return derived(graph, _Before).table(entries)
 
 

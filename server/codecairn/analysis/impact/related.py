@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from codecairn.base.words import split_words
+from codecairn.base.words import split_words, word_set
 from codecairn.facts.symbols import ASSIGNED, LOCAL, Symbol
 from codecairn.frameworks.kit.inflection import singular
 from codecairn.index.graph import Graph
-from codecairn.languages.vocabulary import word_set
 from codecairn.resolve.spaces import rules_of
 
 _FIELD_KINDS = ("field", "property")

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from codecairn.analysis.mentions.kinds import Kind, kind_of
+from codecairn.base.words import NAME_BYTES
 from codecairn.facts.files import File
 from codecairn.index.texts import Text
 from codecairn.languages.notation import notation_of
@@ -19,7 +20,6 @@ _ASSIGNMENT = re.compile(rb" *(?:\|\||[+-])?=(?![=~>])")
 _END = re.compile(rb"(?!\w)")
 _END_WITHOUT_MARK = re.compile(rb"(?!\w|[?!](?!=))")
 _QUOTES = b"\"'`"
-_WORD_BYTES = frozenset(b for b in range(128) if chr(b).isalnum() or chr(b) == "_")
 
 
 class Occurrence(NamedTuple):
@@ -91,7 +91,7 @@ class Page:
 
     def _is_whole(self, at: int, end: int) -> bool:
         data = self.data
-        if at and data[at - 1] in _WORD_BYTES and data[at] in _WORD_BYTES:
+        if at and data[at - 1] in NAME_BYTES and data[at] in NAME_BYTES:
             return False
         if data[max(at - 1, 0) : end + 1].isascii():
             return True

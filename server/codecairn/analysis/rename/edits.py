@@ -4,17 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import product
-from string import ascii_letters, digits
 from typing import NamedTuple
 
 from codecairn.analysis.navigation.spans import Lines
 from codecairn.analysis.rename.places import Place
-from codecairn.base.words import split_words
+from codecairn.base.words import NAME_BYTES, split_words
 from codecairn.facts.edges import DECLARED, INFERRED, STORED, Edge
 from codecairn.index.graph import Graph
 
 _WORD = re.compile(rb"([@$#:'\"<]*)([\w-]+)")
-_WORD_BYTES = f"{ascii_letters}{digits}_".encode()
 #: How a convention may spell the words of a name.
 _STYLES: tuple[Callable[[list[str]], str], ...] = (
     "_".join,
@@ -65,7 +63,7 @@ def respellings(graph: Graph, edges: Iterable[Edge], old: str, new: str) -> Iter
         if not (found := _WORD.match(line, edge.column)):
             continue
         # The link may be to a later step of a path that is written as one word.
-        starts = found.start(2), len(line[: found.start(2)].rstrip(_WORD_BYTES))
+        starts = found.start(2), len(line[: found.start(2)].rstrip(NAME_BYTES))
         for start, style in product(starts, _STYLES):
             if (at := line.find(style(old_words).encode(), start, found.end())) >= 0:
                 # One word in lower case shows no style. A type's name is then run together.

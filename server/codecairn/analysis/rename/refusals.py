@@ -16,6 +16,7 @@ from codecairn.analysis.rename.family import (
 from codecairn.analysis.rename.places import Place
 from codecairn.analysis.roles import in_tests
 from codecairn.base.errors import InvalidArgument, RenameRefused
+from codecairn.base.words import word_set
 from codecairn.facts import expressions as op
 from codecairn.facts.symbols import (
     ASSIGNED,
@@ -28,7 +29,6 @@ from codecairn.facts.symbols import (
 from codecairn.frameworks.overridables import is_overridable
 from codecairn.index.graph import Graph
 from codecairn.languages.registry import packs
-from codecairn.languages.vocabulary import word_set
 
 ANOTHER_NAME = "Choose another name."
 _KEEP_IT = "It has to keep its name."

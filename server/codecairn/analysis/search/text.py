@@ -6,6 +6,7 @@ from typing import NamedTuple
 from codecairn.analysis.derived import Derived, derived
 from codecairn.analysis.mentions.kinds import KINDS, kind_of
 from codecairn.analysis.rows import excerpt
+from codecairn.analysis.search.postings import tokens_of
 from codecairn.base.cancellation import checkpoint
 from codecairn.facts.roles import is_test_path
 from codecairn.facts.symbols import Symbol
@@ -14,7 +15,6 @@ from codecairn.index.graph import Graph
 from codecairn.index.texts import Text
 
 _SHOWN = 140
-_SPACED = bytes(b if b > 127 or chr(b).isalnum() or b == ord("_") else 32 for b in range(256))
 
 
 class Line(NamedTuple):
@@ -54,10 +54,6 @@ def lines_in(texts: Iterable[Text], query: str) -> Iterator[Line]:
             counted_to, at = at, lowered.find("\n", at) + 1 or len(lowered)
 
 
-def _tokens(lowered: str) -> set[bytes]:
-    return set(lowered.encode(errors="replace").translate(_SPACED).split())
-
-
 class _Vocabularies(Derived):
     """Each text's distinct tokens. They spare unpacking the files that cannot match."""
 
@@ -72,9 +68,9 @@ class _Vocabularies(Derived):
         texts = [t for t in every.values() if is_within(t.path, scope)]
         for text in texts:
             if text not in self._tokens:
-                self._tokens[text] = b" ".join(_tokens(text.text.lower()))
+                self._tokens[text] = b" ".join(set(tokens_of(text.text.lower())))
         if len(self._tokens) > len(every):
             self._tokens = {t: v for t, v in self._tokens.items() if every.get(t.path) is t}
-        for token in sorted(_tokens(needle), key=len, reverse=True):
+        for token in sorted(set(tokens_of(needle)), key=len, reverse=True):
             texts = [text for text in texts if token in self._tokens[text]]
         return texts

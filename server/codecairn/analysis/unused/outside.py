@@ -9,6 +9,7 @@ from codecairn.analysis.unused.definitions import Definition, is_found, matches,
 from codecairn.analysis.unused.strings import Strings
 from codecairn.analysis.unused.uses import Uses
 from codecairn.base.paths import folder_of, folders_above, join, name_of
+from codecairn.base.words import word_set
 from codecairn.ecosystems.libraries import Candidate, Library
 from codecairn.ecosystems.registry import is_manifest, library_of
 from codecairn.facts.files import File
@@ -20,7 +21,6 @@ from codecairn.languages.packs.namings import NAMINGS
 from codecairn.languages.packs.usages import USAGES
 from codecairn.languages.registry import packs
 from codecairn.languages.usage import Habits
-from codecairn.languages.vocabulary import word_set
 from codecairn.resolve.spaces import rules_of
 
 

@@ -56,7 +56,7 @@ def _report(graph: Graph) -> Report:
         stop_if_cancelled()
         judged[path] = definitions_in(graph, file)
         pack = packs()[file.language]
-        is_code = pack.level < 4 and not (pack.is_template or pack.is_markup)
+        is_code = pack.has_links and not (pack.is_template or pack.is_markup)
         if is_code and not judged[path] and is_own_source(file) and len(file.symbols) > 1:
             if not usage_of(file):
                 unjudged[path] = f"in {file.language}"

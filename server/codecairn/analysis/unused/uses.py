@@ -11,6 +11,7 @@ from codecairn.analysis.mentions.kinds import kind_of
 from codecairn.analysis.roles import in_test_module, markup_languages
 from codecairn.analysis.unused.definitions import Definition, is_found, usage_of
 from codecairn.base.cancellation import stop_if_cancelled
+from codecairn.base.words import NAMES_ONLY
 from codecairn.facts.edges import EXACT
 from codecairn.facts.files import File
 from codecairn.facts.roles import is_test_path, role_by_kind, role_by_place
@@ -20,7 +21,6 @@ from codecairn.index.texts import Text
 from codecairn.languages.notation import notation_of
 
 _QUOTES = b"\"'`"
-_TO_SPACES = bytes(b if b < 128 and (chr(b).isalnum() or b == 95) else 32 for b in range(256))
 #: A string without white space, which may be a name or a path. Interpolations may hold some.
 _LITERAL = re.compile(rb"""["'`]((?:[^\s"'`{]|\{[^{}\n]{0,80}\}|\{){2,200}+)(?=["'`])""")
 _ESCAPED = re.compile(rb"\\[nt](\w+)")
@@ -159,7 +159,7 @@ def _passes_on(file: File, lines: list[bytes], line: int) -> bool:
 
 def _words(data: bytes) -> list[bytes]:
     """An escape such as `\\n` may be no part of the word after it."""
-    words = data.translate(_TO_SPACES).split()
+    words = data.translate(NAMES_ONLY).split()
     return words + _ESCAPED.findall(data) if b"\\" in data else words
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from codecairn.base.paths import folder_of, folders_above, join, name_of, step
+from codecairn.base.words import word_set
 from codecairn.ecosystems.ecosystem import Ecosystem, Files, Manifest
 from codecairn.ecosystems.libraries import Candidate, Library
 from codecairn.ecosystems.testing import (
@@ -18,12 +19,12 @@ from codecairn.ecosystems.testing import (
 )
 
 #: The systems and processors that a file's name or build constraint can ask for.
-PLATFORMS = frozenset(
+PLATFORMS = word_set(
     """
     aix android darwin dragonfly freebsd hurd illumos ios js linux nacl netbsd openbsd plan9
     solaris wasip1 windows zos 386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64
     ppc64le riscv64 s390x sparc64 wasm
-    """.split()  # noqa: SIM905
+    """
 )
 #: Tags that the toolchain sets, and the one that nobody should.
 _RESERVED_TAG = re.compile(r"unix|gc|gccgo|cgo|go1\.\d+|goexperiment\..*|race|[am]san|ignore")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from codecairn.base.words import split_words
+from codecairn.base.words import split_words, word_set
 from codecairn.facts.symbols import REFERS, VALUE_KINDS, Symbol, is_type
 from codecairn.facts.syntax import Kind, Node
 from codecairn.frameworks.contracts.definitions import class_calls, definition_of, owner_of
@@ -11,7 +11,6 @@ from codecairn.frameworks.kit.entries import EntryPoint
 from codecairn.frameworks.kit.routing import VERBS
 from codecairn.frameworks.kit.sources import Source, Sources
 from codecairn.frameworks.kit.values import Call, Value
-from codecairn.languages.vocabulary import word_set
 
 #: Code to quote, or a name.
 Guard = Node | str

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from codecairn.base.words import word_set
 from codecairn.facts import expressions as op
 from codecairn.facts.expressions import Expr
 from codecairn.facts.symbols import CALLS, STATIC, Site, Symbol, is_type
@@ -11,7 +12,6 @@ from codecairn.facts.syntax import Kind, Node
 from codecairn.frameworks.contracts.definitions import class_calls, definition_of
 from codecairn.frameworks.kit.inflection import class_name
 from codecairn.frameworks.kit.sources import Source, Sources
-from codecairn.languages.vocabulary import word_set
 
 ModelKind = Literal["record", "shape"]
 

@@ -2,13 +2,12 @@
 
 import re
 
-from codecairn.base.words import split_words
+from codecairn.base.words import split_words, word_set
 from codecairn.facts.edges import READ, WRITE, via_named
 from codecairn.facts.roles import role_by_place
 from codecairn.facts.symbols import Symbol
 from codecairn.frameworks.django.models import ModelConvention
 from codecairn.frameworks.kit.records import argument_value, chain_of
-from codecairn.languages.vocabulary import word_set
 from codecairn.resolve.by_name import members_named
 from codecairn.resolve.conventions import Called, Meaning, Word
 from codecairn.resolve.values import (

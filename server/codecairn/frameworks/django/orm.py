@@ -1,8 +1,8 @@
 """Django: a model's managers stand for its query sets, whose rows are instances of the model."""
 
+from codecairn.base.words import word_set
 from codecairn.facts.edges import FRAMEWORK
 from codecairn.frameworks.django.models import ModelConvention
-from codecairn.languages.vocabulary import word_set
 from codecairn.resolve.members import Ancestor
 from codecairn.resolve.values import (
     AS_CALLEE,

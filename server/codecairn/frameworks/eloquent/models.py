@@ -1,5 +1,6 @@
 """A model's columns, finders and scopes, and the strings that name its attributes."""
 
+from codecairn.base.words import word_set
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import FRAMEWORK, READ, WRITE, via_named
 from codecairn.facts.roles import role_by_place
@@ -9,7 +10,6 @@ from codecairn.frameworks.eloquent.migrations import COLUMNS, DROPPED
 from codecairn.frameworks.kit.framework import Framework
 from codecairn.frameworks.kit.inflection import class_name, plural, snake_case
 from codecairn.frameworks.kit.records import RecordConvention, argument_value, type_of
-from codecairn.languages.vocabulary import word_set
 from codecairn.resolve.by_name import types_named
 from codecairn.resolve.conventions import Called, Meaning, Word
 from codecairn.resolve.values import (

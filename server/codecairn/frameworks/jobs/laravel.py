@@ -1,5 +1,6 @@
 """Laravel's jobs and events, and its container with the facades in front of it."""
 
+from codecairn.base.words import word_set
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import via_named
 from codecairn.facts.spaces import key_space
@@ -15,7 +16,6 @@ from codecairn.frameworks.jobs.events import (
 )
 from codecairn.frameworks.kit.framework import Framework
 from codecairn.languages.keys import KeyReader, Keys, KeySpace
-from codecairn.languages.vocabulary import word_set
 from codecairn.resolve.conventions import Convention
 from codecairn.resolve.keyed import foremost
 from codecairn.resolve.values import Class, Instance, Value, concrete, doubt

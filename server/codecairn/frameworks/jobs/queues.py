@@ -3,6 +3,7 @@
 import builtins
 import sys
 
+from codecairn.base.words import word_set
 from codecairn.facts import expressions as op
 from codecairn.facts.spaces import key_space
 from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, Symbol
@@ -10,7 +11,6 @@ from codecairn.facts.syntax import Kind, Node
 from codecairn.frameworks.jobs import JOB
 from codecairn.frameworks.kit.framework import Framework
 from codecairn.languages.keys import KeyReader, Keys, KeySpace
-from codecairn.languages.vocabulary import word_set
 from codecairn.resolve.conventions import Convention
 from codecairn.resolve.values import Class, Library, Named, Value, alternatives
 

@@ -2,7 +2,7 @@
 
 import re
 
-from codecairn.languages.vocabulary import word_set
+from codecairn.base.words import word_set
 
 _UNCOUNTABLE = word_set(
     "data equipment fish information media metadata money news series sheep species"

@@ -2,9 +2,9 @@
 
 import re
 
+from codecairn.base.words import word_set
 from codecairn.facts.symbols import CALLS
 from codecairn.languages.keys import KeyReader, Keys, Span
-from codecairn.languages.vocabulary import word_set
 
 #: The `slot` of such a word. Its `before` is its table's or its model's name, if that is written.
 IN_SQL = "in sql"

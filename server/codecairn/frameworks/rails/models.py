@@ -2,6 +2,7 @@
 
 import re
 
+from codecairn.base.words import word_set
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import FRAMEWORK, READ, WRITE, via_named
 from codecairn.facts.spaces import key_space
@@ -10,7 +11,6 @@ from codecairn.frameworks.kit.inflection import class_name, plural, singular, sn
 from codecairn.frameworks.kit.records import RecordConvention, chain_of, type_of
 from codecairn.frameworks.rails.fragments import IN_SQL, TAKE_SQL
 from codecairn.frameworks.rails.schema import COLUMNS, TABLE_NAMES
-from codecairn.languages.vocabulary import word_set
 from codecairn.resolve.by_name import types_named
 from codecairn.resolve.conventions import Called, Meaning, Word
 from codecairn.resolve.values import (

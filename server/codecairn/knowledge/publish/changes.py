@@ -8,6 +8,7 @@ from codecairn.analysis.diff.base import find_base
 from codecairn.analysis.diff.baseline import OldFiles, baseline_at
 from codecairn.analysis.diff.changes import Change, changes_between
 from codecairn.base.errors import GitFailed, InvalidArgument
+from codecairn.base.wording import listed
 from codecairn.facts.files import File
 from codecairn.facts.symbols import VALUE_KINDS, Symbol
 from codecairn.files.git import git_line
@@ -21,7 +22,7 @@ from codecairn.knowledge.scan.modules import kinds_of
 from codecairn.knowledge.scan.reading import is_inline_test, is_product, read_files
 from codecairn.knowledge.scan.source import Source
 from codecairn.knowledge.values import HISTORY, Entry, Part, timestamp
-from codecairn.knowledge.wording import listed, shorten
+from codecairn.knowledge.wording import shorten
 
 
 def change_part(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from codecairn.base.words import word_set
 from codecairn.knowledge.components import has_extension, method_of, name_key, route_key
 from codecairn.knowledge.query.repos import repo_edges
 from codecairn.knowledge.query.routes import links_to, other_ends
@@ -11,10 +12,10 @@ from codecairn.knowledge.store.queries import Link, Shelf
 from codecairn.knowledge.values import DependencyRow
 
 # testigo-recall's scanner records every import, and its server hides these.
-_COMMON = frozenset(
-    "json re os sys typing pathlib logging time datetime collections functools itertools enum abc "  # noqa: SIM905
+_COMMON = word_set(
+    "json re os sys typing pathlib logging time datetime collections functools itertools enum abc "
     "dataclasses copy math hashlib base64 traceback urllib http io contextlib asyncio threading "
-    "fastapi pydantic express react vue next axios lodash mongoose sequelize".split()
+    "fastapi pydantic express react vue next axios lodash mongoose sequelize"
 )
 # How well a row matches, best first.
 _INCOMING, _OUTGOING, _WITHIN, _MENTION = range(4)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from codecairn.analysis.search import english
 from codecairn.analysis.search.english import FILLERS, STOP_WORDS, stem
-from codecairn.base.words import split_words
+from codecairn.base.words import split_words, word_set
 
 #: By kind of fact: the words that ask for it, and what marks one, whichever tool wrote it.
 _KINDS = {
@@ -73,9 +73,9 @@ required access
 my current me own
 missing required
 """
-_WEAK = frozenset(
-    "may need happen happens possible someone something there thing through use kept stay let lets "  # noqa: SIM905
-    "give gives name names call take takes set sets".split()
+_WEAK = word_set(
+    "may need happen happens possible someone something there thing through use kept stay let lets "
+    "give gives name names call take takes set sets"
 )
 _PARTICLES = ("in", "out", "up", "on", "off")
 

@@ -4,24 +4,24 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from codecairn.base.wording import one_line
-from codecairn.base.words import is_unspaced, split_words
+from codecairn.base.wording import listed, one_line
+from codecairn.base.words import is_unspaced, split_words, word_set
 from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLABLE_KINDS, DECLARATION, TYPE_KINDS, VALUE_KINDS, Symbol
 from codecairn.facts.syntax import Syntax
 from codecairn.knowledge.redaction import redact
 from codecairn.knowledge.scan.source import Source
 from codecairn.knowledge.values import Entry
-from codecairn.knowledge.wording import LONGEST_SUMMARY, listed
+from codecairn.knowledge.wording import LONGEST_SUMMARY
 
 DOCUMENTED = 0.8
 
 # Words that a comment needs in order to restate a name as a sentence.
-_EMPTY_WORDS = frozenset(
-    "a an and are as associated at be by class create creates current for from function get gets "  # noqa: SIM905
+_EMPTY_WORDS = word_set(
+    "a an and are as associated at be by class create creates current for from function get gets "
     "given helper if implement implements in instance interface is it its method new object of on "
     "or provided return returns set sets specified that the this to type use used value which will "
-    "with".split()
+    "with"
 )
 _NOT_PROSE = re.compile(
     r"""(?:^|\s)(?:@(?!link|code|linkcode|deprecated|brief)[a-zA-Z]+\b(?!/)"""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from codecairn.base.wording import listed
 from codecairn.base.words import split_words
 from codecairn.facts.symbols import HIDDEN, VALUE_KINDS, Symbol
 from codecairn.facts.syntax import Kind, Node
@@ -11,7 +12,6 @@ from codecairn.knowledge.redaction import WITHHELD
 from codecairn.knowledge.scan.documentation import sentences_of
 from codecairn.knowledge.scan.source import Source, runs_code
 from codecairn.knowledge.values import Entry
-from codecairn.knowledge.wording import listed
 
 _NAME = re.compile(r"\$?[A-Za-z_]\w{1,100}")
 _ARITHMETIC = re.compile(r"(?:[A-Za-z_]\w*|\.?\d[\w.]*|[\s*+/<().:=,-])+")

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
+from codecairn.base.wording import listed
 from codecairn.facts.files import File
 from codecairn.knowledge.query.listing import scan_module_id
 from codecairn.knowledge.redaction import redact_address
@@ -16,7 +17,7 @@ from codecairn.knowledge.scan.reading import Reading
 from codecairn.knowledge.scan.selection import Selection
 from codecairn.knowledge.scan.source import conventions_of
 from codecairn.knowledge.values import SCANNED, Dependency, Entry, Part
-from codecairn.knowledge.wording import listed, shorten
+from codecairn.knowledge.wording import shorten
 
 T = TypeVar("T", str, Use)
 

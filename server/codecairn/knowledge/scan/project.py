@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from codecairn.base.errors import CodecairnError
 from codecairn.base.status import Progress
+from codecairn.base.wording import listed
 from codecairn.ecosystems.ecosystem import Manifest
 from codecairn.ecosystems.registry import is_manifest, published_names, read_manifest
 from codecairn.facts.roles import role_by_place
@@ -48,7 +49,7 @@ from codecairn.knowledge.values import (
     Summary,
     timestamp,
 )
-from codecairn.knowledge.wording import listed, shorten
+from codecairn.knowledge.wording import shorten
 from codecairn.languages.conventions import Conventions
 from codecairn.languages.registry import packs
 

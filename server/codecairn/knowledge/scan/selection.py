@@ -10,12 +10,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from codecairn.base.wording import listed
 from codecairn.facts.files import File
 from codecairn.facts.roles import role_by_place, role_of
 from codecairn.knowledge.scan.application.code import Finding
 from codecairn.knowledge.scan.reading import Reading
 from codecairn.knowledge.values import Entry
-from codecairn.knowledge.wording import listed
 from codecairn.resolve.spaces import rules_of
 
 #: A repo is a service if it has this many routes, and one for every so many source files.

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
+from codecairn.base.words import word_set
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.symbols import KEYWORD, LITERAL, Site
-from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk.builder import Builder
 
 _STRINGS = word_set("string encapsed_string simple_symbol hash_key_symbol bare_symbol bare_string")

@@ -7,17 +7,19 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from codecairn.base.words import word_set
+
 _SAMPLE = 96
 _BYTES = 3
 _MASK = (1 << 8 * _BYTES) - 1
 _OWN_NAME = "\0"
 #: Words that a body can be made of while saying nothing about which definition it is.
-_COMMONPLACE = frozenset(
+_COMMONPLACE = word_set(
     """0 abstract async await class const def default do else end error export extends false fn for
     func function if implemented in int is let local new nil none not notimplemented
     notimplementederror null nullptr ok override panic pass private protected pub public raise
     return self static struct super then this throw todo true undefined unimplemented
-    unsupportedoperationexception var void yield""".split()  # noqa: SIM905
+    unsupportedoperationexception var void yield"""
 )
 
 

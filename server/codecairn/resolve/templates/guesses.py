@@ -5,10 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from codecairn.base.paths import folder_of, shared_depth
-from codecairn.base.words import split_words
+from codecairn.base.words import split_words, word_set
 from codecairn.facts.files import File
 from codecairn.facts.symbols import ASSIGNED, MIXIN, Symbol
-from codecairn.languages.vocabulary import word_set
 from codecairn.resolve.by_name import (
     NAMED_FOR_TYPE,
     UNIQUE_NAME,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from codecairn.base.wording import listed
 from codecairn.facts.files import File
 from codecairn.facts.roles import is_marked_generated
 from codecairn.facts.symbols import Symbol
@@ -102,5 +103,4 @@ def with_purpose(subject: str, sentences: Sequence[str]) -> tuple[str, str]:
 def sentence(opening: str, items: Iterable[str], limit: int, joint: str = ", ") -> str:
     """Empty without items."""
     named = list(dict.fromkeys(items))
-    more = f" and {len(named) - limit} more" if named[limit:] else ""
-    return f"{opening} {joint.join(named[:limit])}{more}." if named else ""
+    return f"{opening} {listed(named, limit, joint)}." if named else ""

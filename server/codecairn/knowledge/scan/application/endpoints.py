@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from codecairn.analysis.entrypoints import EntryPoint
+from codecairn.base.wording import listed
 from codecairn.facts.edges import EXACT, POSSIBLE, Edge, via_name
 from codecairn.facts.symbols import CALLABLE_KINDS, CALLS, Symbol
 from codecairn.facts.syntax import Kind, Node
@@ -34,7 +35,7 @@ from codecairn.knowledge.scan.application.models import field_summary
 from codecairn.knowledge.scan.conditions import circumstances
 from codecairn.knowledge.scan.failures import refusals_in
 from codecairn.knowledge.scan.reading import is_product
-from codecairn.knowledge.wording import listed, shorten
+from codecairn.knowledge.wording import shorten
 
 _DEEPEST, _MOST_REACHED = 3, 40
 _ABOUT_METHODS = re.compile(r"require_(?:GET|POST|safe|http_methods)|cors|api_view")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from codecairn.analysis.entrypoints import EntryPoint
 from codecairn.analysis.keys import Handover
+from codecairn.base.wording import listed
 from codecairn.facts.syntax import Kind
 from codecairn.frameworks.contracts.definitions import owner_of
 from codecairn.frameworks.jobs import COMMAND, JOB
@@ -15,7 +16,6 @@ from codecairn.knowledge.scan.application.code import (
     with_purpose,
 )
 from codecairn.knowledge.scan.documentation import sentences_of
-from codecairn.knowledge.wording import listed
 
 
 def command_findings(code: Code, command: EntryPoint) -> list[Finding]:

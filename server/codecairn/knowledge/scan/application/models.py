@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from codecairn.base.wording import listed
 from codecairn.facts.symbols import LOCAL, Symbol
 from codecairn.facts.syntax import Node
 from codecairn.frameworks.contracts.models import (
@@ -15,7 +16,7 @@ from codecairn.frameworks.contracts.models import (
     validations_of,
 )
 from codecairn.knowledge.scan.application.code import Code, Finding, entry_of, sentence
-from codecairn.knowledge.wording import listed, shorten
+from codecairn.knowledge.wording import shorten
 
 _MODIFIERS = re.compile(r"\b(?:private|protected|public|final|readonly) |\b(?:models|forms|db)\.")
 #: The declarations of a model's further fields are left out.

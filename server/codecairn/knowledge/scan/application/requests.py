@@ -6,12 +6,12 @@ from codecairn.analysis.clients import Client, Request, clients_in
 from codecairn.analysis.clients.code import requests_in_code
 from codecairn.analysis.clients.declared import DECLARING, declared_requests
 from codecairn.analysis.clients.urls import Bound, Urls
+from codecairn.base.wording import listed
 from codecairn.facts.syntax import Kind
 from codecairn.frameworks.kit.routing import METHODS
 from codecairn.index.graph import Graph
 from codecairn.knowledge.redaction import names_a_secret, redact_route
 from codecairn.knowledge.scan.application.code import Code, Finding, RouteUse, entry_of, sentence
-from codecairn.knowledge.wording import listed
 
 
 class _PublicUrls(Urls):

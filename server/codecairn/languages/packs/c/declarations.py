@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
+from codecairn.base.words import word_set
 from codecairn.facts import expressions as op
 from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN, Expr
@@ -31,7 +32,6 @@ from codecairn.languages.packs.c.types import (
     segments,
 )
 from codecairn.languages.texts import short
-from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk.records import Classified
 from codecairn.languages.walk.walker import child_of_type, parts
 

@@ -1,8 +1,8 @@
 """Which function reads each type of node in C and C++."""
 
+from codecairn.base.words import word_set
 from codecairn.languages.packs.c import classes, declarations, expressions, macros, types
 from codecairn.languages.packs.c.context import CWalker
-from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk import common
 from codecairn.languages.walk.table import HandlerTable
 from codecairn.languages.walk.walker import Walker

@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 
 from codecairn.base.paths import folder_of, shared_depth, step
+from codecairn.base.words import word_set
 from codecairn.facts.spaces import private_space
 from codecairn.languages.rules import Project
-from codecairn.languages.vocabulary import word_set
 
 #: The name of the hidden symbols that list a file's includes, each in its signature.
 INCLUDES = "#include"

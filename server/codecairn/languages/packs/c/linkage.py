@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from codecairn.base.paths import shared_depth
+from codecairn.base.words import word_set
 from codecairn.facts.roles import is_test_path
 from codecairn.facts.spaces import file_space, namespace, private_space
 from codecairn.facts.symbols import DECLARATION, PRIVATE, UNEXPORTED, Symbol, is_type
@@ -15,7 +16,6 @@ from codecairn.languages.packs.c.includes import (
 )
 from codecairn.languages.platforms import is_flagged, usual_twins
 from codecairn.languages.rules import Located, NamespaceRules, Project
-from codecairn.languages.vocabulary import word_set
 
 #: Starts the specifier for the private definitions of an included source file.
 PRIVATES_OF = "+"

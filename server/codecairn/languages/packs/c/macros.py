@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from codecairn.base.words import word_set
 from codecairn.facts import expressions as op
 from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN
@@ -15,7 +16,6 @@ from codecairn.languages.packs.c.linkage import PRIVATES_OF
 from codecairn.languages.packs.c.preprocessor import is_left_out
 from codecairn.languages.packs.c.text import without_prose
 from codecairn.languages.texts import short
-from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk.walker import parts
 
 #: A called name that is no member, and is not pasted together.

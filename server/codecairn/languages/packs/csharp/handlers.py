@@ -1,5 +1,6 @@
 """Which function reads each type of node in C#."""
 
+from codecairn.base.words import word_set
 from codecairn.languages.packs.classes import choice_steps
 from codecairn.languages.packs.csharp import (
     calls,
@@ -11,7 +12,6 @@ from codecairn.languages.packs.csharp import (
 )
 from codecairn.languages.packs.csharp.calls import LAMBDAS
 from codecairn.languages.packs.csharp.context import CSharpWalker
-from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk import common
 from codecairn.languages.walk.table import HandlerTable
 from codecairn.languages.walk.walker import Walker

@@ -1,8 +1,8 @@
 """Which function reads each type of node in Go."""
 
+from codecairn.base.words import word_set
 from codecairn.languages.packs.go import definitions, expressions, statements, types
 from codecairn.languages.packs.go.context import GoWalker
-from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk import common
 from codecairn.languages.walk.table import HandlerTable
 from codecairn.languages.walk.walker import Walker

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from codecairn.base.words import word_set
 from codecairn.facts import expressions as op
 from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.symbols import Parameter
 from codecairn.languages.packs.go.context import GoWalker
-from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk.walker import parts
 
 _PREDECLARED = word_set(

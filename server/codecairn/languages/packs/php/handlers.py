@@ -1,8 +1,8 @@
 """Which function reads each type of node in PHP."""
 
+from codecairn.base.words import word_set
 from codecairn.languages.packs.php import assignments, calls, definitions, expressions, statements
 from codecairn.languages.packs.php.context import PhpWalker
-from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk import common
 from codecairn.languages.walk.table import HandlerTable
 from codecairn.languages.walk.walker import Walker

@@ -1,8 +1,8 @@
 """Which function reads each type of node in Python."""
 
+from codecairn.base.words import word_set
 from codecairn.languages.packs.python import calls, definitions, expressions, statements, variables
 from codecairn.languages.packs.python.context import PythonWalker
-from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk import common
 from codecairn.languages.walk.table import HandlerTable
 from codecairn.languages.walk.walker import Walker

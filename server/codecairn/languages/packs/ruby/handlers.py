@@ -1,5 +1,6 @@
 """Which function reads each type of node in Ruby."""
 
+from codecairn.base.words import word_set
 from codecairn.languages.packs.ruby import (
     calls,
     definitions,
@@ -10,7 +11,6 @@ from codecairn.languages.packs.ruby import (
     variables,
 )
 from codecairn.languages.packs.ruby.context import RubyWalker
-from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk import common
 from codecairn.languages.walk.table import HandlerTable
 from codecairn.languages.walk.walker import Walker

@@ -3,17 +3,18 @@
 import posixpath
 
 from codecairn.base.paths import folder_of, shared_depth, step
+from codecairn.base.words import word_set
 from codecairn.facts.spaces import file_space, namespace
 from codecairn.languages.rules import Located, Project, Rules
 
 #: What every object can do, unless the project says otherwise.
-_KERNEL = frozenset(
+_KERNEL = word_set(
     """
     Array Float Hash Integer String abort binding block_given? caller catch define_method dup exit
     fail format freeze instance_variable_get instance_variable_set is_a? lambda loop p pp print
     private proc protected public public_send puts raise rand respond_to? send sleep sprintf system
     throw warn
-    """.split()  # noqa: SIM905
+    """
 )
 
 

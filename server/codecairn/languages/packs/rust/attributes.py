@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from codecairn.languages.vocabulary import word_set
+from codecairn.base.words import word_set
 
 #: The options of `cfg` that are taken to hold.
 _SET = word_set(

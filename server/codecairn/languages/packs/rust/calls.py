@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
+from codecairn.base.words import word_set
 from codecairn.facts import expressions as op
 from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import Expr
@@ -11,7 +12,6 @@ from codecairn.languages.packs.rust.context import RustWalker
 from codecairn.languages.packs.rust.paths import name_of, read_path, type_arguments
 from codecairn.languages.packs.rust.patterns import VARIABLE, field_of, item_of
 from codecairn.languages.packs.rust.types import fill_holes
-from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk.walker import parts
 
 _PATHS = ("identifier", "scoped_identifier", "generic_function")

@@ -1,8 +1,8 @@
 """Which function reads each type of node in Rust."""
 
+from codecairn.base.words import word_set
 from codecairn.languages.packs.rust import calls, expressions, items, macros, statements, types
 from codecairn.languages.packs.rust.context import RustWalker
-from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk import common
 from codecairn.languages.walk.table import HandlerTable
 from codecairn.languages.walk.walker import Walker

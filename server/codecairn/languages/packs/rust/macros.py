@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from tree_sitter import Node, Parser, Range
 
+from codecairn.base.words import word_set
 from codecairn.facts import expressions as op
 from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN, Expr
@@ -13,7 +14,6 @@ from codecairn.languages.packs.rust.context import RustWalker
 from codecairn.languages.packs.rust.paths import name_of
 from codecairn.languages.packs.rust.patterns import field_of
 from codecairn.languages.parsing import load_grammar
-from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk.walker import child_of_type, parts
 
 #: The made-up type whose members are all of a project's macros, which no module contains.

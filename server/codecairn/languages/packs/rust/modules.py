@@ -7,10 +7,10 @@ A specifier is `self`, `crate`, `super N`, `mod a/b` (a child, below any inline 
 from pathlib import Path
 
 from codecairn.base.paths import folder_of, join, step
+from codecairn.base.words import word_set
 from codecairn.ecosystems.systems.cargo import package_of
 from codecairn.facts.spaces import file_space, path_of
 from codecairn.languages.rules import Located, Project, Rules
-from codecairn.languages.vocabulary import word_set
 
 #: Starts the name of the hidden symbol that marks a `mod name;` declaration.
 DECLARES = "mod "

@@ -5,12 +5,12 @@ from contextlib import contextmanager
 
 from tree_sitter import Node
 
+from codecairn.base.words import word_set
 from codecairn.facts import expressions as op
 from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.languages.packs.rust.context import RustWalker
 from codecairn.languages.packs.rust.paths import name_of, read_path, type_arguments
-from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk.walker import child_of_type, parts
 
 #: Bounds that give a value no method of a project's.

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
+from codecairn.base.words import word_set
 from codecairn.facts import expressions as op
 from codecairn.facts.expressions import Expr
 from codecairn.facts.symbols import REFERS, Site
@@ -13,7 +14,6 @@ from codecairn.languages.packs.php.context import PhpWalker
 from codecairn.languages.packs.php.handlers import PHP_HANDLERS
 from codecairn.languages.packs.templates.scanning import closing
 from codecairn.languages.texts import spaces
-from codecairn.languages.vocabulary import word_set
 
 _PIECE = re.compile(
     rb"\{\{--.*?(?:--\}\}|\Z)|@verbatim\b.*?(?:@endverbatim|\Z)|@@\w*|@\{\{|@\{!!"

@@ -4,12 +4,12 @@ import re
 
 from tree_sitter import Node
 
+from codecairn.base.words import word_set
 from codecairn.facts import templates
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.symbols import Facts
 from codecairn.languages.packs.templates.scanning import DEEPEST, END, STRING, Scanner, Token
 from codecairn.languages.rules import Rules
-from codecairn.languages.vocabulary import word_set
 
 _ACTION = re.compile(
     rb"\{\{-?\s*/\*.*?(?:\*/|\Z)|\{\{(?P<inside>(?:" + STRING + rb"|.)*?)(?:\}\}|\Z)", re.DOTALL

@@ -5,6 +5,7 @@ from zlib import crc32
 
 from tree_sitter import Node
 
+from codecairn.base.words import word_set
 from codecairn.facts import templates
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.spaces import key_space
@@ -12,7 +13,6 @@ from codecairn.facts.symbols import CALLS, OPTIONAL, Facts, Parameter
 from codecairn.languages import prose
 from codecairn.languages.packs.templates.scanning import DEEPEST, END, STRING, Scanner, Token
 from codecairn.languages.rules import Rules
-from codecairn.languages.vocabulary import word_set
 
 _TAG = re.compile(
     rb"\{#[^\n]*?#\}|\{#-?\s.*?(?:#\}|\Z)"

@@ -1,5 +1,6 @@
 """Which function reads each type of node in TypeScript and JavaScript."""
 
+from codecairn.base.words import word_set
 from codecairn.languages.packs.typescript import (
     assignments,
     calls,
@@ -14,7 +15,6 @@ from codecairn.languages.packs.typescript import (
 )
 from codecairn.languages.packs.typescript.context import ScriptWalker
 from codecairn.languages.packs.typescript.syntax import FUNCTIONS
-from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk import common
 from codecairn.languages.walk.table import HandlerTable
 from codecairn.languages.walk.walker import Walker

@@ -1,8 +1,8 @@
 """Which function reads each type of node in Java."""
 
+from codecairn.base.words import word_set
 from codecairn.languages.packs.classes import choice_steps, on_floating_point
 from codecairn.languages.packs.jvm.java import calls, definitions, expressions, statements, types
-from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk import common
 from codecairn.languages.walk.table import HandlerTable
 from codecairn.languages.walk.walker import Walker

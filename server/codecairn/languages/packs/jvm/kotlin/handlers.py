@@ -1,9 +1,9 @@
 """Which function reads each type of node in Kotlin."""
 
+from codecairn.base.words import word_set
 from codecairn.languages.packs.classes import on_floating_point
 from codecairn.languages.packs.jvm.kotlin import calls, conditions, definitions, expressions, types
 from codecairn.languages.packs.jvm.kotlin.context import KotlinWalker
-from codecairn.languages.vocabulary import word_set
 from codecairn.languages.walk import common
 from codecairn.languages.walk.table import HandlerTable
 from codecairn.languages.walk.walker import Walker

@@ -6,7 +6,7 @@ The grammars for these formats reject dotted tags, event modifiers and Svelte's 
 import re
 from typing import NamedTuple
 
-from codecairn.languages.vocabulary import word_set
+from codecairn.base.words import word_set
 
 _VOID = word_set("area base br col embed hr img input link meta source track wbr")
 _NEXT = re.compile(rb"<!--|<(/?)([A-Za-z][\w.:-]*|(?=>))|\{")
