@@ -86,3 +86,10 @@ def test_the_manual_shows_the_real_pack(name):
     top = Path(__file__).parents[2]
     shown = (top / "docs/adding-a-language.md").read_text(encoding="utf-8")
     assert (top / "server/codecairn/languages/packs" / name).read_text(encoding="utf-8") in shown
+
+
+@pytest.mark.parametrize(("language", "opening"), [("python", ""), ("typescript", "const ")])
+def test_a_long_value_is_seen_to_be_cut(language, opening):
+    (symbol,) = visible(language, f"{opening}LIMIT = 1{'0' * 200}\n")
+    assert symbol.signature.startswith(f"{opening}LIMIT = 100")
+    assert symbol.signature.endswith("0…")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from codecairn.analysis.derived import Derived, derived
+from codecairn.base.paths import name_of
 from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLABLE_KINDS, HIDDEN, Symbol
 from codecairn.index.graph import Graph
@@ -115,7 +116,7 @@ def files_ending_like(graph: Graph, path: str, *, is_name_enough: bool = False) 
     if _RUNTIME.search(path):
         return []
     parts = [_VERSION.sub("", part) for part in path.split("/")[:-1] if part not in ("", ".")]
-    name = path.rpartition("/")[2]
+    name = name_of(path)
     installed = max((at for at, part in enumerate(parts) if part in _LIBRARIES), default=None)
     # An installed package's file is the project's only if its package's folder matches too.
     least = 0 if installed is None else len(parts) - installed - 1
@@ -135,7 +136,7 @@ class _PathsByName(Derived):
     def __init__(self, graph: Graph) -> None:
         self.paths: dict[str, list[str]] = {}
         for path in sorted(graph.files):
-            self.paths.setdefault(path.rpartition("/")[2], []).append(path)
+            self.paths.setdefault(name_of(path), []).append(path)
 
 
 def _names(written: str) -> tuple[str, ...]:

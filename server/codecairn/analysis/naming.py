@@ -11,6 +11,7 @@ from codecairn.analysis.keys import KEY_KINDS, is_only_used, keys_named, same_ke
 from codecairn.analysis.roles import is_component, is_markup
 from codecairn.analysis.search.names import by_prominence, near_names
 from codecairn.base.errors import AmbiguousSymbol, InvalidArgument, SymbolNotFound, for_reader
+from codecairn.base.paths import name_of
 from codecairn.base.wording import shortened
 from codecairn.facts.files import File
 from codecairn.facts.symbols import CALLABLE_KINDS, HIDDEN, Symbol, is_type
@@ -124,7 +125,7 @@ def unique_name(graph: Graph, symbol: Symbol) -> str:
 def files_named(graph: Graph, root: Path, given: str) -> list[File]:
     """The indexed file at a path, else those whose paths end with it."""
     path = given.strip().replace("\\", "/")
-    if path not in graph.files and ("." not in path.rpartition("/")[2] or len(path) > 4000):
+    if path not in graph.files and ("." not in name_of(path) or len(path) > 4000):
         return []
     path = relative_path(root, path) if _OUTSIDE.search(path) else path.removeprefix("./")
     if path in graph.files:

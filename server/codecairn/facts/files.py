@@ -14,6 +14,7 @@ from msgspec.msgpack import Decoder, encode
 from msgspec.structs import replace
 
 from codecairn.base.compression import compress, decompress
+from codecairn.base.paths import name_of
 from codecairn.facts.edges import Edge, Resolution
 from codecairn.facts.glimpses import glimpse_of
 from codecairn.facts.roles import is_test_path
@@ -304,7 +305,7 @@ def _located(symbols: list[Symbol], path: str) -> list[Symbol]:
         symbol.file = path
         symbol.index = index
         symbol.id = symbol.key ^ place
-    symbols[0].name = symbols[0].qualified = path.rpartition("/")[2]
+    symbols[0].name = symbols[0].qualified = name_of(path)
     return symbols
 
 

@@ -9,6 +9,7 @@ What the template is given there is a rendering: a hidden symbol in RENDERINGS. 
 
 from typing import Final
 
+from codecairn.base.paths import name_of
 from codecairn.facts import expressions as op
 from codecairn.facts.spaces import key_space
 
@@ -51,7 +52,7 @@ def files_space(family: str) -> str:
 
 def stem_of(path: str) -> str:
     """The name of a template's file or key, without folders and extensions."""
-    return path.rpartition("/")[2].partition(".")[0]
+    return name_of(path).partition(".")[0]
 
 
 def slot_of(path: str) -> str:

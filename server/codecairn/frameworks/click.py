@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from codecairn.base.paths import name_of
 from codecairn.facts.symbols import Symbol
 from codecairn.frameworks.kit.entries import EntryPoint
 from codecairn.frameworks.kit.framework import Framework
@@ -48,7 +49,7 @@ def _commands(sources: Sequence[Source], scripts: Sequence[EntryPoint]) -> Itera
             script = programs.get(at) or (by_file.get(at.file) if words else None)
             if script and not words:
                 continue  # the manifest has it already
-            stem = at.file.rpartition("/")[2].removesuffix(".py")
+            stem = name_of(at.file).removesuffix(".py")
             at = script or names.get(at) or _own_name(sources[0], at) or stem
         name = " ".join(filter(None, (at, *reversed(words))))
         yield EntryPoint(name, "command", symbol.file, call.line, symbol, library)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from codecairn.base.inflection import singular
+from codecairn.base.paths import folder_of
 from codecairn.facts.symbols import Symbol, is_type
 from codecairn.facts.syntax import Kind
 from codecairn.frameworks.kit.framework import Framework
@@ -11,7 +13,6 @@ from codecairn.frameworks.kit.handlers import (
     handler_of,
     method_of,
 )
-from codecairn.frameworks.kit.inflection import singular
 from codecairn.frameworks.kit.routing import VERBS, Routing, joined
 from codecairn.frameworks.kit.sources import Source
 from codecairn.frameworks.kit.values import Call, Value
@@ -88,7 +89,7 @@ def _grouped_files(routing: Routing, group: Call) -> Iterator[str]:
     for statement in (node for body in given.node.all("body") for node in body.children):
         if statement.text.startswith(("require", "include")):
             written = "".join(statement.written.split()).replace('"', "'")
-            folder = group.source.path.rpartition("/")[0]
+            folder = folder_of(group.source.path)
             yield from _files(routing, written.replace("__DIR__.'", folder))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from codecairn.base.paths import folder_of
 from codecairn.facts.symbols import Symbol, is_type
 from codecairn.facts.syntax import Kind
 from codecairn.frameworks.kit.framework import Framework
@@ -14,7 +15,7 @@ _VERBS = (*(method.title() for method in METHODS), "All", "Sse")
 
 def _read(routing: Routing, sources: Sequence[Source]) -> None:
     prefixes = {
-        source.path.rpartition("/")[0]: call.argument(0).path()
+        folder_of(source.path): call.argument(0).path()
         for source in sources
         for call in source.calls(("setGlobalPrefix",))
     }

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from codecairn.base.inflection import class_name
 from codecairn.facts.expressions import UNKNOWN
-from codecairn.frameworks.kit.inflection import class_name
 from codecairn.frameworks.rails.schema import COLUMNS as RAILS_COLUMNS
 from codecairn.languages.keys import KeyReader, Keys, KeySpace, Span
 

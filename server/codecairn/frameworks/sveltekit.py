@@ -2,6 +2,7 @@
 
 import re
 
+from codecairn.base.paths import folder_of
 from codecairn.frameworks.kit.file_routes import add_export, without_groups
 from codecairn.frameworks.kit.framework import Framework
 from codecairn.frameworks.kit.handlers import exported_handler
@@ -22,7 +23,7 @@ def _read(routing: Routing, source: Source) -> None:
         add_export(routing, "sveltekit", source, "fallback", ANY, parts)
     elif extension == "svelte":
         # If the page has a `load` beside it, that is what answers.
-        beside = (f"{source.path.rpartition('/')[0]}/+page.server.{end}" for end in ("ts", "js"))
+        beside = (f"{folder_of(source.path)}/+page.server.{end}" for end in ("ts", "js"))
         servers = [routing.sources[path] for path in beside if path in routing.graph.files]
         if not any(exported_handler(server, "load") for server in servers):
             routing.add("sveltekit", (source.path, 1), None, ["GET"], "/".join(parts), top)

@@ -5,7 +5,7 @@ describes them with a `KeyReader`. `resolve.keyed` makes the edges.
 """
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -251,8 +251,8 @@ class Keys:
 
     def symbol_after(self, decorator: Node) -> int:
         """The index of the symbol that a decorator or an annotation stands before, or 0."""
-        end = self._position(decorator.end)
-        return self._symbols_at.get(min((p for p in self._symbols_at if p >= end), default=end), 0)
+        at = bisect_left(self._symbol_places, self._position(decorator.end))
+        return next((self._symbols_at[place] for place in self._symbol_places[at : at + 1]), 0)
 
     def symbol_of(self, definition: Node) -> int:
         """The index of the symbol that a function, class or assignment defines, or 0."""
@@ -366,6 +366,10 @@ class Keys:
     def _symbols_at(self) -> dict[tuple[int, int], int]:
         own = reversed(list(enumerate(self.symbols[: self._own])))
         return {(s.line, s.column): at for at, s in own if not s.flags & HIDDEN}
+
+    @cached_property
+    def _symbol_places(self) -> list[tuple[int, int]]:
+        return sorted(self._symbols_at)
 
     @cached_property
     def _constants(self) -> dict[str, str]:

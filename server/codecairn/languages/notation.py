@@ -7,6 +7,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from codecairn.base.paths import name_of
 from codecairn.facts.roles import role_by_kind
 
 
@@ -97,7 +98,7 @@ def is_program(path: str) -> bool:
 
 
 def _parts(path: str) -> list[str]:
-    return path.rpartition("/")[2].lower().split(".")
+    return name_of(path).lower().split(".")
 
 
 @cache

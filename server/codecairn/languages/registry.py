@@ -36,7 +36,7 @@ def pack_for(language: str) -> Pack:
 
 def language_for(path: str, extensions: Mapping[str, str] = MappingProxyType({})) -> str | None:
     """`extensions` is the user's own map, which comes first."""
-    name = path.rpartition("/")[2]
+    name = name_of(path)
     suffix = name[name.rfind(".") :].lower()
     chosen = extensions.get(suffix) or extensions.get(name)
     if chosen in packs():

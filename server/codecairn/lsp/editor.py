@@ -11,6 +11,7 @@ from pygls.uris import from_fs_path
 
 from codecairn.analysis.navigation.targets import Target, target_at
 from codecairn.base.errors import IndexBuilding, read_by
+from codecairn.base.paths import folder_of
 from codecairn.base.tasks import on_thread
 from codecairn.base.uris import file_of
 from codecairn.index.view import View
@@ -80,7 +81,7 @@ class Editor:
             with read_by("editor"):
                 if not path:
                     return index.ask(on_view)
-                with index.fresh(scope=path.rpartition("/")[0], is_urgent=True) as view:
+                with index.fresh(scope=folder_of(path), is_urgent=True) as view:
                     return on_view(view)
 
         # An editor keeps an empty answer as the truth, and cancels what it no longer waits for.

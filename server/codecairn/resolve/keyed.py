@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from codecairn.base.paths import shared_depth
+from codecairn.base.paths import name_of, shared_depth
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import WRITE
 from codecairn.facts.roles import role_by_place
@@ -60,7 +60,7 @@ def foremost(symbols: Iterable[Symbol], reader: str = "") -> Symbol:
         path = symbol.file
         is_only_used = bool(symbol.flags & HIDDEN) and not symbol.parent
         near = 0 if is_only_used else shared_depth(path, reader)
-        is_base = path.rpartition("/")[2].startswith(("base", "common", "default"))
+        is_base = name_of(path).startswith(("base", "common", "default"))
         place = (role_by_place(path) is not None, -near, path.count("/"), not is_base, len(path))
         return is_only_used, *place, path
 

@@ -13,6 +13,7 @@ from codecairn.analysis.diff.props import lacking_props
 from codecairn.analysis.diff.report import Effects, effects_of
 from codecairn.analysis.diff.routes import broken_requests
 from codecairn.analysis.diff.unseen import skimmed_notes, unseen_notes, with_leftovers
+from codecairn.base.paths import name_of
 from codecairn.base.results import Row
 from codecairn.base.wording import counted
 from codecairn.facts.symbols import Symbol
@@ -132,7 +133,7 @@ def _untold(
 
 def _file_change(path: str, kind: FileChange) -> Change:
     path = well_formed(path)
-    name = path.rpartition("/")[2]
+    name = name_of(path)
     file = Symbol(name, "file", name, 1, 0, 1, 1, -1, file=path)
     return Change(kind, None if kind == "added" else file, None if kind == "removed" else file)
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from codecairn.base.inflection import singular
 from codecairn.base.words import split_words, word_set
 from codecairn.facts.symbols import ASSIGNED, LOCAL, Symbol
-from codecairn.frameworks.kit.inflection import singular
 from codecairn.index.graph import Graph
 from codecairn.resolve.spaces import rules_of
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from codecairn.analysis.derived import Derived
 from codecairn.analysis.roles import in_test_module, role_of_file
 from codecairn.base.cancellation import checkpoint
+from codecairn.base.paths import folder_of
 from codecairn.facts.files import File
 from codecairn.facts.symbols import HIDDEN, OVERRIDES, Symbol, is_type
 from codecairn.index.graph import Graph
@@ -98,10 +99,8 @@ def _with_heads(graph: Graph, file: File) -> Iterator[tuple[Symbol, Symbol]]:
 
 
 def _extended(graph: Graph, extension: Symbol) -> Symbol | None:
-    folder = extension.file.rpartition("/")[0]
-    near = [
-        s for s in graph.named(extension.name) if is_type(s) and s.file.rpartition("/")[0] == folder
-    ]
+    folder = folder_of(extension.file)
+    near = [s for s in graph.named(extension.name) if is_type(s) and folder_of(s.file) == folder]
     return min(near, key=lambda s: (s.file != extension.file, s.file), default=None)
 
 

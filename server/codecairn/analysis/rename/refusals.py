@@ -16,6 +16,7 @@ from codecairn.analysis.rename.family import (
 from codecairn.analysis.rename.places import Place
 from codecairn.analysis.roles import in_tests
 from codecairn.base.errors import InvalidArgument, RenameRefused
+from codecairn.base.paths import folder_of
 from codecairn.base.words import word_set
 from codecairn.facts import expressions as op
 from codecairn.facts.symbols import (
@@ -106,7 +107,7 @@ def check_visibility(family: Family, new: str, places: Iterable[Place]) -> None:
         return
 
     def home(path: str) -> str:
-        return path.rpartition("/")[0] if naming.private_to == "folder" else path
+        return folder_of(path) if naming.private_to == "folder" else path
 
     for place in places:
         if home(place.path) != home(family.symbols[0].file):

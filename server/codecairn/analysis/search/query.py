@@ -20,6 +20,7 @@ from codecairn.analysis.search.names import Wanted
 from codecairn.analysis.search.text import Line, lines_in, matching_lines, text_order
 from codecairn.analysis.search.words import Scored, best_matches, describes, is_familiar
 from codecairn.base.errors import InvalidArgument, OutsideProject
+from codecairn.base.paths import name_of
 from codecairn.base.wording import shortened
 from codecairn.base.words import is_unspaced
 from codecairn.facts.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol, is_type
@@ -225,7 +226,7 @@ def _row(graph: Graph, hit: Symbol | Line) -> MatchRow:
         if around := hit.enclosing(graph):
             return MatchRow(**located(graph, around, hit.number), text=hit.text)
         path, unsaved = hit.source.path, hit.source.unsaved
-        name = path.rpartition("/")[2]
+        name = name_of(path)
         return MatchRow(
             name=name, kind="file", file=path, line=hit.number, unsaved=unsaved, text=hit.text
         )

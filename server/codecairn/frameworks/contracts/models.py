@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from codecairn.base.inflection import class_name
 from codecairn.base.words import word_set
 from codecairn.facts import expressions as op
 from codecairn.facts.expressions import Expr
 from codecairn.facts.symbols import CALLS, STATIC, Site, Symbol, is_type
 from codecairn.facts.syntax import Kind, Node
 from codecairn.frameworks.contracts.definitions import class_calls, definition_of
-from codecairn.frameworks.kit.inflection import class_name
 from codecairn.frameworks.kit.sources import Source, Sources
 
 ModelKind = Literal["record", "shape"]

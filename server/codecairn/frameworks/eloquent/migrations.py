@@ -1,10 +1,10 @@
 """The columns that Laravel's migrations add and drop, as symbols."""
 
+from codecairn.base.inflection import class_name
 from codecairn.base.words import word_set
 from codecairn.facts.expressions import UNKNOWN
 from codecairn.facts.symbols import REMOVAL
 from codecairn.facts.syntax import Kind, Node
-from codecairn.frameworks.kit.inflection import class_name
 from codecairn.languages.keys import KeyReader, Keys, KeySpace
 
 TABLES = KeySpace("laravel table", "table", "schema")

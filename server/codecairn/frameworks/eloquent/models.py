@@ -1,5 +1,7 @@
 """A model's columns, finders and scopes, and the strings that name its attributes."""
 
+from codecairn.base.inflection import class_name, plural, snake_case
+from codecairn.base.paths import name_of
 from codecairn.base.words import word_set
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import FRAMEWORK, READ, WRITE, via_named
@@ -8,7 +10,6 @@ from codecairn.facts.spaces import key_space
 from codecairn.facts.symbols import HIDDEN, REMOVAL, Symbol
 from codecairn.frameworks.eloquent.migrations import COLUMNS, DROPPED
 from codecairn.frameworks.kit.framework import Framework
-from codecairn.frameworks.kit.inflection import class_name, plural, snake_case
 from codecairn.frameworks.kit.records import RecordConvention, argument_value, type_of
 from codecairn.resolve.by_name import types_named
 from codecairn.resolve.conventions import Called, Meaning, Word
@@ -134,7 +135,7 @@ class Eloquent(RecordConvention):
         own = [column for column in columns if self.lookup.parent(column).name == table]
         if len({column.space for column in own}) > 1:
             self.lookup.members(key_space(), name)  # only this list changes when two swap places
-        last = max(own, key=lambda s: (s.file.rpartition("/")[2], s.line, s.column), default=None)
+        last = max(own, key=lambda s: (name_of(s.file), s.line, s.column), default=None)
         return Named((last,), Instance(model)) if last and last.kind != REMOVAL else None
 
     def _table(self, model: Symbol) -> str:

@@ -34,11 +34,11 @@ def listen(keys: Keys, space: KeySpace, key: str, at: Node, listener: Node) -> N
         keys.alias(space, key, at, keys.owner(listener), value)
 
 
-def class_name(keys: Keys, expr: op.Expr) -> str:
+def class_named_by(keys: Keys, expr: op.Expr) -> str:
     """The last name of the class that an expression names, makes or is declared to be."""
     match keys.body.terms[expr]:
         case op.Typed(inner) | op.New(inner) | op.Call(inner) | op.Same(inner) | op.Applied(inner):
-            return class_name(keys, inner) if inner < expr else ""
+            return class_named_by(keys, inner) if inner < expr else ""
         case op.Name(name) | op.Attr(name=name) | op.Module(name) | op.Within(name=name):
             return name.rpartition("\\")[2].removeprefix("class ")
         case op.Symbol(index):
@@ -49,7 +49,7 @@ def class_name(keys: Keys, expr: op.Expr) -> str:
 def listen_by_parameter(keys: Keys, method: int) -> None:
     for parameter in (keys.body.details[method].parameters or ())[:1]:
         at = keys.span_of(keys.symbols[method])
-        keys.alias(TYPED_EVENT, class_name(keys, parameter.type), at, method)
+        keys.alias(TYPED_EVENT, class_named_by(keys, parameter.type), at, method)
 
 
 def first_argument(keys: Keys, call: Node) -> op.Expr:
@@ -136,7 +136,7 @@ def _read_spring(keys: Keys) -> None:
     for call in keys.calls("EventListener", "TransactionalEventListener"):
         listen_by_parameter(keys, keys.symbol_after(call))
     for call in keys.calls("publishEvent", "registerEvent"):
-        keys.call(TYPED_EVENT, class_name(keys, first_argument(keys, call)), call)
+        keys.call(TYPED_EVENT, class_named_by(keys, first_argument(keys, call)), call)
 
 
 def _read_tauri(keys: Keys) -> None:

@@ -9,7 +9,7 @@ from codecairn.facts.syntax import Kind, Node
 from codecairn.frameworks.jobs import JOB
 from codecairn.frameworks.jobs.events import (
     TYPED_EVENT,
-    class_name,
+    class_named_by,
     first_argument,
     listen,
     listen_by_parameter,
@@ -61,7 +61,7 @@ def _read_dispatches(keys: Keys) -> None:
         else:
             made = first_argument(keys, call)
         if made:
-            keys.call(TYPED_EVENT, class_name(keys, made), call)
+            keys.call(TYPED_EVENT, class_named_by(keys, made), call)
             keys.imply(CALLS, keys.term(op.Attr(made, "handle")), JOB, call)
     for call in keys.calls("listen"):
         if len(call.arguments) > 1:
@@ -76,7 +76,7 @@ def _read_dispatches(keys: Keys) -> None:
 
 def _listen(keys: Keys, event: Node, listener: Node) -> None:
     """The listener is a function, a class, or a class with the name of its method."""
-    key = class_name(keys, _class_of(keys, event))
+    key = class_named_by(keys, _class_of(keys, event))
     named, *method = listener.all("item") or [listener]
     if made := _instance(keys, _class_of(keys, named)):
         handler = keys.term(op.Attr(made, keys.text(method[0]) if method else "handle"))

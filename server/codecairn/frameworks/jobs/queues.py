@@ -98,17 +98,8 @@ PYTHON = KeyReader(
     read=_read_python,
     languages=("python",),
     hints=(
-        *(
-            ".delay",
-            ".apply_async",
-            ".s(",
-            ".si(",
-            ".enqueue",
-            ".send(",
-            ".send_with",
-            ".defer_async",
-            ".kiq(",
-        ),
+        *(".delay", ".apply_async", ".s(", ".si(", ".enqueue"),
+        *(".send(", ".send_with", ".defer_async", ".kiq("),
         *("task(", "actor(", "job(", '"task":', "'task':"),
     ),
 )

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from codecairn.base.inflection import class_name
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import WRITE
 from codecairn.facts.syntax import Kind, Node
-from codecairn.frameworks.kit.inflection import class_name
 from codecairn.languages.keys import KeyReader, Keys
 
 _NAME_BY_SYMBOL = ("sequence", "association", "add_attribute")

@@ -2,11 +2,12 @@
 
 import re
 
+from codecairn.base.inflection import singular
+from codecairn.base.paths import folder_of, name_of
 from codecairn.facts import expressions as op
 from codecairn.facts.expressions import UNKNOWN, Expr
 from codecairn.facts.symbols import REFERS
 from codecairn.frameworks.kit import rendering
-from codecairn.frameworks.kit.inflection import singular
 from codecairn.languages.keys import KeyReader, Keys, Span
 
 _FORM_OR_FIELD = re.compile(
@@ -21,7 +22,7 @@ _SYMBOL = re.compile(rb"(?:fields_for[ (]+)?:(\w+)")
 
 def _read(keys: Keys) -> None:
     models: dict[bytes, Expr] = {}
-    folder = keys.path.rpartition("/")[0].rpartition("/")[2]
+    folder = name_of(folder_of(keys.path))
     for found in keys.scan(_FORM_OR_FIELD):
         if found["form"]:
             models[found["opened"]] = _model(keys, found)

@@ -2,12 +2,12 @@
 
 import re
 
+from codecairn.base.inflection import class_name, plural, singular, snake_case
 from codecairn.base.words import word_set
 from codecairn.facts import expressions as op
 from codecairn.facts.edges import FRAMEWORK, READ, WRITE, via_named
 from codecairn.facts.spaces import key_space
 from codecairn.facts.symbols import Symbol
-from codecairn.frameworks.kit.inflection import class_name, plural, singular, snake_case
 from codecairn.frameworks.kit.records import RecordConvention, chain_of, type_of
 from codecairn.frameworks.rails.fragments import IN_SQL, TAKE_SQL
 from codecairn.frameworks.rails.schema import COLUMNS, TABLE_NAMES

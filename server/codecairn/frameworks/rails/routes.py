@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
+from codecairn.base.inflection import plural, singular
 from codecairn.facts.symbols import Symbol
 from codecairn.facts.syntax import Kind
 from codecairn.frameworks.kit.handlers import method_of
-from codecairn.frameworks.kit.inflection import plural, singular
 from codecairn.frameworks.kit.routing import ANY, VERBS, Key, Routing, joined
 from codecairn.frameworks.kit.sources import Source
 from codecairn.frameworks.kit.values import Call, Value

@@ -1,8 +1,8 @@
 """The tables and columns of `db/schema.rb`, as symbols."""
 
+from codecairn.base.inflection import class_name
 from codecairn.facts import expressions as op
 from codecairn.facts.syntax import Kind
-from codecairn.frameworks.kit.inflection import class_name
 from codecairn.languages.keys import KeyReader, Keys, KeySpace
 
 TABLES = KeySpace("rails table", "table", "schema")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from codecairn.base.inflection import plural, singular
 from codecairn.facts import expressions as op
 from codecairn.facts import templates
 from codecairn.facts.edges import via_named
@@ -10,7 +11,6 @@ from codecairn.facts.files import File
 from codecairn.facts.symbols import MIXIN, STATIC, Symbol
 from codecairn.facts.syntax import Kind, Node
 from codecairn.frameworks.kit import rendering
-from codecairn.frameworks.kit.inflection import plural, singular
 from codecairn.frameworks.kit.rendering import FUNCTIONS, literal
 from codecairn.languages.keys import KeyReader, Keys, Span
 from codecairn.resolve.by_name import UNIQUE_NAME, members_named, sole_member, types_named

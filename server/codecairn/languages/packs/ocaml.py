@@ -1,5 +1,6 @@
 """OCaml. Each file is the module of its name."""
 
+from codecairn.base.paths import name_of
 from codecairn.facts import expressions as op
 from codecairn.facts.expressions import Expr
 from codecairn.facts.spaces import file_space
@@ -59,7 +60,7 @@ class OCamlRules(Rules):
         return Located(file_space(found)) if found else None
 
     def module_name(self, project: Project, path: str, package: str) -> str:
-        stem = path.rpartition("/")[2].removesuffix(".ml")
+        stem = name_of(path).removesuffix(".ml")
         return stem[:1].upper() + stem[1:]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from codecairn.base.paths import folder_of, folders_above, join
+from codecairn.base.paths import folder_of, folders_above, join, name_of
 from codecairn.ecosystems.systems.cran import package_folder
 from codecairn.facts.expressions import Expr
 from codecairn.facts.spaces import file_space, folder_space
@@ -47,7 +47,7 @@ class RRules(Rules):
 
     def space(self, path: str, package: str) -> str:
         folder = folder_of(path)
-        return folder_space(folder) if folder.rpartition("/")[2] == "R" else file_space(path)
+        return folder_space(folder) if name_of(folder) == "R" else file_space(path)
 
     def ambient(self, project: Project, path: str, package: str) -> Sequence[str]:
         """A package's tests run with the package loaded."""

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 
+from codecairn.base.paths import name_of
 from codecairn.facts.symbols import Symbol
 from codecairn.memory.anchors.definitions import Definitions
 from codecairn.memory.anchors.similarity import features
@@ -43,7 +44,7 @@ class Candidates:
 
     def others(self, look: Look, path: str) -> list[Symbol]:
         """Copies, and new definitions that share its name, its place, a caller or its words."""
-        definitions, base = self._definitions, path.rpartition("/")[2]
+        definitions, base = self._definitions, name_of(path)
         name = look.name.rpartition(".")[2] or base
         copies = (
             definitions.with_content(look.content)
@@ -84,7 +85,7 @@ class Candidates:
     def _by_clue(self) -> _Table:
         def clues(symbol: Symbol) -> list[Hashable]:
             place = symbol.file, self._definitions.follows(symbol)
-            named_in = symbol.file.rpartition("/")[2], symbol.name
+            named_in = name_of(symbol.file), symbol.name
             return [symbol.name, place, named_in, *self._definitions.callers(symbol)]
 
         return _table(self._newcomers, clues)

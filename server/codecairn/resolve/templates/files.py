@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from codecairn.base.paths import folder_of, shared_depth, step
+from codecairn.base.paths import folder_of, name_of, shared_depth, step
 from codecairn.facts import expressions as op
 from codecairn.facts import templates
 from codecairn.facts.files import File
@@ -98,4 +98,4 @@ def _before(path: str, key: str) -> str | None:
 
 
 def _endings(path: str) -> str:
-    return path.rpartition("/")[2].partition(".")[2]
+    return name_of(path).partition(".")[2]

@@ -6,6 +6,7 @@ from codecairn.analysis.clients import Client, Request, clients_in
 from codecairn.analysis.clients.code import requests_in_code
 from codecairn.analysis.clients.declared import DECLARING, declared_requests
 from codecairn.analysis.clients.urls import Bound, Urls
+from codecairn.base.paths import name_of
 from codecairn.base.wording import listed
 from codecairn.facts.syntax import Kind
 from codecairn.frameworks.kit.routing import METHODS
@@ -47,7 +48,7 @@ def request_findings(code: Code, path: str, clients: list[Client]) -> list[Findi
         told = (
             f"{c.owner.qualified}: {name} (line {c.request.line})" for name, c in leaving.items()
         )
-        summary = f"{path.rpartition('/')[2]} requests {listed(list(leaving), 4)}"
+        summary = f"{name_of(path)} requests {listed(list(leaving), 4)}"
         owners = [client.owner.qualified for client in leaving.values() if client.owner.index]
         detail = [sentence("In", told, 20, "; ")]
         entry = entry_of("behavior", summary, detail, 0.85, [path], owners[:10])

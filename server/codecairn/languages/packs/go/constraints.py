@@ -2,6 +2,7 @@
 
 import re
 
+from codecairn.base.paths import name_of
 from codecairn.ecosystems.systems.go import PLATFORMS
 from codecairn.languages.platforms import holds
 
@@ -11,7 +12,7 @@ _SET = frozenset(["linux", "unix", "amd64", "gc", "cgo"])
 
 def platform_of(path: str) -> frozenset[str]:
     """The system and processor that a name such as `poll_linux_arm64.go` limits a file to."""
-    words = path.rpartition("/")[2].removesuffix(".go").removesuffix("_test").split("_")[1:]
+    words = name_of(path).removesuffix(".go").removesuffix("_test").split("_")[1:]
     if not words or words[-1] not in PLATFORMS:
         return frozenset()
     return PLATFORMS.intersection(words[-2:])

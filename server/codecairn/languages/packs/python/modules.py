@@ -5,7 +5,14 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from codecairn.base.paths import folder_of, folders_above, join, shared_depth, without_extension
+from codecairn.base.paths import (
+    folder_of,
+    folders_above,
+    join,
+    name_of,
+    shared_depth,
+    without_extension,
+)
 from codecairn.ecosystems.systems.python.imports import declared_places
 from codecairn.facts.spaces import file_space, folder_space, path_of
 from codecairn.languages.rules import Located, Project, Rules
@@ -90,7 +97,7 @@ class PythonRules(Rules):
     def submodule(self, project: Project, space: str, name: str) -> str | None:
         path = path_of(space)
         if path is not None and space == file_space(path):
-            path = folder_of(path) if path.rpartition("/")[2].startswith("__init__.") else None
+            path = folder_of(path) if name_of(path).startswith("__init__.") else None
         if path is None:
             return None
         return _module(project, join(path, name)) or _namespace(project, join(path, name))

@@ -11,6 +11,7 @@ from codecairn.facts.symbols import Symbol
 from codecairn.languages.packs.python.annotations import read_annotation
 from codecairn.languages.packs.python.calls import fill
 from codecairn.languages.packs.python.context import PythonWalker
+from codecairn.languages.texts import short
 from codecairn.languages.walk.walker import parts
 from codecairn.languages.walk.words import note_literals
 
@@ -183,7 +184,7 @@ def _define_variable(
             name_node,
             node,
             flags=flags,
-            signature=w.header(node)[:120],
+            signature=short(w.header(node)),
             doc=_variable_doc(w, node),
             parent=parent,
         )

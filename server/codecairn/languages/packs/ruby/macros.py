@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from codecairn.base.inflection import singular
 from codecairn.facts import expressions as op
 from codecairn.facts import symbols as facts
 from codecairn.facts.expressions import UNKNOWN, Expr
@@ -39,7 +40,6 @@ _NOT_MACROS = re.compile(
     r"(?:validates?|before|after|around|skip|has|belongs|[cm]?attr|def|private|public)(?:_\w+)?"
     r"|protected|module_function|autoload|delegate|helper\w*|layout|test|it|desc|rescue_from"
 )
-_PLURAL = re.compile(r"ies$|(?<=ss|ch|sh)es$|(?<=x)es$|s$")
 
 
 def on_call(w: RubyWalker, node: Node) -> Expr:
@@ -193,7 +193,7 @@ def _define_getter(w: RubyWalker, call: Node, name: Node, side: int, value: Expr
 def _associated(w: RubyWalker, call: Node, word: str, name: str) -> Expr:
     is_many = word.endswith("many")
     if is_many:
-        name = _PLURAL.sub(lambda ending: "y" if ending[0] == "ies" else "", name)
+        name = singular(name)
     given = _option_of(w, call, "class_name") or name.title().replace("_", "")
     value = instance_named(w, given)
     return w.make.library("Array", value) if is_many else value

@@ -6,7 +6,7 @@ A specifier is `self`, `crate`, `super N`, `mod a/b` (a child, below any inline 
 
 from pathlib import Path
 
-from codecairn.base.paths import folder_of, join, step
+from codecairn.base.paths import folder_of, join, name_of, step
 from codecairn.base.words import word_set
 from codecairn.ecosystems.systems.cargo import package_of
 from codecairn.facts.spaces import file_space, path_of
@@ -103,7 +103,7 @@ class RustRules(Rules):
 
 
 def _child(project: Project, path: str, relative: str) -> str | None:
-    folder, name = folder_of(path), path.rpartition("/")[2]
+    folder, name = folder_of(path), name_of(path)
     # A root, a mod.rs and a file reached by `#[path]` keep their children beside them.
     folders = [folder]
     if name != "mod.rs" and name not in _ROOT_NAMES:
@@ -161,7 +161,7 @@ def _find_parent(project: Project, path: str) -> tuple[str, tuple[str, ...]] | N
 
 
 def _is_root(project: Project, path: str) -> bool:
-    if path.rpartition("/")[2] in _ROOT_NAMES:
+    if name_of(path) in _ROOT_NAMES:
         return True
     if (package := package_of(project, path)) is None:
         return False

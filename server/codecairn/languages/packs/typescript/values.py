@@ -25,6 +25,7 @@ from codecairn.languages.packs.typescript.functions import function_body, named_
 from codecairn.languages.packs.typescript.members import is_import, read_callee
 from codecairn.languages.packs.typescript.places import Place, alias_in, define_at, inside_type
 from codecairn.languages.packs.typescript.syntax import FUNCTIONS, bare, first_argument, last_name
+from codecairn.languages.texts import short
 from codecairn.languages.walk.walker import parts
 
 #: Functions that return a stand-in for the function that they are given.
@@ -40,7 +41,6 @@ _GIVEN_METHODS = re.compile(
     rb"\n[ \t]*([\w$.]+) ?= ?(?:async )?(?:function\b|class\b|(?:\([^()\n]*\)|\w+) ?=>)"
 )
 _SETS_OWN_FIELD = re.compile(rb"\bthis\.[\w$]+ ?=[^=]")
-_LONGEST_VALUE = 120
 
 
 def function_in(w: ScriptWalker, value: Node, name: str) -> Node | None:
@@ -175,7 +175,7 @@ def store_member(w: ScriptWalker, place: Place, value: Node) -> Expr:
 def define_variable(w: ScriptWalker, place: Place, value: Node | None) -> Symbol:
     kind = "constant" if place.name.isupper() else "field" if place.is_member else "variable"
     symbol = define_at(w, kind, place)
-    symbol.signature = symbol.signature[:_LONGEST_VALUE]
+    symbol.signature = short(symbol.signature)
     detail = w.detail(symbol)
     with w.owning(symbol):
         given = w.visit_as(value, place.wanted)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from codecairn.frameworks.kit.inflection import plural, singular
+from codecairn.base.inflection import plural, singular
 
 PAIRS = (
     "order:orders story:stories address:addresses status:statuses person:people movie:movies "
