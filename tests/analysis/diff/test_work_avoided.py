@@ -2,10 +2,11 @@
 
 import pytest
 
-from codecairn.analysis.diff import assessment, tests
+from codecairn.analysis.diff import assessment, report, tests
 from codecairn.analysis.entrypoints import catalogue
 from codecairn.languages.comparison import reading
 from codecairn.resolve import linker
+from support.graphs import keep_nothing_unpacked
 from support.projects import make_repository
 
 
@@ -176,6 +177,17 @@ def test_a_second_page_is_not_assessed_again_but_an_edit_is(diff, monkeypatch):
     diff(section="tests")
     assert len(assessed) == 1
     assert places(diff(after={"notes.md": "Call find_rate.\n"})["leftovers"]) == [("notes.md", 1)]
+
+
+def test_a_second_page_walks_to_no_test_though_every_file_was_let_go(diff, monkeypatch):
+    keep_nothing_unpacked(monkeypatch)
+    assessed = spy(monkeypatch, assessment, "_assess")
+    walked = spy(monkeypatch, report, "_reaches_no_test")
+    first = diff({"lib.py": "def rate(): return 1\n"}, {"lib.py": "def rate(): return 2\n"})
+    assert places(first["untested"]) == places(diff(section="untested")["untested"]) != []
+    assert (len(assessed), len(walked)) == (2, 1)
+    case = "import lib\ndef test_it():\n    lib.rate()\n"
+    assert "untested" not in diff(after={"test_lib.py": case})
 
 
 def test_the_routes_as_they_were_seen_before_an_edit_are_not_read_again(diff, monkeypatch):

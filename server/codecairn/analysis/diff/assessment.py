@@ -55,12 +55,14 @@ class Assessment(NamedTuple):
 def assess(index: Index, graph: Graph, base: Base) -> Assessment:
     """Call it inside a question, and do not change what it returns: the next page gets it too."""
     baseline = baseline_at(index, graph, base.commit)
-    last = derived(graph, _Last)
+    last, walks = derived(graph, _Last), derived(graph, _Walks)
     asked = base, baseline._replace(old={}), {p: f and f.digest for p, f in baseline.old.items()}
-    if last.assessment is None or last.asked != (asked, graph.texts.version):
+    if walks.asked != (asked, graph.texts.version):
+        last.assessment, walks.untested = None, {}
+    if last.assessment is None:
         with without_collection():
-            last.assessment = _assess(index, graph, base, baseline)
-        last.asked = asked, graph.texts.version
+            last.assessment = _assess(index, graph, base, baseline, walks.untested)
+        walks.asked = asked, graph.texts.version
     return last.assessment
 
 
@@ -68,11 +70,24 @@ class _Last(Derived):
     is_fleeting = True
 
     def __init__(self, graph: Graph) -> None:
-        self.asked: object = None
         self.assessment: Assessment | None = None
 
 
-def _assess(index: Index, graph: Graph, base: Base, baseline: Baseline) -> Assessment:
+class _Walks(Derived):
+    """What the last assessment was asked, and what its walks to the tests found.
+
+    In a large project those walks unpack so many files that all are let go, and the assessment
+    with them. This holds no part of a file, so the next page needs no such walk.
+    """
+
+    def __init__(self, graph: Graph) -> None:
+        self.asked: object = None
+        self.untested: dict[int, bool] = {}
+
+
+def _assess(
+    index: Index, graph: Graph, base: Base, baseline: Baseline, untested: dict[int, bool]
+) -> Assessment:
     changes = changes_between(graph, baseline.old)
     damage = damage_since(index, graph, baseline.old, _MOST_LINES)
     if damage.skimmed and not damage.broken:
@@ -82,7 +97,7 @@ def _assess(index: Index, graph: Graph, base: Base, baseline: Baseline) -> Asses
     damage.broken.extend(lacking_props(graph, baseline.old))
     damage.broken.extend(users_of_dropped(index, graph, baseline.old))
     leftovers = leftovers_of(graph, baseline.old, damage.broken)
-    effects = with_leftovers(effects_of(graph, baseline.old, changes, damage), leftovers)
+    effects = with_leftovers(effects_of(graph, baseline.old, changes, damage, untested), leftovers)
     reasons = ({".": "the merge base is unknown."} if base.doubt else {}) | baseline.unjudged
     unjudged = [UnjudgedRow(file=path, reason=reason) for path, reason in reasons.items()]
     file_changes, layout_only = _untold(graph, baseline, changes)

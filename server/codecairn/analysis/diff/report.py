@@ -50,7 +50,10 @@ class Effects(NamedTuple):
     notes: list[str]
 
 
-def effects_of(graph: Graph, old: OldFiles, changes: Sequence[Change], damage: Damage) -> Effects:
+def effects_of(
+    graph: Graph, old: OldFiles, changes: Sequence[Change], damage: Damage, known: dict[int, bool]
+) -> Effects:
+    """`known` says by id whether no test reaches a definition, and gains what is found out."""
     seeds = [seed for change in changes for seed in _seeds(graph, old, change, damage)]
     seeds = list(dict.fromkeys([*seeds, *(call.owner for call in damage.broken)]))
     tests = DiffTests(graph, seeds)
@@ -59,7 +62,7 @@ def effects_of(graph: Graph, old: OldFiles, changes: Sequence[Change], damage: D
         symbol
         for symbol in (change.new for change in changes if change.kind != "renamed")
         if symbol and symbol.kind in CALLABLE_KINDS and symbol not in reached
-        if not in_tests(graph, symbol) and _is_untested(graph, symbol)
+        if not in_tests(graph, symbol) and _is_untested(graph, symbol, known)
     ]
     altered = [c.new for c in changes if c.old and c.new and c.new.index and not c.implied]
     altered = [s for s in altered if not in_tests(graph, s) and not is_markup(graph, s)]
@@ -73,7 +76,13 @@ def effects_of(graph: Graph, old: OldFiles, changes: Sequence[Change], damage: D
     return Effects(seeds, tests, untested, level, reasons, notes)
 
 
-def _is_untested(graph: Graph, symbol: Symbol) -> bool:
+def _is_untested(graph: Graph, symbol: Symbol, known: dict[int, bool]) -> bool:
+    if symbol.id not in known:
+        known[symbol.id] = _reaches_no_test(graph, symbol)
+    return known[symbol.id]
+
+
+def _reaches_no_test(graph: Graph, symbol: Symbol) -> bool:
     if tests_for(graph, [symbol], _VISITED_FOR_ONE, near_only=True, enough=1).tests:
         return False
     selection = tests_for(graph, [symbol], _VISITED_FOR_ONE, enough=1)
