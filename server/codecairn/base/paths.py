@@ -11,6 +11,11 @@ def folder_of(path: str) -> str:
     return path.rpartition("/")[0]
 
 
+def stem_of(path: str) -> str:
+    """The name without folders and without any of its extensions."""
+    return name_of(path).partition(".")[0]
+
+
 def without_extension(path: str) -> str:
     return posixpath.splitext(path)[0]
 

@@ -3,9 +3,9 @@
 import sqlite3
 from collections.abc import Iterable
 
-from codecairn.base.words import NAMES_ONLY
+from codecairn.base.words import NAME_BYTES, NAMES_ONLY
 
-_LETTERS = frozenset(bytes([b]) for b in NAMES_ONLY) - {b" "}
+_LETTERS = frozenset(bytes([b]) for b in NAME_BYTES)
 _TABLE = """CREATE VIRTUAL TABLE words USING fts5(
     text, content='', columnsize=0, detail=none, tokenize="ascii tokenchars '_'"
 )"""

@@ -9,7 +9,7 @@ What the template is given there is a rendering: a hidden symbol in RENDERINGS. 
 
 from typing import Final
 
-from codecairn.base.paths import name_of
+from codecairn.base.paths import stem_of
 from codecairn.facts import expressions as op
 from codecairn.facts.spaces import key_space
 
@@ -48,11 +48,6 @@ DEFINES: Final = "<defines>"  # one of its PARTS
 def files_space(family: str) -> str:
     """Where the templates of a family of languages are listed. Any may render those of ""."""
     return f"t:{family}"
-
-
-def stem_of(path: str) -> str:
-    """The name of a template's file or key, without folders and extensions."""
-    return name_of(path).partition(".")[0]
 
 
 def slot_of(path: str) -> str:

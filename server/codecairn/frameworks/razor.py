@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from codecairn.base.paths import stem_of
 from codecairn.facts.edges import FRAMEWORK
 from codecairn.facts.files import File
-from codecairn.facts.templates import ANYWHERE, NEARBY, stem_of
+from codecairn.facts.templates import ANYWHERE, NEARBY
 from codecairn.frameworks.kit.framework import Framework
 from codecairn.frameworks.kit.rendering import TEMPLATES
 from codecairn.languages.keys import KeyReader, Keys, Span

@@ -251,8 +251,9 @@ class Keys:
 
     def symbol_after(self, decorator: Node) -> int:
         """The index of the symbol that a decorator or an annotation stands before, or 0."""
-        at = bisect_left(self._symbol_places, self._position(decorator.end))
-        return next((self._symbols_at[place] for place in self._symbol_places[at : at + 1]), 0)
+        places = self._symbol_places
+        at = bisect_left(places, self._position(decorator.end))
+        return self._symbols_at[places[at]] if at < len(places) else 0
 
     def symbol_of(self, definition: Node) -> int:
         """The index of the symbol that a function, class or assignment defines, or 0."""

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any
 
-from codecairn.base.words import is_unspaced, split_words
+from codecairn.base.words import is_unspaced, split_words, word_set
 
 _STOP_WORDS = """
 a about also am an and any are as at be been being but by can could did do does doing for from
@@ -30,11 +30,11 @@ know let ll looks may maybe might need needs no not now patch please possible pr
 project propose re really regression reproduce same see seem seems since something steps still sure
 thank thanks think ticket tried try trying ve version want wrong
 """
-STOP_WORDS = frozenset(_STOP_WORDS.split())
+STOP_WORDS = word_set(_STOP_WORDS)
 #: Words that say that code is wanted, and little of which. They count, but not for much.
-FILLERS = frozenset(_FILLERS.split())
+FILLERS = word_set(_FILLERS)
 #: Words with which people report any fault or wish. In a report, they too count for little.
-REPORTING = frozenset(_REPORTING.split())
+REPORTING = word_set(_REPORTING)
 #: On each line, words that stand in for one another in code. A word may be on several lines.
 #: Only words that programmers use interchangeably in any project belong here.
 _ALIKE = """

@@ -13,7 +13,7 @@ from codecairn.analysis.search.matching import Match, file_matches, matches, rar
 from codecairn.analysis.search.names import Wanted
 from codecairn.analysis.search.postings import Postings, tokens_of
 from codecairn.analysis.search.request import Phrase, Request, runs_of
-from codecairn.base.paths import name_of
+from codecairn.base.paths import stem_of
 from codecairn.facts.symbols import (
     ASSIGNED,
     CALLABLE_KINDS,
@@ -128,7 +128,7 @@ class Evidence:
     def _is_member(self, symbol: Symbol) -> bool:
         """Whether the request writes it with its owner, as `Order.total` or `orders.total`."""
         owner = symbol.qualified.rpartition(".")[0].rpartition(".")[2]
-        owner = owner or name_of(symbol.file).partition(".")[0]
+        owner = owner or stem_of(symbol.file)
         return (owner, symbol.name) in self._members
 
     def _named_files(self) -> dict[str, float]:
@@ -200,7 +200,7 @@ class Evidence:
 
     def _of_file(self, path: str, best: dict[str, float]) -> dict[str, float]:
         match = self._files.get(path) or Match()
-        in_name = terms_of(name_of(path).partition(".")[0])
+        in_name = terms_of(stem_of(path))
         return {
             **{f"file_{name}": getattr(match, name) / most for name, most in best.items()},
             "file_named": self._paths.get(path, 0),

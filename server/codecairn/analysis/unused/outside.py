@@ -8,7 +8,7 @@ from codecairn.analysis.entrypoints.catalogue import entry_points
 from codecairn.analysis.unused.definitions import Definition, is_found, matches, usage_of
 from codecairn.analysis.unused.strings import Strings
 from codecairn.analysis.unused.uses import Uses
-from codecairn.base.paths import folder_of, folders_above, join, name_of
+from codecairn.base.paths import folder_of, folders_above, join, name_of, stem_of
 from codecairn.base.words import word_set
 from codecairn.ecosystems.libraries import Candidate, Library
 from codecairn.ecosystems.registry import is_manifest, library_of
@@ -145,7 +145,7 @@ class Outside:
         text = self._libraries.manifests[found[0]] if found else ""
         seen, queue = {file.path}, [file]
         for each in queue:
-            stem = name_of(each.path).partition(".")[0]
+            stem = stem_of(each.path)
             if (
                 not self._uses.importers.get(each.path)
                 or f"/{stem}." in text
@@ -160,7 +160,7 @@ class Outside:
 
     def passers(self, file: File) -> Iterator[File]:
         """The files that may pass on all of a file's names."""
-        stem = name_of(file.path).partition(".")[0]
+        stem = stem_of(file.path)
         names = (
             (stem, name_of(folder_of(file.path))) if stem in rules_of(file).package_files else ()
         )

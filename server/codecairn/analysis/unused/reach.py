@@ -8,7 +8,7 @@ from codecairn.analysis.unused.definitions import Definition
 from codecairn.analysis.unused.outside import Outside
 from codecairn.analysis.unused.uses import Part, Uses
 from codecairn.base.cancellation import stop_if_cancelled
-from codecairn.base.paths import name_of
+from codecairn.base.paths import name_of, stem_of
 from codecairn.facts.symbols import MIXIN, UNUSUAL
 
 
@@ -110,7 +110,7 @@ def _are_twins(one: Definition, other: Definition) -> bool:
     """Whether either may stand in for the other: an overload, or another platform's version."""
     if one.symbol.qualified != other.symbol.qualified:
         return False
-    stems = {name_of(d.file.path).partition(".")[0] for d in (one, other)}
+    stems = {stem_of(d.file.path) for d in (one, other)}
     is_variant = len(stems) == 1 and any(name_of(d.file.path).count(".") > 1 for d in (one, other))
     is_unusual = (one.symbol.flags | other.symbol.flags) & UNUSUAL
     return one.symbol.space == other.symbol.space or is_variant or bool(is_unusual)

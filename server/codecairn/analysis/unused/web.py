@@ -9,10 +9,9 @@ from codecairn.analysis.unused.outside import Libraries
 from codecairn.analysis.unused.strings import Strings
 from codecairn.analysis.unused.uses import Uses
 from codecairn.base.cancellation import stop_if_cancelled
-from codecairn.base.paths import folder_of, name_of
+from codecairn.base.paths import folder_of, name_of, stem_of
 from codecairn.base.results import SymbolRow
 from codecairn.facts.roles import role_by_kind, role_by_place
-from codecairn.facts.templates import stem_of
 from codecairn.frameworks.habits import HABITS
 from codecairn.frameworks.kit.entries import EntryPoint
 from codecairn.index.graph import Graph

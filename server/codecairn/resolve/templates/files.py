@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from codecairn.base.paths import folder_of, name_of, shared_depth, step
+from codecairn.base.paths import folder_of, name_of, shared_depth, stem_of, step
 from codecairn.facts import expressions as op
 from codecairn.facts import templates
 from codecairn.facts.files import File
@@ -39,7 +39,7 @@ def extensions_named(resolver: "Resolver", asker: File, term: op.Key) -> list[Sy
             found += [alias] * (asker.is_test or not files[alias.file].is_test)
     return sorted(
         found,
-        key=lambda s: (templates.stem_of(s.file) not in loaded, -shared_depth(s.file, asker.path)),
+        key=lambda s: (stem_of(s.file) not in loaded, -shared_depth(s.file, asker.path)),
     )
 
 
